@@ -1,0 +1,165 @@
+"""One character's dice in one judgement, wherever they come from."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from ledger.dice import faces
+from ledger.errors import Refused
+from ledger.events import Declined, DiceFell, Die, Face, Keep, Origin, Result, Role
+from ledger.words import counted
+
+_THROWN: tuple[Role, ...] = ("d20", "expertise", "bonus", "free")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Throw:
+    """What is known of dice that are not recorded yet. The rest are drawn."""
+
+    dice: Sequence[int] | None = None
+    called_out: int | None = None
+    natural: int | None = None
+    critical_die: int | None = None
+    roll_offs: Sequence[int] = ()
+    word: str = ""
+    nonce: bytes = b""
+    nonce_entry: int | None = None
+    declined: bool = False
+
+
+class Hand:
+    """Gives the rules each die they ask for.
+
+    It takes from the version being amended first, then from what is recorded, then from the
+    throw. Without `draw`, as in an audit, a die that is in none of them is an error.
+    """
+
+    def __init__(
+        self,
+        recorded: Sequence[DiceFell | Declined] = (),
+        before: Result | None = None,
+        reroll: Keep | None = None,
+        throw: Throw | None = None,
+        draw: Callable[[int], int] | None = None,
+    ) -> None:
+        fallen = [event for event in recorded if isinstance(event, DiceFell)]
+        thrown = next((event for event in fallen if not event.extra), None)
+        self.throw, self._draw, self._reroll = throw, draw, reroll
+        self._carried = list(before.faces) if before else []
+        self._recorded = [(die, event.origin) for event in fallen for die in event.dice]
+        self._fresh: list[Face] = []
+        self.faces: list[Face] = []
+        self.entered = list(throw.dice or ()) if throw else []
+        self.roll_offs = list(throw.roll_offs) if throw else []
+        self._joint = faces.joint(throw.nonce, throw.word) if throw and throw.word else None
+        self.called_out: int | None = None
+        self.declined = len(fallen) < len(recorded)
+        had_d20 = any(face.role == "d20" for face in self._carried)
+        self._natural_told = had_d20
+        if before and not reroll:
+            self.called_out, self.declined = before.called_out, self.declined or before.declined
+        if thrown and thrown.called_out is not None:
+            self.called_out, self._natural_told = thrown.called_out, bool(thrown.dice)
+        if throw and throw.called_out is not None:
+            self.called_out, self._natural_told = throw.called_out, throw.natural is not None
+        self.declined |= bool(throw and throw.declined)
+        self.ready = bool(throw or thrown or had_d20 or self.declined) or (
+            self.called_out is not None
+        )
+
+    def roll(self, role: Role, sides: int) -> int:
+        self.faces.append(self._carry(role, sides) or self._next(role, sides))
+        return self.faces[-1].face
+
+    def d20(self, count: int, keep: Callable[[list[int]], int]) -> int | None:
+        """The natural roll. A total that was called out may come without one."""
+        if self.called_out is not None:
+            return self.roll("d20", 20) if self._natural_told else None
+        old = [face for face in self._carried if face.role == "d20"] if self._reroll else []
+        self._carried = [face for face in self._carried if face not in old]
+        new = [self._carry("d20", 20) or self._next("d20", 20) for _ in range(count)]
+        natural = keep([face.face for face in new])
+        best = keep([face.face for face in old]) if old and self._reroll == "best" else 0
+        if best > natural:
+            old, new, natural = new, old, best
+        elif old:
+            # The effect of a critical goes with the roll that it came from.
+            old += [face for face in self._carried if face.role == "critical"]
+            self._carried = [face for face in self._carried if face not in old]
+        kept = [face.face for face in new].index(natural)
+        self.faces += [replace(face, dropped=i != kept) for i, face in enumerate(new)]
+        self._carried += [replace(face, role="replaced") for face in old]
+        return natural
+
+    def drop(self, places: Sequence[int]) -> None:
+        for place in places:
+            self.faces[place] = replace(self.faces[place], dropped=True)
+
+    def shown(self) -> tuple[Face, ...]:
+        return (*self.faces, *[replace(face, dropped=True) for face in self._carried])
+
+    @property
+    def unused(self) -> bool:
+        """Whether dice are recorded that the rules never asked for."""
+        return bool(self._recorded)
+
+    def events(self, call: int, character: int) -> list[DiceFell | Declined]:
+        """What must be recorded for this hand to be played again."""
+        throw = self.throw or Throw()
+        events: list[DiceFell | Declined] = [Declined(call, character)] if throw.declined else []
+        if throw.called_out is not None and throw.natural is None:
+            events.append(DiceFell(call, character, "entered", (), throw.called_out))
+        sets = groupby(self._fresh, lambda face: (face.origin, face.role == "standing"))
+        thrown = bool(events)
+        for (origin, _), group in sets:
+            fell = list(group)
+            dice = tuple(Die(face.sides, face.face) for face in fell)
+            event = DiceFell(call, character, origin, dice, extra=True)
+            if not thrown and fell[0].role in _THROWN:
+                thrown = True
+                event = replace(event, extra=False, called_out=throw.called_out)
+                event = replace(event, word=throw.word, nonce_entry=throw.nonce_entry)
+            events.append(event)
+        return events
+
+    def _carry(self, role: Role, sides: int) -> Face | None:
+        for face in self._carried:
+            if (face.role, face.sides) == (role, sides):
+                self._carried.remove(face)
+                return replace(face, dropped=False)
+        return None
+
+    def _next(self, role: Role, sides: int) -> Face:
+        if self._recorded:
+            die, origin = self._recorded.pop(0)
+            if die.sides != sides:
+                raise Refused(f"A d{die.sides} is recorded where a d{sides} was due.")
+            face = Face(sides, die.face, role, origin)
+        else:
+            number, origin = self._new(role, sides)
+            face = Face(sides, number, role, origin)
+            self._fresh.append(face)
+        if not 1 <= face.face <= sides:
+            raise Refused(f"A d{sides} cannot show {face.face}. Give a face from 1 to {sides}.")
+        return face
+
+    def _new(self, role: Role, sides: int) -> tuple[int, Origin]:
+        throw = self.throw or Throw()
+        if self._joint and role in (*_THROWN, "critical"):
+            return self._joint(sides), "joint"
+        if throw.dice is not None and role in _THROWN:
+            if not self.entered:
+                given = counted(len(throw.dice), "face")
+                raise Refused(f"Too few dice: after the {given} given, a d{sides} is due. Add it.")
+            return self.entered.pop(0), "entered"
+        if role == "d20" and throw.natural is not None:
+            return throw.natural, "entered"
+        if role == "critical" and throw.critical_die is not None:
+            return throw.critical_die, "entered"
+        if role == "roll-off" and self.roll_offs:
+            return self.roll_offs.pop(0), "entered"
+        if not self._draw:
+            raise Refused(f"A d{sides} was due and is not recorded.")
+        return self._draw(sides), "drawn"

@@ -1,0 +1,351 @@
+"""Everything that a ledger can record.
+
+These are the stored format: tags, field names and defaults never change, since a field at its
+default is left out. A character is known by the number of the entry that added it.
+"""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+FORMAT = 1
+NOBODY = 0
+
+Number = Annotated[int, Meta(ge=0, le=2**53)]
+Sides = Annotated[int, Meta(ge=1, le=1_000_000)]
+Outcome = Literal["success", "failure"]
+Status = Literal["decided", "tied", "waiting"]
+Origin = Literal["drawn", "entered", "imported", "joint"]
+RollKind = Literal["check", "passive", "save", "group", "contest", "initiative", "roll"]
+Keep = Literal["new", "best"]
+Role = Literal["d20", "expertise", "bonus", "standing", "critical", "roll-off", "replaced", "free"]
+TraitKind = Literal[
+    "level", "cr", "score", "skill", "save", "tool", "language", "specialty",
+    "expertise-die", "expertise-cap", "double", "jack-of-all-trades",
+]  # fmt: skip
+TermKind = Literal[
+    "ability", "proficiency", "modifier", "dice",
+    "advantage", "disadvantage", "help", "inspiration",
+    "expertise", "specialty", "cap", "cr", "rattled",
+    "tool", "innate", "removed", "reopening",
+    "trivial", "impossible", "lock", "untrained", "unable", "failure",
+]  # fmt: skip
+
+
+class Value(Struct, frozen=True, omit_defaults=True, gc=False):
+    pass
+
+
+class Trait(Value, frozen=True):
+    """One line of a character sheet."""
+
+    kind: TraitKind
+    name: str = ""
+    value: int | str | None = None
+
+
+class Term(Value, frozen=True):
+    """One thing that bears on an attempt. Without sources it is the GM's word."""
+
+    kind: TermKind
+    label: str
+    value: int = 0
+    sides: int = 0
+    sources: tuple[Number, ...] = ()
+
+
+class Attempt(Value, frozen=True):
+    """One character's part in a call."""
+
+    character: Number
+    ability: str = ""
+    skill: str = ""
+    terms: tuple[Term, ...] = ()
+    dice: tuple[Sides, ...] = ()
+    critical_table: str = ""
+    inspired_by: Number = NOBODY
+    may_defend: bool = False
+    nonce_entry: Number | None = None
+
+
+class Die(Value, frozen=True):
+    sides: Sides
+    face: int
+
+
+class Face(Value, frozen=True):
+    """A die, and what the rules made of it."""
+
+    sides: Sides
+    face: int
+    role: Role
+    origin: Origin
+    dropped: bool = False
+
+
+class Result(Value, frozen=True):
+    character: Number
+    faces: tuple[Face, ...] = ()
+    natural: int | None = None
+    called_out: int | None = None
+    total: int | None = None
+    outcome: Outcome | None = None
+    critical: Outcome | None = None
+    effect: str = ""
+    declined: bool = False
+
+
+class Event(Value, frozen=True, kw_only=True, tag_field="type"):
+    at: str = ""
+    cmd: Number = 0
+    by: str = ""
+    note: str = ""
+
+
+class CampaignStarted(Event, frozen=True, tag="campaign"):
+    id: str
+    format: int
+    name: str
+    rules: str
+    settings: dict[str, str] = {}
+
+
+class SettingsChanged(Event, frozen=True, tag="settings"):
+    settings: dict[str, str]
+
+
+class SkillAdded(Event, frozen=True, tag="skill"):
+    name: str
+    ability: str
+    modifier: int = 0
+    category: str = ""
+
+
+class CharacterAdded(Event, frozen=True, tag="character"):
+    name: str
+    traits: tuple[Trait, ...]
+    npc: bool = False
+    band: str = ""
+
+
+class CharacterIntroduced(Event, frozen=True, tag="introduction"):
+    character: Number
+    name: str
+
+
+class CharacterRenamed(Event, frozen=True, tag="rename"):
+    character: Number
+    name: str
+    was: str
+
+
+class CharacterRetired(Event, frozen=True, tag="retirement"):
+    character: Number
+
+
+class SheetChanged(Event, frozen=True, tag="sheet"):
+    character: Number
+    traits: tuple[Trait, ...] = ()
+    removed: tuple[Trait, ...] = ()
+
+
+class ConditionAdded(Event, frozen=True, tag="condition"):
+    character: Number
+    name: str
+    level: int = 0
+
+
+class InspirationGranted(Event, frozen=True, tag="inspiration"):
+    character: Number
+
+
+class CircumstanceAdded(Event, frozen=True, tag="circumstance"):
+    label: str
+    characters: tuple[Number, ...] = ()
+    task: str = ""
+    on: tuple[str, ...] = ()
+    terms: tuple[Term, ...] = ()
+    reopens: bool = False
+
+
+class Ended(Event, frozen=True, tag="ending"):
+    """A condition or a circumstance is over."""
+
+    target: Number
+    character: Number = NOBODY
+
+
+class SessionStarted(Event, frozen=True, tag="session-start"):
+    number: int
+    title: str = ""
+
+
+class SessionEnded(Event, frozen=True, tag="session-end"):
+    number: int
+
+
+class Noted(Event, frozen=True, tag="note"):
+    text: str
+
+
+class RulingFixed(Event, frozen=True, tag="ruling"):
+    """What the players may not see of a public call."""
+
+    call: Number
+    terms: dict[int, tuple[Term, ...]] = {}
+    target: int | None = None
+    against: Number | None = None
+    rival: Number = NOBODY
+
+
+class NonceDrawn(Event, frozen=True, tag="nonce"):
+    call: Number
+    nonce: Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
+
+
+class Called(Event, frozen=True, tag="call"):
+    kind: RollKind
+    rules: str
+    attempts: Annotated[tuple[Attempt, ...], Meta(min_length=1)]
+    session: int | None = None
+    task: str = ""
+    target: int | None = None
+    defended: bool = False
+    opposed: bool = False
+    against: Number | None = None
+    rival: Number = NOBODY
+    setback: str = ""
+    expression: str = ""
+    settings: dict[str, str] = {}
+    no_critical: bool = False
+    ruling: Number | None = None
+
+
+class DiceFell(Event, frozen=True, tag="dice"):
+    """A character's one throw, or `extra` dice that the rules asked for besides."""
+
+    call: Number
+    character: Number
+    origin: Origin
+    dice: tuple[Die, ...]
+    called_out: int | None = None
+    extra: bool = False
+    word: str = ""
+    nonce_entry: Number | None = None
+
+
+class Declined(Event, frozen=True, tag="declined"):
+    call: Number
+    character: Number
+
+
+class Resolved(Event, frozen=True, tag="resolution"):
+    """All the results so far. Only one that is still waiting may be followed by another."""
+
+    call: Number
+    status: Status
+    results: tuple[Result, ...]
+    target: int | None = None
+    outcome: Outcome | None = None
+    critical: Outcome | None = None
+    winner: Number | None = None
+    order: tuple[Number, ...] = ()
+
+
+class Amended(Event, frozen=True, tag="amendment"):
+    call: Number
+    attempts: tuple[Attempt, ...]
+    target: int | None = None
+    ruling: Number | None = None
+    rerolls: dict[int, Keep] = {}
+
+
+class Overruled(Event, frozen=True, tag="overruling"):
+    """With neither an outcome nor a winner, it declares a tie."""
+
+    call: Number
+    why: str
+    character: Number = NOBODY
+    outcome: Outcome | None = None
+    winner: Number | None = None
+
+
+class Voided(Event, frozen=True, tag="void"):
+    targets: tuple[Number, ...]
+    why: str
+    undo: bool = False
+
+
+class Revealed(Event, frozen=True, tag="reveal"):
+    target: Number
+    opens: tuple[Number, ...]
+
+
+class DisputeOpened(Event, frozen=True, tag="dispute"):
+    target: Number
+    raised_by: str
+    why: str
+
+
+class DisputeSettled(Event, frozen=True, tag="settlement"):
+    dispute: Number
+    target: Number
+    decision: Literal["upheld", "voided", "overruled"]
+    why: str
+
+
+class Sealed(Event, frozen=True, tag="sealed"):
+    seal: str
+
+
+AnyEvent = (
+    CampaignStarted | SettingsChanged | SkillAdded
+    | CharacterAdded | CharacterIntroduced | CharacterRenamed | CharacterRetired | SheetChanged
+    | ConditionAdded | InspirationGranted | CircumstanceAdded | Ended
+    | SessionStarted | SessionEnded | Noted
+    | RulingFixed | NonceDrawn | Called | DiceFell | Declined | Resolved
+    | Amended | Overruled | Voided | Revealed | DisputeOpened | DisputeSettled
+    | Sealed
+)  # fmt: skip
+RollPart = RulingFixed | NonceDrawn | DiceFell | Declined | Resolved
+Naming = CharacterIntroduced | CharacterRenamed | CharacterRetired
+
+
+class Entry(Struct, frozen=True, gc=False):
+    """An event in its place. A sealed one is `hidden` until it has been revealed."""
+
+    n: int
+    event: AnyEvent
+    sealed: bool = False
+    hidden: bool = False
+
+
+def corrected(event: AnyEvent) -> tuple[int, ...]:
+    """The entries that an event answers, ends, corrects or disputes. It shares their secrecy."""
+    match event:
+        case DiceFell() | Declined() | Resolved() | Amended() | Overruled():
+            return (event.call,)
+        case Ended() | DisputeOpened() | DisputeSettled():
+            return (event.target,)
+        case Voided():
+            return event.targets
+    return ()
+
+
+def involved(event: AnyEvent) -> list[int]:
+    """The characters that an event names."""
+    match event:
+        case Called():
+            found = [*(attempt.character for attempt in event.attempts), event.rival]
+        case CircumstanceAdded():
+            found = list(event.characters)
+        case RulingFixed():
+            found = [event.rival]
+        case _:
+            found = [getattr(event, "character", NOBODY)]
+    return [who for who in found if who != NOBODY]
+
+
+def kind_of(event: AnyEvent) -> str:
+    """Its `type` in the stored text."""
+    return str(event.__struct_config__.tag)

@@ -1,0 +1,1 @@
+"""Pure folds from entries to state. They never refuse and never judge."""

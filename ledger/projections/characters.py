@@ -1,0 +1,89 @@
+"""Who is in the campaign: sheets, conditions and inspiration, each with the entry it came from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ledger import events
+from ledger.events import ConditionAdded, Entry, Trait, TraitKind
+
+Line = tuple[TraitKind, str]
+
+
+@dataclass
+class Character:
+    id: int
+    name: str
+    npc: bool = True
+    band: str = ""
+    retired: bool = False
+    sealed: bool = False
+    introduced: bool = False
+    traits: dict[Line, Trait] = field(default_factory=dict)
+    # A removed line keeps its source, since its absence bears on rolls too.
+    sources: dict[Line, int] = field(default_factory=dict)
+    conditions: dict[int, ConditionAdded] = field(default_factory=dict)
+    inspiration: int | None = None
+
+    @property
+    def known(self) -> bool:
+        """Whether the players have heard the name."""
+        return self.introduced or not self.sealed
+
+    def has(self, kind: TraitKind, name: str = "") -> bool:
+        return (kind, name) in self.traits
+
+    def number(self, kind: TraitKind, name: str = "") -> int | None:
+        trait = self.traits.get((kind, name))
+        return trait.value if trait and isinstance(trait.value, int) else None
+
+    def names(self, kind: TraitKind) -> list[str]:
+        return [name for its_kind, name in self.traits if its_kind == kind]
+
+    def source(self, *lines: Line) -> tuple[int, ...]:
+        return tuple(sorted({self.sources[line] for line in lines if line in self.sources}))
+
+    def worst_conditions(self) -> dict[int, ConditionAdded]:
+        """A condition may be held both openly and in secret. The higher level counts."""
+        by_level = sorted(self.conditions.items(), key=lambda held: held[1].level)
+        return dict(sorted({held[1].name: held for held in by_level}.values()))
+
+    def _write(self, n: int, traits: Iterable[Trait], removed: Iterable[Trait] = ()) -> None:
+        for trait in removed:
+            self.traits.pop((trait.kind, trait.name), None)
+            self.sources[trait.kind, trait.name] = n
+        for trait in traits:
+            self.traits[trait.kind, trait.name] = trait
+            self.sources[trait.kind, trait.name] = n
+
+
+def characters(
+    entries: Iterable[Entry], so_far: dict[int, Character] | None = None
+) -> dict[int, Character]:
+    cast = {} if so_far is None else so_far
+    for entry in entries:
+        match event := entry.event:
+            case events.Called():
+                for attempt in event.attempts:
+                    if attempt.inspired_by in cast:
+                        cast[attempt.inspired_by].inspiration = None
+            case events.ConditionAdded() if event.character in cast:
+                cast[event.character].conditions[entry.n] = event
+            case events.Ended() if event.character in cast:
+                cast[event.character].conditions.pop(event.target, None)
+            case events.CharacterAdded():
+                cast[entry.n] = Character(entry.n, event.name, event.npc, event.band)
+                cast[entry.n].sealed = entry.hidden
+                cast[entry.n]._write(entry.n, event.traits)
+            case events.CharacterIntroduced():
+                met = Character(event.character, event.name, sealed=True)
+                met = cast.setdefault(event.character, met)
+                met.name, met.introduced = event.name, True
+            case events.SheetChanged() if event.character in cast:
+                cast[event.character]._write(entry.n, event.traits, event.removed)
+            case events.InspirationGranted() if event.character in cast:
+                cast[event.character].inspiration = entry.n
+            case events.CharacterRenamed() if event.character in cast:
+                cast[event.character].name = event.name
+            case events.CharacterRetired() if event.character in cast:
+                cast[event.character].retired = True
+    return cast

@@ -1,0 +1,29 @@
+"""The circumstances in force, and what each bears on."""
+
+from collections.abc import Iterable
+
+from ledger.events import Attempt, CircumstanceAdded, Ended, Entry, RollKind
+from ledger.words import key
+
+Circumstances = dict[int, CircumstanceAdded]
+
+
+def circumstances(entries: Iterable[Entry], so_far: Circumstances | None = None) -> Circumstances:
+    standing = {} if so_far is None else so_far
+    for entry in entries:
+        match event := entry.event:
+            case Ended():
+                standing.pop(event.target, None)
+            case CircumstanceAdded():
+                standing[entry.n] = event
+    return standing
+
+
+def bears_on(circumstance: CircumstanceAdded, kind: RollKind, task: str, attempt: Attempt) -> bool:
+    if circumstance.characters and attempt.character not in circumstance.characters:
+        return False
+    if circumstance.task and key(circumstance.task) != key(task):
+        return False
+    if kind == "save":
+        return not {"saves", f"{attempt.ability} saves"}.isdisjoint(circumstance.on)
+    return not {"checks", attempt.ability, attempt.skill}.isdisjoint(circumstance.on or ["checks"])

@@ -1,0 +1,28 @@
+"""Who objected to what, and how it was settled."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ledger.events import DisputeOpened, DisputeSettled, Entry
+
+
+@dataclass
+class Dispute:
+    id: int
+    target: int
+    raised_by: str
+    why: str
+    status: str = "open"
+    reason: str | None = None
+
+
+def disputes(entries: Iterable[Entry]) -> dict[int, Dispute]:
+    found: dict[int, Dispute] = {}
+    for entry in entries:
+        match event := entry.event:
+            case DisputeOpened():
+                found[entry.n] = Dispute(entry.n, event.target, event.raised_by, event.why)
+            case DisputeSettled() if event.dispute in found:
+                found[event.dispute].status = event.decision
+                found[event.dispute].reason = event.why
+    return found

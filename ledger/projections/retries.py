@@ -1,0 +1,57 @@
+"""Where each character stands with each named task."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+from ledger.events import Attempt
+from ledger.projections.circumstances import Circumstances, bears_on
+from ledger.projections.rolls import Roll
+from ledger.words import key
+
+
+class Task(Struct, gc=False):
+    name: str
+    attempt: Attempt
+    last: int
+    state: Literal["untried", "achieved", "locked", "setback", "unlocked"] = "untried"
+    waiting: int | None = None
+
+    @property
+    def failed(self) -> bool:
+        return self.state not in ("untried", "achieved")
+
+    def reopening(self, standing: Circumstances) -> int | None:
+        """The first meaningful change since the failure, if it still holds."""
+        for n, change in standing.items():
+            later = change.reopens and n > self.last
+            if later and bears_on(change, "check", self.name, self.attempt):
+                return n
+        return None
+
+    def locked(self, standing: Circumstances) -> bool:
+        return self.state == "locked" and self.reopening(standing) is None
+
+
+def tasks(rolls: Iterable[Roll]) -> dict[tuple[int, str], Task]:
+    """By character and the key of the task's name."""
+    found: dict[tuple[int, str], Task] = {}
+    for roll in rolls:
+        call = roll.called
+        if not call.task or call.kind not in ("check", "group", "contest"):
+            continue
+        # Where one side only defends, the task is the actor's alone.
+        for attempt in call.attempts[:1] if call.defended else call.attempts:
+            which = attempt.character, key(call.task)
+            task = found.get(which) or found.setdefault(which, Task(call.task, attempt, roll.n))
+            outcome = roll.outcome(attempt.character)
+            if outcome is None and roll.status == "waiting":
+                task.waiting = roll.n
+            elif outcome == "success":
+                task.state, task.last = "achieved", roll.n
+            elif outcome == "failure" and roll.status != "tied":
+                locks = call.settings.get("retry-lock") != "off"
+                task.state = "setback" if call.setback else "locked" if locks else "unlocked"
+                task.attempt, task.last = attempt, roll.n
+    return found

@@ -1,0 +1,146 @@
+"""A call with all that followed it: dice, resolutions, amendments and overrulings."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ledger.events import (
+    Amended,
+    Called,
+    Declined,
+    DiceFell,
+    Entry,
+    Outcome,
+    Overruled,
+    Resolved,
+    Result,
+    RulingFixed,
+    Status,
+)
+
+
+class Version(Struct, gc=False):
+    """A roll as first called, or as one amendment has it."""
+
+    n: int
+    event: Called | Amended
+    ruling: RulingFixed | None
+    parts: list[Entry]
+    resolution: Resolved | None = None
+
+    @property
+    def open(self) -> bool:
+        """Whether the viewer knows every term."""
+        return self.event.ruling is None or self.ruling is not None
+
+    def dice(self, character: int) -> list[DiceFell | Declined]:
+        return [
+            part.event
+            for part in self.parts
+            if isinstance(part.event, DiceFell | Declined) and part.event.character == character
+        ]
+
+    def result(self, character: int) -> Result | None:
+        results = self.resolution.results if self.resolution else ()
+        return next((result for result in results if result.character == character), None)
+
+
+class Roll(Struct, gc=False):
+    n: int
+    called: Called
+    sealed: bool
+    hidden: bool
+    versions: list[Version]
+    verdict: Resolved | None = None
+    overrulings: tuple[Entry, ...] = ()
+
+    @property
+    def status(self) -> Status:
+        return self.verdict.status if self.verdict else "waiting"
+
+    def call(self, index: int = -1) -> Called:
+        """The call as one version has it, with its ruling put back if the viewer may see that."""
+        version = self.versions[index]
+        event, ruling, call = version.event, version.ruling, self.called
+        if event is not call:
+            call = replace(call, attempts=event.attempts, target=event.target, ruling=event.ruling)
+        if ruling is None:
+            return call
+        attempts = tuple(
+            replace(attempt, terms=attempt.terms + ruling.terms.get(attempt.character, ()))
+            for attempt in call.attempts
+        )
+        return replace(
+            call, attempts=attempts, target=ruling.target,
+            against=call.against or ruling.against, rival=call.rival or ruling.rival,
+        )  # fmt: skip
+
+    def outcome(self, character: int) -> Outcome | None:
+        """How it went for one character. A group stands or falls together."""
+        if self.verdict is None:
+            return None
+        if self.called.kind == "group":
+            return self.verdict.outcome
+        for result in self.verdict.results:
+            if result.character == character:
+                return result.outcome
+        return None
+
+    def waiting(self) -> list[int]:
+        """The characters whose dice are awaited."""
+        if self.status != "waiting":
+            return []
+        version = self.versions[-1]
+        return [
+            attempt.character
+            for attempt in version.event.attempts
+            if attempt.nonce_entry and not version.result(attempt.character)
+        ]
+
+
+def rolls(entries: Iterable[Entry]) -> dict[int, Roll]:
+    found: dict[int, Roll] = {}
+    rulings: dict[int | None, RulingFixed] = {}
+    for entry in entries:
+        event = entry.event
+        # Exact types, and the commonest first: this loop is most of a replay.
+        if type(event) is Called:
+            first = Version(entry.n, event, rulings.get(event.ruling), [])
+            found[entry.n] = Roll(entry.n, event, entry.sealed, entry.hidden, [first])
+        elif type(event) is DiceFell or type(event) is Declined:
+            if roll := found.get(event.call):
+                roll.versions[-1].parts.append(entry)
+        elif type(event) is Resolved:
+            if roll := found.get(event.call):
+                version = roll.versions[-1]
+                version.parts.append(entry)
+                if version.resolution is None or version.resolution.status == "waiting":
+                    version.resolution = roll.verdict = event
+        elif type(event) is RulingFixed:
+            rulings[entry.n] = event
+        elif type(event) is Amended:
+            if roll := found.get(event.call):
+                roll.versions.append(Version(entry.n, event, rulings.get(event.ruling), []))
+                roll.verdict = None
+        elif type(event) is Overruled and (roll := found.get(event.call)) and roll.verdict:
+            roll.overrulings += (entry,)
+            roll.verdict = _overruled(roll.called, roll.verdict, event)
+    return found
+
+
+def _overruled(call: Called, verdict: Resolved, overruling: Overruled) -> Resolved:
+    if call.kind == "group":
+        return replace(verdict, outcome=overruling.outcome, critical=None)
+
+    def outcome(result: Result) -> Outcome | None:
+        if overruling.winner:
+            return "success" if result.character == overruling.winner else "failure"
+        if call.kind == "contest" or result.character == overruling.character:
+            return overruling.outcome
+        return result.outcome
+
+    results = tuple(replace(result, outcome=outcome(result)) for result in verdict.results)
+    tied = all(result.outcome is None for result in results)
+    status: Status = "tied" if tied else "decided"
+    return replace(verdict, status=status, results=results, winner=overruling.winner)

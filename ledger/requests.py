@@ -1,0 +1,121 @@
+"""What a GM asks for, where that is more than a few arguments. Fields follow the CLI's flags."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from ledger.events import Keep
+
+View = Literal["gm", "player"]
+Id = int | str
+"""An entry's or a session's number, or "last"."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sheet:
+    """Lines of a character sheet. A skill or save may carry a printed bonus: "stealth=+6"."""
+
+    level: int | None = None
+    cr: str | None = None
+    scores: Mapping[str, int] = field(default_factory=dict)
+    skills: Sequence[str] = ()
+    saves: Sequence[str] = ()
+    tools: Sequence[str] = ()
+    languages: Sequence[str] = ()
+    specialties: Sequence[str] = ()
+    expertise_dice: Sequence[str] = ()
+    expertise_caps: Sequence[str] = ()
+    doubled: Sequence[str] = ()
+    jack_of_all_trades: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Effect:
+    """Whom and what a circumstance bears on, and how."""
+
+    characters: Sequence[str] = ()
+    task: str | None = None
+    on: Sequence[str] = ()
+    mods: Sequence[str] = ()
+    adv: bool = False
+    dis: bool = False
+    expertise: bool = False
+    reopens: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """How a roll is made. With several people, `dice`, `total` and `natural` go by name."""
+
+    ability: str | None = None
+    dc: int | str | None = None
+    against: Id | None = None
+    task: str | None = None
+    new_task: bool = False
+    mods: Sequence[str] = ()
+    adv: bool = False
+    dis: bool = False
+    adv_for: Sequence[str] = ()
+    dis_for: Sequence[str] = ()
+    expertise: int = 0
+    specialty: str | None = None
+    tool: str | None = None
+    helpers: Sequence[str] = ()
+    requires: str | None = None
+    solo: bool = False
+    inspiration: bool = False
+    inspiration_from: str | None = None
+    innate: bool = False
+    trivial: bool = False
+    impossible: bool = False
+    insist: bool = False
+    fail: bool = False
+    setback: str | None = None
+    hide_ruling: bool = False
+    no_critical: bool = False
+    critical_table: str | None = None
+    critical_die: int | None = None
+    dice: Sequence[int] | Mapping[str, Sequence[int]] | None = None
+    total: int | Mapping[str, int] | None = None
+    natural: int | Mapping[str, int] | None = None
+    roll_offs: Mapping[str, Sequence[int]] | None = None
+    call: bool = False
+    secret: bool = False
+    note: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    """One way to settle a waiting roll. With none, the dice are drawn."""
+
+    character: str | None = None
+    dice: Sequence[int] | None = None
+    total: int | None = None
+    natural: int | None = None
+    critical_die: int | None = None
+    word: str | None = None
+    decline: bool = False
+    note: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Amendment:
+    character: str | None = None
+    mods: Sequence[str] = ()
+    skill: str | None = None
+    dc: int | str | None = None
+    reroll: bool = False
+    keep: Keep = "new"
+    dice: Sequence[int] | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LogFilter:
+    session: Id | None = None
+    character: str | None = None
+    since: datetime | None = None
+    natural: int | None = None
+    search: str | None = None
+    last: int | None = None

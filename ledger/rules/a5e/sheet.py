@@ -1,0 +1,96 @@
+"""What a sheet and its conditions bring to a roll."""
+
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from ledger.events import ConditionAdded, Term
+from ledger.projections.characters import Character, Line
+from ledger.rules.a5e.tables import HELPLESS
+from ledger.rules.system import Approach, removals
+
+_RANK: tuple[Line, ...] = (("level", ""), ("cr", ""))
+_JACK: Line = ("jack-of-all-trades", "")
+
+
+def modifier(character: Character, ability: str) -> int:
+    return ((character.number("score", ability) or 10) - 10) // 2
+
+
+def proficiency_bonus(character: Character) -> int:
+    cr = character.traits.get(("cr", ""))
+    rank = Fraction(str(cr.value)) if cr else character.number("level") or 1
+    return max(2, (rank + 7) // 4)
+
+
+def terms(character: Character, approach: Approach) -> list[Term]:
+    found = _bonus(character, approach) + _expertise(character, approach)
+    for n, condition in character.worst_conditions().items():
+        if term := _condition(condition, approach):
+            found.append(replace(term, sources=(n,)))
+    return found
+
+
+def _bonus(character: Character, approach: Approach) -> list[Term]:
+    ability, skill, save = approach.ability, approach.skill, approach.kind == "save"
+    line: Line = ("save", ability) if save else ("skill", skill.name if skill else "")
+    tool: Line = ("tool", approach.tool)
+    double: Line = ("double", line[1] if skill else "")
+    own = character.source(("score", ability), line)
+    found = [Term("tool", approach.tool, sources=character.source(tool))] if approach.tool else []
+
+    if (printed := character.number(*line)) is not None:
+        found.append(Term("proficiency", "printed bonus", printed, sources=character.source(line)))
+        if skill and skill.ability != ability:
+            # A printed bonus has the skill's usual ability built in.
+            swap = modifier(character, ability) - modifier(character, skill.ability)
+            sources = character.source(("score", ability), ("score", skill.ability), line)
+            found.append(Term("ability", f"{ability} for {skill.ability}", swap, sources=sources))
+        return found
+
+    found.append(Term("ability", ability, modifier(character, ability), sources=own))
+    bonus = proficiency_bonus(character)
+    if character.has(*line) or approach.tool:
+        times, label = (2, "proficient (doubled)") if character.has(*double) else (1, "proficient")
+        sources = character.source(*_RANK, line, tool, double)
+        found.append(Term("proficiency", label, bonus * times, sources=sources))
+    elif not save and character.has(*_JACK):
+        sources = character.source(*_RANK, line, _JACK)
+        found.append(Term("proficiency", "jack-of-all-trades", bonus // 2, sources=sources))
+    return found + ([] if save else removals(character, _JACK))
+
+
+def _expertise(character: Character, approach: Approach) -> list[Term]:
+    found = []
+    if approach.kind == "passive" and character.has("cr"):
+        found.append(Term("cr", "a creature with a CR", sources=character.source(*_RANK)))
+    if approach.skill is None:
+        return found
+    die: Line = ("expertise-die", approach.skill.name)
+    cap: Line = ("expertise-cap", approach.skill.name)
+    if sides := character.number(*die):
+        found.append(Term("expertise", "sheet", sides=sides, sources=character.source(die)))
+    if sides := character.number(*cap):
+        found.append(Term("cap", f"up to a d{sides}", sides=sides, sources=character.source(cap)))
+    if approach.specialty:
+        sources = character.source(("specialty", f"{approach.skill.name}:{approach.specialty}"))
+        found.append(Term("specialty", approach.specialty, sources=sources))
+    return found + removals(character, die, cap)
+
+
+def _condition(condition: ConditionAdded, approach: Approach) -> Term | None:
+    name, level = condition.name, condition.level
+    ability, save = approach.ability, approach.kind == "save"
+    bodily = ability in ("str", "dex", "con")
+    if (
+        (name in ("poisoned", "frightened") and not save)
+        or (name == "fatigue" and bodily and level >= (4 if save else 2))
+        or (name == "strife" and not bodily and level >= (4 if save else 1))
+        or (name == "restrained" and save and ability == "dex")
+    ):
+        return Term("disadvantage", f"{name} {level}" if level else name)
+    if name == "slowed" and save and ability == "dex":
+        return Term("modifier", name, -2)
+    if name in HELPLESS and save and ability in ("str", "dex"):
+        return Term("failure", name)
+    return Term("rattled", name) if name == "rattled" else None

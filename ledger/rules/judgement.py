@@ -1,0 +1,64 @@
+"""Judging a call under the rules it names, for the first time or again from its record."""
+
+from collections.abc import Callable, Mapping
+
+from msgspec.structs import replace
+
+from ledger import rules
+from ledger.dice import notation
+from ledger.dice.hand import Hand, Throw
+from ledger.events import Amended, Called, Resolved, Result
+from ledger.projections.rolls import Roll
+from ledger.rules.system import Hands
+
+
+def judge(call: Called, hands: Hands) -> Resolved:
+    if call.kind != "roll":
+        return rules.system(call.rules).judge(call, hands)
+    who = call.attempts[0].character
+    hand = hands[who]
+    total, dropped = notation.roll(call.expression, lambda sides: hand.roll("free", sides))
+    hand.drop(dropped)
+    kept = [face.face for face in hand.faces if face.sides == 20 and not face.dropped]
+    result = Result(who, hand.shown(), kept[0] if len(kept) == 1 else None, total=total)
+    return Resolved(0, "decided", (result,))
+
+
+def hands_of(
+    roll: Roll,
+    index: int = -1,
+    throws: Mapping[int, Throw] | None = None,
+    draw: Callable[[int], int] | None = None,
+) -> Hands:
+    """The dice recorded for one version of a roll, with any that are thrown now."""
+    version = roll.versions[index]
+    event, earlier = version.event, roll.versions[:index]
+    rerolls = event.rerolls if isinstance(event, Amended) else {}
+    return {
+        who: Hand(
+            version.dice(who),
+            earlier[-1].result(who) if earlier else None,
+            rerolls.get(who),
+            (throws or {}).get(who),
+            draw,
+        )
+        for who in (attempt.character for attempt in event.attempts)
+    }
+
+
+def without_totals(verdict: Resolved) -> Resolved:
+    """A total or a target would give a sealed ruling away."""
+    results = tuple(replace(result, total=None) for result in verdict.results)
+    return replace(verdict, results=results, target=None)
+
+
+def with_totals(roll: Roll, index: int = -1) -> Resolved | None:
+    """A version's recorded resolution, with the numbers that its ruling, if open, held back."""
+    version = roll.versions[index]
+    recorded = roll.verdict if version is roll.versions[-1] else version.resolution
+    if recorded is None or version.ruling is None:
+        return recorded
+    again = judge(roll.call(index), hands_of(roll, index))
+    totals = {result.character: result.total for result in again.results}
+    results = tuple(replace(r, total=totals.get(r.character)) for r in recorded.results)
+    return replace(recorded, results=results, target=again.target)

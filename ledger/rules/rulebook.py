@@ -1,0 +1,115 @@
+"""A campaign's rules as they stand: its system, settings and skills."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from ledger import rules
+from ledger.errors import Refused
+from ledger.events import Attempt, Term
+from ledger.projections.characters import Character
+from ledger.projections.circumstances import Circumstances, bears_on
+from ledger.projections.retries import Task
+from ledger.projections.setup import Setup, Skill
+from ledger.rules.system import Approach, RuleSystem
+from ledger.words import listed, pick, pick_word, within
+
+_SINCE = {
+    "achieved": "achieved before",
+    "setback": "the last failure was progress with a setback",
+    "unlocked": "the last failure came while the retry lock was off",
+}
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    setup: Setup
+    system: RuleSystem
+
+    @classmethod
+    def of(cls, setup: Setup) -> "Rulebook":
+        return cls(setup, rules.system(setup.rules))
+
+    @property
+    def settings(self) -> dict[str, str]:
+        defaults = {name: choices[0] for name, choices in self.system.settings.items()}
+        return defaults | self.setup.settings
+
+    @property
+    def house_rules(self) -> dict[str, str]:
+        """The settings that differ from their defaults."""
+        choices = self.system.settings
+        return {name: value for name, value in self.settings.items() if value != choices[name][0]}
+
+    @property
+    def locks(self) -> bool:
+        return self.setup.settings.get("retry-lock") != "off"
+
+    @property
+    def skills(self) -> dict[str, Skill]:
+        return {**self.system.skills, **self.setup.skills}
+
+    @property
+    def abilities(self) -> dict[str, str]:
+        """The short name for each way of spelling an ability."""
+        names = self.system.abilities
+        return {short: short for short in names} | {long: short for short, long in names.items()}
+
+    def allow(self, feature: str, called: str) -> None:
+        if feature in self.system.lacks:
+            owners = [name for name, other in rules.SYSTEMS.items() if feature not in other.lacks]
+            raise Refused(
+                f"{called} belongs to {listed(owners)}, and this campaign plays "
+                f"{self.system.name}. Use a plain `check`, with --mod for difficulty or any edge."
+            )
+
+    def ability(self, typed: str) -> str:
+        way_out = f"Use {listed(self.system.abilities, 'or')}."
+        return pick(typed, self.abilities, f"{self.system.name} ability", way_out)
+
+    def skill(self, typed: str) -> Skill:
+        return pick(typed, self.skills, "skill", "See `skill list`, or add it with `skill add`.")
+
+    def skill_or_ability(self, typed: str) -> tuple[str, Skill | None]:
+        choices: dict[str, tuple[str, Skill | None]] = {
+            name: (short, None) for name, short in self.abilities.items()
+        }
+        choices |= {name: (skill.ability, skill) for name, skill in self.skills.items()}
+        way_out = f"Use {listed(self.system.abilities, 'or')}, or a skill from `skill list`."
+        return pick(typed, choices, "skill or ability", way_out)
+
+    def difficulty(self, dc: int | str) -> int:
+        if isinstance(dc, str) and not (dc.strip().isdecimal() and len(dc) < 20):
+            return pick(dc, self.system.difficulties, "difficulty")
+        return within(int(dc), 0, 1000, "A DC")
+
+    def critical_table(self, typed: str) -> str:
+        return pick_word(typed, self.system.critical_tables, "critical table")
+
+    def checked(self, settings: Mapping[str, str]) -> dict[str, str]:
+        choices = self.system.settings
+        named = {pick_word(name, choices, "setting"): value for name, value in settings.items()}
+        return {name: pick_word(value, choices[name], name) for name, value in named.items()}
+
+    def terms(
+        self, character: Character, approach: Approach, task: str, standing: Circumstances
+    ) -> list[Term]:
+        """All that follows from the sheet, the conditions and the circumstances."""
+        terms = self.system.sheet_terms(character, approach) if character.traits else []
+        skill = approach.skill.name if approach.skill else ""
+        attempt = Attempt(character.id, approach.ability, skill)
+        for n, circumstance in standing.items():
+            if bears_on(circumstance, approach.kind, task, attempt):
+                terms += [replace(term, sources=(n,)) for term in circumstance.terms]
+        return terms
+
+    def retry_terms(self, task: Task | None, standing: Circumstances) -> list[Term]:
+        """Why another attempt at a task is allowed, or bound to fail."""
+        if task is None or task.state == "untried" or not self.locks:
+            return []
+        if task.state != "locked":
+            return [Term("reopening", _SINCE[task.state], sources=(task.last,))]
+        if change := task.reopening(standing):
+            return [Term("reopening", standing[change].label, sources=(task.last, change))]
+        return [Term("lock", "already failed", sources=(task.last,))]

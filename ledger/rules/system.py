@@ -1,0 +1,136 @@
+"""What a rule system must provide, and the arithmetic that the systems share."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from ledger.dice.hand import Hand
+from ledger.events import Attempt, Called, Outcome, Resolved, Result, Role, RollKind, Term, TermKind
+from ledger.projections.characters import Character, Line
+from ledger.projections.setup import Skill
+
+Hands = Mapping[int, Hand]
+ADVANTAGES: tuple[TermKind, ...] = ("advantage", "help", "inspiration")
+RETRYING: tuple[TermKind, ...] = ("lock", "reopening")
+FAILING: tuple[TermKind, ...] = ("impossible", "lock", "untrained", "unable", "failure")
+
+
+@dataclass(frozen=True)
+class Approach:
+    """How a character goes about a roll."""
+
+    kind: RollKind
+    ability: str
+    skill: Skill | None = None
+    tool: str = ""
+    specialty: str = ""
+    innate: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleSystem:
+    name: str
+    version: int
+    abilities: Mapping[str, str]
+    settings: Mapping[str, tuple[str, ...]]
+    """The choices for each setting, the default first."""
+    lacks: frozenset[str]
+    """Kinds of roll, options and sheet lines that belong to another system."""
+    sheet_terms: Callable[[Character, Approach], list[Term]]
+    dice: Callable[[Called, Attempt], tuple[int, ...]]
+    judge: Callable[[Called, Hands], Resolved]
+    odds: Callable[[Called], dict[int, Fraction]]
+    """Each character's chance of success, and under NOBODY a group's."""
+    rule: Callable[[Called], str]
+    defended: bool = False
+    """Whether a contest has one actor and one defender."""
+    skills: Mapping[str, Skill] = field(default_factory=dict)
+    difficulties: Mapping[str, int] = field(default_factory=dict)
+    conditions: Mapping[str, int] = field(default_factory=dict)
+    """The highest level of each condition, or 0 if it has no levels."""
+    critical_tables: tuple[str, ...] = ()
+    proficiency_bonus: Callable[[Character], int | None] = lambda _: None
+
+    @property
+    def id(self) -> str:
+        return f"{self.name}/{self.version}"
+
+
+def approach_of(kind: RollKind, attempt: Attempt, skill: Skill | None) -> Approach:
+    """What a recorded attempt claimed to be using."""
+    claims = {term.kind: term.label for term in attempt.terms}
+    tool, specialty = claims.get("tool", ""), claims.get("specialty", "")
+    return Approach(kind, attempt.ability, skill, tool, specialty, "innate" in claims)
+
+
+def has(attempt: Attempt, *kinds: TermKind) -> bool:
+    return any(term.kind in kinds for term in attempt.terms)
+
+
+def added(attempt: Attempt, *kinds: TermKind) -> int:
+    return sum(term.value for term in attempt.terms if term.kind in kinds)
+
+
+def flat(attempt: Attempt) -> int:
+    return added(attempt, "ability", "proficiency", "modifier")
+
+
+def bonus_dice(attempt: Attempt) -> tuple[int, ...]:
+    """The sides of each bonus die, negative where it is subtracted."""
+    return tuple(
+        term.sides if term.value > 0 else -term.sides
+        for term in attempt.terms
+        if term.kind == "dice"
+        for _ in range(abs(term.value))
+    )
+
+
+def forced(attempt: Attempt) -> Outcome | None:
+    """The outcome, where no die can change it."""
+    kinds = {term.kind for term in attempt.terms}
+    if "trivial" in kinds:
+        kinds.discard("untrained")  # What is trivial needs no training.
+    return "failure" if kinds.intersection(FAILING) else "success" if "trivial" in kinds else None
+
+
+def edge(attempt: Attempt) -> int:
+    """Any advantage and any disadvantage cancel, however many there are of each."""
+    return has(attempt, *ADVANTAGES) - has(attempt, "disadvantage")
+
+
+def derived(term: Term) -> bool:
+    """Whether a term follows from a sheet, a condition or a circumstance by itself."""
+    return bool(term.sources) and term.kind not in (*RETRYING, "help", "inspiration", "unable")
+
+
+def outcome(succeeds: bool) -> Outcome:
+    return "success" if succeeds else "failure"
+
+
+def removals(character: Character, *lines: Line) -> list[Term]:
+    """A line that was struck from a sheet is a term too, so that a secret one makes a ruling."""
+    return [
+        Term("removed", f"{' '.join(line).strip()} was removed", sources=character.source(line))
+        for line in lines
+        if line in character.sources and line not in character.traits
+    ]
+
+
+def roll_bonus(attempt: Attempt, hand: Hand, role: Role = "bonus") -> int:
+    return sum(hand.roll(role, abs(sides)) * (sides // abs(sides)) for sides in bonus_dice(attempt))
+
+
+def thrown(
+    attempt: Attempt, hand: Hand, edge: int = 0, expertise: int = 0, bonus: int | None = None
+) -> Result:
+    """Roll a d20, or two with an `edge`, and add up. `bonus` is bonus dice already rolled."""
+    if hand.declined or not attempt.dice:
+        return Result(attempt.character, hand.shown(), declined=hand.declined)
+    natural = hand.d20(2 if edge else 1, min if edge < 0 else max)
+    if hand.called_out is not None:
+        total = hand.called_out + added(attempt, "modifier")
+    else:
+        total = (natural or 0) + flat(attempt)
+        total += hand.roll("expertise", expertise) if expertise else 0
+    total += roll_bonus(attempt, hand) if bonus is None else bonus
+    return Result(attempt.character, hand.shown(), natural, hand.called_out, total)

@@ -1,0 +1,157 @@
+"""Whole scores against 21."""
+
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from ledger.dice import odds
+from ledger.events import Attempt, Called, Resolved, Result, Term
+from ledger.projections.characters import Character, Line
+from ledger.rules.system import (
+    Approach,
+    Hands,
+    RuleSystem,
+    added,
+    bonus_dice,
+    flat,
+    forced,
+    outcome,
+    roll_bonus,
+    thrown,
+)
+
+TARGET = 21
+
+
+def sheet_terms(character: Character, approach: Approach) -> list[Term]:
+    ability, skill = approach.ability, approach.skill
+    score = character.number("score", ability) or 0
+    if skill is None:
+        return [Term("ability", ability, score, sources=character.source(("score", ability)))]
+    line: Line = ("skill", skill.name)
+    sources = character.source(("score", ability), line)
+    terms = [Term("ability", ability, score, sources=sources)]
+    if not character.has(*line) and approach.innate:
+        terms = [
+            Term("ability", f"half {ability}", max(1, score // 2), sources=sources),
+            Term("innate", f"anyone may try {skill.name}", sources=sources),
+        ]
+    elif not character.has(*line):
+        terms.append(Term("untrained", f"not proficient in {skill.name}", sources=sources))
+    if skill.modifier and skill.entry:
+        terms.append(Term("proficiency", skill.name, skill.modifier, sources=(skill.entry,)))
+    return terms
+
+
+def dice(call: Called, attempt: Attempt) -> tuple[int, ...]:
+    if call.defended and attempt.character != call.attempts[0].character:
+        return (20,) if attempt.may_defend else ()
+    return (20, *map(abs, bonus_dice(attempt)))
+
+
+def contest_target(call: Called) -> int:
+    """A stronger defender stands as if they had rolled a 10."""
+    actor, defender = call.attempts
+    score = added(defender, "ability")
+    stands = score > added(actor, "ability") or call.settings.get("contest-target") == "always"
+    return (10 + score if stands else TARGET) + added(defender, "proficiency", "modifier")
+
+
+def judge(call: Called, hands: Hands) -> Resolved:
+    if call.kind == "contest":
+        return _contest(call, hands)
+    results = []
+    for attempt in call.attempts:
+        if hands[attempt.character].ready or not attempt.dice:
+            result = thrown(attempt, hands[attempt.character])
+            met = None if result.total is None else outcome(result.total >= TARGET)
+            met = None if result.declined else forced(attempt) or met
+            results.append(replace(result, outcome=met))
+    decided = len(results) == len(call.attempts)
+    return Resolved(0, "decided" if decided else "waiting", tuple(results), TARGET)
+
+
+def _contest(call: Called, hands: Hands) -> Resolved:
+    actor, defender = call.attempts
+    guard = hands[defender.character]
+    if not hands[actor.character].ready:
+        return Resolved(0, "waiting", (), None if bonus_dice(defender) else contest_target(call))
+    act = thrown(actor, hands[actor.character])
+    bonus = roll_bonus(defender, guard, "standing")
+    target, total = contest_target(call) + bonus, act.total
+    defence = Result(defender.character, guard.shown())
+    if total is None or forced(actor):
+        wins = False
+    elif forced(defender):
+        wins = True
+    elif (wins := total >= target) and defender.may_defend:
+        if not guard.ready:
+            return Resolved(0, "waiting", (act,), target)
+        defence = thrown(defender, guard, bonus=bonus)
+        if defence.total is not None:
+            wins = defence.total <= total
+            defence = replace(defence, total=max(defence.total, target))
+    results = replace(act, outcome=outcome(wins)), replace(defence, outcome=outcome(not wins))
+    return Resolved(0, "decided", results, target, winner=(actor if wins else defender).character)
+
+
+def _totals(attempt: Attempt) -> odds.Spread:
+    return odds.shifted(odds.spread(0, bonus_dice(attempt)), flat(attempt))
+
+
+def chances(call: Called) -> dict[int, Fraction]:
+    if call.kind != "contest":
+        return {
+            attempt.character: Fraction(forced(attempt) == "success")
+            if forced(attempt)
+            else odds.at_least(_totals(attempt), TARGET)
+            for attempt in call.attempts
+        }
+    actor, defender = call.attempts
+    wins = Fraction()
+    for bonus, of_bonus in odds.spread(0, bonus_dice(defender), natural=0).items():
+        for total, chance in _totals(actor).items():
+            if total >= contest_target(call) + bonus:
+                stops = odds.at_least(odds.spread(0, ()), total + 1 - flat(defender) - bonus)
+                wins += of_bonus * chance * (1 - stops * defender.may_defend)
+    if forced(actor) or forced(defender):
+        wins = Fraction(not forced(actor))
+    return {actor.character: wins, defender.character: 1 - wins}
+
+
+def rule(call: Called) -> str:
+    if call.kind != "contest":
+        return "A d20, the whole score and the modifiers must reach 21."
+    target = (
+        "10 + the defender's score"
+        if call.settings.get("contest-target") == "always"
+        else "10 + the defender's score if that score is the higher, and otherwise 21"
+    )
+    return f"The actor must meet {target}, moved by the defender's modifiers." + (
+        " A player who is beaten may roll once, and must exceed the NPC's total."
+        * call.attempts[1].may_defend
+    )
+
+
+SYSTEM = RuleSystem(
+    name="target21",
+    version=1,
+    abilities={
+        "str": "Strength", "dex": "Dexterity", "con": "Constitution", "int": "Intelligence",
+        "wil": "Willpower", "cha": "Charisma", "per": "Perception",
+    },
+    settings={"retry-lock": ("on", "off"), "contest-target": ("if-higher", "always")},
+    lacks=frozenset({
+        "passive", "save", "group", "initiative", "dc", "against", "adv", "dis", "adv_for",
+        "dis_for", "expertise", "specialty", "tool", "helpers", "solo", "inspiration",
+        "inspiration_from", "no_critical", "critical_table", "critical_die", "cr", "saves",
+        "specialties", "expertise_dice", "expertise_caps", "doubled", "jack_of_all_trades",
+        "category", "printed bonus",
+    }),
+    sheet_terms=sheet_terms,
+    dice=dice,
+    judge=judge,
+    odds=chances,
+    rule=rule,
+    defended=True,
+)  # fmt: skip

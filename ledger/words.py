@@ -1,0 +1,83 @@
+"""Matching what a hurried GM types, and showing it back safely."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
+from ledger.errors import Refused
+
+T = TypeVar("T")
+
+MAX_TEXT = 10_000
+MAX_BONUS = 1_000
+_SPACING = re.compile(r"[\s_'’-]+")
+# Controls, line separators and direction overrides could forge or hide a line.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def key(name: str) -> str:
+    """Two names with one key are the same name."""
+    return _SPACING.sub("", unicodedata.normalize("NFKC", name).casefold())
+
+
+def plain(line: str) -> str:
+    return _CONTROLS.sub(lambda c: chr(0x2400 + ord(c[0])) if c[0] < " " else "\ufffd", line)
+
+
+def limited(text: str, what: str) -> str:
+    if len(text) > MAX_TEXT:
+        raise Refused(f"The {what} has {len(text):,} characters. Shorten it to {MAX_TEXT:,}.")
+    return text
+
+
+def phrase(text: str, what: str) -> str:
+    """One line that says something."""
+    if not key(limited(text, what)):
+        raise Refused(f"The {what} is empty. Give it some words.")
+    return " ".join(text.split())
+
+
+def within(number: int, low: int, high: int, what: str) -> int:
+    if not low <= number <= high:
+        raise Refused(f"{what} must be from {low:,} to {high:,}, not {number}.")
+    return number
+
+
+def listed(words: Iterable[str], joint: str = "and") -> str:
+    *first, last = list(words) or [""]
+    return f"{', '.join(first)} {joint} {last}" if first else last
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def resembling(typed: str, names: Iterable[str], cutoff: float = 0.6) -> list[str]:
+    by_key = {key(name): name for name in names}
+    return [by_key[near] for near in difflib.get_close_matches(key(typed), by_key, 3, cutoff)]
+
+
+def starting(typed: str, names: Iterable[str]) -> list[str]:
+    """The name itself if it is there, or else all that start with it."""
+    wanted = key(limited(typed, "name"))
+    found = [name for name in names if wanted and key(name).startswith(wanted)]
+    return [name for name in found if key(name) == wanted] or found
+
+
+def pick(typed: str, choices: Mapping[str, T], what: str, way_out: str = "") -> T:
+    """The one choice that is meant, whatever the case and spacing. A prefix will do."""
+    found = starting(typed, choices)
+    if found and all(choices[name] == choices[found[0]] for name in found):
+        return choices[found[0]]
+    if found:
+        raise Refused(f"'{typed}' could be {listed(found[:8], 'or')}. Type more of it.")
+    if near := resembling(typed, choices):
+        way_out = f"Did you mean {listed(near, 'or')}?"
+    way_out = way_out or f"Use {listed(choices, 'or')}."
+    raise Refused(f"There is no {what} '{typed}'. {way_out}")
+
+
+def pick_word(typed: str, words: Iterable[str], what: str, way_out: str = "") -> str:
+    return pick(typed, {word: word for word in words}, what, way_out)
