@@ -1,0 +1,1 @@
+"""What anyone can check without trusting the GM. No database code."""

@@ -1,0 +1,56 @@
+"""The archive: one JSON object a line, for each entry from the first."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from ledger import files
+from ledger.events import Number
+from ledger.proof.chain import Row
+
+MAX_LINE = 32 * 2**20
+
+
+class _Opening(msgspec.Struct):
+    salt: str
+    event: str
+
+
+class _Line(msgspec.Struct, omit_defaults=True):
+    n: Number
+    entry: str
+    hash: str
+    opening: _Opening | None = None
+
+
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder(_Line).decode
+
+
+def line(row: Row, opened: bool) -> bytes:
+    n, entry, digest, salt, event = row
+    opening = _Opening(salt.hex(), event.decode()) if opened and salt and event else None
+    return _encode(_Line(n, entry.decode(), digest.hex(), opening)) + b"\n"
+
+
+def read(path: Path) -> Iterator[tuple[int, Row | str]]:
+    """Each line's number, with its row or what is wrong with it."""
+    with files.os_errors("read", path), path.open(encoding="utf-8-sig", errors="replace") as file:
+        for place, text in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
+            if len(text) == MAX_LINE:
+                yield place, f"it is longer than {MAX_LINE // 2**20} MB"
+                return
+            if not text.isspace():
+                yield place, _row(text)
+
+
+def _row(text: str) -> Row | str:
+    try:
+        found = _decode(text)
+        opening = found.opening
+        salt = bytes.fromhex(opening.salt) if opening else None
+        event = opening.event.encode() if opening else None
+        return found.n, found.entry.encode(), bytes.fromhex(found.hash), salt, event
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        return f"it is not a line of an archive: {error}"

@@ -1,0 +1,1 @@
+"""Reading a ledger by topic, as one viewer, as of one moment."""

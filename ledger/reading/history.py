@@ -1,0 +1,140 @@
+"""The one read path."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from ledger.errors import Damaged, Refused
+from ledger.events import DiceFell, Entry, Revealed
+from ledger.proof.chain import Row, entry_of
+from ledger.reading import topics
+from ledger.reading.seen import Seen, seen
+from ledger.requests import View
+
+PAGE = 500
+"""Long ranges are read in pages, so that a writer never waits long."""
+
+
+class Rows(Protocol):
+    """Stored rows, always in order."""
+
+    def between(self, first: int, last: int, limit: int) -> list[Row]: ...
+    def numbered(self, numbers: Collection[int]) -> list[Row]: ...
+    def on(self, topics: Collection[str], upto: int) -> list[Row]: ...
+    def under(self, prefix: str, upto: int) -> list[Row]: ...
+    def latest(self, topic: str, upto: int, count: int) -> list[Row]: ...
+    def topics_under(self, prefix: str) -> list[str]: ...
+
+
+def pages(rows: Rows, first: int, last: int, size: int = PAGE) -> Iterator[list[Row]]:
+    while first <= last and (page := rows.between(first, last, size)):
+        yield page
+        first = page[-1][0] + 1
+
+
+def readable(rows: Iterable[Row]) -> list[Entry]:
+    """Leaves out what is damaged, for work that must go on. The audit names those."""
+    found = []
+    for row in rows:
+        try:
+            found.append(entry_of(row))
+        except Damaged:
+            continue
+    return found
+
+
+@dataclass(frozen=True)
+class History:
+    """A ledger as one viewer could see it after entry `upto`."""
+
+    rows: Rows
+    upto: int
+    view: View = "gm"
+    hidden: set[int] = field(default_factory=set)
+    """Those of the entries read so far that the players cannot see."""
+
+    def at(self, upto: int) -> "History":
+        return History(self.rows, upto, self.view)
+
+    def public(self) -> "History":
+        return History(self.rows, self.upto, "player")
+
+    @property
+    def incomplete(self) -> bool:
+        """Whether some sealed entry's opening is not at hand."""
+        return bool(self.rows.latest(topics.UNOPENED, self.upto, 1))
+
+    def read(self, *names: str) -> Seen:
+        return self._see(self.rows.on(names, self.upto))
+
+    def under(self, prefix: str) -> Seen:
+        return self._see(self.rows.under(prefix, self.upto))
+
+    def about(self, numbers: Collection[int]) -> Seen:
+        """Some entries, with all that follows them up."""
+        return self.followed(self.rows.numbered([n for n in numbers if 0 < n <= self.upto]))
+
+    def fetch(self, numbers: Collection[int]) -> list[Entry]:
+        """Entries as stored, whoever may see them."""
+        return readable(self.rows.numbered(numbers))
+
+    def followed(self, rows: list[Row]) -> Seen:
+        later = self.rows.on([topics.about(row[0]) for row in rows], self.upto)
+        merged = {row[0]: row for row in rows + later}
+        return self._see(merged[n] for n in sorted(merged))
+
+    def backwards(self, topic: str) -> Iterator[Entry]:
+        """A topic's live entries, newest first, without reading more of it than is needed."""
+        count, before = 8, self.upto + 1
+        while True:
+            rows = self.rows.latest(topic, self.upto, count)
+            yield from (entry for entry in reversed(self._see(rows).live) if entry.n < before)
+            if len(rows) < count:
+                return
+            count, before = count * 4, rows[0][0]
+
+    def scan(self, first: int = 1, last: int | None = None) -> Iterator[Row]:
+        for page in pages(self.rows, first, min(last or self.upto, self.upto)):
+            yield from page
+
+    def command(self, first: int) -> Iterator[Entry]:
+        """The entries of one command from `first` on, whoever may see them."""
+        cmd = None
+        for page in pages(self.rows, first, self.upto, 32):
+            for row in page:
+                try:
+                    entry = entry_of(row)
+                except Damaged:
+                    if cmd is None:
+                        raise
+                    return
+                if cmd is not None and entry.event.cmd != cmd:
+                    return
+                cmd = entry.event.cmd
+                yield entry
+
+    def number(self, n: int) -> int:
+        if not 1 <= n <= self.upto:
+            raise Refused(f"There is no entry #{n}: they run from 1 to {self.upto}. See `log`.")
+        return n
+
+    def opened(self) -> set[int]:
+        """The sealed entries whose openings belong to the players."""
+        found: set[int] = set()
+        upto = self.upto
+        while rows := self.rows.latest(topics.OPENINGS, upto, PAGE):
+            for entry in map(entry_of, rows):
+                found.update(() if entry.sealed else opened_by(entry))
+            upto = rows[0][0] - 1
+        return found
+
+    def _see(self, rows: Iterable[Row]) -> Seen:
+        visible = seen(map(entry_of, rows), self.view)
+        self.hidden.update(n for n, entry in visible.entries.items() if entry.hidden)
+        return visible
+
+
+def opened_by(entry: Entry) -> tuple[int, ...]:
+    if isinstance(entry.event, DiceFell) and entry.event.nonce_entry:
+        return (entry.event.nonce_entry,)
+    return entry.event.opens if isinstance(entry.event, Revealed) else ()

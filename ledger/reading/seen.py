@@ -1,0 +1,53 @@
+"""Secrecy and voids: the one place that decides what a viewer sees, and what counts."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ledger.events import Entry, Revealed, Sealed, Voided, corrected
+from ledger.requests import View
+
+
+@dataclass(frozen=True)
+class Seen:
+    entries: dict[int, Entry]
+    """All that the viewer may see, in order, voided or not."""
+    voids: dict[int, Entry]
+    """For each voided entry, the void."""
+
+    @property
+    def live(self) -> list[Entry]:
+        if not self.voids:
+            return list(self.entries.values())
+        return [entry for n, entry in self.entries.items() if n not in self.voids]
+
+
+def seen(entries: Iterable[Entry], view: View) -> Seen:
+    """Whatever voids or reveals an entry must be among the entries, as its topics ensure."""
+    shown = {entry.n: entry for entry in entries}
+    marked = [e for e in shown.values() if e.sealed or type(e.event) in (Voided, Revealed)]
+    if not marked:
+        return Seen(shown, {})
+    revealed: dict[int, int] = {}
+    for entry in reversed(marked):
+        if isinstance(entry.event, Revealed) and not entry.sealed:
+            revealed.update((n, entry.n) for n in entry.event.opens if n < entry.n)
+
+    def public_before(target: int, n: int) -> bool:
+        return target in shown and (not shown[target].sealed or revealed.get(target, n) < n)
+
+    for entry in marked:
+        if not entry.sealed:
+            continue
+        # A sealed correction of a public entry would let the GM keep two histories.
+        forged = any(public_before(target, entry.n) for target in corrected(entry.event))
+        unseen = view == "player" and entry.n not in revealed
+        if forged or unseen or isinstance(entry.event, Sealed):
+            del shown[entry.n]
+        elif entry.n in revealed:
+            shown[entry.n] = Entry(entry.n, entry.event, sealed=True)
+
+    voids: dict[int, Entry] = {}
+    for entry in reversed(marked):
+        if isinstance(entry.event, Voided) and entry.n in shown and entry.n not in voids:
+            voids.update((n, shown[entry.n]) for n in entry.event.targets if 1 < n < entry.n)
+    return Seen(shown, voids)

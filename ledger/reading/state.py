@@ -1,0 +1,120 @@
+"""Each projection, folded over just the topics that it needs."""
+
+from collections.abc import Collection
+
+from ledger.errors import Damaged, Refused
+from ledger.events import NOBODY, Called, Entry, RollPart, SessionStarted
+from ledger.projections.characters import Character, characters
+from ledger.projections.circumstances import Circumstances, circumstances
+from ledger.projections.retries import Task, tasks
+from ledger.projections.rolls import Roll, rolls
+from ledger.projections.sessions import Session, sessions
+from ledger.projections.setup import setup
+from ledger.proof.receipts import Receipt
+from ledger.reading import topics
+from ledger.reading.history import History
+from ledger.reading.seen import Seen
+from ledger.requests import Id
+from ledger.rules.rulebook import Rulebook
+
+
+def rulebook(history: History) -> Rulebook:
+    found = setup(history.read(topics.CAMPAIGN).live)
+    if not found.rules:
+        raise Damaged(1, "the campaign's first entry is missing, or missing from the index")
+    return Rulebook.of(found)
+
+
+def receipt(history: History, n: int | None = None) -> str:
+    """For entry `n`, or else the last."""
+    rows = history.rows.numbered([n or history.upto])
+    if not rows:
+        raise Damaged(n or history.upto, "it is missing")
+    return str(Receipt(rulebook(history).setup.id, rows[0][0], rows[0][2]))
+
+
+def sheets(history: History, cast: Collection[int]) -> dict[int, Character]:
+    return characters(history.read(*map(topics.character, cast)).live)
+
+
+def roster(history: History) -> dict[int, Character]:
+    """Everyone by name. Their sheets are as first entered: use `sheets` for those."""
+    return characters(history.read(topics.ROSTER).live)
+
+
+def standing(history: History, cast: Collection[int] | None = None) -> Circumstances:
+    """The circumstances that may bear on some characters, or on any."""
+    if cast is None:
+        return circumstances(history.under(topics.CIRCUMSTANCES).live)
+    return circumstances(history.read(*map(topics.circumstances, [NOBODY, *cast])).live)
+
+
+def tasks_in(seen: Seen) -> dict[tuple[int, str], Task]:
+    return tasks(rolls(seen.live).values())
+
+
+def current_session(history: History) -> int | None:
+    latest = next(history.backwards(topics.SESSIONS), None)
+    return latest.event.number if latest and isinstance(latest.event, SessionStarted) else None
+
+
+def last_session(history: History) -> int:
+    """Its number, or 0 before the first."""
+    markers = (entry.event for entry in history.backwards(topics.SESSIONS))
+    return next((event.number for event in markers if isinstance(event, SessionStarted)), 0)
+
+
+def session(history: History, which: Id) -> Session:
+    number = last_session(history) if _is_last(which) else _number(which, "a session")
+    found = sessions(history.read(topics.session(number), topics.session(number + 1)).live)
+    if number not in found:
+        last = last_session(history)
+        way_out = "See `session list`." if last else "Begin one with `session start`."
+        raise Refused(f"There is no session {number or 'yet'}. {way_out}")
+    return found[number]
+
+
+def number(history: History, which: Id) -> int:
+    """An entry's number, as typed."""
+    if not _is_last(which):
+        return history.number(_number(which, "an entry"))
+    for entry in history.backwards(topics.ROLLS):
+        if isinstance(entry.event, Called):
+            return entry.n
+    raise Refused("There is no roll yet for `last` to stand for. Give an id from `log`.")
+
+
+def lead(history: History, which: Id) -> tuple[Entry, Seen]:
+    """An entry and all that follows it up. Any part of a roll leads to its call."""
+    n = number(history, which)
+    seen = history.about([n])
+    if n not in seen.entries:
+        raise Refused(f"Entry #{n} is sealed. Only the GM can open it, with `reveal {n}`.")
+    if isinstance(event := seen.entries[n].event, RollPart):
+        n, seen = event.call, history.about([event.call])
+    if n not in seen.entries:
+        raise Damaged(n, "it should be a call")
+    return seen.entries[n], seen
+
+
+def roll(history: History, which: Id) -> Roll:
+    """A roll that still counts."""
+    entry, seen = lead(history, which)
+    if not isinstance(entry.event, Called):
+        if not (call := getattr(entry.event, "call", None)):
+            raise Refused(f"Entry #{entry.n} is not a roll. Find the roll's id with `log`.")
+        return roll(history, call)
+    if entry.n in seen.voids:
+        raise Refused(f"Roll #{entry.n} was voided by #{seen.voids[entry.n].n}. Roll it afresh.")
+    return rolls(seen.live)[entry.n]
+
+
+def _is_last(which: Id) -> bool:
+    return str(which).strip().lower() == "last"
+
+
+def _number(which: Id, what: str) -> int:
+    digits = str(which).strip().removeprefix("#")
+    if not digits.isdecimal() or len(digits) > 15:
+        raise Refused(f"'{which}' is not the number of {what}. Give a number, or `last`.")
+    return int(digits)

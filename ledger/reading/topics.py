@@ -1,0 +1,128 @@
+"""What each entry is about. The index is only ever made from this, so it can be made again."""
+
+from collections.abc import Callable, Collection, Iterable
+
+from ledger import events
+from ledger.events import NOBODY, Called, Entry
+from ledger.words import key
+
+CAMPAIGN = "campaign"
+ROSTER = "roster"
+SESSIONS = "sessions"
+ROLLS = "rolls"
+CONTESTS = "contests"
+DISPUTES = "disputes"
+OPENINGS = "openings"
+UNOPENED = "unopened"
+CHARACTERS = "character:"
+CIRCUMSTANCES = "circumstances:"
+TASKS = "task:"
+
+Fetch = Callable[[Collection[int]], Iterable[Entry]]
+
+
+def slug(text: str) -> str:
+    """Short and plain enough for any index. Two texts may share one; the folds tell them apart."""
+    short = key(text)[:100]
+    return short if short.isprintable() else "".join(filter(str.isprintable, short))
+
+
+def about(n: int) -> str:
+    return f"#{n}"
+
+
+def character(who: int) -> str:
+    return f"{CHARACTERS}{who}"
+
+
+def name(text: str) -> str:
+    return f"name:{slug(text)}"
+
+
+def circumstances(who: int = NOBODY) -> str:
+    return f"{CIRCUMSTANCES}{who}"
+
+
+def task(who: int, text: str = "") -> str:
+    """Without a name, the prefix of all one character's tasks."""
+    return f"{TASKS}{who}:{slug(text)}"
+
+
+def session(number: int) -> str:
+    return f"session:{number}"
+
+
+def waiting(who: int) -> str:
+    return f"waiting:{who}"
+
+
+def of(entry: Entry, fetch: Fetch) -> set[str]:
+    """`fetch` gives earlier entries, whose topics pass to whatever follows them up."""
+
+    def inherited(*numbers: int) -> set[str]:
+        earlier = fetch([n for n in numbers if n < entry.n])
+        return set(map(about, numbers)).union(*(of(target, fetch) for target in earlier))
+
+    match event := entry.event:
+        case events.DiceFell():
+            return {about(event.call), OPENINGS} if event.nonce_entry else {about(event.call)}
+        case events.Called():
+            spent = {character(a.inspired_by) for a in event.attempts if a.inspired_by}
+            return {ROLLS, *spent, *_at_stake(event), *_awaited(event)}
+        case events.Resolved() | events.Overruled() | events.Amended():
+            found = {about(event.call), *_awaited(event)}
+            for call in fetch([event.call]) if event.call < entry.n else ():
+                found.update(_at_stake(call.event) if isinstance(call.event, Called) else ())
+            return found
+        case events.RulingFixed():
+            return {about(event.call), CONTESTS} if event.rival else {about(event.call)}
+        case events.NonceDrawn() | events.Declined():
+            return {about(event.call)}
+        case events.Sealed():
+            return {UNOPENED}
+        case events.CampaignStarted() | events.SettingsChanged() | events.SkillAdded():
+            return {CAMPAIGN}
+        case events.CharacterAdded():
+            return {ROSTER, character(entry.n), name(event.name)}
+        case events.CharacterIntroduced() | events.CharacterRenamed():
+            return {ROSTER, character(event.character), about(event.character), name(event.name)}
+        case events.CharacterRetired():
+            return {ROSTER, character(event.character), about(event.character)}
+        case events.SheetChanged() | events.ConditionAdded() | events.InspirationGranted():
+            return {character(event.character)}
+        case events.CircumstanceAdded():
+            return set(map(circumstances, event.characters or [NOBODY]))
+        case events.SessionStarted() | events.SessionEnded():
+            return {SESSIONS, session(event.number)}
+        case events.Ended():
+            return inherited(event.target)
+        case events.Voided():
+            return inherited(*event.targets) - {UNOPENED}
+        case events.Revealed():
+            return inherited(*event.opens) - {UNOPENED} | {OPENINGS}
+        case events.DisputeOpened() | events.DisputeSettled():
+            return {DISPUTES, about(event.target)}
+    return set()
+
+
+def _at_stake(call: Called) -> list[str]:
+    found = [task(a.character, call.task) for a in call.attempts] if call.task else []
+    return [*found, CONTESTS] if call.kind == "contest" or call.opposed else found
+
+
+def _awaited(event: events.AnyEvent) -> list[str]:
+    attempts = event.attempts if isinstance(event, Called | events.Amended) else ()
+    return [waiting(attempt.character) for attempt in attempts if attempt.nonce_entry]
+
+
+def index(entries: Collection[Entry], fetch: Fetch) -> list[tuple[str, int]]:
+    """The index rows of a batch of entries, which need not be stored yet."""
+    batch = {entry.n: entry for entry in entries}
+
+    def nearest(numbers: Collection[int]) -> list[Entry]:
+        found = [batch[n] for n in numbers if n in batch]
+        if len(found) < len(numbers):
+            found += fetch([n for n in numbers if n not in batch])
+        return found
+
+    return [(topic, entry.n) for entry in entries for topic in of(entry, nearest)]

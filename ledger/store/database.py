@@ -1,0 +1,156 @@
+"""One connection to SQLite or PostgreSQL, whose failures come out in plain words."""
+
+import re
+import sqlite3
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, Executable, NullPool, Table, create_engine, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from ledger.errors import Refused, StoreFailed
+
+BUSY_SECONDS = 30
+
+_NO_LEDGER = "is not a campaign ledger. Check --db; an archive is opened with `restore`."
+_FULL = "cannot grow, because the disk is full. Nothing was written. Free some space and try again."
+_BUSY = f"has been busy for {BUSY_SECONDS} seconds. Nothing was written. Try again."
+_READ_ONLY = (
+    "is read-only, so nothing was written. Check its permissions; if it was moved or replaced "
+    "while open (a synced folder can do that), start the command again."
+)
+# By SQLite's result codes and PostgreSQL's SQLSTATEs.
+_TROUBLES = {
+    "SQLITE_NOTADB": _NO_LEDGER,
+    "SQLITE_FULL": _FULL,
+    "SQLITE_BUSY": _BUSY,
+    "SQLITE_READONLY": _READ_ONLY,
+    "SQLITE_CORRUPT": "is cut short or corrupt. Keep it, and go on from a backup or an archive.",
+    "SQLITE_CANTOPEN": "cannot be opened. Check that you may read and write it and its folder.",
+    "SQLITE_IOERR": "cannot be read or written: the disk is full or failing. Check it, then `log`.",
+    "53100": _FULL,
+    "55P03": _BUSY,
+    "25006": _READ_ONLY,
+    "42501": _READ_ONLY,
+}
+
+
+def is_url(location: str) -> bool:
+    return "://" in location
+
+
+class Database:
+    def __init__(self, location: str, name: str | None = None) -> None:
+        """An empty location is a scratch SQLite database that goes when it is closed."""
+        self.path = None if is_url(location) else Path(location)
+        self.name = name or location
+        self.lock = threading.RLock()
+        self._passwords: list[str] = []
+        self._connection: Connection | None = None
+        options: dict[str, Any] = {"poolclass": NullPool, "isolation_level": "AUTOCOMMIT"}
+        if self.path:
+            uri = f"{self.path.resolve().as_uri()}?mode=rw" if location else ""
+            self._engine = create_engine("sqlite://", creator=lambda: _sqlite(uri), **options)
+            return
+        try:
+            url = make_url(re.sub("^postgres(ql)?://", "postgresql+psycopg://", location))
+            if url.drivername != "postgresql+psycopg" or "@" in f"{url.host}{url.database}":
+                raise ValueError
+            self._passwords = [url.password or "", *url.normalized_query.get("password", ())]
+            self.name = f"postgresql://{url.host or ''}/{url.database or ''}"
+            url = url.set(query={"connect_timeout": "10", **url.query})
+            self._engine = create_engine(url, **options)
+        except (ArgumentError, ValueError):
+            # The address is not repeated, since it may hold a password.
+            raise Refused(
+                "That address is not of the form postgresql://USER:PASSWORD@HOST/DATABASE. "
+                "Percent-encode any @ : or / in the password."
+            ) from None
+        except ImportError:
+            raise Refused(
+                'PostgreSQL needs the postgres extra. In the checkout: pip install ".[postgres]"'
+            ) from None
+
+    @property
+    def connection(self) -> Connection:
+        if self._connection is None:
+            self._connection = self._engine.connect()
+            if not self.path:
+                self._connection.exec_driver_sql(f"SET lock_timeout = '{BUSY_SECONDS}s'")
+        return self._connection
+
+    def close(self) -> None:
+        if self._connection is not None:
+            connection, self._connection = self._connection, None
+            with suppress(DBAPIError):
+                connection.close()
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        with self.lock:
+            try:
+                yield
+            except (DBAPIError, sqlite3.Error) as error:
+                raise self._failure(error) from None
+
+    def query(self, statement: Executable, values: Mapping[str, object] | None = None) -> list[Any]:
+        with self.explained():
+            result = self.connection.execute(statement, values)
+            return list(result.all()) if result.returns_rows else []
+
+    def insert(self, table: Table, rows: Sequence[tuple[object, ...]]) -> None:
+        """Plain tuples go to the driver several times as fast as mappings do."""
+        marks = ", ".join(["?" if self.path else "%s"] * len(table.columns))
+        if rows:
+            with self.explained():
+                self.connection.exec_driver_sql(f"INSERT INTO {table} VALUES ({marks})", rows)
+
+    @contextmanager
+    def transaction(self, locking: Table | None = None) -> Iterator[None]:
+        """All or nothing, with the write lock taken before anything is read."""
+        with self.explained():
+            connection = self.connection
+            try:
+                connection.exec_driver_sql("BEGIN IMMEDIATE" if self.path else "BEGIN")
+                if locking is not None and not self.path:
+                    connection.exec_driver_sql(f"LOCK TABLE {locking} IN EXCLUSIVE MODE")
+                yield
+                connection.exec_driver_sql("COMMIT")
+            except BaseException:
+                if connection.invalidated or connection.closed:
+                    self.close()
+                else:
+                    with suppress(DBAPIError):  # The database may have rolled back by itself.
+                        connection.exec_driver_sql("ROLLBACK")
+                raise
+
+    def copy_to(self, path: Path) -> None:
+        """SQLite's own backup, which is whole even while another process writes."""
+        with self.explained(), closing(sqlite3.connect(path)) as copy:
+            source = self.connection.connection.driver_connection
+            assert isinstance(source, sqlite3.Connection)
+            source.backup(copy)
+
+    def _failure(self, error: DBAPIError | sqlite3.Error) -> StoreFailed:
+        cause = error.orig if isinstance(error, DBAPIError) else error
+        code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or ""
+        detail = " ".join(str(cause).split())
+        for password in filter(None, self._passwords):
+            detail = detail.replace(password, "***")
+        trouble = _TROUBLES.get("_".join(code.split("_")[:2]), f"cannot be used: {detail}")
+        if self._connection is None and not self.path:
+            trouble = f"cannot be reached. Check the address and the server. ({detail})"
+        elif self._connection is not None and self._connection.invalidated:
+            self.close()
+            trouble = "dropped the connection. See in `log` whether your last command was stored."
+        return StoreFailed(f"{self.name} {trouble}")
+
+
+def _sqlite(uri: str) -> sqlite3.Connection:
+    connection = sqlite3.connect(uri, BUSY_SECONDS, uri=True, check_same_thread=False)
+    # People copy and sync this file. With a rollback journal, unlike a WAL, an idle one is whole.
+    connection.execute("PRAGMA synchronous = EXTRA")
+    return connection

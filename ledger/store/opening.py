@@ -1,0 +1,119 @@
+"""Creating, opening and migrating a ledger."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sqlalchemy import column, inspect, select, table
+
+from ledger import files
+from ledger.errors import Refused
+from ledger.proof.chain import check_format
+from ledger.reading.history import pages, readable
+from ledger.store.database import Database, is_url
+from ledger.store.rows import Store
+from ledger.store.tables import entries
+
+REVISIONS = ("0001",)
+"""Listed here so that opening a ledger need not load alembic, which is slow to import."""
+
+_VERSION = table("alembic_version", column("version_num"))
+
+
+def open_store(location: str) -> Store:
+    database = Database(location)
+    try:
+        if database.path and not database.path.is_file():
+            raise Refused(
+                f"There is no ledger at {location}. Start one with `campaign init NAME --rules "
+                "a5e`, or say where yours is with --db or CAMPAIGN_DB."
+            )
+        store, revision = Store(database), _revision(database)
+        if revision is None:
+            raise Refused(f"{database.name} is not a campaign ledger. Check --db, or use `init`.")
+        if revision not in REVISIONS:
+            raise Refused(
+                f"{database.name} was written by a newer version (schema {revision}). "
+                "Upgrade campaign-ledger."
+            )
+        for first in store.numbered([1]):
+            check_format(first)
+        if revision != REVISIONS[-1]:
+            _upgrade(store, revision)
+    except BaseException:
+        database.close()
+        raise
+    return store
+
+
+@contextmanager
+def new_store(location: str) -> Iterator[Store]:
+    """An empty ledger, inside the transaction that makes it: if that fails, nothing is left."""
+    if is_url(location) or not location:
+        with closing(Database(location)) as database, _made(database) as store:
+            yield store
+        return
+    with (
+        files.whole(Path(location)) as draft,
+        closing(Database(str(draft), name=location)) as database,
+        _made(database) as store,
+    ):
+        yield store
+
+
+def back_up(store: Store, path: Path) -> None:
+    """Copy a ledger from either database to a new SQLite file."""
+    if store.database.path:
+        with files.whole(path) as draft:
+            store.database.copy_to(draft)
+        return
+    with new_store(str(path)) as copy:
+        for page in pages(store, 1, store.head()[0]):
+            copy.append(page, readable(page))
+
+
+def migrate(database: Database, revision: str = "head") -> None:
+    """Inside a transaction."""
+    from alembic import command
+    from alembic.config import Config
+
+    package = Path(__file__).parents[1]
+    # They are inside the package in a wheel, and beside it in a checkout.
+    folders = (package.parent / "migrations", package / "_migrations")
+    folder = folders[folders[1].is_dir()]
+    config = Config(attributes={"connection": database.connection})
+    config.set_main_option("script_location", str(folder).replace("%", "%%"))
+    command.upgrade(config, revision)
+
+
+@contextmanager
+def _made(database: Database) -> Iterator[Store]:
+    with database.transaction():
+        if not {"entries", "alembic_version"}.isdisjoint(_tables(database)):
+            raise Refused(
+                f"{database.name} is already in use, and is left as it is. "
+                "Choose an empty database or schema."
+            )
+        migrate(database)
+        yield Store(database)
+
+
+def _tables(database: Database) -> list[str]:
+    with database.explained():
+        return inspect(database.connection).get_table_names()
+
+
+def _revision(database: Database) -> str | None:
+    if not {"entries", "openings", "alembic_version"} <= set(_tables(database)):
+        return None
+    return next((str(revision) for (revision,) in database.query(select(_VERSION))), None)
+
+
+def _upgrade(store: Store, revision: str) -> None:
+    database = store.database
+    beside = database.path or Path(database.name.rpartition("/")[2] or "campaign")
+    moment = datetime.now(UTC).strftime("%Y%m%dT%H%M%S%f")
+    back_up(store, beside.with_name(f"{beside.stem}.schema-{revision}.{moment}.db"))
+    with database.transaction(entries):
+        migrate(database)

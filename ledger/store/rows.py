@@ -1,0 +1,122 @@
+"""Reading and appending rows, and keeping the topic index."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+from sqlalchemy import LargeBinary, Select, bindparam, cast, delete, select, tuple_
+
+from ledger.events import Entry
+from ledger.proof.chain import GENESIS, Row
+from ledger.reading import topics as subjects
+from ledger.reading.history import pages, readable
+from ledger.store.database import Database
+from ledger.store.tables import entries, openings, topics
+
+T = TypeVar("T")
+
+# Below both databases' limits on the number of bound values.
+_BATCH = 5_000
+
+_n = entries.c.n
+# SQLite hands back text if someone has edited a value as text.
+_stored = (entries.c.entry, entries.c.hash, openings.c.salt, openings.c.event)
+_ROWS = (
+    select(_n, *(cast(column, LargeBinary) for column in _stored))
+    .select_from(entries.outerjoin(openings, openings.c.n == _n))
+    .order_by(_n)
+)
+_upto = topics.c.n <= bindparam("upto")
+_prefixed = (topics.c.topic >= bindparam("low")) & (topics.c.topic < bindparam("high"))
+
+
+def _indexed(numbers: Select[Any]) -> Select[Any]:
+    """A subquery, since with a join SQLite walks every entry to keep them in order."""
+    return _ROWS.where(_n.in_(numbers))
+
+
+_numbers = select(topics.c.n).where(_upto)
+ON = _indexed(_numbers.where(topics.c.topic.in_(bindparam("topics", expanding=True))))
+UNDER = _indexed(_numbers.where(_prefixed))
+LATEST = _indexed(
+    _numbers.where(topics.c.topic == bindparam("topic"))
+    .order_by(topics.c.n.desc())
+    .limit(bindparam("count"))
+)
+_BETWEEN = _ROWS.where(_n.between(bindparam("first"), bindparam("last"))).limit(bindparam("count"))
+_NUMBERED = _ROWS.where(_n.in_(bindparam("numbers", expanding=True)))
+_TOPICS = select(topics.c.topic).where(_prefixed).distinct()
+_HEAD = select(_n, cast(entries.c.hash, LargeBinary)).order_by(_n.desc()).limit(1)
+
+
+def batches(items: Iterable[T], size: int = _BATCH) -> Iterator[list[T]]:
+    remaining = iter(items)
+    return iter(lambda: list(islice(remaining, size)), [])
+
+
+def _range(prefix: str) -> dict[str, object]:
+    return {"low": prefix, "high": prefix[:-1] + chr(ord(prefix[-1]) + 1)}
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def head(self) -> tuple[int, bytes]:
+        """The last entry's number and hash."""
+        return next(((n, digest) for n, digest in self.database.query(_HEAD)), (0, GENESIS))
+
+    def between(self, first: int, last: int, limit: int) -> list[Row]:
+        return self.database.query(_BETWEEN, {"first": first, "last": last, "count": limit})
+
+    def numbered(self, numbers: Collection[int]) -> list[Row]:
+        return [
+            row
+            for batch in batches(sorted(numbers))
+            for row in self.database.query(_NUMBERED, {"numbers": batch})
+        ]
+
+    def on(self, topics: Collection[str], upto: int) -> list[Row]:
+        found = [
+            self.database.query(ON, {"topics": some, "upto": upto}) for some in batches(topics)
+        ]
+        if len(found) == 1:
+            return found[0]
+        return sorted({row[0]: row for rows in found for row in rows}.values(), key=lambda r: r[0])
+
+    def under(self, prefix: str, upto: int) -> list[Row]:
+        return self.database.query(UNDER, _range(prefix) | {"upto": upto})
+
+    def latest(self, topic: str, upto: int, count: int) -> list[Row]:
+        return self.database.query(LATEST, {"topic": topic, "upto": upto, "count": count})
+
+    def topics_under(self, prefix: str) -> list[str]:
+        return [topic for (topic,) in self.database.query(_TOPICS, _range(prefix))]
+
+    def append(self, rows: Sequence[Row], decoded: Collection[Entry]) -> None:
+        """Inside a transaction."""
+        self.database.insert(entries, [row[:3] for row in rows])
+        opened = [(row[0], row[3], row[4]) for row in rows if row[4] is not None]
+        self.database.insert(openings, opened)
+        self.database.insert(topics, self.index_of(decoded))
+
+    def index_of(self, decoded: Collection[Entry]) -> list[tuple[str, int]]:
+        return subjects.index(decoded, lambda numbers: readable(self.numbered(numbers)))
+
+    def index(self, upto: int) -> Iterator[tuple[str, int]]:
+        """The stored index, in pages."""
+        page = select(topics).order_by(topics.c.topic, topics.c.n).limit(_BATCH)
+        rows = self.database.query(page)
+        while rows:
+            yield from ((topic, n) for topic, n in rows if n <= upto)
+            rows = self.database.query(page.where(tuple_(*topics.c) > tuple(rows[-1])))
+
+    def rebuild(self, advance: Callable[[int], None]) -> int:
+        """Make the index again. Returns the number of entries."""
+        with self.database.transaction(entries):
+            head, _ = self.head()
+            self.database.query(delete(topics))
+            for page in pages(self, 1, head, _BATCH):
+                self.database.insert(topics, self.index_of(readable(page)))
+                advance(len(page))
+        return head

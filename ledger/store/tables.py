@@ -1,0 +1,44 @@
+"""The schema. Migrations create it; a test holds the two in agreement."""
+
+from sqlalchemy import BigInteger, Column, Integer, String
+from sqlmodel import Field, SQLModel
+
+# On SQLite only INTEGER makes a key the rowid.
+NUMBER = BigInteger().with_variant(Integer(), "sqlite")
+# A prefix is a range of topics only in byte order.
+TOPIC = String().with_variant(String(collation="C"), "postgresql")
+
+
+def _number() -> int:
+    return Field(  # type: ignore[no-any-return]
+        sa_column=Column(NUMBER, primary_key=True, autoincrement=False)
+    )
+
+
+class StoredEntry(SQLModel, table=True):
+    __tablename__ = "entries"
+
+    n: int = _number()
+    entry: bytes
+    hash: bytes
+
+
+class StoredOpening(SQLModel, table=True):
+    __tablename__ = "openings"
+
+    n: int = _number()
+    salt: bytes
+    event: bytes
+
+
+class StoredTopic(SQLModel, table=True):
+    __tablename__ = "topics"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    topic: str = Field(sa_column=Column(TOPIC, primary_key=True))
+    n: int = _number()
+
+
+entries, openings, topics = (
+    SQLModel.metadata.tables[name] for name in ("entries", "openings", "topics")
+)
