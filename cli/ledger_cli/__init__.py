@@ -1,0 +1,1 @@
+"""The `campaign` command: click commands and terminal rendering, with no rules and no SQL."""

@@ -1,0 +1,61 @@
+"""Exports, archives and backups."""
+
+import io
+import sys
+from pathlib import Path
+
+import click
+
+from ledger.words import plain
+from ledger_cli import options
+from ledger_cli.desk import Desk
+from ledger_cli.options import command
+from ledger_cli.root import campaign
+
+_FORMATS = ("md", "jsonl")
+
+
+@command(campaign, "export", "export --format md --session last -o recap.md", does="read")
+@click.option(
+    "--format",
+    "-f",
+    type=click.Choice(_FORMATS, case_sensitive=False),
+    help="Default: by the ending of the file's name, or else md.",
+)
+@options.session
+@click.option("--output", "-o", type=Path, metavar="FILE", help="Default: standard output.")
+def export(desk: Desk, format: str | None, session: str | None, output: Path | None) -> None:
+    """Write a log to read, or an archive to verify. It is the players' view unless --view gm."""
+    ending = output.suffix[1:].lower() if output else ""
+    format, view = format or (ending if ending in _FORMATS else "md"), desk.view or "player"
+    captured = io.BytesIO()
+    to = output or (captured if desk.json else sys.stdout.buffer)
+    progress = desk.progress if output or not sys.stdout.isatty() else None
+    desk.campaign.export(format, to, session=session, view=view, progress=progress)
+    sys.stdout.flush()
+    whose = "the players' view" if view == "player" else "the GM's view, secrets and all"
+    text = None if output else captured.getvalue().decode()
+    result = {"file": output and str(output), "format": format, "view": view, "text": text}
+    desk.say(result, lambda _: [plain(f"Wrote {output}: {whose}.")] if output else [])
+    if format == "jsonl" and view == "player":
+        desk.warn("The players' archive lacks the secrets, so it is no backup. See `backup`.")
+
+
+@command(campaign, "restore", "--db copy.db restore players.jsonl", does="other")
+@click.argument("archive", type=Path)
+def restore(desk: Desk, archive: Path) -> None:
+    """Make a new ledger from an archive."""
+    restored = desk.library().restore(archive, desk.db, by=desk.by, progress=desk.progress)
+    desk.open[desk.db] = restored
+    result = {"name": restored.name, "receipt": restored.receipt(), "read_only": restored.read_only}
+    desk.say(result, lambda it: [plain(f"Restored “{it['name']}”. Its receipt: {it['receipt']}")])
+    if restored.read_only:
+        desk.warn("The archive lacks some of the GM's secrets, so this ledger is read-only.")
+
+
+@command(campaign, "backup", "backup before-the-finale.db", does="other")
+@click.argument("file", type=Path)
+def backup(desk: Desk, file: Path) -> None:
+    """Copy the whole ledger to a new file. Play may go on meanwhile."""
+    desk.campaign.backup(file)
+    desk.say({"file": str(file)}, lambda _: [plain(f"Backed up to {file}, secrets and all.")])

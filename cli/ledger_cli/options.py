@@ -1,0 +1,106 @@
+"""Declaring commands, and the options that several share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import update_wrapper
+from typing import Any, Literal, TypeVar
+
+import click
+
+from ledger_cli.desk import Desk
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+view = click.option(
+    "--view",
+    type=click.Choice(["gm", "player"], case_sensitive=False),
+    help="Whose view to show. The players' leaves out all that is sealed.",
+)
+at = click.option("--at", metavar="ID", help="As things stood after that command.")
+note = click.option("--note", "-n", default="", metavar="TEXT", help="A remark to record with it.")
+secret = click.option("--secret", "-s", is_flag=True, help="Seal it from the players.")
+why = click.option("--why", "-w", required=True, metavar="TEXT", help="The reason, for the record.")
+session = click.option("--session", metavar="N", help="One session: its number, or `last`.")
+character = click.option("--as", "character", metavar="NAME", help="Whose roll it is.")
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def apply(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+def command(
+    group: click.Group,
+    name: str,
+    *examples: str,
+    does: Literal["read", "write", "other"] = "write",
+) -> Callable[[Callable[..., None]], click.Command]:
+    """The function is given a `Desk` that is set to the command's --view and --at."""
+
+    def declare(function: Callable[..., None]) -> click.Command:
+        def callback(view: Any, at: str | None = None, **arguments: Any) -> None:
+            desk = click.get_current_context().find_object(Desk)
+            assert desk is not None
+            desk = replace(desk, view=view or desk.view, at=at)
+            try:
+                function(desk, **arguments)
+            finally:
+                desk.clear_progress()
+
+        declared = group.command(name, epilog=example(*examples))(function)
+        declared.callback = update_wrapper(callback, function)
+        shared = {"read": (at, view), "write": (note, view), "other": (view,)}[does]
+        for option in shared:
+            option(declared)
+        return declared
+
+    return declare
+
+
+def example(*lines: str) -> str:
+    return "\b\nExample:\n" + "\n".join(f"  campaign {line}" for line in lines)
+
+
+def pairs(texts: Sequence[str], sample: str) -> dict[str, str]:
+    split = [text.partition("=") for text in texts]
+    for text, sign, _ in split:
+        if not sign:
+            raise click.UsageError(f"'{text}' needs a value, as in {sample}.")
+    return {name: value for name, _, value in split}
+
+
+def numbers(text: str, flag: str) -> list[int]:
+    try:
+        return [int(face) for face in text.replace("−", "-").split(",")]
+    except ValueError:
+        raise click.UsageError(f"{flag} takes whole numbers, not '{text[:60]}'.") from None
+
+
+def faces(_: click.Context, option: click.Parameter, text: str | None) -> list[int] | None:
+    return None if text is None else numbers(text, option.opts[0])
+
+
+def each(_: click.Context, option: click.Parameter, texts: Sequence[str]) -> object:
+    """One value, or one for each NAME=."""
+    flag = option.opts[0]
+
+    def value(text: str) -> list[int] | int:
+        found = numbers(text, flag)
+        if flag in ("--dice", "--roll-off"):
+            return found
+        if len(found) > 1:
+            raise click.UsageError(f"{flag} takes one number, not '{text[:60]}'.")
+        return found[0]
+
+    if len(texts) == 1 and "=" not in texts[0] and flag != "--roll-off":
+        return value(texts[0])
+    named: dict[str, Any] = {}
+    for name, sign, text in (text.rpartition("=") for text in texts):
+        if not sign or (name in named and flag != "--roll-off"):
+            raise click.UsageError(f"Give {flag} once for each person, as in {flag} Mira=14.")
+        named[name] = named[name] + value(text) if name in named else value(text)
+    return named or None

@@ -1,0 +1,165 @@
+"""Short, coloured text for a person. click leaves the colour out in a pipe."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from click import style
+
+from ledger.words import plain
+
+if TYPE_CHECKING:
+    from ledger import Item
+    from ledger.audit import Audit
+    from ledger.reports.overview import CharacterSheet
+    from ledger.reports.replay import Step
+    from ledger.reports.stats import D20s, Luck, Stats
+
+_VERDICT = re.compile(
+    r"(?<=· )(?:(?:group )?critical )?(?:(success|[^·]* wins)|(failure)|waiting|a? ?tie)\b"
+)
+_BAR = 24
+
+
+def _coloured(line: str) -> str:
+    def paint(found: re.Match[str]) -> str:
+        return style(
+            found[0], fg="green" if found[1] else "red" if found[2] else "yellow", bold=True
+        )
+
+    line = re.sub(r"(?<= = )-?\d+", lambda total: style(total[0], bold=True), line)
+    return _VERDICT.sub(paint, line)
+
+
+def item(it: Item, clock: str = "") -> Iterator[str]:
+    lines = it.text.split("\n")
+    if it.voided:
+        lines = [style(line, strikethrough=True, dim=True) for line in lines]
+    elif hasattr(it, "results") or it.kind == "amendment":
+        lines = list(map(_coloured, lines))
+    label = f"#{it.id}{clock}"
+    indent = " " * (len(label) + 1)
+    yield f"{style(label, fg='cyan')} {lines[0]}" + style(" (secret)", fg="magenta") * it.secret
+    yield from (f"{indent}  {line}" for line in lines[1:])
+    yield from (indent + style(plain(remark), dim=True) for remark in it.remarks())
+
+
+def written(it: Item) -> Iterator[str]:
+    for each in sorted([it, *it.others], key=lambda each: each.id):
+        yield from item(each)
+    if it.receipt:
+        yield f"Receipt, for the players to keep: {it.receipt}"
+
+
+def log(items: Iterable[Item]) -> Iterator[str]:
+    day = None
+    for it in items:
+        moment = datetime.fromisoformat(getattr(it, "rolled_at", None) or it.at).astimezone()
+        if moment.date() != day:
+            day = moment.date()
+            yield style(f"{day:%A} {day}", bold=True)
+        yield from item(it, f" {moment:%H:%M}")
+    if day is None:
+        yield "Nothing in the log matches."
+
+
+def replay(steps: Iterable[Step]) -> Iterator[str]:
+    for step in steps:
+        yield from (line for it in step.items for line in item(it))
+        yield from (style(f"    → {change}", fg="blue") for change in step.changes)
+
+
+def explanation(it: Item) -> Iterator[str]:
+    yield from item(it)
+    for section in it.explanation or ():
+        yield style(f"\n{section.heading}", bold=True)
+        yield from (f"  {line}" for line in section.lines)
+
+
+def table(heads: Sequence[str], rows: Iterable[Sequence[object]], empty: str) -> Iterator[str]:
+    cells = [heads, *([plain("" if c is None else str(c)) for c in row] for row in rows)]
+    if len(cells) == 1:
+        yield empty
+        return
+    widths = [min(40, max(map(len, column))) for column in zip(*cells, strict=True)]
+    for row in cells:
+        line = "  ".join(map(str.ljust, row, widths)).rstrip()
+        yield style(line, bold=True) if row is heads else line
+
+
+def rank(who: CharacterSheet) -> str:
+    return f"CR {who.cr}" if who.cr else f"level {who.level}" if who.level else "sheet sealed"
+
+
+def marks(who: CharacterSheet) -> list[str]:
+    flags = {"NPC": who.npc, "secret": who.secret and who.scores, "retired": who.retired}
+    return [mark for mark, applies in flags.items() if applies]
+
+
+def states(who: CharacterSheet) -> list[str]:
+    held = [f"{name} {who.condition_levels.get(name, '')}".strip() for name in who.conditions]
+    return held + ["inspired"] * who.inspiration
+
+
+def sheet(who: CharacterSheet) -> Iterator[str]:
+    bonus = [f"proficiency {who.proficiency_bonus:+}"] if who.proficiency_bonus else []
+    yield " · ".join([style(plain(who.name), bold=True), rank(who), *bonus, *marks(who)])
+    lines = {
+        "scores": [f"{ability} {score}" for ability, score in (who.scores or {}).items()],
+        "skills": who.skills,
+        "saves": who.saves,
+        "tools": who.tools,
+        "languages": who.languages,
+        "features": who.features,
+        "now": states(who),
+    }
+    yield from (plain(f"  {name:<10} {', '.join(held)}") for name, held in lines.items() if held)
+
+
+def audit(report: Audit) -> Iterator[str]:
+    yield from (style(f"#{it.entry}: {it.message}", fg="red") for it in report.problems)
+    first, *rest = report.text.split("\n")
+    yield from (style(first, fg="green" if report.ok else "red", bold=True), *rest)
+
+
+def stats(found: Stats) -> Iterator[str]:
+    for name, luck in found.characters.items():
+        yield from _luck(plain(name), luck)
+    if len(found.characters) > 1:
+        yield from _luck("Everyone", found)
+    if not found.characters:
+        yield "No d20 has been rolled yet."
+
+
+def _luck(name: str, luck: Luck) -> Iterator[str]:
+    yield (
+        style(name, bold=True) + f" · a fair d20 would give each face {luck.d20.count / 20:.1f} (┊)"
+    )
+    yield from _histogram(luck)
+    for origin, dice in luck.origins.items():
+        yield style(f"  {origin}: {dice.verdict}", fg="red" if dice.flagged else None)
+    if len(luck.origins) > 1:
+        yield style(f"  together: {luck.d20.verdict}", fg="red" if luck.d20.flagged else None)
+    if luck.checks:
+        expected = f"the odds gave {luck.expected_successes:.1f}"
+        yield f"  {luck.successes} of {luck.checks} succeeded, where {expected}."
+    yield ""
+
+
+def _histogram(luck: Luck) -> Iterator[str]:
+    """One column of bars for each origin."""
+    yield ("      " + "".join(f"{origin:<{_BAR + 8}}" for origin in luck.origins)).rstrip()
+    for face in range(20):
+        bars = "".join(_bar(dice, face) for dice in luck.origins.values())
+        yield f"  {face + 1:>2}  {bars}".rstrip()
+
+
+def _bar(dice: D20s, face: int) -> str:
+    scale = min(4, _BAR / max(dice.faces))
+    cells = list(f"{'█' * round(dice.faces[face] * scale):<{_BAR + 1}}")
+    fair = round(dice.count / 20 * scale)
+    cells[fair] = "┊" if cells[fair] == " " else "▓"
+    return f"{dice.faces[face]:>4} {''.join(cells)}  "

@@ -1,0 +1,95 @@
+"""The options of the commands that call for a roll. Each fills the `Options` field of its name."""
+
+from collections.abc import Callable
+from typing import Any
+
+from click import option
+
+from ledger_cli import options
+from ledger_cli.options import each, together
+
+Shared = Callable[[Any], Any]
+
+ability = option("--ability", metavar="ABILITY", help="Use this ability, not the usual one.")
+dc = option(
+    "--dc", "-c", metavar="N|WORD", help="The difficulty: 15, or very easy, hard and so on."
+)
+against = option("--against", metavar="ID", help="Contest the total of an earlier check.")
+task = option("--task", "-t", metavar="TASK", help="What is attempted. Failing locks it.")
+mods = option(
+    "--mod",
+    "-m",
+    "mods",
+    multiple=True,
+    metavar="TEXT",
+    help='"+2 rope", "+1d4 guidance", or for one of several "Sam=-4 dry spell".',
+)
+critical_die = option(
+    "--critical-die", type=int, metavar="N", help="The d6 for a critical's effect."
+)
+
+edges: Shared = together(
+    mods,
+    option("--adv", "-a", is_flag=True, help="With advantage."),
+    option("--dis", "-D", is_flag=True, help="With disadvantage."),
+    option("--adv-for", multiple=True, metavar="NAME", help="Advantage for one of several."),
+    option("--dis-for", multiple=True, metavar="NAME", help="Disadvantage for one of several."),
+    option("--expertise", "-e", count=True, help="A source of expertise. Repeat it for more."),
+    option("--inspiration", "-i", is_flag=True, help="Spend their inspiration for advantage."),
+    option("--inspiration-from", metavar="NAME", help="Spend an ally's inspiration."),
+)
+training: Shared = together(
+    option("--specialty", metavar="NAME", help="A specialty on their sheet applies."),
+    option("--tool", metavar="NAME", help="They use this tool."),
+    option("--requires", metavar="THING", help="A language, tool or skill that the task needs."),
+)
+helping: Shared = together(
+    option(
+        "--helper", "helpers", multiple=True, metavar="NAME", help="Their help gives advantage."
+    ),
+    option("--solo", is_flag=True, help="Help is no use at this task."),
+)
+certain: Shared = together(
+    option("--trivial", is_flag=True, help="It succeeds with no roll, unless they want one."),
+    option("--impossible", is_flag=True, help="It fails, whatever is rolled."),
+)
+trying: Shared = together(
+    task,
+    option("--new-task", is_flag=True, help="It is not the locked task that it sounds like."),
+    option("--insist", is_flag=True, help="Record a roll that the rules refuse or do not need."),
+    option("--innate", is_flag=True, help="Anyone may try: half the score (target21)."),
+    option("--setback", metavar="TEXT", help="A failure is progress with this, and locks nothing."),
+)
+criticals: Shared = together(
+    option("--no-critical", is_flag=True, help="Waive a critical's effect."),
+    option(
+        "--critical-table", metavar="CATEGORY", help="physical, facts, social, medicine, arcane."
+    ),
+    critical_die,
+)
+dice: Shared = together(
+    option(
+        "--dice",
+        "-d",
+        multiple=True,
+        callback=each,
+        metavar="[NAME=]FACES",
+        help="Physical faces, with commas: d20s, expertise die, bonus dice.",
+    ),
+    option(
+        "--total",
+        multiple=True,
+        callback=each,
+        metavar="[NAME=]N",
+        help="A total as called out. It covers the dice and the sheet.",
+    ),
+    option("--natural", multiple=True, callback=each, metavar="[NAME=]N", help="That total's d20."),
+    option("--call", is_flag=True, help="Leave the players' rolls waiting for their `answer`."),
+)
+hiding: Shared = together(
+    option("--hide-ruling", is_flag=True, help="Seal the target; the roll itself is public."),
+    options.secret,
+)
+check: Shared = together(
+    ability, dc, against, trying, edges, training, helping, certain, criticals, dice, hiding
+)

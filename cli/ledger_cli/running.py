@@ -1,0 +1,46 @@
+"""Running one command line, so that whatever goes wrong ends as a plain message."""
+
+import io
+import re
+from collections.abc import Sequence
+
+import click
+
+from ledger.errors import Refused
+from ledger.words import plain
+from ledger_cli.desk import Desk
+from ledger_cli.root import campaign
+
+INTERRUPTED = 130
+_PASSWORD = re.compile(r"(postgres\S*?://?[^:/\s]*:(?=\S*@)|password=)(?:\S*(?=@)|[^&\s']*)")
+
+
+def execute(arguments: Sequence[str], desk: Desk) -> int:
+    """Returns the exit status."""
+    try:
+        status = campaign.main(list(arguments), "campaign", obj=desk, standalone_mode=False)
+    except click.ClickException as wrong:
+        shown = io.StringIO()
+        wrong.show(shown)
+        click.echo("\n".join(map(_safe, shown.getvalue().splitlines())), err=True)
+        return wrong.exit_code
+    except Refused as refusal:
+        return _fail(str(refusal), 1)
+    except click.Abort:
+        return _fail(
+            "Interrupted. A command is stored whole or not at all: see `log`.", INTERRUPTED
+        )
+    except OSError as error:
+        return _fail(f"The output failed: {error.strerror}. See in `log` what was stored.", 1)
+    return status if isinstance(status, int) else 0
+
+
+def _fail(message: str, status: int) -> int:
+    click.secho(_safe(message), fg="red", err=True)
+    return status
+
+
+def _safe(line: str) -> str:
+    """A message may repeat what was typed: a huge text, escapes, or a URL in the wrong place."""
+    short = line if len(line) < 800 else f"{line[:300]} … {line[-300:]}"
+    return plain(_PASSWORD.sub(r"\1***", short))

@@ -1,0 +1,111 @@
+"""The campaign, its settings, skills and sessions."""
+
+import click
+
+from ledger_cli import options, render
+from ledger_cli.desk import Desk
+from ledger_cli.options import command, example
+from ledger_cli.root import campaign
+
+
+@command(campaign, "init", 'init "The Sunken Crown" --rules a5e')
+@click.argument("name")
+@click.option("--rules", "-r", required=True, metavar="a5e|target21", help="The rule system.")
+@click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="A setting.")
+def init(desk: Desk, name: str, rules: str, settings: list[str], note: str) -> None:
+    """Start a campaign in a new ledger."""
+    chosen = options.pairs(settings, "retry-lock=off")
+    desk.open[desk.db] = desk.library().create(desk.db, name, rules, chosen, by=desk.by, note=note)
+    desk.wrote(next(desk.campaign.log()))
+
+
+@command(campaign, "settings", "settings", "settings criticals=matching")
+@click.argument("changes", nargs=-1, metavar="[KEY=VALUE]...")
+@options.at
+def settings(desk: Desk, changes: list[str], note: str) -> None:
+    """Show the settings, or change them for later checks.
+
+    \b
+    retry-lock=on|off
+    criticals=natural|matching|off      (a5e)
+    contest-target=if-higher|always     (target21)
+    """
+    if changes:
+        chosen = options.pairs(changes, "retry-lock=off")
+        desk.wrote(desk.campaign.change_settings(chosen, note=note))
+    else:
+        desk.say(desk.campaign.settings(), lambda now: (f"{k}={v}" for k, v in now.items()))
+
+
+@campaign.group(epilog=example("skill list"))
+def skill() -> None:
+    """Add or list skills, and target21's proficiencies."""
+
+
+@command(skill, "add", "skill add sailing --ability wis")
+@click.argument("name")
+@click.option("--ability", required=True, metavar="ABILITY", help="The one it usually goes with.")
+@click.option("--modifier", default=0, metavar="N", help="Added to its checks (target21).")
+@click.option("--category", metavar="CATEGORY", help="Its table of critical effects (a5e).")
+def add_skill(
+    desk: Desk, name: str, ability: str, modifier: int, category: str | None, note: str
+) -> None:
+    """Add a skill of the campaign's own."""
+    desk.wrote(
+        desk.campaign.add_skill(name, ability, modifier=modifier, category=category, note=note)
+    )
+
+
+@command(skill, "list", "skill list", does="read")
+def list_skills(desk: Desk) -> None:
+    """List every skill with its usual ability."""
+    desk.say(
+        desk.campaign.skills(),
+        lambda skills: render.table(
+            ["Skill", "Ability", ""],
+            ([it.name, it.ability, it.category or f"{it.modifier:+}"] for it in skills),
+            "No skills yet. Add one with `skill add`.",
+        ),
+    )
+
+
+@campaign.group(epilog=example("session start"))
+def session() -> None:
+    """Start, end or list game sessions."""
+
+
+@command(session, "start", 'session start "The drowned vault"')
+@click.argument("title", nargs=-1, metavar="[TITLE]")
+def start_session(desk: Desk, title: list[str], note: str) -> None:
+    """Start a session, ending any that is still open."""
+    desk.wrote(desk.campaign.start_session(" ".join(title), note=note))
+
+
+@command(session, "end", "session end")
+def end_session(desk: Desk, note: str) -> None:
+    """End the session, and print the receipt to post."""
+    desk.wrote(desk.campaign.end_session(note=note))
+
+
+@command(session, "list", "session list", does="read")
+def list_sessions(desk: Desk) -> None:
+    """List the sessions."""
+    desk.say(
+        desk.campaign.sessions(),
+        lambda sessions: render.table(
+            ["Session", "Date", "Entries", "Title"],
+            ([s.number, s.started[:10], f"{s.first}-{s.last or 'now'}", s.title] for s in sessions),
+            "No sessions yet.",
+        ),
+    )
+
+
+@command(campaign, "note", 'note "The ferryman is lying"', does="other")
+@click.argument("text", nargs=-1, required=True, metavar="TEXT")
+@click.option("--public", "-p", is_flag=True, help="Let the players read it.")
+@options.secret
+def note(desk: Desk, text: list[str], public: bool, secret: bool) -> None:
+    """Record a note, sealed unless it is --public."""
+    if public and secret:
+        raise click.UsageError("A note is --public or --secret, not both.")
+    desk.wrote(desk.campaign.note(" ".join(text), public=public))

@@ -1,0 +1,133 @@
+"""The audit: all that can be checked of a ledger without trusting the GM. No database code."""
+
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from ledger.audit.findings import Findings, Problem, Unchecked
+from ledger.audit.record import Record
+from ledger.errors import Damaged
+from ledger.events import CampaignStarted, Entry
+from ledger.proof import chain
+from ledger.proof.receipts import Receipt
+from ledger.reading import topics
+from ledger.reading.history import History, pages, readable
+from ledger.words import counted
+
+
+@dataclass(frozen=True)
+class Audit:
+    """`sealed` counts the entries that could not be opened. `text` sums up for a person."""
+
+    ok: bool
+    entries: int
+    sealed: int
+    problems: list[Problem]
+    unchecked: Unchecked
+    proved_up_to: int | None
+    text: str
+
+
+def audit(
+    history: History,
+    receipts: Sequence[Receipt],
+    index: Iterable[tuple[str, int]] | None,
+    found: Findings,
+    advance: Callable[[int], None],
+) -> Audit:
+    """Without an `index` to check, the history's own is taken to be freshly made."""
+    count = _chain(history, index, found, advance)
+    record = Record(history, found)
+    for _, command in groupby(_entries(history, advance), lambda entry: entry.event.cmd):
+        record.check(list(command))
+    record.finish()
+    proved = [receipt.n for receipt in receipts if _holds(history, receipt, found)]
+    problems = sorted(dict.fromkeys(found.problems), key=lambda problem: problem.entry)
+    upto, sealed = None if problems else max(proved, default=None), len(found.unopened)
+    text = _summary(count, problems, upto, sealed, found.unchecked)
+    return Audit(not problems, count, sealed, problems, found.unchecked, upto, text)
+
+
+def _entries(history: History, advance: Callable[[int], None]) -> Iterator[Entry]:
+    for page in pages(history.rows, 1, history.upto):
+        yield from readable(page)
+        advance(len(page))
+
+
+def _chain(
+    history: History,
+    index: Iterable[tuple[str, int]] | None,
+    found: Findings,
+    advance: Callable[[int], None],
+) -> int:
+    n, count, previous = 0, 0, chain.GENESIS
+    # One number for each entry's topics keeps a million entries in 8 MB.
+    digests = array("q", [0])
+    for page in pages(history.rows, 1, history.upto):
+        decoded = []
+        for row in page:
+            found.report(row[0], chain.fault(row, n, previous))
+            try:
+                found.report(row[0], chain.opening_fault(row))
+                decoded.append(chain.entry_of(row))
+            except Damaged as damage:
+                found.report(row[0], damage.cause)
+            n, count, previous = row[0], count + 1, row[2]
+        if index is not None and n == count:
+            digests.extend([0] * len(page))
+            for topic, at in topics.index(decoded, history.fetch):
+                digests[at] ^= hash(topic)
+        advance(len(page))
+    for topic, at in index or ():
+        if 0 <= at < len(digests):
+            digests[at] ^= hash(topic)
+    for at, digest in enumerate(digests):
+        if digest:
+            found.report(at, "the topic index is wrong about it: `rebuild` mends the index")
+    if not count:
+        found.report(1, "there are no entries")
+    return count
+
+
+def _holds(history: History, receipt: Receipt, found: Findings) -> bool:
+    first = [entry.event for entry in history.fetch([1])]
+    rows = history.rows.numbered([receipt.n])
+    if first and isinstance(first[0], CampaignStarted) and first[0].id != receipt.campaign:
+        fault = f"the receipt is for another campaign ({receipt.campaign})"
+    elif receipt.n > history.upto:
+        fault = f"this history is shorter than the receipt: it ends at entry {history.upto}"
+    elif not rows or rows[0][2] != receipt.hash:
+        fault = "this history differs from the receipt, at this entry or before it"
+    else:
+        return True
+    found.report(receipt.n, fault)
+    return False
+
+
+def _summary(
+    count: int, problems: list[Problem], proved: int | None, sealed: int, unchecked: Unchecked
+) -> str:
+    entries = counted(count, "entry", "entries")
+    if problems:
+        lines = [f"{counted(len(problems), 'problem')} in {entries}."]
+    elif proved is None:
+        lines = [
+            f"{entries}, internally consistent.",
+            "Only a receipt (--receipt) can show that the history was not rewritten.",
+        ]
+    else:
+        lines = [
+            f"{entries}, consistent, and unchanged up to entry {proved}, as the receipt shows."
+        ]
+        lines += ["No receipt covers the entries after that."] * (proved < count)
+    left = {
+        counted(sealed, "sealed entry", "sealed entries"): sealed,
+        f"{counted(unchecked.rolls, 'roll')} resting on something sealed": unchecked.rolls,
+        f"{counted(unchecked.waiting, 'call')} left waiting": unchecked.waiting,
+        f"{counted(unchecked.declined, 'roll')} declined": unchecked.declined,
+        f"{counted(unchecked.voided, 'call')} voided": unchecked.voided,
+    }
+    if any(left.values()):
+        lines.append(f"Not checked: {', '.join(what for what, some in left.items() if some)}.")
+    return "\n".join(lines)

@@ -1,0 +1,112 @@
+"""Checking a roll's dice, and judging it again."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from ledger.dice import faces
+from ledger.errors import Refused
+from ledger.events import Attempt, DiceFell, Entry, NonceDrawn, Resolved, Sealed
+from ledger.projections.rolls import Roll
+from ledger.reading.history import History
+from ledger.rules.judgement import hands_of, judge, without_totals
+from ledger.rules.system import forced
+
+Fault = tuple[int, str]
+
+
+def faults(roll: Roll, cmd: int, history: History) -> Iterator[Fault]:
+    """Of the latest version, as far as the command `cmd` took it."""
+    version = roll.versions[-1]
+    attempts = {attempt.character: attempt for attempt in version.event.attempts}
+    thrown: Counter[int] = Counter()
+    resolutions: list[Entry] = []
+    for part in version.parts:
+        event = part.event
+        if resolutions and getattr(resolutions[-1].event, "status", None) != "waiting":
+            yield part.n, f"roll #{roll.n} was already resolved by #{resolutions[-1].n}"
+        if isinstance(event, Resolved):
+            resolutions.append(part)
+        elif (attempt := attempts.get(getattr(event, "character", 0))) is None:
+            yield part.n, f"its character has no part in roll #{roll.n}"
+        elif not (isinstance(event, DiceFell) and event.extra):
+            thrown[attempt.character] += 1
+            if thrown[attempt.character] > 1:
+                yield part.n, f"roll #{roll.n} already has this character's dice"
+            if event.cmd != version.event.cmd and not attempt.nonce_entry:
+                yield part.n, f"roll #{roll.n} was not waiting for these dice"
+        if isinstance(event, DiceFell) and attempt and part.n >= cmd:
+            same_command = event.cmd == version.event.cmd
+            yield from ((part.n, it) for it in _origin(event, attempt, same_command, history))
+    if version.parts and version.parts[-1] not in resolutions:
+        yield version.parts[-1].n, f"dice fell for roll #{roll.n}, but no resolution follows"
+    if roll.status == "waiting" and not roll.waiting():
+        yield version.n, "it is unresolved, yet waits for nobody"
+    if version.resolution and resolutions[-1].n >= cmd:
+        check = _judged_again if version.open else _without_ruling
+        yield from ((resolutions[-1].n, fault) for fault in check(roll, version.resolution))
+
+
+def _origin(event: DiceFell, attempt: Attempt, at_once: bool, history: History) -> Iterator[str]:
+    if any(not 1 <= die.face <= die.sides for die in event.dice):
+        yield "it has a face that its die does not"
+    if event.origin == "imported" or (event.called_out is not None and event.origin != "entered"):
+        yield f"these dice cannot have the origin '{event.origin}'"
+    if event.origin != "joint":
+        return
+    if (
+        at_once
+        or event.extra
+        or not attempt.nonce_entry
+        or event.nonce_entry != attempt.nonce_entry
+    ):
+        yield "its nonce is not one that an earlier call fixed for this roll"
+        return
+    sides = tuple(die.sides for die in event.dice)
+    if sides not in (attempt.dice, (*attempt.dice, 6)):
+        yield "these are not the dice that the call fixed"
+    for held in (entry.event for entry in history.fetch([attempt.nonce_entry])):
+        if isinstance(held, Sealed):
+            return  # Reported as a withheld opening.
+        if not isinstance(held, NonceDrawn) or event.word != faces.reduced(event.word):
+            yield "its nonce or its word is not in due form"
+            return
+        face = faces.joint(bytes.fromhex(held.nonce), event.word)
+        if any(face(die.sides) != die.face for die in event.dice):
+            yield "its faces do not follow from the nonce and the word"
+
+
+def _judged_again(roll: Roll, recorded: Resolved) -> Iterator[str]:
+    call, hands = roll.call(), hands_of(roll)
+    try:
+        again = judge(call, hands)
+    except Refused as refusal:
+        yield f"its dice do not fit its call: {refusal}"
+        return
+    if any(hand.unused for hand in hands.values()):
+        yield "more dice fell than the roll takes"
+    for attempt in call.attempts[:1] if call.defended else call.attempts:
+        if not attempt.dice and not forced(attempt) and call.kind not in ("passive", "roll"):
+            yield "no dice fell, though the outcome was open"
+    again = without_totals(again) if call.ruling else again
+    if again != replace(recorded, call=0, at="", cmd=0, by="", note=""):
+        due = ", ".join(f"{it.total} ({it.outcome or 'no outcome'})" for it in again.results)
+        due = ", ".join(str(it.outcome) for it in again.results) if call.ruling else due
+        yield f"it does not follow from the dice and the terms, which give {due}"
+
+
+def _without_ruling(roll: Roll, recorded: Resolved) -> Iterator[str]:
+    """With the ruling sealed, only the faces can be checked."""
+    for result in recorded.results:
+        fallen = Counter(
+            (die.sides, die.face, event.origin)
+            for version in roll.versions
+            for event in version.dice(result.character)
+            if isinstance(event, DiceFell)
+            for die in event.dice
+        )
+        shown = Counter((face.sides, face.face, face.origin) for face in result.faces)
+        kept = [face.face for face in result.faces if face.role == "d20" and not face.dropped]
+        if shown != fallen or kept != [result.natural] * (result.natural is not None):
+            yield "its faces are not those that fell"

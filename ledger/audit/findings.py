@@ -1,0 +1,32 @@
+"""What an audit has found so far."""
+
+from dataclasses import dataclass, field
+
+from ledger.words import plain
+
+
+@dataclass(frozen=True)
+class Problem:
+    entry: int
+    message: str
+
+
+@dataclass
+class Unchecked:
+    """No problems, but a GM who disliked a joint roll could hide it among these."""
+
+    rolls: int = 0
+    waiting: int = 0
+    declined: int = 0
+    voided: int = 0
+
+
+@dataclass
+class Findings:
+    problems: list[Problem] = field(default_factory=list)
+    unchecked: Unchecked = field(default_factory=Unchecked)
+    unopened: set[int] = field(default_factory=set)
+
+    def report(self, n: int, message: str | None) -> None:
+        if message:
+            self.problems.append(Problem(n, plain(message)))

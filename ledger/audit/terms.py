@@ -1,0 +1,147 @@
+"""Checking a call's terms against the entries that they claim to come from."""
+
+from collections import Counter
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, field
+
+from ledger import events, rules
+from ledger.events import Attempt, Called, Entry, Term, involved
+from ledger.projections.characters import Character, characters
+from ledger.projections.circumstances import Circumstances, circumstances
+from ledger.projections.rolls import Roll, rolls
+from ledger.projections.setup import Setup
+from ledger.reading import state, topics
+from ledger.reading.history import History
+from ledger.rules.judgement import with_totals
+from ledger.rules.rulebook import Rulebook
+from ledger.rules.system import RETRYING, approach_of, derived
+from ledger.words import key
+
+_SETUP = (events.CampaignStarted, events.SettingsChanged, events.SkillAdded)
+
+
+@dataclass
+class Known:
+    """The state so far, kept up as the audit goes, so that a call costs no rereading."""
+
+    setup: Setup = field(default_factory=Setup)
+    cast: dict[int, Character] = field(default_factory=dict)
+    standing: Circumstances = field(default_factory=dict)
+
+    @classmethod
+    def before(cls, roll: Roll, history: History) -> "Known":
+        then, cast = history.at(roll.n - 1), involved(roll.called)
+        return cls(state.rulebook(then).setup, state.sheets(then, cast), state.standing(then, cast))
+
+    def advance(self, command: list[Entry], after: History) -> None:
+        characters(command, self.cast)
+        circumstances(command, self.standing)
+        for entry in command:
+            if isinstance(entry.event, (*_SETUP, events.Voided)):
+                self._reread(topics.of(entry, after.fetch), after)
+
+    def _reread(self, touched: set[str], after: History) -> None:
+        if topics.CAMPAIGN in touched:
+            self.setup = state.rulebook(after).setup
+        for topic in touched:
+            who = topic.partition(":")[2]
+            if topic.startswith(topics.CHARACTERS):
+                self.cast.pop(int(who), None)
+                self.cast |= state.sheets(after, [int(who)])
+            elif topic.startswith(topics.CIRCUMSTANCES):
+                fresh = after.read(topic)
+                kept = {n: it for n, it in self.standing.items() if n not in fresh.entries}
+                self.standing = dict(sorted((kept | circumstances(fresh.live)).items()))
+
+
+def faults(roll: Roll, known: Known, before: History, unopened: Set[int]) -> Iterator[str]:
+    call, version = roll.call(), roll.versions[-1]
+    book = Rulebook(known.setup, rules.system(call.rules))
+    if book.system.name != known.setup.rules:
+        yield f"it is judged under {call.rules}, but the campaign plays {known.setup.rules}"
+    if len({attempt.character for attempt in call.attempts}) < len(call.attempts):
+        yield "it has one character twice"
+    if [a.character for a in call.attempts] != [a.character for a in roll.called.attempts]:
+        yield "it changes who made the roll"
+    if call.kind == "roll":
+        return
+    if call.kind in book.system.lacks or call.defended != (
+        call.kind == "contest" and book.system.defended
+    ):
+        yield f"{call.rules} has no such roll"
+    if call.settings != book.house_rules:
+        yield "its settings are not those that were in force"
+    if call.against:
+        yield from _against(call, before)
+    # Had anything sealed borne on a public call, that call would have a ruling.
+    nothing_sealed = call.ruling is None and roll.called.ruling is None and not roll.sealed
+    for attempt in call.attempts:
+        who = known.cast.get(attempt.character) or Character(attempt.character, "")
+        if not who.traits and not (attempt.character in unopened and not nothing_sealed):
+            yield f"its character #{attempt.character} has no sheet"
+        expected = _expected(book, call, attempt, who, known.standing, before)
+        recorded = Counter(t for t in attempt.terms if derived(t) or t.kind in RETRYING)
+        for term in recorded - expected:
+            if unopened.isdisjoint(term.sources):
+                yield f"the term '{_said(term)}' does not follow from its sources"
+        for term in expected - recorded:
+            if version.open and (not unopened or (nothing_sealed and _public(term, before))):
+                yield f"the term '{_said(term)}' was due, from #{term.sources[0]}, and is missing"
+        if version.open and attempt.dice and attempt.dice != book.system.dice(call, attempt):
+            yield "its dice are not those that its terms call for"
+        yield from _claims(call, attempt, known if version.n == roll.n else None, unopened)
+
+
+def _expected(
+    book: Rulebook,
+    call: Called,
+    attempt: Attempt,
+    who: Character,
+    standing: Circumstances,
+    before: History,
+) -> Counter[Term]:
+    skill = book.skills[attempt.skill] if attempt.skill else None
+    terms = book.terms(who, approach_of(call.kind, attempt, skill), call.task, standing)
+    defends = call.defended and who.id != call.attempts[0].character
+    if call.task and call.kind in ("check", "group", "contest") and not defends:
+        tasks = state.tasks_in(before.read(topics.task(who.id, call.task)))
+        terms += book.retry_terms(tasks.get((who.id, key(call.task))), standing)
+    return Counter(terms)
+
+
+def _claims(
+    call: Called, attempt: Attempt, known: Known | None, unopened: Set[int]
+) -> Iterator[str]:
+    """Terms that the GM chose to use, which must have been there to use."""
+    for term in attempt.terms:
+        if not term.sources and term.kind in ("ability", "proficiency", "help", "inspiration"):
+            yield f"the term '{_said(term)}' names no source"
+        if known is None or not term.sources or not unopened.isdisjoint(term.sources):
+            continue
+        holder = known.cast.get(attempt.inspired_by)
+        spent = term.kind == "inspiration" and attempt.inspired_by not in unopened
+        if spent and not (holder and term.sources == (holder.inspiration,)):
+            yield "it spends inspiration that was not held"
+        if term.kind == "help" and term.sources[0] not in known.cast:
+            yield "its helper is not a character"
+    if call.defended and known and attempt.character == call.attempts[1].character:
+        actor, defender = (known.cast.get(each.character) for each in call.attempts)
+        if actor and defender and attempt.may_defend != (actor.npc and not defender.npc):
+            yield "it is wrong about whether the defender may roll"
+
+
+def _public(term: Term, before: History) -> bool:
+    return not any(entry.sealed for entry in before.fetch(term.sources))
+
+
+def _against(call: Called, before: History) -> Iterator[str]:
+    earlier = rolls(before.about([call.against or 0]).live).get(call.against or 0)
+    if earlier and earlier.versions[-1].open and call.target is not None:
+        verdict = with_totals(earlier)
+        stood = [(it.character, it.total) for it in verdict.results] if verdict else []
+        if stood != [(call.rival, call.target)]:
+            yield f"its target is not the total of #{call.against}"
+
+
+def _said(term: Term) -> str:
+    return f"{term.value:+} {term.label}" if term.value else term.label

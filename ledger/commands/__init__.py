@@ -1,0 +1,1 @@
+"""What a table does: read, decide, and draft the events to append."""

@@ -1,0 +1,145 @@
+"""The same attempt, judged again. Both versions stay."""
+
+from msgspec.structs import replace
+
+from ledger import rules
+from ledger.commands import modifiers, recording
+from ledger.commands.attempts import Scene, check_allowed, specialties
+from ledger.commands.draft import Draft
+from ledger.dice.faces import drawn
+from ledger.dice.hand import Throw
+from ledger.errors import Refused
+from ledger.events import Amended, Attempt, Called, Term
+from ledger.projections.rolls import Roll, Version
+from ledger.reading import names, state
+from ledger.requests import Amendment, Id, Options
+from ledger.rules.judgement import hands_of, judge
+from ledger.rules.rulebook import Rulebook
+from ledger.rules.system import Approach, approach_of, derived, has
+
+
+def amend(draft: Draft, which: Id, change: Amendment) -> int:
+    roll = state.roll(draft.history, which)
+    _check_amendable(roll, change)
+    # It is the same attempt, so sheets and circumstances count as they were then.
+    then, old = draft.history.at(roll.n - 1), roll.call()
+    ids = [attempt.character for attempt in old.attempts]
+    sheets, now = state.sheets(then, ids), state.sheets(draft.history, ids)
+    for character in now.values():
+        sheets[character.id].name = character.name
+    book = Rulebook(state.rulebook(then).setup, rules.system(old.rules))
+    cast = [sheets[who] for who in ids]
+    scene = Scene(draft, book, old.kind, cast, state.standing(then, ids), Options())
+    whose = _whose(scene, change)
+
+    call = replace(
+        old, attempts=tuple(_revised(scene, old, a, change, whose) for a in old.attempts)
+    )
+    if change.dc is not None:
+        book.allow("dc", "--dc")
+        if old.opposed or old.kind in ("contest", "initiative"):
+            raise Refused(f"#{roll.n} is a contest, and has no DC. Amend it with --mod.")
+        call = replace(call, target=book.difficulty(change.dc))
+    if call == old and not change.reroll:
+        raise Refused("That amends nothing. Give --mod, --skill, --dc or --reroll.")
+
+    ruling = roll.versions[-1].ruling
+    still_sealed = ruling is not None and old.ruling in draft.history.hidden
+    sealed = [t for terms in ruling.terms.values() for t in terms] if ruling else []
+    sealed, had = sealed * still_sealed, [t for a in old.attempts for t in a.terms]
+
+    def hidden(term: Term) -> bool:
+        if roll.hidden or term in had:
+            return term in sealed
+        # A die that came before a sealed one would be handed that one's face.
+        behind = term.kind == "dice" and any(earlier.kind == "dice" for earlier in sealed)
+        return behind or not then.hidden.isdisjoint(term.sources)
+
+    call = recording.secrets_last(call, hidden)
+    rerolls = dict.fromkeys(whose[:1] if change.reroll else (), change.keep)
+    event = Amended(roll.n, call.attempts, call.target, rerolls=rerolls)
+    throws = dict.fromkeys(ids if roll.hidden else (), Throw())
+    if change.reroll or change.dice is not None:
+        _check_reroll(roll, whose[0], change)
+        throws[whose[0]] = Throw(dice=change.dice)
+    trial = replace(roll, versions=[*roll.versions, Version(0, event, None, [])])
+    hands = hands_of(trial, throws=throws, draw=drawn)
+    verdict = judge(call, hands)
+    recording.check_all_used(draft, hands, {who.id: who.name for who in cast})
+
+    public, fixed = recording.split(call, hidden, still_sealed, bool(ruling and ruling.rival))
+    public = recording.commit_to(draft, public, fixed, verdict, roll.n)
+    event = replace(event, attempts=public.attempts, target=public.target, ruling=public.ruling)
+    draft.add(event, secret=roll.hidden, note=change.note)
+    recording.record(draft, roll.n, hands, verdict, bool(fixed), roll.hidden)
+    return roll.n
+
+
+def _check_amendable(roll: Roll, change: Amendment) -> None:
+    if roll.called.kind == "roll":
+        raise Refused(f"#{roll.n} is a free roll, with nothing to judge. `void` it and roll again.")
+    if roll.status == "waiting":
+        raise Refused(f"#{roll.n} is still waiting for dice. Use `answer` or `void` first.")
+    if roll.overrulings:
+        n = roll.overrulings[-1].n
+        raise Refused(f"#{roll.n} has been overruled. To amend it, `void {n}` first.")
+    if change.keep != "new" and not change.reroll:
+        raise Refused("--keep goes with --reroll. Add it.")
+
+
+def _check_reroll(roll: Roll, who: int, change: Amendment) -> None:
+    before = roll.versions[-1].result(who)
+    if not change.reroll or (before and before.natural):
+        return
+    if not before or before.called_out is None:
+        raise Refused(f"#{roll.n} has no d20 of theirs to reroll. Leave out --reroll.")
+    if change.keep == "best":
+        raise Refused("A total was called out, so there is no d20 to compare. Use --keep new.")
+
+
+def _whose(scene: Scene, change: Amendment) -> list[int]:
+    """The one whom --skill, --reroll and --dice are for."""
+    if change.character is not None:
+        found = names.among(change.character, scene.cast, "See `explain`.", "one here called")
+        return [names.only(found, change.character).id]
+    personal = change.skill or change.reroll or change.dice is not None
+    if personal and len(scene.cast) > 1 and not scene.defended:
+        raise Refused(f"Several people rolled. Say whose with --as {scene.cast[0].name}.")
+    return [scene.cast[0].id] * bool(personal)
+
+
+def _revised(
+    scene: Scene, call: Called, attempt: Attempt, change: Amendment, whose: list[int]
+) -> Attempt:
+    who = next(who for who in scene.cast if who.id == attempt.character)
+    insisted = has(attempt, "untrained")
+    if change.skill and who.id in whose:
+        attempt = _with_skill(scene, call, attempt, change.skill)
+    for name, text in map(modifiers.whose, change.mods):
+        if who.id in scene.meant(name or change.character, '--mod "{}=+2"'):
+            attempt = replace(attempt, terms=(*attempt.terms, modifiers.term(text)))
+    check_allowed(who, attempt, insisted)
+    return replace(attempt, dice=attempt.dice and scene.book.system.dice(call, attempt))
+
+
+def _with_skill(scene: Scene, call: Called, attempt: Attempt, typed: str) -> Attempt:
+    if call.kind in ("save", "initiative"):
+        raise Refused(f"No skill applies to this {call.kind}. Use --mod.")
+    who = next(who for who in scene.cast if who.id == attempt.character)
+    skill, was = scene.book.skill(typed), approach_of(call.kind, attempt, None)
+    if not who.has("skill", skill.name):
+        scene.draft.warnings.append(f"{who.name}'s sheet did not have {skill.name} at the time.")
+    # A skill that turns out to apply leaves the ability as it was called.
+    ability = skill.ability if attempt.skill else attempt.ability
+    specialty = was.specialty if was.specialty in specialties(who, skill) else ""
+    approach = Approach(call.kind, ability, skill, was.tool, specialty, was.innate)
+    fresh = scene.book.terms(who, approach, call.task, scene.standing)
+    terms = [term for term in attempt.terms if not derived(term) or term in fresh]
+    terms += [term for term in fresh if term not in terms]
+    return replace(
+        attempt,
+        ability=ability,
+        skill=skill.name,
+        terms=tuple(terms),
+        critical_table=skill.category,
+    )

@@ -1,0 +1,139 @@
+"""What befalls characters: circumstances, conditions and inspiration."""
+
+from collections.abc import Mapping
+
+from ledger import events
+from ledger.commands import modifiers
+from ledger.commands.characters import active
+from ledger.commands.draft import Draft
+from ledger.errors import Refused
+from ledger.events import NOBODY, Term
+from ledger.reading import names, state, topics
+from ledger.requests import Effect, Id
+from ledger.rules.rulebook import Rulebook
+from ledger.words import key, listed, phrase, pick, pick_word, resembling, starting, within
+
+
+def add(draft: Draft, label: str, effect: Effect, secret: bool, note: str) -> int:
+    book, label = state.rulebook(draft.history), phrase(label, "label")
+    cast = active(draft, effect.characters) if effect.characters else []
+    terms = [modifiers.term(text, label) for text in effect.mods]
+    for option, term in (
+        ("adv", Term("advantage", label)),
+        ("dis", Term("disadvantage", label)),
+        ("expertise", Term("expertise", label)),
+    ):
+        if getattr(effect, option):
+            book.allow(option, f"--{option}")
+            terms.append(term)
+    event = events.CircumstanceAdded(
+        label,
+        tuple(character.id for character in cast),
+        "" if effect.task is None else phrase(effect.task, "task"),
+        tuple(_bearing(typed, book) for typed in effect.on),
+        tuple(terms),
+        effect.reopens,
+    )
+    if event.reopens:
+        _warn_if_nothing_reopens(draft, event)
+    unknown = any(not character.known for character in cast)
+    return draft.add(event, secret=secret or unknown, note=note)
+
+
+def _bearing(typed: str, book: Rulebook) -> str:
+    if key(typed).endswith(("save", "saves")):
+        book.allow("save", "A save")
+        ability = key(typed).removesuffix("s").removesuffix("save")
+        return f"{book.ability(ability)} saves" if ability else "saves"
+    if key(typed) in ("check", "checks"):
+        return "checks"
+    ability, skill = book.skill_or_ability(typed)
+    return skill.name if skill else ability
+
+
+def _warn_if_nothing_reopens(draft: Draft, change: events.CircumstanceAdded) -> None:
+    """A misspelt task would otherwise go unnoticed until the retry is refused."""
+    if change.task and change.characters:
+        seen = draft.history.read(*(topics.task(who, change.task) for who in change.characters))
+        if not any(task.state == "locked" for task in state.tasks_in(seen).values()):
+            draft.warnings.append(f"No one named is locked out of '{change.task}'. See `retries`.")
+
+
+def end(draft: Draft, which: Id, note: str) -> int:
+    standing = state.standing(draft.history)
+    by_name: dict[str, list[int]] = {}
+    for n, circumstance in standing.items():
+        by_name.setdefault(circumstance.label.lower(), []).append(n)
+    typed = str(which).removeprefix("#")
+    found = [n for n in standing if str(n) == typed]
+    found = found or pick(typed, by_name, "circumstance in force", "See `circumstance list`.")
+    if len(found) > 1:
+        raise Refused(f"'{which}' could be {listed((f'#{n}' for n in found), 'or')}. Give the id.")
+    return _end(draft, found[0], NOBODY, note)
+
+
+def _end(draft: Draft, n: int, character: int, note: str = "") -> int:
+    return draft.add(events.Ended(n, character), secret=n in draft.history.hidden, note=note)
+
+
+def add_condition(
+    draft: Draft, name: str, typed: str, level: int | None, secret: bool, note: str
+) -> list[int]:
+    known = state.rulebook(draft.history).system.conditions
+    condition = _condition(draft, phrase(typed, "condition").lower(), known)
+    highest = known.get(condition, 100)
+    if level is not None and not highest:
+        raise Refused(f"Being {condition} has no levels. Leave out --level.")
+    written = []
+    for character in active(draft, [name]):
+        sealed = secret or character.sealed
+        held = {n: it.level for n, it in character.conditions.items() if it.name == condition}
+        replaced = [n for n in held if (n in draft.history.hidden) == sealed]
+        so_far = max((held[n] for n in (held if sealed else replaced)), default=0)
+        new = 0
+        if level is not None or known.get(condition):
+            new = within(so_far + 1 if level is None else level, 1, highest, f"{condition}'s level")
+        if any(held[n] == new for n in replaced):
+            draft.warnings.append(f"{character.name} already has that condition.")
+            continue
+        for n in replaced:
+            _end(draft, n, character.id)
+        event = events.ConditionAdded(character.id, condition, new)
+        written.append(draft.add(event, secret=sealed, note=note))
+    if not written:
+        raise Refused(f"{draft.warnings[-1]} See `character show`.")
+    return written
+
+
+def _condition(draft: Draft, typed: str, known: Mapping[str, int]) -> str:
+    if starting(typed, known) or resembling(typed, known, 0.8):
+        return pick_word(typed, known, "condition")
+    draft.warnings.append(f"'{typed}' changes no roll by itself. A circumstance can.")
+    return typed
+
+
+def end_condition(draft: Draft, name: str, typed: str, levels: int | None, note: str) -> list[int]:
+    held: dict[str, list[tuple[int, events.ConditionAdded]]] = {}
+    for character in names.several(draft.history, [name]):
+        for n, condition in character.conditions.items():
+            held.setdefault(condition.name, []).append((n, condition))
+    found = pick(typed, held, f"condition on {name} called", "See `character show`.")
+    written = []
+    for n, it in found:
+        written.append(_end(draft, n, it.character, note))
+        if levels is not None and (left := it.level - within(levels, 1, 100, "--level")) > 0:
+            lesser = events.ConditionAdded(it.character, it.name, left)
+            draft.add(lesser, secret=n in draft.history.hidden)
+    return written
+
+
+def grant_inspiration(draft: Draft, name: str, note: str) -> list[int]:
+    state.rulebook(draft.history).allow("inspiration", "Inspiration")
+    cast = active(draft, [name])
+    lacking = [character for character in cast if not character.inspiration]
+    if not lacking:
+        raise Refused(f"{cast[0].name} already has inspiration. It must be spent first.")
+    return [
+        draft.add(events.InspirationGranted(character.id), secret=character.sealed, note=note)
+        for character in lacking
+    ]

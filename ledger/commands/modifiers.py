@@ -1,0 +1,34 @@
+"""Modifiers as typed: "+2 rope", "-1d4 bane", "Sam=-4 dry spell"."""
+
+import re
+
+from ledger.errors import Refused
+from ledger.events import Term
+from ledger.words import MAX_BONUS, limited, within
+
+MAX_BONUS_DICE = 10
+_MODIFIER = re.compile(r"([-+]?)\s*(?:([0-9]{0,9})d([0-9]{1,9})|([0-9]{1,9}))(?:\s+(.*))?", re.I)
+# A label that starts or goes on with arithmetic was meant to count.
+_ARITHMETIC = re.compile(r"^([-+*/]|d[0-9]|[0-9]+(d[0-9]|$))|(^|\s)[-+]\s*[0-9]", re.I)
+
+
+def whose(text: str) -> tuple[str | None, str]:
+    """Split off the name, if there is one."""
+    name, sign, rest = limited(text, "modifier").partition("=")
+    unnamed = not sign or name.lstrip()[:1] in "+-−" or _MODIFIER.fullmatch(name.strip())
+    return (None, text) if unnamed else (name, rest)
+
+
+def term(text: str, default_label: str = "modifier") -> Term:
+    found = _MODIFIER.fullmatch(" ".join(limited(text, "modifier").replace("−", "-").split()))
+    if not found or _ARITHMETIC.search(found[5] or ""):
+        raise Refused(
+            f"'{text}' is not a modifier. Give one number or one kind of dice, then any label: "
+            '"+2 rope" or "-1d4 bane". Repeat --mod for more.'
+        )
+    sign, label = -1 if found[1] == "-" else 1, found[5] or default_label
+    if found[4]:
+        value = within(sign * int(found[4]), -MAX_BONUS, MAX_BONUS, "A modifier")
+        return Term("modifier", label, value)
+    count = within(int(found[2] or 1), 1, MAX_BONUS_DICE, "The number of bonus dice")
+    return Term("dice", label, sign * count, within(int(found[3]), 2, 100, "A bonus die's sides"))

@@ -1,0 +1,93 @@
+"""From a sheet as typed to its traits."""
+
+import re
+from collections.abc import Iterator
+
+from ledger.errors import Refused
+from ledger.events import Trait, TraitKind
+from ledger.projections.characters import Character, Line
+from ledger.requests import Sheet
+from ledger.rules.rulebook import Rulebook
+from ledger.words import MAX_BONUS, listed, phrase, pick, pick_word, within
+
+_FRACTIONS = {"1/8": "0.125", "1/4": "0.25", "1/2": "0.5"}
+_RATINGS = {str(whole): str(whole) for whole in range(31)} | {
+    spelling: fraction for fraction, point in _FRACTIONS.items() for spelling in (fraction, point)
+}
+_EXPERTISE = ("d4", "d6", "d8", "d10", "d12")
+
+
+def of(sheet: Sheet, book: Rulebook) -> dict[Line, Trait]:
+    for line, value in vars(sheet).items():
+        if value:
+            book.allow(line, f"A sheet with {line.replace('_', ' ')}")
+    found: dict[Line, Trait] = {}
+    for trait in _traits(sheet, book):
+        found.setdefault((trait.kind, trait.name), trait)
+    return found
+
+
+def _traits(sheet: Sheet, book: Rulebook) -> Iterator[Trait]:
+    if sheet.level is not None and sheet.cr is not None:
+        raise Refused("A character has a level or a CR, not both. Leave one out.")
+    if sheet.level is not None:
+        yield Trait("level", value=within(sheet.level, 1, 30, "A level"))
+    if sheet.cr is not None:
+        if (rating := _RATINGS.get(str(sheet.cr).strip())) is None:
+            raise Refused(f"'{sheet.cr}' is not a CR. Use 0 to 30, 1/8, 1/4 or 1/2.")
+        yield Trait("cr", value=rating)
+    for ability, score in sheet.scores.items():
+        yield Trait("score", book.ability(ability), within(score, 1, 30, f"A score ({ability})"))
+    for name, bonus in (_printed(text, book) for text in sheet.skills):
+        yield Trait("skill", book.skill(name).name, bonus)
+    for name, bonus in (_printed(text, book) for text in sheet.saves):
+        yield Trait("save", book.ability(name), bonus)
+    for name in sheet.doubled:
+        yield Trait("double", book.skill(name).name)
+        yield Trait("skill", book.skill(name).name)
+    yield from (Trait("tool", phrase(name, "tool").lower()) for name in sheet.tools)
+    yield from (Trait("language", phrase(name, "language").lower()) for name in sheet.languages)
+    for text in sheet.specialties:
+        skill, name = _pair(text, ":", "stealth:camouflage")
+        yield Trait("specialty", f"{book.skill(skill).name}:{phrase(name, 'specialty').lower()}")
+    yield from (_die("expertise-die", text, _EXPERTISE, book) for text in sheet.expertise_dice)
+    yield from (_die("expertise-cap", text, _EXPERTISE[2:], book) for text in sheet.expertise_caps)
+    if sheet.jack_of_all_trades:
+        yield Trait("jack-of-all-trades")
+
+
+def _pair(text: str, sign: str, example: str) -> tuple[str, str]:
+    left, found, right = text.partition(sign)
+    if not found:
+        raise Refused(f"'{text}' needs a skill, '{sign}' and a value, as in {example}.")
+    return left, right
+
+
+def _printed(text: str, book: Rulebook) -> tuple[str, int | None]:
+    name, found, bonus = text.replace("−", "-").partition("=")
+    if not found:
+        return name, None
+    book.allow("printed bonus", "A printed bonus")
+    if not re.fullmatch(r"\s*[-+]?[0-9]{1,9}\s*", bonus):
+        raise Refused(f"'{bonus}' is not a bonus. Write it like {name}=+5.")
+    return name, within(int(bonus), -MAX_BONUS, MAX_BONUS, "A bonus")
+
+
+def _die(kind: TraitKind, text: str, sizes: tuple[str, ...], book: Rulebook) -> Trait:
+    skill, die = _pair(text, "=", f"perception={sizes[1]}")
+    size = pick_word(die.strip().removeprefix("1"), sizes, kind, f"Use {listed(sizes, 'or')}.")
+    return Trait(kind, book.skill(skill).name, int(size[1:]))
+
+
+def to_remove(typed: str, character: Character) -> list[Line]:
+    """A skill's name takes with it all that hangs on the skill; "double stealth" only that line."""
+    choices: dict[str, list[Line]] = {}
+    for kind, name in character.traits:
+        if kind in ("level", "cr", "score"):
+            continue
+        skill, _, specialty = name.partition(":") if kind == "specialty" else (name, "", "")
+        spellings = {skill or kind, specialty, name, f"{kind} {name}".strip(), f"{kind}:{name}"}
+        for spelling in sorted(filter(None, spellings)):
+            choices.setdefault(spelling, []).append((kind, name))
+    way_out = f"See `character show {character.name}`."
+    return pick(typed, choices, f"line on {character.name}'s sheet called", way_out)

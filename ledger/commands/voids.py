@@ -1,0 +1,119 @@
+"""Taking entries back without erasing them."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from ledger import events
+from ledger.commands.draft import Draft
+from ledger.errors import Refused
+from ledger.events import Amended, Entry, RollPart, Voided
+from ledger.projections.characters import characters
+from ledger.projections.rolls import rolls
+from ledger.reading import state, topics
+from ledger.reading.history import History
+from ledger.reading.seen import seen
+from ledger.requests import Id
+from ledger.words import key, phrase
+
+_UNDONE = "entered by mistake"
+
+
+def void(draft: Draft, which: Id, why: str, whole_command: bool = False, note: str = "") -> int:
+    entry, about = state.lead(draft.history, which)
+    if entry.n in about.voids and not whole_command:
+        void_n = about.voids[entry.n].n
+        raise Refused(f"#{entry.n} is already voided. To bring it back, `void {void_n}`.")
+    heads = _heads(draft.history, entry.event.cmd) if whole_command else [entry]
+    if isinstance(entry.event, Voided) and not whole_command:
+        # One void of public and of sealed entries is written as two.
+        heads = [e for e in _heads(draft.history, entry.event.cmd) if isinstance(e.event, Voided)]
+    if not heads:
+        raise Refused(f"All that came with #{entry.n} is already voided. See `log`.")
+    return _strike(draft, heads, Voided((), phrase(why, "reason")), note)
+
+
+def undo(draft: Draft, why: str | None, note: str) -> int:
+    history, n = draft.history, draft.history.upto
+    while n > 1:
+        first = next(history.command(n)).event.cmd
+        heads = _heads(history, first)
+        if heads and not any(isinstance(e.event, Voided) and e.event.undo for e in heads):
+            reason = _UNDONE if why is None else phrase(why, "reason")
+            return _strike(draft, heads, Voided((), reason, undo=True), note)
+        n = min(first, n) - 1
+    raise Refused("There is nothing left to undo: the campaign's first entry stays.")
+
+
+def _heads(history: History, cmd: int) -> list[Entry]:
+    """What a command did that still counts. An answer stands for the roll that it answered."""
+    written = [entry.n for entry in history.command(cmd)]
+    heads = {}
+    for entry in history.about(written).live:
+        if not written[0] <= entry.n <= written[-1]:
+            continue
+        if isinstance(entry.event, events.Resolved):
+            about = history.about([entry.event.call])
+            roll = rolls(about.live).get(entry.event.call)
+            for version in roll.versions if roll else ():
+                if entry.n in (part.n for part in version.parts):
+                    heads[version.n] = about.entries[version.n]
+        elif not isinstance(entry.event, RollPart | events.CharacterIntroduced):
+            heads[entry.n] = entry
+    return list(heads.values())
+
+
+def _strike(draft: Draft, heads: Iterable[Entry], blank: Voided, note: str) -> int:
+    targets = {entry.n: entry for head in heads for entry in _with_parts(draft.history, head)}
+    written = []
+    for secret in (False, True):
+        if numbers := tuple(sorted(n for n, entry in targets.items() if entry.hidden == secret)):
+            event = Voided(numbers, blank.why, blank.undo)
+            written.append(draft.add(event, secret=secret, note=note))
+    if any(isinstance(e.event, Voided | events.CharacterRenamed) for e in targets.values()):
+        _check_no_doubles(draft)
+    return written[0]
+
+
+def _with_parts(history: History, head: Entry) -> list[Entry]:
+    """Voiding a call voids its whole roll, so only the call is listed."""
+    match event := head.event:
+        case events.CampaignStarted():
+            raise Refused("The first entry cannot be voided. To start again, `init` a new ledger.")
+        case events.Revealed() | events.CharacterIntroduced():
+            raise Refused(
+                f"#{head.n} showed the players something, which cannot be taken back. "
+                "To void an earlier entry, use `void ID`."
+            )
+        case Amended():
+            about = history.about([event.call])
+            roll = rolls(about.live).get(event.call)
+            later = [v for v in roll.versions if v.n >= head.n] if roll else []
+            return [head, *(e for v in later for e in (about.entries[v.n], *v.parts))]
+        case events.CharacterAdded():
+            live = history.about([head.n]).live
+            return [head, *(e for e in live if isinstance(e.event, events.CharacterIntroduced))]
+        case Voided():
+            _check_amendments_fit(history, head.n, event)
+    return [head]
+
+
+def _check_amendments_fit(history: History, n: int, event: Voided) -> None:
+    """An amendment can only come back onto the version that it amended."""
+    for target in history.about(event.targets).entries.values():
+        if target.n in event.targets and isinstance(target.event, Voided):
+            _check_amendments_fit(history, n, target.event)
+        if target.n in event.targets and isinstance(target.event, Amended):
+            since = history.about([target.event.call]).entries
+            if max(since) > n:
+                raise Refused(f"Roll #{target.event.call} has changed since. `amend` it afresh.")
+
+
+def _check_no_doubles(draft: Draft) -> None:
+    read = draft.history.read(topics.ROSTER, topics.SESSIONS)
+    after = seen([*read.entries.values(), *draft.entries], "gm").live
+    held = Counter(f"characters called '{key(who.name)}'" for who in characters(after).values())
+    starts = (entry.event for entry in after if isinstance(entry.event, events.SessionStarted))
+    held.update(f"sessions numbered {start.number}" for start in starts)
+    for what, count in held.items():
+        if count > 1:
+            raise Refused(f"That would leave two {what}. Rename or void the newer one first.")

@@ -1,0 +1,45 @@
+"""Exports. A format is a module whose `render` turns a `Story` into chunks of bytes."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import BinaryIO
+
+from ledger import files
+from ledger.errors import Refused
+from ledger.export.story import Story
+from ledger.progress import Progress
+from ledger.reading.history import History
+from ledger.requests import Id
+from ledger.words import pick
+
+FORMATS = {"md": "markdown", "jsonl": "jsonl"}
+
+_SQLITE = b"SQLite format 3\0"
+
+
+def write(
+    history: History,
+    format: str,
+    to: str | Path | BinaryIO,
+    session: Id | None,
+    progress: Progress | None,
+) -> None:
+    module = import_module(f"ledger.export.{pick(format, FORMATS, 'format')}")
+    chunks = module.render(Story.of(history, session, progress))
+    if not isinstance(to, str | Path):
+        to.writelines(chunks)
+        return
+    with files.whole(Path(to), replace=True) as draft:
+        _spare_ledgers(Path(to))
+        with draft.open("wb") as file:
+            file.writelines(chunks)
+
+
+def _spare_ledgers(path: Path) -> None:
+    if not path.exists():
+        return
+    if not path.is_file():
+        raise Refused(f"{path} is not a plain file. Name a file, or leave out -o to print.")
+    with path.open("rb") as file:
+        if file.read(len(_SQLITE)) == _SQLITE:
+            raise Refused(f"{path} is a ledger or another database. Export to another name.")

@@ -1,0 +1,90 @@
+"""What an export tells: one session or the whole campaign, for one viewer."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from ledger.events import Called
+from ledger.progress import Progress
+from ledger.projections.sessions import Session
+from ledger.reading import state, topics
+from ledger.reading.history import History, readable
+from ledger.reports import log, overview
+from ledger.reports.items import Item
+from ledger.requests import Id
+from ledger.words import plain
+
+
+@dataclass(frozen=True)
+class Story:
+    history: History
+    session: Session | None
+    progress: Progress | None
+
+    @classmethod
+    def of(cls, history: History, session: Id | None, progress: Progress | None) -> "Story":
+        return cls(history, None if session is None else state.session(history, session), progress)
+
+    @property
+    def number(self) -> int | None:
+        return self.session.number if self.session else None
+
+    @property
+    def last(self) -> int:
+        return (self.session and self.session.last) or self.history.upto
+
+    @property
+    def campaign(self) -> str:
+        return plain(state.rulebook(self.history).setup.name)
+
+    @property
+    def title(self) -> str:
+        if not self.session:
+            return self.campaign
+        title = f"Session {self.session.number}"
+        return plain(f"{title}: {self.session.title}" if self.session.title else title)
+
+    @property
+    def subtitle(self) -> str:
+        parts = [self.campaign, self.session.started[:10]] if self.session else ["Whole campaign"]
+        view = "the players' view" if self.history.view == "player" else "GM's view, with secrets"
+        return " · ".join([*parts, f"{state.rulebook(self.history).system.name} rules", view])
+
+    @property
+    def receipt(self) -> str:
+        return state.receipt(self.history, self.last)
+
+    def report(self, n: int) -> None:
+        first = self.session.first if self.session else 1
+        if self.progress:
+            self.progress(max(0, n - first + 1), self.last - first + 1)
+
+    def items(self, explained: bool = False) -> Iterator[Item]:
+        for _, item in log.told(self.history, self.number, explained):
+            self.report(item.id)
+            yield for_reading(item)
+
+    def standings(self) -> list[overview.Standing]:
+        return overview.standings(self.history, self.number)
+
+    def locks(self) -> list[overview.Retry]:
+        """For a session, those that it left behind and that still hold."""
+        if not self.session:
+            return [retry for retry in overview.retries(self.history) if not retry.eligible]
+        first, last = self.session.first, self.last
+        written = readable(self.history.scan(first, last))
+        tasks = {
+            topics.task(attempt.character, entry.event.task)
+            for entry in written
+            if isinstance(entry.event, Called) and entry.event.task
+            for attempt in entry.event.attempts
+        }
+        found = (it for task in tasks for it in overview.retries_under(self.history, task))
+        locks = {it for it in found if not it.eligible and first <= it.failure <= last}
+        return sorted(locks, key=lambda lock: (lock.failure, lock.character))
+
+
+def for_reading(item: Item) -> Item:
+    """A note is voided so that it will not be read."""
+    return replace(item, text="Note") if item.voided and item.kind == "note" else item

@@ -1,0 +1,1 @@
+"""Answers to questions, built once for every way of showing them."""

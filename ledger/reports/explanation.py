@@ -1,0 +1,230 @@
+"""An entry's whole story, in plain words."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from ledger import rules
+from ledger.events import NOBODY, Attempt, Called, DiceFell, Entry, Face, Resolved, RollPart, Term
+from ledger.reports import happenings, sums
+from ledger.reports.items import Participant, Section
+from ledger.reports.page import Page
+from ledger.reports.rolls import Telling
+from ledger.rules.system import RETRYING
+from ledger.words import listed, plain
+
+_ROLES = {
+    "expertise": "expertise die",
+    "bonus": "bonus die",
+    "standing": "the defender's bonus die",
+    "critical": "picks the critical's effect",
+    "roll-off": "roll-off",
+    "replaced": "replaced by a reroll",
+}
+_ORIGINS = {
+    "drawn": "drawn by the GM's computer",
+    "entered": "entered from a physical die",
+    "imported": "imported from another tool",
+    "joint": "drawn jointly",
+}
+_PROOF = {
+    "drawn": "Drawn dice: a receipt proves that they have not changed since. That the GM's "
+    "computer drew them fairly, and only once, is the GM's word.",
+    "entered": "Entered dice: a receipt proves that they have not changed since. What the dice "
+    "showed is the word of whoever read them out.",
+    "imported": "Imported dice: a receipt proves that they have not changed since the import. "
+    "Before that, they are the other tool's word.",
+}
+_EFFECTS = {
+    "advantage": "advantage:",
+    "help": "advantage:",
+    "inspiration": "advantage:",
+    "disadvantage": "disadvantage:",
+    "expertise": "expertise:",
+    "specialty": "expertise, from the specialty",
+    "cap": "expertise",
+    "rattled": "no expertise:",
+    "tool": "using",
+    "untrained": "fails:",
+    "unable": "fails:",
+    "failure": "fails:",
+    "impossible": "fails: the task is",
+    "trivial": "succeeds: the task is",
+}
+
+
+def moment(at: str) -> str:
+    return f"{at[:10]} {at[11:19]} UTC"
+
+
+def percent(chance: Fraction) -> str:
+    """Never rounded to a certainty."""
+    shown = f"{float(chance):.1%}".replace(".0%", "%")
+    if 0 < chance < 1:
+        shown = {"0%": "under 0.1%", "100%": "over 99.9%"}.get(shown, shown)
+    return shown
+
+
+def explain(page: Page, entry: Entry) -> list[Section]:
+    event = entry.event
+    told = {"Entered": [f"By {event.by} on {moment(event.at)}."]}
+    if roll := page.rolls.get(entry.n):
+        telling = Telling.of(page, roll)
+        people = telling.participants()
+        told["Entered"] += _answers(telling)
+        told["Dice"] = [_own(people, it, face_text(face)) for it in people for face in it.faces]
+        told["Terms"] = [
+            _own(people, it, _term(page, term))
+            for it in people
+            for term in it.terms
+            if term.kind not in RETRYING
+        ]
+        told |= {"Rule": list(_rule(telling)), "Odds": list(_odds(telling))}
+        told["Retry"] = list(_retry(telling))
+        told["Afterwards"] = [*_first_version(telling), *_afterwards(page, entry.n)]
+        told["Proof"] = [*_proof(telling, people), *_secrecy(entry)]
+    else:
+        told |= {"Afterwards": list(_afterwards(page, entry.n)), "Proof": _secrecy(entry)}
+    return [Section(head, list(map(plain, lines))) for head, lines in told.items() if lines]
+
+
+def _own(people: list[Participant], person: Participant, line: str) -> str:
+    return f"{person.character}: {line}" if len(people) > 1 else line
+
+
+def face_text(face: Face) -> str:
+    use = "dropped" if face.dropped else "kept"
+    if face.role in _ROLES:
+        unused = face.dropped and face.role != "replaced"
+        use = _ROLES[face.role] + ", not used" * unused
+    return f"d{face.sides} showed {face.face} ({use}), {_ORIGINS[face.origin]}"
+
+
+def _cited(page: Page, term: Term) -> list[str]:
+    return [f"#{n}" + " (since voided)" * (n in page.voids) for n in term.sources]
+
+
+def _term(page: Page, term: Term) -> str:
+    sources = listed(_cited(page, term))
+    what = f"{sums.amount(term) or _EFFECTS.get(term.kind, '')} {term.label}".strip()
+    return f"{what}, from {sources}" if sources else f"{what}, on the GM's word"
+
+
+def _answers(telling: Telling) -> Iterator[str]:
+    called = telling.roll.called
+    if called.session:
+        yield f"It belongs to session {called.session}."
+    for part in telling.version.parts:
+        event = part.event
+        if isinstance(event, Resolved) and event.cmd != telling.version.event.cmd:
+            note = f" Note: {event.note}" * bool(event.note)
+            yield f"An answer was entered by {event.by} on {moment(event.at)}.{note}"
+
+
+def _rule(telling: Telling) -> Iterator[str]:
+    call = telling.call
+    if call.kind == "roll":
+        yield "A free roll: it has a total, and decides nothing."
+        return
+    yield f"{rules.system(call.rules).rule(call)} (Rules {call.rules}.)"
+    if call.settings:
+        yield f"Settings at the time: {happenings.settings_text(call.settings)}."
+    if call.no_critical:
+        yield "The GM waived criticals."
+    if any(result.called_out is not None for result in telling.verdict.results):
+        yield "A total that is called out covers the dice and the sheet. Other modifiers add to it."
+
+
+def _odds(telling: Telling) -> Iterator[str]:
+    call = telling.call
+    if call.kind in ("roll", "passive"):
+        return
+    if not telling.version.open:
+        yield "Not known while the ruling is sealed."
+        return
+    for who, chance in rules.system(call.rules).odds(call).items():
+        name = "The group" if who == NOBODY else telling.page.name(who)
+        exact = f" ({chance})" if 1 < chance.denominator < 100_000 else ""
+        aim = "win" if call.kind == "contest" or call.opposed else "succeed"
+        yield f"{name} had a {percent(chance)}{exact} chance to {aim}."
+
+
+def _retry(telling: Telling) -> Iterator[str]:
+    call = telling.call
+    if call.kind not in ("check", "group", "contest"):
+        return
+    if not call.task:
+        yield "No task was named, so the retry lock did not apply."
+    elif call.settings.get("retry-lock") == "off":
+        yield "The retry lock was off."
+    else:
+        for attempt in call.attempts[:1] if call.defended else call.attempts:
+            yield f"{telling.page.name(attempt.character)} {_standing(telling, call, attempt)}"
+
+
+def _standing(telling: Telling, call: Called, attempt: Attempt) -> str:
+    for term in attempt.terms:
+        last, *change = _cited(telling.page, term) or [""]
+        if term.kind == "lock":
+            return f"had failed this at {last} and nothing had changed, so insisting had to fail."
+        if term.kind == "reopening" and change:
+            return (
+                f"had failed this at {last}. “{term.label}”, {change[0]}, was a meaningful "
+                "change, which allowed one more attempt."
+            )
+        if term.kind == "reopening":
+            return f"was free to try: {term.label}, at {last}."
+    known = "" if telling.version.open else ", as far as the players can see"
+    return f"had no earlier failure at “{call.task}”, and was free to try{known}."
+
+
+def _first_version(telling: Telling) -> Iterator[str]:
+    roll = telling.roll
+    if len(roll.versions) > 1 or roll.overrulings:
+        versions = roll.versions[:1]
+        original = replace(roll, versions=versions, verdict=versions[0].resolution, overrulings=())
+        first = Telling.of(telling.page, original)
+        yield f"As first judged: {' / '.join(first.lines(first.participants()))}"
+    if voided := telling.page.voided_sources(roll):
+        which = listed(f"#{n}" for n in voided)
+        yield f"It rests on {which}, since voided. Its outcome stands unless the GM corrects it."
+
+
+def _afterwards(page: Page, n: int) -> Iterator[str]:
+    for later in page.follow_ups.get(n, ()):
+        if not isinstance(later.event, RollPart):
+            said = " / ".join(happenings.lines(page, later))
+            taken_back = f" (voided by #{page.voids[later.n].n})" if later.n in page.voids else ""
+            yield f"#{later.n}, by {later.event.by}: {said}{taken_back}"
+
+
+def _proof(telling: Telling, people: list[Participant]) -> Iterator[str]:
+    origins = {face.origin for it in people for face in it.faces} | {it.origin for it in people}
+    yield from (said for origin, said in _PROOF.items() if origin in origins)
+    for version in telling.roll.versions:
+        for event in (part.event for part in version.parts):
+            if isinstance(event, DiceFell) and event.word:
+                name = telling.page.name(event.character)
+                yield (
+                    f"Joint dice: they follow from the GM's nonce (#{event.nonce_entry}) and the "
+                    f"word “{event.word}”, which `verify` checks. If {name}'s player kept a "
+                    "receipt and then gave that very word, the terms were fixed first "
+                    "and nobody could choose or foresee the faces."
+                )
+    ruling = telling.call.ruling
+    if not telling.version.open:
+        yield (
+            f"Ruling #{ruling} is still sealed. It was fixed before the dice, and until it is "
+            "revealed the outcome is the GM's word."
+        )
+    elif ruling and telling.page.entries[ruling].hidden:
+        yield f"The players cannot see the total, the target or the sealed terms (#{ruling})."
+    if telling.version.open:
+        yield "`verify` does the arithmetic again, and checks each term against its source."
+
+
+def _secrecy(entry: Entry) -> list[str]:
+    if entry.hidden:
+        return [f"It is sealed: the players see only that an entry exists. See `reveal {entry.n}`."]
+    return ["It was sealed when it was written, and has been revealed."] * entry.sealed

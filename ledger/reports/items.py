@@ -1,0 +1,88 @@
+"""An entry as it is told. The terminal, JSON, exports and the players' page only render these."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from ledger.events import Face, Origin, Outcome, Status, Term
+from ledger.projections.disputes import Dispute
+
+
+class Section(Struct, frozen=True):
+    heading: str
+    lines: list[str]
+
+
+class Item(Struct, kw_only=True):
+    """One thing that happened. `text` has no control characters but its own line breaks."""
+
+    id: int
+    at: str
+    kind: str
+    text: str
+    by: str
+    note: str | None = None
+    characters: list[str] = []
+    secret: bool = False
+    voided: bool = False
+    void_reason: str | None = None
+    rests_on_voided: bool = False
+    disputes: list[Dispute] = []
+    explanation: list[Section] | None = None
+    receipt: str | None = None
+    warnings: list[str] = []
+    others: list["Item"] = []
+    """What else the command that wrote this wrote."""
+
+    def remarks(self) -> Iterator[str]:
+        """What is said under it, wherever it is shown."""
+        if self.note:
+            yield f"Note: {' '.join(self.note.split())}"
+        if self.voided:
+            yield f"Voided: {self.void_reason}"
+        if self.rests_on_voided:
+            yield "Rests on an entry that was later voided."
+        for dispute in self.disputes:
+            ruling = f"{dispute.status}: {dispute.reason}" if dispute.reason else "still open"
+            yield f"Disputed by {dispute.raised_by} ({dispute.why}); {ruling}"
+
+
+class Participant(Struct, kw_only=True):
+    """One person's part in a roll. What the viewer cannot know is None."""
+
+    id: int
+    character: str | None
+    text: str
+    status: Status = "decided"
+    ability: str | None = None
+    skill: str | None = None
+    faces: tuple[Face, ...] = ()
+    terms: tuple[Term, ...] = ()
+    natural: int | None = None
+    total: int | float | None = None
+    target: int | None = None
+    outcome: Outcome | None = None
+    critical: Outcome | None = None
+    effect: str | None = None
+    origin: Origin | None = None
+    word: str | None = None
+    awaited_dice: tuple[int, ...] = ()
+
+
+class RollItem(Item, kw_only=True):
+    """A whole roll. For one person, the fields from `natural` to `origin` repeat `results[0]`."""
+
+    results: list[Participant]
+    status: Status = "decided"
+    session: int | None = None
+    task: str | None = None
+    rolled_at: str | None = None
+    natural: int | None = None
+    total: int | float | None = None
+    target: int | None = None
+    outcome: Outcome | None = None
+    critical: Outcome | None = None
+    origin: Origin | None = None
+    winner: str | None = None
+    order: list[str] | None = None
+    totals: dict[str, int | float | None] = {}

@@ -1,0 +1,134 @@
+"""The log: one item for each thing that happened."""
+
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from itertools import islice
+
+from ledger import events
+from ledger.events import Entry, involved
+from ledger.projections.disputes import disputes
+from ledger.reading import names, state
+from ledger.reading.history import PAGE, History
+from ledger.reports import happenings
+from ledger.reports.explanation import explain
+from ledger.reports.items import Item, RollItem
+from ledger.reports.page import Page, backwards, forwards, page, subjects
+from ledger.reports.rolls import Telling
+from ledger.requests import Id, LogFilter
+from ledger.words import key, limited, plain, within
+
+
+def item(part: Page, entry: Entry, explained: bool = False) -> Item:
+    event = entry.event
+    if roll := part.rolls.get(entry.n):
+        made: Item = _roll(Telling.of(part, roll))
+    else:
+        text = "\n".join(map(plain, happenings.lines(part, entry)))
+        made = Item(id=entry.n, at=event.at, kind=events.kind_of(event), text=text, by=event.by)
+    concerned = [entry, *(part.entries[n] for n in subjects(entry)[:1] if n in part.entries)]
+    cast = [who for it in concerned for who in involved(it.event)]
+    cast += [it.n for it in concerned if isinstance(it.event, events.CharacterAdded)]
+    made.characters = made.characters or list(dict.fromkeys(map(part.name, cast)))
+    made.note, made.secret = event.note or None, entry.hidden
+    if (void := part.voids.get(entry.n)) and isinstance(void.event, events.Voided):
+        made.voided, made.void_reason = True, void.event.why
+    later = (it for it in part.follow_ups.get(entry.n, ()) if it.n not in part.voids)
+    made.disputes = list(disputes(later).values())
+    made.explanation = explain(part, entry) if explained else None
+    return made
+
+
+def _roll(telling: Telling) -> RollItem:
+    call, verdict, name = telling.call, telling.verdict, telling.page.name
+    people = telling.participants()
+    made = RollItem(
+        id=telling.roll.n,
+        at=call.at,
+        kind=call.kind,
+        text="\n".join(map(plain, telling.lines(people))),
+        by=call.by,
+        characters=[person.character for person in people if person.character],
+        rests_on_voided=bool(telling.page.voided_sources(telling.roll)),
+        results=people,
+        status=verdict.status,
+        session=call.session,
+        task=call.task or None,
+        rolled_at=call.at,
+        target=verdict.target,
+        outcome=verdict.outcome,
+        critical=verdict.critical,
+        winner=name(verdict.winner) if verdict.winner else None,
+        order=list(map(name, verdict.order)) or None,
+        totals={person.character: person.total for person in people if person.character},
+    )
+    if len(people) == 1:
+        (only,) = people
+        made.natural, made.total, made.origin = only.natural, only.total, only.origin
+        made.outcome, made.critical = only.outcome, only.critical
+    return made
+
+
+def one(history: History, which: Id, explained: bool = False) -> Item:
+    entry, seen = state.lead(history, which)
+    return item(page(history, seen, entry.n, entry.n), entry, explained)
+
+
+def bounds(history: History, session: Id | None) -> tuple[int, int]:
+    if session is None:
+        return 1, history.upto
+    found = state.session(history, session)
+    return found.first, found.last or history.upto
+
+
+def told(
+    history: History, session: Id | None, explained: bool = False
+) -> Iterator[tuple[Page, Item]]:
+    for part in forwards(history, *bounds(history, session)):
+        yield from ((part, item(part, entry, explained)) for entry in part.heads)
+
+
+def log(history: History, wanted: LogFilter) -> Iterator[Item]:
+    matches = _matcher(history, wanted)
+    if wanted.last is None:
+        return filter(matches, (it for _, it in told(history, wanted.session)))
+    within(wanted.last, 1, 10**9, "--last")
+    size = min(PAGE, max(32, 4 * wanted.last))
+    newest_first = (
+        item(part, entry)
+        for part in backwards(history, *bounds(history, wanted.session), size)
+        for entry in reversed(part.heads)
+    )
+    return reversed(list(islice(filter(matches, newest_first), wanted.last)))
+
+
+def name_keys(history: History, typed: str) -> set[str]:
+    return {key(who.name) for who in names.several(history, [typed])}
+
+
+def _matcher(history: History, wanted: LogFilter) -> Callable[[Item], bool]:
+    whose = None if wanted.character is None else name_keys(history, wanted.character)
+    since = wanted.since and wanted.since.astimezone(UTC)
+    sought = limited(wanted.search or "", "search").casefold()
+    if wanted.natural is not None:
+        within(wanted.natural, 1, 20, "--natural")
+
+    def matches(it: Item) -> bool:
+        people = it.results if isinstance(it, RollItem) else []
+        when = it.rolled_at if isinstance(it, RollItem) else it.at
+        if whose is not None:
+            if whose.isdisjoint(map(key, it.characters)):
+                return False
+            people = [person for person in people if key(person.character or "") in whose]
+        if since and not (when and datetime.fromisoformat(when) >= since):
+            return False
+        if wanted.natural and wanted.natural not in (person.natural for person in people):
+            return False
+        return not sought or any(sought in text.casefold() for text in _texts(it))
+
+    return matches
+
+
+def _texts(it: Item) -> Iterator[str]:
+    yield from (it.text, it.note or "", it.void_reason or "")
+    for person in it.results if isinstance(it, RollItem) else ():
+        yield from (person.word or "", *(term.label for term in person.terms))

@@ -1,0 +1,189 @@
+"""How things stand: sheets, circumstances, retries, standings, sessions and disputes."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from ledger.events import Outcome, TraitKind
+from ledger.projections import disputes as disputed
+from ledger.projections import sessions as played
+from ledger.projections import standings as contested
+from ledger.projections.characters import Character
+from ledger.projections.rolls import rolls
+from ledger.reading import names, state, topics
+from ledger.reading.history import History
+from ledger.reports.happenings import circumstance_text, trait_text
+from ledger.reports.page import forwards
+from ledger.requests import Id
+from ledger.rules.rulebook import Rulebook
+from ledger.words import plain
+
+
+@dataclass(frozen=True)
+class CharacterSheet:
+    """Of a sealed NPC, the players know only the name."""
+
+    id: int
+    name: str
+    npc: bool
+    secret: bool
+    retired: bool
+    level: int | None
+    cr: str | None
+    scores: dict[str, int | None] | None
+    proficiency_bonus: int | None
+    skills: list[str]
+    saves: list[str]
+    tools: list[str]
+    languages: list[str]
+    features: list[str]
+    conditions: list[str]
+    condition_levels: dict[str, int]
+    inspiration: bool
+
+
+@dataclass(frozen=True)
+class Circumstance:
+    id: int
+    label: str
+    characters: list[str]
+    text: str
+    secret: bool
+
+
+@dataclass(frozen=True)
+class Retry:
+    character: str
+    task: str
+    eligible: bool
+    failure: int
+    why: str
+
+
+@dataclass(frozen=True)
+class Standing:
+    character: str
+    wins: int
+    losses: int
+    ties: int
+
+
+def sheet(book: Rulebook, who: Character) -> CharacterSheet:
+    def lines(*kinds: TraitKind) -> list[str]:
+        return [trait_text(trait) for trait in who.traits.values() if trait.kind in kinds]
+
+    cr, held = who.traits.get(("cr", "")), who.worst_conditions().values()
+    scores = {ability: who.number("score", ability) for ability in book.system.abilities}
+    return CharacterSheet(
+        id=who.id,
+        name=who.name,
+        npc=who.npc,
+        secret=who.sealed,
+        retired=who.retired,
+        level=who.number("level"),
+        cr=str(cr.value) if cr else None,
+        scores=scores if all(scores.values()) else None,
+        proficiency_bonus=book.system.proficiency_bonus(who) if all(scores.values()) else None,
+        skills=lines("skill"),
+        saves=[line.replace(" save", "") for line in lines("save")],
+        tools=lines("tool"),
+        languages=lines("language"),
+        features=lines(
+            "double", "specialty", "expertise-die", "expertise-cap", "jack-of-all-trades"
+        ),
+        conditions=[condition.name for condition in held],
+        condition_levels={condition.name: condition.level for condition in held if condition.level},
+        inspiration=who.inspiration is not None,
+    )
+
+
+def sheets(history: History) -> list[CharacterSheet]:
+    book, cast = state.rulebook(history), state.sheets(history, state.roster(history))
+    return [sheet(book, who) for who in sorted(cast.values(), key=lambda who: who.npc)]
+
+
+def _names(history: History, cast: Iterable[int]) -> dict[int, str]:
+    """Voided characters have none."""
+    return {who: found.name for who, found in state.sheets(history, set(cast)).items()}
+
+
+def circumstances(history: History) -> list[Circumstance]:
+    standing = state.standing(history)
+    name = _names(history, (who for it in standing.values() for who in it.characters))
+    found = []
+    for n, it in standing.items():
+        cast = [name.get(who, "someone") for who in it.characters]
+        text = plain(circumstance_text(it, cast))
+        found.append(Circumstance(n, it.label, cast, text, n in history.hidden))
+    return found
+
+
+def retries(history: History, typed: str | None = None) -> list[Retry]:
+    if typed is None:
+        return retries_under(history, topics.TASKS)
+    return [
+        retry
+        for who in names.several(history, [typed])
+        for retry in retries_under(history, topics.task(who.id))
+    ]
+
+
+def retries_under(history: History, prefix: str) -> list[Retry]:
+    # A roll of several people brings in the others' tasks, but not the whole story of those.
+    failed = [
+        (who, task)
+        for (who, _), task in state.tasks_in(history.under(prefix)).items()
+        if task.failed and topics.task(who, task.name).startswith(prefix)
+    ]
+    if not failed:
+        return []
+    name = _names(history, (who for who, _ in failed))
+    standing, locks = state.standing(history, name), state.rulebook(history).locks
+    found = []
+    for who, task in failed:
+        eligible, why = True, "failed while the retry lock was off"
+        if not locks:
+            why = "the retry lock is off"
+        elif task.waiting:
+            eligible, why = False, f"attempt #{task.waiting} is waiting for dice"
+        elif task.state == "setback":
+            why = "made progress, with a setback"
+        elif task.locked(standing):
+            eligible, why = False, "nothing has meaningfully changed"
+        elif task.state == "locked" and (change := task.reopening(standing)):
+            why = f"“{standing[change].label}” (#{change}) allows one attempt"
+        if who in name:
+            found.append(Retry(name[who], task.name, eligible, task.last, why))
+    return found
+
+
+def standings(history: History, session: Id | None = None) -> list[Standing]:
+    if session is None:
+        counted = list(rolls(history.read(topics.CONTESTS).live).values())
+    else:
+        within = state.session(history, session)
+        counted = [
+            page.rolls[entry.n]
+            for page in forwards(history, within.first, within.last)
+            for entry in page.heads
+            if entry.n in page.rolls and entry.n not in page.voids
+        ]
+    table = contested.standings(counted)
+    return ranked(table, _names(history, table))
+
+
+def ranked(table: Mapping[int, Counter[Outcome | None]], name: Mapping[int, str]) -> list[Standing]:
+    rows = [
+        Standing(name[who], outcomes["success"], outcomes["failure"], outcomes[None])
+        for who, outcomes in table.items()
+        if who in name
+    ]
+    return sorted(rows, key=lambda row: (-row.wins, row.losses, -row.ties, row.character))
+
+
+def sessions(history: History) -> list[played.Session]:
+    return list(played.sessions(history.read(topics.SESSIONS).live).values())
+
+
+def disputes(history: History) -> list[disputed.Dispute]:
+    return list(disputed.disputes(history.read(topics.DISPUTES).live).values())

@@ -1,0 +1,102 @@
+"""The campaign step by step, with what each command changed."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from ledger.events import Called, CircumstanceAdded, Entry, Resolved, SettingsChanged
+from ledger.projections.characters import characters
+from ledger.projections.rolls import rolls
+from ledger.projections.standings import standings
+from ledger.reading import state, topics
+from ledger.reading.history import History
+from ledger.reports import log, overview
+from ledger.reports.happenings import condition_text, trait_text
+from ledger.reports.items import Item
+from ledger.reports.page import forwards
+from ledger.requests import Id
+from ledger.words import plain
+
+_RECORD = {"success": "win", "failure": "loss", None: "tie"}
+
+Facts = dict[tuple[str, str], str]
+"""For a character and one thing about them, how it stands."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """One command, told as it stood when it was given."""
+
+    id: int
+    items: list[Item]
+    changes: list[str]
+
+
+def replay(history: History, session: Id | None) -> Iterator[Step]:
+    first, last = log.bounds(history, session)
+    n = first
+    while n <= last:
+        numbers = [entry.n for entry in history.command(n)]
+        then = history.at(min(numbers[-1], last))
+        written = [e for e in then.about(numbers).entries.values() if n <= e.n <= then.upto]
+        told = [log.item(page, entry) for page in forwards(then, n) for entry in page.heads]
+        if not told:
+            # An answer has no item of its own: it shows the roll that it answered.
+            told = [log.one(then, e.n) for e in written if isinstance(e.event, Resolved)]
+        if told:
+            yield Step(written[0].n, told, _changes(history.at(n - 1), then, written))
+        n = numbers[-1] + 1
+
+
+def _changes(before: History, after: History, written: list[Entry]) -> list[str]:
+    met: list[Entry] = list(written)
+
+    def fetch(numbers: Collection[int]) -> list[Entry]:
+        found = [e for n, e in after.about(numbers).entries.items() if n in numbers]
+        met.extend(found)
+        return found
+
+    touched = sorted({topic for entry in written for topic in topics.of(entry, fetch)})
+    prefixes = []
+    for event in (entry.event for entry in met):
+        if isinstance(event, CircumstanceAdded) and event.reopens:
+            prefixes += [topics.task(who, event.task) for who in event.characters] or [topics.TASKS]
+        elif isinstance(event, SettingsChanged) and "retry-lock" in event.settings:
+            prefixes.append(topics.TASKS)
+    contests = [e.n for e in met if isinstance(e.event, Called) and topics.CONTESTS in touched]
+    old, new = (_facts(moment, touched, prefixes, contests) for moment in (before, after))
+    # Someone who comes, goes or is renamed would have every line of their sheet listed.
+    passing = {who for who, what in old.keys() ^ new.keys() if what == "is"}
+    return [
+        plain(f"{who}: {_change(what, old.get((who, what)), new.get((who, what)))}")
+        for who, what in old | new
+        if old.get((who, what)) != new.get((who, what)) and who not in passing
+    ]
+
+
+def _change(what: str, old: str | None, new: str | None) -> str:
+    if what == "standings":
+        return ", ".join([f"+1 {new}"] * bool(new) + [f"-1 {old}"] * bool(old))
+    if old and new:
+        return f"{old} → {new}"
+    return new or f"no longer {old}"
+
+
+def _facts(history: History, touched: list[str], prefixes: list[str], contests: list[int]) -> Facts:
+    facts: Facts = {}
+    sheets = [topic for topic in touched if topic.startswith(topics.CHARACTERS)]
+    for who in characters(history.read(*sheets).live).values():
+        facts[who.name, "is"] = "here"
+        facts |= {(who.name, str(line)): trait_text(it) for line, it in who.traits.items()}
+        facts |= {(who.name, it.name): condition_text(it) for it in who.worst_conditions().values()}
+        facts |= {(who.name, "inspiration"): "inspired"} if who.inspiration else {}
+    prefixes = prefixes + [topic for topic in touched if topic.startswith(topics.TASKS)]
+    for retry in (
+        retry for prefix in prefixes for retry in overview.retries_under(history, prefix)
+    ):
+        lock = "may retry" if retry.eligible else "locked out of"
+        facts[retry.character, f"task {retry.task}"] = f"{lock} “{retry.task}”"
+    table = standings(rolls(history.about(contests).live).values())
+    for who in state.sheets(history, table).values():
+        said = (_RECORD[outcome] for outcome in table[who.id].elements())
+        facts[who.name, "standings"] = ", ".join(said)
+    return facts

@@ -1,0 +1,179 @@
+"""Telling a roll so that it reads at a glance."""
+
+from dataclasses import dataclass
+
+from ledger import rules
+from ledger.events import Attempt, Called, DiceFell, Origin, Resolved, Result
+from ledger.projections.rolls import Roll, Version
+from ledger.reports import sums
+from ledger.reports.items import Participant
+from ledger.reports.page import Page
+from ledger.rules.judgement import with_totals
+from ledger.rules.system import FAILING
+from ledger.words import listed, plain
+
+DOT = " · "
+
+
+@dataclass(frozen=True)
+class Telling:
+    """One version of a roll, as far as the viewer knows it."""
+
+    page: Page
+    roll: Roll
+    version: Version
+    call: Called
+    verdict: Resolved
+
+    @classmethod
+    def of(cls, page: Page, roll: Roll, index: int = -1) -> "Telling":
+        verdict = with_totals(roll, index) or Resolved(roll.n, "waiting", (), roll.call().target)
+        return cls(page, roll, roll.versions[index], roll.call(index), verdict)
+
+    @property
+    def alone(self) -> bool:
+        return len(self.call.attempts) == 1 and self.call.kind != "initiative"
+
+    def participants(self) -> list[Participant]:
+        attempts = self.call.attempts
+        if order := self.verdict.order:
+            attempts = tuple(sorted(attempts, key=lambda attempt: order.index(attempt.character)))
+        return [self._participant(attempt) for attempt in attempts]
+
+    def lines(self, participants: list[Participant]) -> list[str]:
+        if self.alone:
+            return [participants[0].text]
+        return [self._headline(), *(participant.text for participant in participants)]
+
+    def test(self, attempt: Attempt) -> str:
+        """As the GM would ask for it: Dexterity (Stealth)."""
+        if self.call.kind == "roll":
+            return self.call.expression
+        name = rules.system(self.call.rules).abilities.get(attempt.ability, attempt.ability)
+        if attempt.skill:
+            name += f" ({attempt.skill[0].upper()}{attempt.skill[1:]})"
+        return {"save": f"{name} save", "passive": f"passive {name}"}.get(self.call.kind, name)
+
+    def _participant(self, attempt: Attempt) -> Participant:
+        who = attempt.character
+        result = next((it for it in self.verdict.results if it.character == who), None)
+        parts = [self.page.name(who), self.test(attempt)]
+        parts += self._task() if self.alone else []
+        told = Participant(
+            id=self.roll.n,
+            character=self.page.name(who) if who else None,
+            text="",
+            status="waiting",
+            ability=attempt.ability or None,
+            skill=attempt.skill or None,
+            terms=attempt.terms,
+            target=self.verdict.target,
+        )
+        if result is None and attempt.nonce_entry:
+            told.awaited_dice = attempt.dice
+            parts += [f"waiting for {sums.awaited(attempt)}{self._against()}"]
+        elif result is None:
+            parts += [self._stands(attempt, Result(who))]
+        else:
+            tied = self.call.opposed or self.verdict.status == "tied"
+            told.status = "tied" if tied and result.outcome is None else "decided"
+            told.faces, told.natural, told.total = result.faces, result.natural, result.total
+            told.outcome, told.critical = result.outcome, result.critical
+            told.effect, told.origin = result.effect or None, _origin(result)
+            words = (it.word for it in self.version.dice(who) if isinstance(it, DiceFell))
+            told.word = next(filter(None, words), None)
+            parts += self._result(attempt, result, told)
+        told.text = plain(DOT.join(filter(None, parts + (self._marks() if self.alone else []))))
+        return told
+
+    def _result(self, attempt: Attempt, result: Result, told: Participant) -> list[str]:
+        call, parts = self.call, [self._sum(attempt, result)]
+        if roll_offs := [face for face in result.faces if face.role == "roll-off"]:
+            parts.append(f"roll-off {sums.dice_text(roll_offs)}")
+        why = [term.label for term in attempt.terms if term.kind in (*FAILING, "trivial")]
+        outcome = "tie" if told.status == "tied" and not result.declined else result.outcome or ""
+        if call.kind == "save" and result.natural in (1, 20):
+            why = why or [f"natural {result.natural}"]
+        if outcome == "failure" and call.setback:
+            why.append(f"progress with a setback: {call.setback}")
+        if why or call.kind != "contest":
+            parts.append(f"{outcome} ({'; '.join(why)})".strip() if why else outcome)
+        if result.critical:
+            effect = [f.face for f in result.faces if f.role == "critical" and not f.dropped]
+            said = f" (d6 {effect[0]}): {result.effect}" if effect else ""
+            parts.append(f"critical {result.critical}{said}")
+        return [*parts, told.origin or ""]
+
+    def _sum(self, attempt: Attempt, result: Result) -> str:
+        defends = self.call.defended and attempt.character != self.call.attempts[0].character
+        rolled = result.natural is not None or result.called_out is not None
+        if self.call.kind == "roll":
+            return f"{sums.dice_text(result.faces)} = {result.total}".strip()
+        if defends and not rolled:
+            return self._stands(attempt, result) + ", and declines to roll" * result.declined
+        if self.call.kind == "passive":
+            text = sums.passive(attempt, self.version.open)
+        elif rolled:
+            text = sums.rolled(attempt, result)
+        else:
+            return "declined" if result.declined else "no roll"
+        if result.total is None:
+            return text
+        if defends and result.total == self.verdict.target:
+            return f"{text}, no better than the standing {result.total}"
+        return f"{text} = {result.total}{self._against()}"
+
+    def _stands(self, attempt: Attempt, result: Result) -> str:
+        terms = " ".join(sums.flats(attempt) + sums.bonuses(attempt, result)).removeprefix("+ ")
+        return f"defends with {terms}" if terms else "defends"
+
+    def _against(self) -> str:
+        call, target = self.call, self.verdict.target
+        if target is None or not self.alone:
+            return ""
+        if call.against:
+            return f" against {self.page.name(call.rival)}'s {target} (#{call.against})"
+        return f" against {'DC ' * (call.target is not None)}{target}"
+
+    def _task(self) -> list[str]:
+        return [f"“{self.call.task}”"] if self.call.task else []
+
+    def _marks(self) -> list[str]:
+        latest = self.version is self.roll.versions[-1]
+        marks = {
+            "ruling sealed": not self.version.open,
+            "amended": latest and len(self.roll.versions) > 1,
+            "overruled": latest and self.roll.overrulings,
+        }
+        return [mark for mark, applies in marks.items() if applies]
+
+    def _headline(self) -> str:
+        call, verdict, name = self.call, self.verdict, self.page.name
+        title = {"group": "Group check", "check": "Checks", "save": "Saves"}
+        title["passive"] = "Passive checks"
+        parts = [title.get(call.kind, call.kind.capitalize()), *self._task()]
+        if verdict.target is not None:
+            kind = "DC" if call.target is not None and not call.opposed else "target"
+            parts.append(f"{kind} {verdict.target}" + f" (#{call.against})" * bool(call.against))
+        if verdict.status == "waiting":
+            parts.append(f"waiting for {listed(map(name, self.roll.waiting()))}")
+        elif verdict.status == "tied":
+            parts.append("a tie: nothing changes")
+        elif call.kind == "contest":
+            parts.append(f"{name(verdict.winner)} wins" if verdict.winner else "nobody wins")
+        elif call.kind == "group":
+            passes = sum(result.outcome == "success" for result in verdict.results)
+            parts += [f"{passes} of {len(verdict.results)} pass", verdict.outcome or ""]
+            parts += [f"group critical {verdict.critical}"] * bool(verdict.critical)
+        elif verdict.order:
+            parts.append(", ".join(map(name, verdict.order)))
+        return DOT.join(parts + self._marks())
+
+
+def _origin(result: Result) -> Origin | None:
+    """That of the roll itself. A critical's d6 or a roll-off may have another."""
+    if result.called_out is not None:
+        return "entered"
+    counting = [face for face in result.faces if face.role != "replaced"]
+    main = [face for face in counting if face.role == "d20"] or counting
+    return main[0].origin if main else None
