@@ -332,6 +332,13 @@ def corrected(event: AnyEvent) -> tuple[int, ...]:
     return ()
 
 
+def opened_by(event: AnyEvent) -> tuple[int, ...]:
+    """The sealed entries that a public event hands to the players."""
+    if isinstance(event, DiceFell) and event.nonce_entry:
+        return (event.nonce_entry,)
+    return event.opens if isinstance(event, Revealed) else ()
+
+
 def involved(event: AnyEvent) -> list[int]:
     """The characters that an event names."""
     match event:

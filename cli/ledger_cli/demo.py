@@ -23,7 +23,7 @@ _ENDINGS = ("md", "jsonl")
 
 @command(campaign, "demo", "demo", does="other")
 def demo(desk: Desk) -> None:
-    """Watch an evening in each rule system, and keep the ledgers to try things on."""
+    """Watch an evening in each rule system, and keep the ledgers."""
     names = (f"campaign-demo{f'-{n}' * (n > 1)}" for n in itertools.count(1))
     folder = next(Path(name) for name in names if not Path(name).exists())
     with os_errors("make", folder):

@@ -86,7 +86,7 @@ def list_disputes(desk: Desk) -> None:
 
 @command(campaign, "receipt", "receipt", does="read")
 def receipt(desk: Desk) -> None:
-    """Print a receipt for the history so far, to post in the group's chat."""
+    """Print a receipt, to post in the group's chat."""
     desk.say({"receipt": desk.campaign.receipt()}, lambda found: found.values())
 
 

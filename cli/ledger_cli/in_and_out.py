@@ -12,14 +12,14 @@ from ledger_cli.desk import Desk
 from ledger_cli.options import command
 from ledger_cli.root import campaign
 
-_FORMATS = ("md", "jsonl")
+FORMATS = ("md", "jsonl")
 
 
 @command(campaign, "export", "export --format md --session last -o recap.md", does="read")
 @click.option(
     "--format",
     "-f",
-    type=click.Choice(_FORMATS, case_sensitive=False),
+    type=click.Choice(FORMATS, case_sensitive=False),
     help="Default: by the ending of the file's name, or else md.",
 )
 @options.session
@@ -27,7 +27,7 @@ _FORMATS = ("md", "jsonl")
 def export(desk: Desk, format: str | None, session: str | None, output: Path | None) -> None:
     """Write a log to read, or an archive to verify. It is the players' view unless --view gm."""
     ending = output.suffix[1:].lower() if output else ""
-    format, view = format or (ending if ending in _FORMATS else "md"), desk.view or "player"
+    format, view = format or (ending if ending in FORMATS else "md"), desk.view or "player"
     captured = io.BytesIO()
     to = output or (captured if desk.json else sys.stdout.buffer)
     progress = desk.progress if output or not sys.stdout.isatty() else None

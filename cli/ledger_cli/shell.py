@@ -19,7 +19,7 @@ PROMPT = "campaign> "
 
 @command(campaign, "shell", "shell", "shell < evening.txt", does="other")
 def shell(desk: Desk) -> None:
-    """Type commands without `campaign`, and without waiting for it to start.
+    """Type command after command, with no wait for starting up.
 
     At a terminal, Tab completes and the arrow keys recall; `exit` or Ctrl-D leaves. From a pipe
     or a file it stops at the first refusal.

@@ -9,10 +9,19 @@ from ledger.audit import dice, terms
 from ledger.audit.findings import Findings
 from ledger.audit.terms import Known
 from ledger.errors import Damaged, Refused, StoreFailed
-from ledger.events import Amended, Called, Entry, NonceDrawn, RulingFixed, Sealed, corrected
+from ledger.events import (
+    Amended,
+    Called,
+    Entry,
+    NonceDrawn,
+    RulingFixed,
+    Sealed,
+    corrected,
+    opened_by,
+)
 from ledger.projections.disputes import disputes
 from ledger.projections.rolls import Roll, rolls
-from ledger.reading.history import History, opened_by
+from ledger.reading.history import History
 from ledger.reading.seen import seen
 
 _ALWAYS_PUBLIC = (
@@ -85,9 +94,9 @@ class Record:
             yield "it is sealed, but is of a kind that is always public"
         if not entry.sealed and isinstance(event, RulingFixed | NonceDrawn):
             yield "a ruling or a nonce must be sealed"
-        if any(not 0 < target < n for target in (*corrected(event), *opened_by(entry))):
+        if any(not 0 < target < n for target in (*corrected(event), *opened_by(event))):
             yield "it refers to an entry that does not come before it"
-        for opened in opened_by(entry):
+        for opened in opened_by(event):
             if opened in self.found.unopened:
                 yield f"it opens #{opened}, whose opening is withheld"
         if isinstance(event, NonceDrawn):

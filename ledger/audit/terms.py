@@ -82,7 +82,8 @@ def faults(roll: Roll, known: Known, before: History, unopened: Set[int]) -> Ite
         expected = _expected(book, call, attempt, who, known.standing, before)
         recorded = Counter(t for t in attempt.terms if derived(t) or t.kind in RETRYING)
         for term in recorded - expected:
-            if unopened.isdisjoint(term.sources):
+            of_sealed_sheet = term.kind == "proficiency" and not who.traits
+            if unopened.isdisjoint(term.sources) and not of_sealed_sheet:
                 yield f"the term '{_said(term)}' does not follow from its sources"
         for term in expected - recorded:
             if version.open and (not unopened or (nothing_sealed and _public(term, before))):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from ledger.errors import Damaged, Refused
-from ledger.events import DiceFell, Entry, Revealed
+from ledger.events import Entry, opened_by
 from ledger.proof.chain import Row, entry_of
 from ledger.reading import topics
 from ledger.reading.seen import Seen, seen
@@ -124,7 +124,7 @@ class History:
         upto = self.upto
         while rows := self.rows.latest(topics.OPENINGS, upto, PAGE):
             for entry in map(entry_of, rows):
-                found.update(() if entry.sealed else opened_by(entry))
+                found.update(() if entry.sealed else opened_by(entry.event))
             upto = rows[0][0] - 1
         return found
 
@@ -132,9 +132,3 @@ class History:
         visible = seen(map(entry_of, rows), self.view)
         self.hidden.update(n for n, entry in visible.entries.items() if entry.hidden)
         return visible
-
-
-def opened_by(entry: Entry) -> tuple[int, ...]:
-    if isinstance(entry.event, DiceFell) and entry.event.nonce_entry:
-        return (entry.event.nonce_entry,)
-    return entry.event.opens if isinstance(entry.event, Revealed) else ()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ledger.events import Entry, Revealed, Sealed, Voided, corrected
+from ledger.events import DiceFell, Entry, Revealed, Sealed, Voided, corrected, opened_by
 from ledger.requests import View
 
 
@@ -24,13 +24,19 @@ class Seen:
 def seen(entries: Iterable[Entry], view: View) -> Seen:
     """Whatever voids or reveals an entry must be among the entries, as its topics ensure."""
     shown = {entry.n: entry for entry in entries}
-    marked = [e for e in shown.values() if e.sealed or type(e.event) in (Voided, Revealed)]
+    marked = [
+        entry
+        for entry in shown.values()
+        if entry.sealed
+        or type(event := entry.event) in (Voided, Revealed)
+        or (type(event) is DiceFell and event.nonce_entry)
+    ]
     if not marked:
         return Seen(shown, {})
     revealed: dict[int, int] = {}
     for entry in reversed(marked):
-        if isinstance(entry.event, Revealed) and not entry.sealed:
-            revealed.update((n, entry.n) for n in entry.event.opens if n < entry.n)
+        if not entry.sealed:
+            revealed.update((n, entry.n) for n in opened_by(entry.event) if n < entry.n)
 
     def public_before(target: int, n: int) -> bool:
         return target in shown and (not shown[target].sealed or revealed.get(target, n) < n)

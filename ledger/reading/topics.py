@@ -65,7 +65,8 @@ def of(entry: Entry, fetch: Fetch) -> set[str]:
 
     match event := entry.event:
         case events.DiceFell():
-            return {about(event.call), OPENINGS} if event.nonce_entry else {about(event.call)}
+            opens = (OPENINGS, about(event.nonce_entry)) if event.nonce_entry else ()
+            return {about(event.call), *opens}
         case events.Called():
             spent = {character(a.inspired_by) for a in event.attempts if a.inspired_by}
             return {ROLLS, *spent, *_at_stake(event), *_awaited(event)}

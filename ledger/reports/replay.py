@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from ledger.events import Called, CircumstanceAdded, Entry, Resolved, SettingsChanged
+from ledger.events import Called, CircumstanceAdded, Entry, Resolved, Revealed, SettingsChanged
 from ledger.projections.characters import characters
 from ledger.projections.rolls import rolls
 from ledger.projections.standings import standings
@@ -42,6 +42,7 @@ def replay(history: History, session: Id | None) -> Iterator[Step]:
         if not told:
             # An answer has no item of its own: it shows the roll that it answered.
             told = [log.one(then, e.n) for e in written if isinstance(e.event, Resolved)]
+        told += [log.one(then, e.event.target) for e in written if isinstance(e.event, Revealed)]
         if told:
             yield Step(written[0].n, told, _changes(history.at(n - 1), then, written))
         n = numbers[-1] + 1
@@ -76,6 +77,8 @@ def _changes(before: History, after: History, written: list[Entry]) -> list[str]
 def _change(what: str, old: str | None, new: str | None) -> str:
     if what == "standings":
         return ", ".join([f"+1 {new}"] * bool(new) + [f"-1 {old}"] * bool(old))
+    if what.startswith("“"):
+        return f"{new or 'no longer has a failure at'} {what}"
     if old and new:
         return f"{old} → {new}"
     return new or f"no longer {old}"
@@ -93,8 +96,9 @@ def _facts(history: History, touched: list[str], prefixes: list[str], contests: 
     for retry in (
         retry for prefix in prefixes for retry in overview.retries_under(history, prefix)
     ):
-        lock = "may retry" if retry.eligible else "locked out of"
-        facts[retry.character, f"task {retry.task}"] = f"{lock} “{retry.task}”"
+        facts[retry.character, f"“{retry.task}”"] = (
+            "may retry" if retry.eligible else "locked out of"
+        )
     table = standings(rolls(history.about(contests).live).values())
     for who in state.sheets(history, table).values():
         said = (_RECORD[outcome] for outcome in table[who.id].elements())

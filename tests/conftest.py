@@ -1,0 +1,57 @@
+import pytest
+
+# SQLModel's classes must not be first imported while freezegun has replaced datetime.
+import ledger.campaign  # noqa: F401
+from tests.table import Table
+
+A5E = """
+init "The Sunken Crown" --rules a5e
+character add Mira --level 5 --dex 16 --int 12 --wis 14 --skill stealth --skill perception \
+    --save dex --tool "thieves' tools" --specialty stealth:shadows --language draconic
+character add Tor --level 5 --str 18 --skill athletics
+character add Ogre --npc --cr 2 --str 19 --dex 8
+"""
+TARGET21 = """
+init Queendom --rules target21
+skill add "ancient history" --ability int --modifier -2
+skill add swimming --ability str
+character add Richard --str 13 --int 16 --cha 10
+character add Ilse --int 14 --str 1 --skill "ancient history"
+character add Sam --npc --open --cha 12
+character add Dave --npc --str 9
+"""
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("CAMPAIGN_DB", raising=False)
+    monkeypatch.delenv("CAMPAIGN_GM", raising=False)
+
+
+@pytest.fixture
+def new_table(tmp_path):
+    tables = []
+
+    def make(db=None):
+        tables.append(Table(db or tmp_path / f"table{len(tables)}.db"))
+        return tables[-1]
+
+    yield make
+    for table in tables:
+        table.desk.close()
+
+
+@pytest.fixture
+def a5e(new_table):
+    """Mira has +6 stealth and +5 perception, Tor +7 athletics. The Ogre, with +4 str, is sealed."""
+    table = new_table()
+    table.play(A5E)
+    return table
+
+
+@pytest.fixture
+def target21(new_table):
+    table = new_table()
+    table.play(TARGET21)
+    return table

@@ -1,0 +1,186 @@
+"""Seeded campaigns in which anything may happen, refusals included.
+
+Every secret holds SECRET or a number from 700 to 999, and nothing public does.
+"""
+
+import json
+import random
+import re
+import secrets
+from unittest import mock
+
+SECRET = "zqx"
+PARTY = ["Mira", "Tor", "Pip"]
+TASKS = ["wall", "vault door", "riddle"]
+
+
+def play(table, seed, steps=70, reveals=True):
+    """Even seeds play a5e and odd ones target21. Returns what the players were shown."""
+    rng = random.Random(seed)
+    with (
+        mock.patch.object(secrets, "randbelow", rng.randrange),
+        mock.patch.object(secrets, "token_hex", lambda size: rng.randbytes(size).hex()),
+    ):
+        game = Game(table, rng, a5e=seed % 2 == 0, reveals=reveals)
+        for _ in range(steps):
+            game.step()
+    return game.shown
+
+
+class Game:
+    def __init__(self, table, rng, a5e, reveals):
+        self.table, self.rng, self.a5e, self.reveals = table, rng, a5e, reveals
+        self.ids, self.rolls, self.shown = [], [], []
+        self.skills = ["stealth", "athletics", "lore"] if a5e else ["lore", "climbing"]
+        table(f"init Random --rules {'a5e' if a5e else 'target21'}")
+        table("skill add lore --ability int" + " --modifier -2" * (not a5e))
+        table("skill add climbing --ability str")
+        for name in PARTY:
+            extra = "--specialty stealth:shadows --tool picks --jack-of-all-trades" * a5e
+            table(f"character add {name} --str {rng.randint(6, 18)} --skill lore {extra}")
+        table(
+            f"character add Ogre --npc --str 19 --language {SECRET}" + " --skill stealth=777" * a5e
+        )
+        table(f"character add {SECRET}lurker --npc")
+        table("character add Guard --npc --open --count 2")
+        table("session start")
+
+    def one(self, *choices):
+        return self.rng.choice(choices)
+
+    def maybe(self, text, chance=0.2):
+        return text if self.rng.random() < chance else ""
+
+    def who(self):
+        return self.one(*PARTY, *PARTY, "Ogre", "Guard1")
+
+    def using(self):
+        return self.one("str", "int", *self.skills)
+
+    def id(self):
+        return self.one(*self.ids[-8:], 1)
+
+    def roll_id(self):
+        return self.one(*self.rolls[-4:], "last")
+
+    def step(self):
+        kinds = [self.check] * 5 + [self.together] * 3 + [self.change] * 4 + [self.correct] * 4
+        line, view = self.one(*kinds, self.secret, self.secret)(), self.one("gm", "gm", "player")
+        status, output = self.table.run(f"--json --view {view} {line}")
+        assert status in (0, 1), f"{line}: {self.table.said}"
+        # A refusal may repeat what was typed, and that is no leak.
+        if view == "player" and (status == 0 or not re.search(rf"{SECRET}|\d{{3}}", line)):
+            self.shown.append(self.table.said + output)
+        if status == 0:
+            item = json.loads(output)
+            self.ids.append(item["id"])
+            self.rolls += [item["id"]] * ("results" in item)
+            for person in item.get("results", ()):
+                if person["awaited_dice"] and self.rng.random() < 0.85:
+                    self.answer(item["id"], person)
+
+    def answer(self, n, person):
+        faces = ",".join(str(self.rng.randint(1, sides)) for sides in person["awaited_dice"])
+        way = self.one(
+            *["--word sevenherons"] * 3, f"--dice {faces}", "--total 14", "--decline", ""
+        )
+        self.table(f"answer {n} --as '{person['character']}' {way}")
+
+    def how(self):
+        hide = f"--hide-ruling {'--dc 853' * self.a5e}"
+        return " ".join([
+            self.maybe(f"--task '{self.one(*TASKS)}'", 0.5), self.maybe("--insist", 0.4),
+            self.maybe("--call"), self.maybe("--setback slips", 0.1),
+            self.maybe("--no-critical" * self.a5e, 0.1),
+            self.maybe("--innate" * (not self.a5e), 0.7),
+        ]), hide  # fmt: skip
+
+    def check(self):
+        how, hide = self.how()
+        extras = [
+            self.maybe("--mod '+1d4 guidance'"),
+            self.maybe("--mod -2"),
+            self.maybe("--total 15", 0.1),
+        ]
+        extras += [self.maybe(self.one("--trivial", "--impossible"), 0.1)]
+        if self.a5e:
+            edges = [
+                "--adv",
+                "--dis",
+                "-e",
+                "--helper Pip",
+                "-i",
+                "--specialty shadows",
+                "--tool picks",
+            ]
+            extras += [self.maybe(edge, 0.1) for edge in edges]
+        target = self.one("--dc 12", "--dc 12", f"--against {self.roll_id()}", "") * self.a5e
+        return " ".join(
+            ["check", self.who(), self.using(), how, self.maybe(hide) or target, *extras]
+        )
+
+    def together(self):
+        how, _ = self.how()
+        actor, rival = self.rng.sample([*PARTY, "Ogre", "Guard1"], 2)
+        contest = (
+            f"contest {actor}:{self.using()} {rival} {how} {self.maybe(f'--mod {rival}=+1d4')}"
+        )
+        if not self.a5e:
+            return self.one(contest, contest, f"check party str {how}", "roll 2d20kh+3 --as Tor")
+        return self.one(
+            contest,
+            f"group {self.using()} party --dc 11 {how}",
+            f"save {self.one('party', 'Ogre')} dex --dc 13 {self.maybe('--call')}",
+            f"initiative party Guard Ogre {self.maybe('--call')}",
+            f"passive {self.who()} {self.using()} --dc 12",
+            "roll 4d6dl1",
+        )
+
+    def change(self):
+        who = self.one(*PARTY)
+        setting = "criticals=matching criticals=off" if self.a5e else "contest-target=always"
+        return self.one(
+            f"character set {who} --str {self.rng.randint(3, 20)} --skill {self.one(*self.skills)}",
+            f"character set {who} --remove {self.one(*self.skills)}",
+            f"circumstance add rope --for {who} --task '{self.one(*TASKS)}' --mod +2 --reopens",
+            f"circumstance add fog {self.one('--mod -1', '--mod -1d4', '--reopens')}",
+            f"circumstance end {self.id()}",
+            f"condition add {who} {self.one('poisoned', 'fatigue', 'rattled', 'stunned')}",
+            f"condition end {who} {self.one('poisoned', 'fatigue')}",
+            f"inspiration grant {who}",
+            f"settings {self.one('retry-lock=off', *['retry-lock=on'] * 2, *setting.split())}",
+            f"character rename Guard2 Guard{self.rng.randint(2, 4)}",
+            self.one("session start Onwards", "session end", "note --public 'Rain falls.'"),
+        )
+
+    def secret(self):
+        who = self.one(*PARTY)
+        printed = "--skill stealth=811 --expertise-die lore=d6" * self.a5e
+        return self.one(
+            f"note 'the {SECRET} is coming'",
+            f"circumstance add {SECRET}curse --for {who} --mod {self.one(-733, '-1d6')} --secret",
+            f"circumstance add {SECRET}ladder --reopens --secret",
+            f"circumstance end {SECRET}",
+            f"condition add {who} {self.one(f'{SECRET}pox', 'fatigue', 'poisoned')} --secret",
+            f"character set {who} --str 4 --tool {SECRET}pick {printed} --secret",
+            f"character set {who} --remove {self.one('lore', f'{SECRET}pick', 'jack')} --secret",
+            f"character set {who} --remove {SECRET}pick",
+            f"check {who} str --task {self.one(f'{SECRET}task', *TASKS[::2])} --mod -2 --insist "
+            f"--secret --note {SECRET} {'--dc 12' * self.a5e}",
+            f"contest {SECRET}lurker:str {who} --secret",
+            f"roll d20+909 --as {SECRET}lurker --secret",
+        )
+
+    def correct(self):
+        n = self.roll_id()
+        return self.one(
+            "undo",
+            f"void {self.id()} --why slip",
+            f"amend {n} --as {self.who()} --mod {self.one('+2', '+1d4')}",
+            f"amend {n} {self.one('--skill lore', '--reroll', '--reroll --keep best', '--dc 9')}",
+            f"amend {n} --reroll --as {self.one(*PARTY)}",
+            f"overrule {n} {self.one('success', 'failure', 'tie', 'Mira')} --why fiat",
+            f"dispute open {n} --by Pip --why hmm",
+            f"dispute settle {self.id()} {self.one('--uphold', '--void', '--overrule s')} -w so",
+            f"reveal {self.one(n, self.id(), 7)}" if self.reveals else "undo",
+        )
