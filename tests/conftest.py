@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import pytest
 
 # SQLModel's classes must not be first imported while freezegun has replaced datetime.
@@ -55,3 +58,15 @@ def target21(new_table):
     table = new_table()
     table.play(TARGET21)
     return table
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = os.environ.get("CAMPAIGN_TEST_BROWSER") or shutil.which("chromium")
+    if not program:
+        pytest.skip("needs chromium on PATH, or its path in CAMPAIGN_TEST_BROWSER")
+    from playwright.sync_api import sync_playwright
+
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=quiet)

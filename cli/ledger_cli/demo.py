@@ -18,7 +18,7 @@ from ledger_cli.root import campaign
 from ledger_cli.shell import run_line
 
 _SYSTEMS = ("a5e", "target21")
-_ENDINGS = ("md", "jsonl")
+_ENDINGS = ("md", "html", "jsonl")
 
 
 @command(campaign, "demo", "demo", does="other")
@@ -60,6 +60,7 @@ def _what_next(folder: Path) -> list[str]:
     db = f"{program} --db {folder / 'a5e.db'}"
     return [
         click.style(f"The ledgers and their logs are in {folder}. Try these next:", bold=True),
+        f"  open {folder / 'a5e.html'} in a browser",
         f"  {db} explain last",
         f"  {db} log --view player",
         f"  {db} shell",

@@ -12,10 +12,16 @@ from ledger_cli.desk import Desk
 from ledger_cli.options import command
 from ledger_cli.root import campaign
 
-FORMATS = ("md", "jsonl")
+FORMATS = ("md", "html", "csv", "discord", "jsonl")
 
 
-@command(campaign, "export", "export --format md --session last -o recap.md", does="read")
+@command(
+    campaign,
+    "export",
+    "export --session last -o recap.html",
+    "export --format jsonl -o players.jsonl",
+    does="read",
+)
 @click.option(
     "--format",
     "-f",

@@ -12,7 +12,7 @@ from ledger.reading.history import History
 from ledger.requests import Id
 from ledger.words import pick
 
-FORMATS = {"md": "markdown", "jsonl": "jsonl"}
+FORMATS = {"md": "markdown", "html": "html", "csv": "csv", "discord": "discord", "jsonl": "jsonl"}
 
 _SQLITE = b"SQLite format 3\0"
 

@@ -48,17 +48,24 @@ class Item(Struct, kw_only=True):
 
 
 class Participant(Struct, kw_only=True):
-    """One person's part in a roll. What the viewer cannot know is None."""
+    """One person's part in a roll. What the viewer cannot know is None.
+
+    `text` is the whole line. `test`, `working` and `verdict` are its pieces, for a page to lay out.
+    """
 
     id: int
     character: str | None
     text: str
+    test: str = ""
+    working: str = ""
+    verdict: list[str] = []
     status: Status = "decided"
     ability: str | None = None
     skill: str | None = None
     faces: tuple[Face, ...] = ()
     terms: tuple[Term, ...] = ()
     natural: int | None = None
+    called_out: int | None = None
     total: int | float | None = None
     target: int | None = None
     outcome: Outcome | None = None

@@ -1,5 +1,6 @@
 """Telling a roll so that it reads at a glance."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ledger import rules
@@ -45,7 +46,7 @@ class Telling:
             return [participants[0].text]
         return [self._headline(), *(participant.text for participant in participants)]
 
-    def test(self, attempt: Attempt) -> str:
+    def _test(self, attempt: Attempt) -> str:
         """As the GM would ask for it: Dexterity (Stealth)."""
         if self.call.kind == "roll":
             return self.call.expression
@@ -57,12 +58,11 @@ class Telling:
     def _participant(self, attempt: Attempt) -> Participant:
         who = attempt.character
         result = next((it for it in self.verdict.results if it.character == who), None)
-        parts = [self.page.name(who), self.test(attempt)]
-        parts += self._task() if self.alone else []
         told = Participant(
             id=self.roll.n,
             character=self.page.name(who) if who else None,
             text="",
+            test=self._test(attempt),
             status="waiting",
             ability=attempt.ability or None,
             skill=attempt.skill or None,
@@ -71,38 +71,42 @@ class Telling:
         )
         if result is None and attempt.nonce_entry:
             told.awaited_dice = attempt.dice
-            parts += [f"waiting for {sums.awaited(attempt)}{self._against()}"]
+            told.working = f"waiting for {sums.awaited(attempt)}{self._against()}"
         elif result is None:
-            parts += [self._stands(attempt, Result(who))]
+            told.working = self._stands(attempt, Result(who))
         else:
             tied = self.call.opposed or self.verdict.status == "tied"
             told.status = "tied" if tied and result.outcome is None else "decided"
             told.faces, told.natural, told.total = result.faces, result.natural, result.total
             told.outcome, told.critical = result.outcome, result.critical
+            told.called_out = result.called_out
             told.effect, told.origin = result.effect or None, _origin(result)
             words = (it.word for it in self.version.dice(who) if isinstance(it, DiceFell))
-            told.word = next(filter(None, words), None)
-            parts += self._result(attempt, result, told)
-        told.text = plain(DOT.join(filter(None, parts + (self._marks() if self.alone else []))))
+            told.word, told.working = next(filter(None, words), None), self._sum(attempt, result)
+            told.verdict = list(self._verdict(attempt, result, told.status == "tied"))
+        task, marks = (self._task(), self._marks()) if self.alone else ([], [])
+        parts = [self.page.name(who), told.test, *task, told.working, *told.verdict, told.origin]
+        told.text, told.verdict = plain(DOT.join(filter(None, parts + marks))), told.verdict + marks
         return told
 
-    def _result(self, attempt: Attempt, result: Result, told: Participant) -> list[str]:
-        call, parts = self.call, [self._sum(attempt, result)]
+    def _verdict(self, attempt: Attempt, result: Result, tied: bool) -> Iterator[str]:
+        call = self.call
         if roll_offs := [face for face in result.faces if face.role == "roll-off"]:
-            parts.append(f"roll-off {sums.dice_text(roll_offs)}")
+            yield f"roll-off {sums.dice_text(roll_offs)}"
         why = [term.label for term in attempt.terms if term.kind in (*FAILING, "trivial")]
-        outcome = "tie" if told.status == "tied" and not result.declined else result.outcome or ""
+        outcome = "tie" if tied and not result.declined else result.outcome
         if call.kind == "save" and result.natural in (1, 20):
             why = why or [f"natural {result.natural}"]
         if outcome == "failure" and call.setback:
             why.append(f"progress with a setback: {call.setback}")
-        if why or call.kind != "contest":
-            parts.append(f"{outcome} ({'; '.join(why)})".strip() if why else outcome)
+        if outcome and why and not self.roll.overrulings:
+            yield f"{outcome} ({'; '.join(why)})"
+        elif outcome and call.kind != "contest":
+            yield outcome
         if result.critical:
             effect = [f.face for f in result.faces if f.role == "critical" and not f.dropped]
             said = f" (d6 {effect[0]}): {result.effect}" if effect else ""
-            parts.append(f"critical {result.critical}{said}")
-        return [*parts, told.origin or ""]
+            yield f"critical {result.critical}{said}"
 
     def _sum(self, attempt: Attempt, result: Result) -> str:
         defends = self.call.defended and attempt.character != self.call.attempts[0].character

@@ -1,0 +1,63 @@
+"""One row for each participant's roll, for a spreadsheet."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+
+from ledger.export.story import Story
+from ledger.reports import sums
+from ledger.reports.items import Participant, RollItem
+from ledger.words import plain
+
+COLUMNS = (
+    "id", "session", "time", "kind", "character", "ability", "skill", "task", "formula", "faces",
+    "kept_face", "terms", "total", "target", "outcome", "critical", "origin", "secret", "voided",
+    "void_reason", "note",
+)  # fmt: skip
+# After a semicolon too, since in much of the world that is where Excel starts a new cell.
+_FORMULA = re.compile(r'(?:^|;)(?=[ "]*[-=+@＝＋－＠])')
+
+
+def render(story: Story) -> Iterator[bytes]:
+    # Excel takes a file for UTF-8 only if it starts with the mark.
+    yield codecs.BOM_UTF8 + _line(COLUMNS)
+    for item in story.items():
+        if isinstance(item, RollItem):
+            yield from (_line(_row(item, person)) for person in item.results)
+
+
+def _row(item: RollItem, person: Participant) -> list[object]:
+    terms = (
+        f"{term.label} {sums.amount(term) or f'({term.kind})'}"
+        for term in person.terms
+        if person.called_out is None or term.kind not in ("ability", "proficiency")
+    )
+    called_out = [f"called out {person.called_out}"] * (person.called_out is not None)
+    return [
+        item.id, item.session, item.rolled_at, item.kind, person.character, person.ability,
+        person.skill, item.task, None if person.ability else person.test,
+        sums.dice_text(person.faces), person.natural, "; ".join([*called_out, *terms]),
+        person.total, person.target,
+        person.outcome or (None if person.status == "decided" else person.status),
+        person.critical, person.origin, _yes(item.secret), _yes(item.voided), item.void_reason,
+        item.note,
+    ]  # fmt: skip
+
+
+def _yes(flag: bool) -> str:
+    return "yes" if flag else "no"
+
+
+def _line(cells: Sequence[object]) -> bytes:
+    line = io.StringIO()
+    csv.writer(line).writerow(map(_inert, cells))
+    return line.getvalue().encode()
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run a text that starts like a formula."""
+    if not isinstance(cell, str):
+        return cell
+    return _FORMULA.sub("\\g<0>'", plain(" ".join(cell.split())))

@@ -1,0 +1,70 @@
+"""Messages to paste into Discord, with an empty line between one and the next."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+
+from ledger.export.story import Story
+from ledger.reports.items import Item
+from ledger.words import plain
+
+LIMIT = 2_000
+_MARKUP = re.compile(r"[\\`*_~|<>\[\]]|:(?=\S)")
+# Escaping at most doubles a piece, which must still fit in a message with its marks.
+_PIECE = 900
+
+
+def render(story: Story) -> Iterator[bytes]:
+    return (f"{message}\n".encode() for message in _messages(_blocks(story)))
+
+
+def _escaped(text: str) -> str:
+    """A backslash does not stop a mention, but a zero-width space does."""
+    return _MARKUP.sub(r"\\\g<0>", text).replace("@", "@\u200b")
+
+
+def _lines(first: str, text: str, mark: str = "") -> Iterator[str]:
+    """No line starts with users' text, so none of it can become a heading or a list."""
+    for piece in textwrap.wrap(plain(text), _PIECE):
+        yield f"{first} {mark}{_escaped(piece)}{mark}"
+        first = "> ·"
+
+
+def _item(item: Item) -> Iterator[str]:
+    first, *rest = item.text.split("\n")
+    mark = "~~" * item.voided
+    yield from _lines(f"`#{item.id}`", first + " (secret)" * item.secret, mark)
+    for line in rest:
+        yield from _lines("> │" if item.kind == "note" else "> ·", line.removeprefix("> "), mark)
+    for remark in item.remarks():
+        yield from _lines("> ·", remark, "*")
+
+
+def _blocks(story: Story) -> Iterator[list[str]]:
+    yield [*_lines("##", story.title), *_lines("-#", story.subtitle)]
+    yield from (list(_item(item)) for item in story.items())
+    scores = (
+        f"{s.character}: won {s.wins}, lost {s.losses}, tied {s.ties}" for s in story.standings()
+    )
+    locks = (f"{lock.character}: {lock.task}" for lock in story.locks())
+    for heading, texts in (("Contest standings", scores), ("Locked tasks", locks)):
+        if lines := [line for text in texts for line in _lines("•", text)]:
+            yield [f"### {heading}", *lines]
+    yield ["### Receipt", f"`{plain(story.receipt)}`"]
+
+
+def _length(lines: list[str]) -> int:
+    """As Discord counts, in UTF-16 units."""
+    return len("\n".join(lines).encode("utf-16-le")) // 2
+
+
+def _messages(blocks: Iterable[list[str]]) -> Iterator[str]:
+    """A block stays in one message if it fits in one."""
+    message: list[str] = []
+    for block in blocks:
+        for lines in [block] if _length(block) < LIMIT else [[line] for line in block]:
+            if _length(message + lines) >= LIMIT:
+                yield "\n".join(message) + "\n"
+                message = []
+            message += lines
+    yield "\n".join(message)
