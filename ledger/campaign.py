@@ -21,6 +21,7 @@ from ledger.commands.draft import Draft
 from ledger.errors import Refused
 from ledger.events import RollKind
 from ledger.progress import Progress, counter
+from ledger.reports.imports import RollImport, SheetImport
 from ledger.reports.items import Item, RollItem
 from ledger.requests import Amendment, Answer, Effect, Id, Options, Sheet
 from ledger.store.opening import new_store, open_store
@@ -222,6 +223,45 @@ class Campaign(Asking):
 
     def amend(self, id: Id, amendment: Amendment) -> RollItem:
         return self._roll(lambda d: amendments.amend(d, id, amendment))
+
+    # Importing
+
+    def import_rolls(
+        self,
+        path: str | Path,
+        *,
+        speakers: Mapping[str, str] | None = None,
+        columns: Mapping[str, str] | None = None,
+        day_first: bool | None = None,
+        dry_run: bool = False,
+        note: str = "",
+        progress: Progress | None = None,
+    ) -> RollImport:
+        """`speakers` maps names in the file to characters, and `columns` fields to headings."""
+        from ledger import bringing_in  # Its parsers are slow to import.
+
+        source = bringing_in.Source(Path(path), columns or {}, day_first, counter(progress, None))
+        return bringing_in.rolls(source, self._importer(dry_run), speakers or {}, dry_run, note)
+
+    def import_characters(
+        self,
+        path: str | Path,
+        *,
+        columns: Mapping[str, str] | None = None,
+        dry_run: bool = False,
+        note: str = "",
+    ) -> SheetImport:
+        from ledger import bringing_in
+
+        source = bringing_in.Source(Path(path), columns or {})
+        return bringing_in.sheets(source, self._importer(dry_run), dry_run, note)
+
+    def _importer(self, dry_run: bool) -> Callable[[writing.Decision], Draft]:
+        if self._upto or self._view == "player":
+            raise Refused("An import reports on secrets too. Use the GM's view, as of now.")
+        if dry_run:
+            return lambda decide: writing.rehearse(self._history(), decide)
+        return lambda decide: writing.commit(self._store, self._by, "gm", decide)
 
     # Correcting
 

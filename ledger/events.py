@@ -294,6 +294,23 @@ class DisputeSettled(Event, frozen=True, tag="settlement"):
     why: str
 
 
+class RollImported(Event, frozen=True, tag="imported"):
+    """History from another tool. `total` is text because it can be a fraction."""
+
+    origin: Literal["imported"]
+    source: str
+    key: str
+    dice: tuple[Die, ...]
+    dropped: tuple[int, ...] = ()
+    total: Annotated[str, Meta(pattern=r"^(-?[0-9]{1,16}(\.[0-9]+)?)?$")] = ""
+    speaker: str = ""
+    character: Number = NOBODY
+    purpose: str = ""
+    formula: str = ""
+    rolled_at: str = ""
+    occasion: str = ""
+
+
 class Sealed(Event, frozen=True, tag="sealed"):
     seal: str
 
@@ -305,7 +322,7 @@ AnyEvent = (
     | SessionStarted | SessionEnded | Noted
     | RulingFixed | NonceDrawn | Called | DiceFell | Declined | Resolved
     | Amended | Overruled | Voided | Revealed | DisputeOpened | DisputeSettled
-    | Sealed
+    | RollImported | Sealed
 )  # fmt: skip
 RollPart = RulingFixed | NonceDrawn | DiceFell | Declined | Resolved
 Naming = CharacterIntroduced | CharacterRenamed | CharacterRetired

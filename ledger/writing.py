@@ -39,6 +39,13 @@ def append(store: Store, by: str, decide: Decision) -> Draft:
     return draft
 
 
+def rehearse(history: History, decide: Decision) -> Draft:
+    """Decide, and write nothing."""
+    draft = Draft(history, "", "")
+    decide(draft)
+    return draft
+
+
 def commit(store: Store, by: str, view: View, decide: Decision) -> Draft:
     with store.database.transaction(entries):
         try:
@@ -47,7 +54,7 @@ def commit(store: Store, by: str, view: View, decide: Decision) -> Draft:
             if view == "gm" or isinstance(refusal, StoreFailed):
                 raise
         # The GM's refusal may name a secret. The players get the one that their own view gives.
-        decide(Draft(History(store, store.head()[0], "player"), "", by))
+        rehearse(History(store, store.head()[0], "player"), decide)
         raise Refused("That is refused for a reason that the players cannot see. Ask the GM.")
 
 

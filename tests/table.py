@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -45,7 +46,7 @@ class Table:
         status, output = self.run(line)
         message = self.said
         assert (status in (1, 2), output) == (True, ""), f"{line}: {output}"
-        assert "No such" not in message
+        assert not re.search("No such (command|option)", message)
         assert self("receipt") == before
         return message
 

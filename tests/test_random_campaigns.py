@@ -38,7 +38,7 @@ def answers(table, view):
 
 
 def leaks(text):
-    without_odds = re.sub(r"\d+/\d+|\d*\.\d+|[0-9a-f]{16,}", "", text)
+    without_odds = re.sub(r"(?s)<style>.*</style>|\d+/\d+|\d*\.\d+|[0-9a-f]{16,}", "", text)
     return re.findall(rf"{SECRET}|(?<![\w#])[7-9]\d\d(?!\w)", without_odds)
 
 

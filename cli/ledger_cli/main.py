@@ -6,11 +6,31 @@ import os
 import sys
 
 # Each of these adds its commands to the group.
-from ledger_cli import characters, demo, disputes, in_and_out, looking_back, play, setup, shell
+from ledger_cli import (
+    characters,
+    demo,
+    disputes,
+    importing,
+    in_and_out,
+    looking_back,
+    play,
+    setup,
+    shell,
+)
 from ledger_cli.desk import Desk
 from ledger_cli.running import execute
 
-COMMAND_MODULES = (setup, characters, play, looking_back, disputes, in_and_out, shell, demo)
+COMMAND_MODULES = (
+    setup,
+    characters,
+    play,
+    looking_back,
+    disputes,
+    importing,
+    in_and_out,
+    shell,
+    demo,
+)
 
 
 def run() -> None:

@@ -103,6 +103,8 @@ class Record:
             if (start := int(event.nonce[:15], 16)) in self.nonces:
                 yield "its nonce has been used before"
             self.nonces.add(start)
+        if isinstance(event, events.RollImported) and not _is_moment(event.rolled_at or event.at):
+            yield "the time of its roll cannot be read"
         if isinstance(event, events.Voided):
             yield from self._void_faults(event)
         if isinstance(event, events.DisputeSettled):

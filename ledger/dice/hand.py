@@ -1,6 +1,6 @@
 """One character's dice in one judgement, wherever they come from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -27,6 +27,12 @@ class Throw:
     nonce: bytes = b""
     nonce_entry: int | None = None
     declined: bool = False
+
+
+def sole_d20(fell: Iterable[Face]) -> int | None:
+    """The natural of a roll outside the rules, if just one d20 counts in it."""
+    kept = [face.face for face in fell if face.sides == 20 and not face.dropped]
+    return kept[0] if len(kept) == 1 else None
 
 
 class Hand:

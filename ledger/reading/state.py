@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from ledger.errors import Damaged, Refused
-from ledger.events import NOBODY, Called, Entry, RollPart, SessionStarted
+from ledger.events import NOBODY, Called, Entry, RollImported, RollPart, SessionStarted
 from ledger.projections.characters import Character, characters
 from ledger.projections.circumstances import Circumstances, circumstances
 from ledger.projections.retries import Task, tasks
@@ -101,6 +101,8 @@ def roll(history: History, which: Id) -> Roll:
     """A roll that still counts."""
     entry, seen = lead(history, which)
     if not isinstance(entry.event, Called):
+        if isinstance(entry.event, RollImported):
+            raise Refused(f"#{entry.n} was imported, and is not judged here. It can be voided.")
         if not (call := getattr(entry.event, "call", None)):
             raise Refused(f"Entry #{entry.n} is not a roll. Find the roll's id with `log`.")
         return roll(history, call)

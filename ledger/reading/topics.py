@@ -16,6 +16,7 @@ OPENINGS = "openings"
 UNOPENED = "unopened"
 CHARACTERS = "character:"
 CIRCUMSTANCES = "circumstances:"
+IMPORTS = "import:"
 TASKS = "task:"
 
 Fetch = Callable[[Collection[int]], Iterable[Entry]]
@@ -52,6 +53,10 @@ def session(number: int) -> str:
     return f"session:{number}"
 
 
+def imported(roll_key: str) -> str:
+    return f"{IMPORTS}{slug(roll_key)}"
+
+
 def waiting(who: int) -> str:
     return f"waiting:{who}"
 
@@ -79,6 +84,8 @@ def of(entry: Entry, fetch: Fetch) -> set[str]:
             return {about(event.call), CONTESTS} if event.rival else {about(event.call)}
         case events.NonceDrawn() | events.Declined():
             return {about(event.call)}
+        case events.RollImported():
+            return {imported(event.key)}
         case events.Sealed():
             return {UNOPENED}
         case events.CampaignStarted() | events.SettingsChanged() | events.SkillAdded():

@@ -6,8 +6,19 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from ledger import rules
-from ledger.events import NOBODY, Attempt, Called, DiceFell, Entry, Face, Resolved, RollPart, Term
-from ledger.reports import happenings, sums
+from ledger.events import (
+    NOBODY,
+    Attempt,
+    Called,
+    DiceFell,
+    Entry,
+    Face,
+    Resolved,
+    RollImported,
+    RollPart,
+    Term,
+)
+from ledger.reports import happenings, imported, sums
 from ledger.reports.items import Participant, Section
 from ledger.reports.page import Page
 from ledger.reports.rolls import Telling
@@ -84,6 +95,13 @@ def explain(page: Page, entry: Entry) -> list[Section]:
         told["Retry"] = list(_retry(telling))
         told["Afterwards"] = [*_first_version(telling), *_afterwards(page, entry.n)]
         told["Proof"] = [*_proof(telling, people), *_secrecy(entry)]
+    elif isinstance(event, RollImported):
+        when = f"on {moment(event.rolled_at)}" if event.rolled_at else "at a time that is not known"
+        told["Entered"] += [f"{event.speaker or 'Someone'} rolled it in {event.source}, {when}."]
+        told["Dice"] = list(map(face_text, imported.faces(event)))
+        told["Rule"] = ["It is history: it is not judged again, and locks nothing."]
+        told["Afterwards"] = list(_afterwards(page, entry.n))
+        told["Proof"] = [_PROOF["imported"], *_secrecy(entry)]
     else:
         told |= {"Afterwards": list(_afterwards(page, entry.n)), "Proof": _secrecy(entry)}
     return [Section(head, list(map(plain, lines))) for head, lines in told.items() if lines]

@@ -131,6 +131,8 @@ def mention(page: Page, n: int) -> str:
             what += f", “{event.task}”" * bool(event.task)
         case events.CircumstanceAdded():
             what = f"“{event.label}”"
+        case events.RollImported():
+            what = f"a roll imported from {event.source}"
         case events.CharacterAdded():
             what = event.name
         case events.SheetChanged() | events.ConditionAdded() | events.InspirationGranted():

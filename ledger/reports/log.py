@@ -5,23 +5,26 @@ from datetime import UTC, datetime
 from itertools import islice
 
 from ledger import events
+from ledger.errors import Refused
 from ledger.events import Entry, involved
 from ledger.projections.disputes import disputes
-from ledger.reading import names, state
+from ledger.reading import names, state, topics
 from ledger.reading.history import PAGE, History
-from ledger.reports import happenings
+from ledger.reports import happenings, imported
 from ledger.reports.explanation import explain
 from ledger.reports.items import Item, RollItem
 from ledger.reports.page import Page, backwards, forwards, page, subjects
 from ledger.reports.rolls import Telling
 from ledger.requests import Id, LogFilter
-from ledger.words import key, limited, plain, within
+from ledger.words import key, limited, pick_word, plain, starting, within
 
 
 def item(part: Page, entry: Entry, explained: bool = False) -> Item:
     event = entry.event
     if roll := part.rolls.get(entry.n):
         made: Item = _roll(Telling.of(part, roll))
+    elif isinstance(event, events.RollImported):
+        made = imported.item(part, entry.n, event)
     else:
         text = "\n".join(map(plain, happenings.lines(part, entry)))
         made = Item(id=entry.n, at=event.at, kind=events.kind_of(event), text=text, by=event.by)
@@ -80,11 +83,18 @@ def bounds(history: History, session: Id | None) -> tuple[int, int]:
     return found.first, found.last or history.upto
 
 
+def _heads(part: Page, session: Id | None) -> list[Entry]:
+    """A roll that was imported during a session was not made in it."""
+    if session is None:
+        return part.heads
+    return [entry for entry in part.heads if not isinstance(entry.event, events.RollImported)]
+
+
 def told(
     history: History, session: Id | None, explained: bool = False
 ) -> Iterator[tuple[Page, Item]]:
     for part in forwards(history, *bounds(history, session)):
-        yield from ((part, item(part, entry, explained)) for entry in part.heads)
+        yield from ((part, item(part, entry, explained)) for entry in _heads(part, session))
 
 
 def log(history: History, wanted: LogFilter) -> Iterator[Item]:
@@ -96,13 +106,21 @@ def log(history: History, wanted: LogFilter) -> Iterator[Item]:
     newest_first = (
         item(part, entry)
         for part in backwards(history, *bounds(history, wanted.session), size)
-        for entry in reversed(part.heads)
+        for entry in reversed(_heads(part, wanted.session))
     )
     return reversed(list(islice(filter(matches, newest_first), wanted.last)))
 
 
 def name_keys(history: History, typed: str) -> set[str]:
-    return {key(who.name) for who in names.several(history, [typed])}
+    """Those of characters, or of an imported speaker who has no sheet."""
+    try:
+        return {key(who.name) for who in names.several(history, [typed])}
+    except Refused:
+        imports = (entry.event for entry in history.under(topics.IMPORTS).live)
+        speakers = {it.speaker for it in imports if isinstance(it, events.RollImported)}
+        if not starting(typed, speakers):
+            raise
+        return {key(pick_word(typed, sorted(speakers), "speaker"))}
 
 
 def _matcher(history: History, wanted: LogFilter) -> Callable[[Item], bool]:

@@ -3,7 +3,15 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from ledger.events import Called, CircumstanceAdded, Entry, Resolved, Revealed, SettingsChanged
+from ledger.events import (
+    Called,
+    CircumstanceAdded,
+    Entry,
+    Resolved,
+    Revealed,
+    RollImported,
+    SettingsChanged,
+)
 from ledger.projections.characters import characters
 from ledger.projections.rolls import rolls
 from ledger.projections.standings import standings
@@ -56,6 +64,8 @@ def _changes(before: History, after: History, written: list[Entry]) -> list[str]
         met.extend(found)
         return found
 
+    if all(isinstance(entry.event, RollImported) for entry in written):
+        return []
     touched = sorted({topic for entry in written for topic in topics.of(entry, fetch)})
     prefixes = []
     for event in (entry.event for entry in met):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ledger import rules
 from ledger.dice import notation
-from ledger.dice.hand import Hand, Throw
+from ledger.dice.hand import Hand, Throw, sole_d20
 from ledger.events import Amended, Called, Resolved, Result
 from ledger.projections.rolls import Roll
 from ledger.rules.system import Hands
@@ -19,8 +19,7 @@ def judge(call: Called, hands: Hands) -> Resolved:
     hand = hands[who]
     total, dropped = notation.roll(call.expression, lambda sides: hand.roll("free", sides))
     hand.drop(dropped)
-    kept = [face.face for face in hand.faces if face.sides == 20 and not face.dropped]
-    result = Result(who, hand.shown(), kept[0] if len(kept) == 1 else None, total=total)
+    result = Result(who, hand.shown(), sole_d20(hand.faces), total=total)
     return Resolved(0, "decided", (result,))
 
 

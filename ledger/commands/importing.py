@@ -1,0 +1,99 @@
+"""Bringing in what importers found, and only what is new."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from ledger.commands import characters, traits
+from ledger.commands.draft import Draft
+from ledger.errors import Refused
+from ledger.events import CharacterAdded, RollImported, Trait
+from ledger.imports.found import Found
+from ledger.imports.sheets import FoundSheet
+from ledger.projections.characters import Character, Line
+from ledger.reading import names, state, topics
+from ledger.reports.happenings import trait_text
+from ledger.reports.imports import ImportedSheet
+from ledger.rules.rulebook import Rulebook
+from ledger.words import key, phrase, pick_word
+
+
+def add_rolls(
+    draft: Draft, found: Sequence[Found], speakers: Mapping[str, str], note: str
+) -> Counter[str]:
+    """Returns how many rolls each speaker without a sheet brought."""
+    history = draft.history
+    cast = {key(who.name): who for who in state.roster(history).values()}
+    heard = {it.event.speaker for it in found}
+    for speaker, name in speakers.items():
+        meant = pick_word(speaker, sorted(heard), "speaker", "See them with --dry-run.")
+        cast[key(meant)] = names.one(history, name)
+    earlier = history.read(*(topics.imported(it.event.key) for it in found)).live
+    known = {entry.event.key for entry in earlier if isinstance(entry.event, RollImported)}
+    strangers: Counter[str] = Counter()
+    in_order = all(it.event.rolled_at for it in found)
+    for event, secret in sorted(found, key=lambda it: it.event.rolled_at if in_order else ""):
+        if event.key in known:
+            continue
+        known.add(event.key)
+        who = cast.get(key(event.speaker))
+        # A public roll must not show that its speaker is one of the sealed NPCs.
+        if who and (who.known or secret):
+            event = replace(event, character=who.id)
+        elif event.speaker and not who:
+            strangers[event.speaker] += 1
+        draft.add(event, secret=secret, note=event.note or note)
+    return strangers
+
+
+def add_sheet(draft: Draft, found: FoundSheet, note: str) -> ImportedSheet:
+    """Refuses before it drafts anything, so that the other sheets can go on."""
+    book, name = state.rulebook(draft.history), phrase(found.name, "name")
+    lines, left_out = _lines(found, book)
+    character = names.named(draft.history, name)
+    if character is None:
+        characters.check_free(draft, name)
+        whole = characters.with_defaults(lines, book)
+        left_out += [
+            f"no {it} in the file, so it is 10"
+            for kind, it in whole.keys() - lines
+            if kind == "score"
+        ]
+        event = CharacterAdded(name, tuple(whole.values()), found.npc)
+        draft.add(event, secret=found.npc, note=note)
+        return ImportedSheet(name, "added", [*map(trait_text, lines.values())], sorted(left_out))
+    # What the GM has changed in secret is no business of the file's.
+    shown = character if character.sealed else characters.public_sheet(draft, character)
+    lost = _lost(found, shown, lines)
+    changes = [trait_text(it) for line, it in lines.items() if shown.traits.get(line) != it]
+    changes += [f"no longer {trait_text(shown.traits[line])}" for line in lost]
+    characters.write_changes(draft, shown, lines, lost, False, note)
+    return ImportedSheet(
+        shown.name, "changed" if changes else "unchanged", changes, sorted(left_out)
+    )
+
+
+def _lines(found: FoundSheet, book: Rulebook) -> tuple[dict[Line, Trait], list[str]]:
+    lines: dict[Line, Trait] = {}
+    left_out = list(found.left_out)
+    for sheet in found.vital:
+        if foreign := sheet.scores.keys() - book.system.abilities.keys():
+            left_out += [f"{it} (not an ability in {book.system.name})" for it in foreign]
+        else:
+            lines |= traits.of(sheet, book)
+    for name, sheet in found.lines.items():
+        try:
+            lines |= {k: v for k, v in traits.of(sheet, book).items() if k not in lines}
+        except Refused as refusal:
+            left_out.append(f"{name} ({str(refusal).partition('. ')[0].partition(', and')[0]})")
+    return lines, left_out
+
+
+def _lost(found: FoundSheet, character: Character, lines: dict[Line, Trait]) -> list[Line]:
+    def known_to_file(line: Line) -> bool:
+        of_a_skill = line[0] in ("skill", "double", "specialty", "expertise-die")
+        return not of_a_skill or found.knows is None or line[1].partition(":")[0] in found.knows
+
+    covered = (line for line in character.traits if line[0] in found.covers)
+    return [line for line in covered if line not in lines and known_to_file(line)]

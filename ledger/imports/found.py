@@ -1,0 +1,95 @@
+"""A roll as an importer finds it."""
+
+import hashlib
+import math
+from collections import Counter
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from ledger.dice.notation import MAX_DICE, MAX_SIDES
+from ledger.events import Die, RollImported
+from ledger.imports.source import Unusable
+from ledger.words import MAX_TEXT
+
+
+class Thrown(NamedTuple):
+    sides: int
+    face: int
+    dropped: bool = False
+
+
+class Found(NamedTuple):
+    event: RollImported
+    secret: bool
+
+
+class Keys:
+    """What tells a roll from every other, the same in any later copy of its file."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self._met: Counter[bytes] = Counter()
+
+    def of(self, *identity: object) -> str:
+        """Two identical rows are two rolls, so the second gets another key."""
+        digest = hashlib.sha256(ascii((self.source, identity)).encode()).digest()[:12]
+        self._met[digest] += 1
+        return f"{digest.hex()}-{self._met[digest]}"
+
+
+def text(value: object) -> str:
+    said = " ".join(value.split()) if isinstance(value, str) else ""
+    if len(said) > MAX_TEXT:
+        raise Unusable(f"it has a text of more than {MAX_TEXT:,} characters")
+    return said.encode(errors="replace").decode()
+
+
+def moment(when: datetime) -> str:
+    """A time with no zone is this machine's."""
+    return when.astimezone(UTC).replace(microsecond=0, tzinfo=None).isoformat() + "Z"
+
+
+def from_epoch(milliseconds: object) -> str:
+    if isinstance(milliseconds, int | float) and 10**9 < milliseconds < 10**13:
+        return moment(datetime.fromtimestamp(milliseconds / 1000, UTC))
+    return ""
+
+
+def thrown(sides: object, face: object, dropped: object = False) -> Thrown:
+    if type(sides) is not int or type(face) is not int or not 1 <= face <= sides <= MAX_SIDES:
+        raise Unusable(f"a d{str(sides)[:20]} cannot show {str(face)[:20]}")
+    return Thrown(sides, face, bool(dropped))
+
+
+def roll(
+    source: str,
+    key: str,
+    dice: Sequence[Thrown],
+    total: object,
+    *,
+    speaker: object,
+    purpose: object,
+    formula: object,
+    rolled_at: str,
+    occasion: str = "",
+) -> RollImported:
+    if len(dice) > MAX_DICE:
+        raise Unusable(f"it has more than {MAX_DICE:,} dice")
+    if total is not None and not (
+        isinstance(total, int | float) and abs(total) < 2**53 and math.isfinite(total)
+    ):
+        raise Unusable("its total is not a number")
+    return RollImported(
+        origin="imported",
+        source=source,
+        key=key,
+        dice=tuple(Die(die.sides, die.face) for die in dice),
+        dropped=tuple(place for place, die in enumerate(dice) if die.dropped),
+        total="" if total is None else f"{total:.6f}".rstrip("0").removesuffix("."),
+        speaker=text(speaker),
+        purpose=text(purpose),
+        formula=text(formula),
+        rolled_at=rolled_at,
+        occasion=text(occasion),
+    )

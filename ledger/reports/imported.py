@@ -1,0 +1,55 @@
+"""Telling a roll that came from another tool."""
+
+from ledger.dice.hand import sole_d20
+from ledger.events import Face, RollImported
+from ledger.reports import sums
+from ledger.reports.items import Participant, RollItem
+from ledger.reports.page import Page
+from ledger.reports.rolls import DOT
+from ledger.words import plain
+
+
+def faces(event: RollImported) -> tuple[Face, ...]:
+    return tuple(
+        Face(die.sides, die.face, "free", "imported", place in event.dropped)
+        for place, die in enumerate(event.dice)
+    )
+
+
+def item(page: Page, n: int, event: RollImported) -> RollItem:
+    name = page.names.get(event.character) or event.speaker or "Someone"
+    fell = faces(event)
+    total = None if not event.total else float(event.total)
+    total = int(total) if total is not None and total.is_integer() else total
+    test = event.purpose or event.formula or "a roll"
+    result = "total unknown" if total is None else f"total {total}"
+    working = DOT.join(
+        filter(None, [event.purpose and event.formula, sums.dice_text(fell), result])
+    )
+    where = DOT.join(filter(None, [f"imported from {event.source}", event.occasion]))
+    person = Participant(
+        id=n,
+        character=name,
+        text=plain(DOT.join([name, test, working, where])),
+        test=test,
+        working=working,
+        verdict=[event.occasion] * bool(event.occasion),
+        faces=fell,
+        natural=sole_d20(fell),
+        total=total,
+        origin="imported",
+    )
+    return RollItem(
+        id=n,
+        at=event.at,
+        kind="imported",
+        text=person.text,
+        by=event.by,
+        characters=[name],
+        results=[person],
+        rolled_at=event.rolled_at or None,
+        natural=person.natural,
+        total=total,
+        origin="imported",
+        totals={name: total},
+    )

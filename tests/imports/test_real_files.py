@@ -1,0 +1,43 @@
+from collections import Counter
+
+import pytest
+
+from tests.real_files import real_file
+
+
+def rolls(table):
+    return [it for it in table.campaign.log() if it.kind == "imported"]
+
+
+@pytest.mark.parametrize(
+    ("name", "counts", "total"),
+    [
+        ("foundry-v10-messages.db", (128, 58, 70), 4309),
+        ("foundry-v9-messages.db", (978, 613, 11), 13208),
+        ("roll20-archive.html", (24, 19, 17), None),
+    ],
+)
+def test_a_real_chat_log_gives_its_known_counts(a5e, name, counts, total):
+    done = a5e(f"import {real_file(name)}")
+    assert (done["rolls"], done["d20_faces"], done["secret"], done["skipped"]) == (*counts, 0)
+    assert total is None or sum(it.total for it in rolls(a5e)) == total
+
+
+def test_a_real_spreadsheet_gives_its_known_naturals(a5e):
+    done = a5e(f"import {real_file('critical-role-rolls.csv')}")
+    naturals = Counter(it.natural for it in rolls(a5e) if it.natural)
+    assert (done["rolls"] + done["skipped"], done["skipped"]) == (11_264, 6)
+    assert (naturals.total(), naturals[20], naturals[1]) == (7582, 465, 388)
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "total"),
+    [
+        ("foundry-v9-dnd5e-actor.json", "check Einhar athletics -d 10", 23),
+        ("foundry-v10-dnd5e-actor.json", "check Chisana persuasion -d 10", 22),
+        ("foundry-a5e-npc.json", "passive Spy perception", 17),
+    ],
+)
+def test_a_real_actor_gives_its_known_bonus(a5e, name, line, total):
+    a5e(f"character import {real_file(name)}")
+    assert a5e(line)["total"] == total
