@@ -1,5 +1,6 @@
 import os
 import shutil
+import uuid
 
 import pytest
 
@@ -43,6 +44,41 @@ def new_table(tmp_path):
     yield make
     for table in tables:
         table.desk.close()
+
+
+@pytest.fixture
+def postgres():
+    """Makes the URLs of empty schemas."""
+    server = os.environ.get("CAMPAIGN_TEST_POSTGRES")
+    if not server:
+        pytest.skip("set CAMPAIGN_TEST_POSTGRES to the URL of a PostgreSQL database for tests")
+    import psycopg
+
+    schemas = []
+    with psycopg.connect(server, autocommit=True) as admin:
+
+        def make():
+            schemas.append(f"test_{uuid.uuid4().hex}")
+            admin.execute(f"CREATE SCHEMA {schemas[-1]}")
+            return f"{server}?application_name={schemas[-1]}&options=-csearch_path%3D{schemas[-1]}"
+
+        make.admin = admin
+        yield make
+        for schema in schemas:
+            admin.execute(f"DROP SCHEMA {schema} CASCADE")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def empty(request, new_table):
+    """A place for a ledger, in each database in turn."""
+    return new_table(request.getfixturevalue("postgres")() if request.param == "postgres" else None)
+
+
+@pytest.fixture
+def either(empty):
+    """The a5e table, in each database in turn."""
+    empty.play(A5E)
+    return empty
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -12,6 +13,7 @@ from ledger_cli import main
 from ledger_cli.desk import Desk
 
 CAMPAIGN = [sys.executable, "-m", "ledger_cli"]
+FUZZ_RUNS = int(os.environ.get("CAMPAIGN_TEST_FUZZ", 40))
 
 
 class Table:

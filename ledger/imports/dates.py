@@ -52,7 +52,7 @@ def moment(text: str, day_first: bool) -> str:
         if (count := number(text)) and 20_000 < count < 80_000:
             return found.moment(_SPREADSHEET_EPOCH + timedelta(seconds=round(count * 86_400)))
         if count and count > 10**8:
-            return found.from_epoch(count if count > 10**11 else count * 1000)
+            return found.from_epoch(count)
         swap = day_first and bool(_NUMERIC.search(text))
         # A zone that dateutil only warns of would silently be taken for this machine's.
         with warnings.catch_warnings(action="error"):

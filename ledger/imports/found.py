@@ -50,9 +50,10 @@ def moment(when: datetime) -> str:
     return when.astimezone(UTC).replace(microsecond=0, tzinfo=None).isoformat() + "Z"
 
 
-def from_epoch(milliseconds: object) -> str:
-    if isinstance(milliseconds, int | float) and 10**9 < milliseconds < 10**13:
-        return moment(datetime.fromtimestamp(milliseconds / 1000, UTC))
+def from_epoch(count: object) -> str:
+    """Seconds or milliseconds. No roll is old enough for the two to be confused."""
+    if isinstance(count, int | float) and 10**8 < count < 10**13:
+        return moment(datetime.fromtimestamp(count if count < 10**11 else count / 1000, UTC))
     return ""
 
 

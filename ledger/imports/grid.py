@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -149,8 +150,8 @@ def _cells(values: Iterable[object]) -> list[str]:
 
 def number(text: str) -> float | None:
     """With a decimal point or a decimal comma."""
-    plain = text.replace("−", "-").replace(",", ".").removeprefix("'")
-    return float(plain) if re.fullmatch(r"[-+]?[0-9]{1,15}(\.[0-9]+)?", plain) else None
+    plain = unicodedata.normalize("NFKC", text).replace("−", "-").replace(",", ".").lstrip("'")
+    return float(plain) if re.fullmatch(r"[-+]?[0-9]{1,15}(\.[0-9]+)?([eE][-+]?0?[0-9])?", plain) else None
 
 
 def is_yes(text: str) -> bool:

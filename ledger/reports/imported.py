@@ -1,17 +1,17 @@
 """Telling a roll that came from another tool."""
 
 from ledger.dice.hand import sole_d20
-from ledger.events import Face, RollImported
+from ledger.events import RollImported
 from ledger.reports import sums
-from ledger.reports.items import Participant, RollItem
+from ledger.reports.items import Participant, RollItem, ShownFace
 from ledger.reports.page import Page
 from ledger.reports.rolls import DOT
 from ledger.words import plain
 
 
-def faces(event: RollImported) -> tuple[Face, ...]:
+def faces(event: RollImported) -> tuple[ShownFace, ...]:
     return tuple(
-        Face(die.sides, die.face, "free", "imported", place in event.dropped)
+        ShownFace(die.sides, die.face, "free", "imported", place in event.dropped)
         for place, die in enumerate(event.dice)
     )
 

@@ -8,6 +8,14 @@ from ledger.events import Face, Origin, Outcome, Status, Term
 from ledger.projections.disputes import Dispute
 
 
+class ShownFace(Face, frozen=True, omit_defaults=False):
+    """Stored text leaves defaults out. JSON for a script has every key."""
+
+
+class ShownTerm(Term, frozen=True, omit_defaults=False):
+    pass
+
+
 class Section(Struct, frozen=True):
     heading: str
     lines: list[str]
@@ -62,8 +70,8 @@ class Participant(Struct, kw_only=True):
     status: Status = "decided"
     ability: str | None = None
     skill: str | None = None
-    faces: tuple[Face, ...] = ()
-    terms: tuple[Term, ...] = ()
+    faces: tuple[ShownFace, ...] = ()
+    terms: tuple[ShownTerm, ...] = ()
     natural: int | None = None
     called_out: int | None = None
     total: int | float | None = None

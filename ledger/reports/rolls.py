@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from msgspec.structs import astuple
+
 from ledger import rules
 from ledger.events import Attempt, Called, DiceFell, Origin, Resolved, Result
 from ledger.projections.rolls import Roll, Version
 from ledger.reports import sums
-from ledger.reports.items import Participant
+from ledger.reports.items import Participant, ShownFace, ShownTerm
 from ledger.reports.page import Page
 from ledger.rules.judgement import with_totals
 from ledger.rules.system import FAILING
@@ -66,7 +68,7 @@ class Telling:
             status="waiting",
             ability=attempt.ability or None,
             skill=attempt.skill or None,
-            terms=attempt.terms,
+            terms=tuple(ShownTerm(*astuple(term)) for term in attempt.terms),
             target=self.verdict.target,
         )
         if result is None and attempt.nonce_entry:
@@ -77,7 +79,8 @@ class Telling:
         else:
             tied = self.call.opposed or self.verdict.status == "tied"
             told.status = "tied" if tied and result.outcome is None else "decided"
-            told.faces, told.natural, told.total = result.faces, result.natural, result.total
+            told.faces = tuple(ShownFace(*astuple(face)) for face in result.faces)
+            told.natural, told.total = result.natural, result.total
             told.outcome, told.critical = result.outcome, result.critical
             told.called_out = result.called_out
             told.effect, told.origin = result.effect or None, _origin(result)

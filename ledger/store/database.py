@@ -95,6 +95,10 @@ class Database:
                 yield
             except (DBAPIError, sqlite3.Error) as error:
                 raise self._failure(error) from None
+            finally:
+                # A lost connection does this, and so does Ctrl-C. The next command gets a new one.
+                if self._connection is not None and self._connection.invalidated:
+                    self.close()
 
     def query(self, statement: Executable, values: Mapping[str, object] | None = None) -> list[Any]:
         with self.explained():
@@ -120,9 +124,7 @@ class Database:
                 yield
                 connection.exec_driver_sql("COMMIT")
             except BaseException:
-                if connection.invalidated or connection.closed:
-                    self.close()
-                else:
+                if not (connection.invalidated or connection.closed):
                     with suppress(DBAPIError):  # The database may have rolled back by itself.
                         connection.exec_driver_sql("ROLLBACK")
                 raise
@@ -144,7 +146,6 @@ class Database:
         if self._connection is None and not self.path:
             trouble = f"cannot be reached. Check the address and the server. ({detail})"
         elif self._connection is not None and self._connection.invalidated:
-            self.close()
             trouble = "dropped the connection. See in `log` whether your last command was stored."
         return StoreFailed(f"{self.name} {trouble}")
 

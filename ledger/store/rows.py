@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
-from sqlalchemy import LargeBinary, Select, bindparam, cast, delete, select, tuple_
+from sqlalchemy import Integer, LargeBinary, Select, bindparam, cast, delete, select, tuple_
 
 from ledger.events import Entry
 from ledger.proof.chain import GENESIS, Row
@@ -26,6 +26,7 @@ _ROWS = (
     .select_from(entries.outerjoin(openings, openings.c.n == _n))
     .order_by(_n)
 )
+_count = bindparam("count", type_=Integer)
 _upto = topics.c.n <= bindparam("upto")
 _prefixed = (topics.c.topic >= bindparam("low")) & (topics.c.topic < bindparam("high"))
 
@@ -41,9 +42,9 @@ UNDER = _indexed(_numbers.where(_prefixed))
 LATEST = _indexed(
     _numbers.where(topics.c.topic == bindparam("topic"))
     .order_by(topics.c.n.desc())
-    .limit(bindparam("count"))
+    .limit(_count)
 )
-_BETWEEN = _ROWS.where(_n.between(bindparam("first"), bindparam("last"))).limit(bindparam("count"))
+_BETWEEN = _ROWS.where(_n.between(bindparam("first"), bindparam("last"))).limit(_count)
 _NUMBERED = _ROWS.where(_n.in_(bindparam("numbers", expanding=True)))
 _TOPICS = select(topics.c.topic).where(_prefixed).distinct()
 _HEAD = select(_n, cast(entries.c.hash, LargeBinary)).order_by(_n.desc()).limit(1)

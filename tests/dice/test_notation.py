@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from ledger.dice import faces, notation
 from ledger.errors import Refused
+from tests.table import FUZZ_RUNS
 
 
 def rolled(expression, *given_faces):
@@ -92,7 +93,7 @@ PIECES = [
 ]
 
 
-@settings(max_examples=400, derandomize=True, deadline=None, database=None)
+@settings(max_examples=10 * FUZZ_RUNS, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join) | st.text(max_size=12))
 def test_any_text_is_rolled_or_refused(expression):
     try:
