@@ -100,11 +100,11 @@ def _skills(sheet: FoundSheet, skills: dict[str, Any], jack: bool) -> None:
             sheet.left_out.append(f"half proficiency in {name}")
         if "expertiseDice" in it:
             sheet.covers |= {"expertise-die", "specialty"}
-        if steps := it.get("expertiseDice"):
+        if steps := int(it.get("expertiseDice") or 0):
             sheet.lines[f"{name} expertise"] = Sheet(expertise_dice=[f"{name}=d{2 + 2 * steps}"])
         for specialty in map(_words, it.get("specialties") or []):
             sheet.lines[f"{name} ({specialty})"] = Sheet(specialties=[f"{name}:{specialty}"])
-        if any((it.get("bonuses") or {}).values()) or (it.get("minRoll") or 1) > 1:
+        if any((it.get("bonuses") or {}).values()) or int(it.get("minRoll") or 1) > 1:
             sheet.left_out.append(f"a bonus or minimum roll on {name}")
 
 

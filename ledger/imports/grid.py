@@ -151,7 +151,11 @@ def _cells(values: Iterable[object]) -> list[str]:
 def number(text: str) -> float | None:
     """With a decimal point or a decimal comma."""
     plain = unicodedata.normalize("NFKC", text).replace("−", "-").replace(",", ".").lstrip("'")
-    return float(plain) if re.fullmatch(r"[-+]?[0-9]{1,15}(\.[0-9]+)?([eE][-+]?0?[0-9])?", plain) else None
+    return (
+        float(plain)
+        if re.fullmatch(r"[-+]?[0-9]{1,15}(\.[0-9]+)?([eE][-+]?0?[0-9])?", plain)
+        else None
+    )
 
 
 def is_yes(text: str) -> bool:

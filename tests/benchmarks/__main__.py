@@ -1,0 +1,48 @@
+"""python -m tests.benchmarks [PART]... [--keep FOLDER]"""
+
+import random
+import tempfile
+from pathlib import Path
+
+import click
+
+from tests.benchmarks import against_library, campaigns, growth, imports
+from tests.benchmarks.measuring import report
+from tests.conftest import A5E
+from tests.store.writers import kill_writers
+from tests.table import Table
+
+SIZES = (1_000, 10_000, 100_000, 1_000_000)
+PARTS = ("library", "commands", "whole", "imports", "kills")
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.option("--keep", type=Path, help="A folder in which to keep the ledgers for the next run.")
+def main(parts, keep):
+    """Print the table of docs/performance.md."""
+    parts = parts or PARTS
+    # Not the system's temporary folder, which may be in memory and make every commit free.
+    with tempfile.TemporaryDirectory(dir=keep or ".") as folder:
+        scratch = Path(folder).resolve()
+
+        def ledgers(*sizes):
+            return list(campaigns.build(keep or scratch, sizes).values())
+
+        print("| Measure | Result | Target | From |\n|---|--:|---|---|")
+        if "commands" in parts:
+            growth.commands(ledgers(*SIZES), scratch)
+        if "library" in parts:
+            against_library.measure(*ledgers(SIZES[2]), scratch)
+        if "whole" in parts:
+            growth.whole_ledger(*ledgers(*SIZES[2:]), scratch)
+        if "imports" in parts:
+            imports.measure(scratch)
+        if "kills" in parts:
+            table = Table(scratch / "kills.db")
+            table.play(A5E)
+            told = kill_writers(table, random.Random(1), 200)
+            report("200 writers killed: commands lost", 0, "none", f"{told:,} acknowledged")
+
+
+main()

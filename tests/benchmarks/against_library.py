@@ -1,0 +1,73 @@
+"""Replay and bulk append, beside the `eventsourcing` library holding the same events."""
+
+import json
+from itertools import count
+
+from eventsourcing.application import Application
+from eventsourcing.domain import Aggregate, event
+
+from ledger import Campaign
+from ledger.projections.characters import characters
+from ledger.projections.circumstances import circumstances
+from ledger.projections.disputes import disputes
+from ledger.projections.retries import tasks
+from ledger.projections.rolls import rolls
+from ledger.projections.sessions import sessions
+from ledger.projections.setup import setup
+from ledger.projections.standings import standings
+from ledger.proof import chain
+from ledger.reading.seen import seen
+from ledger.store.rows import batches
+from tests.benchmarks.measuring import ratio
+
+
+class Tally(Aggregate):
+    def __init__(self):
+        self.count = 0
+
+    @event("Happened")
+    def happen(self, what):
+        self.count += 1
+
+
+def replay(history):
+    live = seen(map(chain.entry_of, chain.checked(history.scan())), "gm").live
+    played = rolls(live).values()
+    folds = (setup, characters, circumstances, sessions, disputes)
+    return tasks(played), standings(played), [fold(live) for fold in folds]
+
+
+def measure(path, scratch):
+    numbers, archive, saved = count(), scratch / "library.jsonl", []
+    with Campaign.open(path) as campaign:
+        campaign.export("jsonl", archive, view="gm")
+        history = campaign._history()
+        events = [json.loads(row[4] or row[1]) for row in history.scan()]
+
+        def library_append():
+            name = str(scratch / f"library{next(numbers)}.db")
+            library = Application(
+                {"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": name}
+            )
+            tally = Tally()
+            for batch in batches(events):
+                for what in batch:
+                    tally.happen(what)
+                library.save(tally)
+            saved[:] = library, tally.id
+
+        def library_replay():
+            assert saved[0].repository.get(saved[1]).count == history.upto
+
+        def restore():
+            Campaign.restore(archive, scratch / f"ours{next(numbers)}.db").close()
+
+        ratio("bulk append: the library's time over ours", "at least 2", library_append, restore, 5)
+        events.clear()
+        ratio(
+            "replay: the library's time over ours",
+            "at least 5",
+            library_replay,
+            lambda: replay(history),
+            7,
+        )

@@ -1,0 +1,45 @@
+"""Ratios from interleaved runs, so that both sides meet the same machine."""
+
+import gc
+import statistics
+import subprocess
+import sys
+import time
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def medians(*works, runs):
+    gc.collect()
+    timings = [[seconds(work) for work in works] for _ in range(runs)]
+    return [statistics.median(column) for column in zip(*timings, strict=True)]
+
+
+def process(*arguments):
+    """Runs Python, and returns its peak memory in MB."""
+    # A child's peak starts at its parent's size, so a small process stands between.
+    watcher = (
+        "import resource, subprocess, sys\n"
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)\n"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = [sys.executable, "-c", watcher, sys.executable, *map(str, arguments)]
+    peak = int(subprocess.run(command, check=True, capture_output=True).stdout)
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def report(measure, value, target, detail=""):
+    print(f"| {measure} | {value} | {target} | {detail} |", flush=True)
+
+
+def ratio(measure, target, one, other, runs):
+    first, second = medians(one, other, runs=runs)
+    report(measure, f"{first / second:.2f}", target, f"{_said(first)} / {_said(second)}")
+
+
+def _said(duration):
+    return f"{duration * 1000:.3g} ms" if duration < 1 else f"{duration:.3g} s"
