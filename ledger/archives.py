@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ledger.audit import Audit, audit
+from ledger.audit.claims import Claims
 from ledger.audit.findings import Findings
 from ledger.errors import Damaged, Refused
 from ledger.events import CampaignStarted
 from ledger.progress import Progress, counter
 from ledger.proof import archive, chain
 from ledger.proof.chain import Row
-from ledger.proof.receipts import Receipt
 from ledger.reading.history import History, readable
 from ledger.store.opening import new_store
 from ledger.store.rows import Store, batches
@@ -48,7 +48,11 @@ def restore(path: Path, location: str, progress: Progress | None) -> None:
 
 
 def verify_archive(
-    path: str | Path, receipts: Sequence[str] = (), *, progress: Progress | None = None
+    path: str | Path,
+    receipts: Sequence[str] = (),
+    *,
+    receipt_files: Sequence[str | Path] = (),
+    progress: Progress | None = None,
 ) -> Audit:
     """Run the whole audit on an archive, with no ledger at hand."""
     found = Findings()
@@ -68,33 +72,29 @@ def verify_archive(
                 n = row[0]
                 yield row
 
-    return _verify_rows(rows(), receipts, found, progress)
+    return _verify_rows(rows(), Claims.of(receipts, receipt_files), found, progress)
 
 
 def verify_ledger(
-    store: Store, history: History, receipts: Sequence[str], progress: Progress | None
+    store: Store, history: History, claims: Claims, progress: Progress | None
 ) -> Audit:
     if history.view == "player":
         # Exactly what a player would find, since it is done on what they would be given.
         opened = history.opened()
         rows = (row if row[0] in opened else (*row[:3], None, None) for row in history.scan())
-        return _verify_rows(rows, receipts, Findings(), progress)
+        return _verify_rows(rows, claims, Findings(), progress)
     advance = counter(progress, 2 * history.upto)
-    return audit(history, _parsed(receipts), store.index(history.upto), Findings(), advance)
+    return audit(history, claims, store.index(history.upto), Findings(), advance)
 
 
 def _verify_rows(
-    rows: Iterable[Row], receipts: Sequence[str], found: Findings, progress: Progress | None
+    rows: Iterable[Row], claims: Claims, found: Findings, progress: Progress | None
 ) -> Audit:
     """The audit looks back at earlier entries, so they go to a scratch database, not to memory."""
-    parsed, advance = _parsed(receipts), counter(progress, None)
+    advance = counter(progress, None)
     with new_store("") as store:
         for batch in batches(rows):
             store.append(batch, readable(batch))
             advance(len(batch))
         history = History(store, store.head()[0])
-        return audit(history, parsed, None, found, counter(progress, 2 * history.upto))
-
-
-def _parsed(receipts: Sequence[str]) -> list[Receipt]:
-    return [Receipt.parse(text) for text in receipts]
+        return audit(history, claims, None, found, counter(progress, 2 * history.upto))

@@ -7,6 +7,7 @@ from typing import BinaryIO, Self
 
 from ledger import archives, export
 from ledger.audit import Audit
+from ledger.audit.claims import Claims
 from ledger.commands.odds import Odds, odds
 from ledger.errors import Refused
 from ledger.progress import Progress
@@ -110,8 +111,15 @@ class Asking:
     def receipt(self) -> str:
         return state.receipt(self._history())
 
-    def verify(self, receipts: Sequence[str] = (), *, progress: Progress | None = None) -> Audit:
-        return archives.verify_ledger(self._store, self._history(), receipts, progress)
+    def verify(
+        self,
+        receipts: Sequence[str] = (),
+        *,
+        receipt_files: Sequence[str | Path] = (),
+        progress: Progress | None = None,
+    ) -> Audit:
+        claims = Claims.of(receipts, receipt_files)
+        return archives.verify_ledger(self._store, self._history(), claims, progress)
 
     def export(
         self,

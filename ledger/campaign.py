@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
-from ledger import archives, writing
+from ledger import archives, table, writing
 from ledger.asking import Asking
 from ledger.commands import (
     amendments,
@@ -21,9 +21,12 @@ from ledger.commands.draft import Draft
 from ledger.errors import Refused
 from ledger.events import RollKind
 from ledger.progress import Progress, counter
+from ledger.reading import names
 from ledger.reports.imports import RollImport, SheetImport
 from ledger.reports.items import Item, RollItem
+from ledger.reports.updates import Update, since
 from ledger.requests import Amendment, Answer, Effect, Id, Options, Sheet
+from ledger.store import invites
 from ledger.store.opening import new_store, open_store
 from ledger.store.rows import Store
 from ledger.words import phrase
@@ -262,6 +265,37 @@ class Campaign(Asking):
         if dry_run:
             return lambda decide: writing.rehearse(self._history(), decide)
         return lambda decide: writing.commit(self._store, self._by, "gm", decide)
+
+    # The players' phones
+
+    def invite(self, name: str) -> str:
+        """The secret path of a new link for a character's player. Any earlier link ends."""
+        who = names.one(self._history(), name)
+        if who.npc or who.sealed:
+            raise Refused(f"{who.name} is not in the party. Invite a player character's player.")
+        return table.LINK.format(token=invites.issue(self._store.database, who.id))
+
+    def revoke_invite(self, name: str) -> None:
+        who = names.one(self._history(), name)
+        if who.id not in invites.holders(self._store.database).values():
+            raise Refused(f"{who.name} has no link. To make one, use `invite`.")
+        invites.revoke(self._store.database, who.id)
+
+    def serve(
+        self,
+        host: str = "127.0.0.1",
+        port: int = table.PORT,
+        ready: Callable[[str, int], None] = lambda host, port: None,
+    ) -> None:
+        """Serve the players' page until interrupted. `ready` is told where it listens."""
+        from ledger.table import server  # FastAPI is slow to import.
+
+        server.serve(self._store, host, port, ready)
+
+    def updates(self, after: int | None = None) -> Update:
+        """What anyone else has entered after that entry. Without one, only where things stand."""
+        history = self._history()
+        return since(history, history.upto if after is None else after, self._by)
 
     # Correcting
 

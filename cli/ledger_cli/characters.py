@@ -117,7 +117,7 @@ def list_characters(desk: Desk) -> None:
         desk.campaign.characters(),
         lambda cast: render.table(
             ["Character", "", ""],
-            ([c.name, render.rank(c), ", ".join(render.marks(c) + render.states(c))] for c in cast),
+            ([c.name, render.rank(c), ", ".join(render.marks(c) + c.states())] for c in cast),
             "No characters yet. Add one with `character add`.",
         ),
     )

@@ -95,15 +95,22 @@ def receipt(desk: Desk) -> None:
 @click.option(
     "--receipt", "receipts", multiple=True, metavar="RECEIPT", help="One that was posted."
 )
-def verify(desk: Desk, archive: Path | None, receipts: list[str]) -> None:
+@click.option(
+    "--receipts",
+    "receipt_files",
+    multiple=True,
+    metavar="FILE",
+    help="The receipts and words that a player's page kept.",
+)
+def verify(desk: Desk, archive: Path | None, **kept: Any) -> None:
     """Audit the ledger or an archive, and list every problem."""
     if archive and desk.at:
         raise click.UsageError("An archive is verified whole. Leave out --at.")
     desk.library()
     if archive:
-        report = ledger.verify_archive(archive, receipts, progress=desk.progress)
+        report = ledger.verify_archive(archive, progress=desk.progress, **kept)
     else:
-        report = desk.campaign.verify(receipts, progress=desk.progress)
+        report = desk.campaign.verify(progress=desk.progress, **kept)
     desk.say(report, render.audit)
     if not report.ok:
         raise click.exceptions.Exit(1)

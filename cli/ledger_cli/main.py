@@ -4,33 +4,14 @@ import gc
 import io
 import os
 import sys
+from importlib import import_module
 
-# Each of these adds its commands to the group.
-from ledger_cli import (
-    characters,
-    demo,
-    disputes,
-    importing,
-    in_and_out,
-    looking_back,
-    play,
-    setup,
-    shell,
-)
 from ledger_cli.desk import Desk
+from ledger_cli.root import SECTIONS
 from ledger_cli.running import execute
 
-COMMAND_MODULES = (
-    setup,
-    characters,
-    play,
-    looking_back,
-    disputes,
-    importing,
-    in_and_out,
-    shell,
-    demo,
-)
+for module in SECTIONS:
+    import_module(f"ledger_cli.{module}")
 
 
 def run() -> None:

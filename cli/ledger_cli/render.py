@@ -99,11 +99,6 @@ def marks(who: CharacterSheet) -> list[str]:
     return [mark for mark, applies in flags.items() if applies]
 
 
-def states(who: CharacterSheet) -> list[str]:
-    held = [f"{name} {who.condition_levels.get(name, '')}".strip() for name in who.conditions]
-    return held + ["inspired"] * who.inspiration
-
-
 def sheet(who: CharacterSheet) -> Iterator[str]:
     bonus = [f"proficiency {who.proficiency_bonus:+}"] if who.proficiency_bonus else []
     yield " · ".join([style(plain(who.name), bold=True), rank(who), *bonus, *marks(who)])
@@ -114,7 +109,7 @@ def sheet(who: CharacterSheet) -> Iterator[str]:
         "tools": who.tools,
         "languages": who.languages,
         "features": who.features,
-        "now": states(who),
+        "now": who.states(),
     }
     yield from (plain(f"  {name:<10} {', '.join(held)}") for name, held in lines.items() if held)
 

@@ -1,6 +1,5 @@
 """The `campaign` group, to which the other modules add their commands."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,12 +9,18 @@ from ledger.words import listed, resembling
 from ledger_cli import options
 from ledger_cli.desk import Desk
 
-_SECTIONS: Mapping[str, str] = {
+# The modules that add commands to the group, and the heading in --help for each.
+SECTIONS = {
     "setup": "Setting up",
     "characters": "Setting up",
     "play": "Playing",
     "looking_back": "Looking back",
     "disputes": "Settling disputes",
+    "importing": "In and out",
+    "in_and_out": "In and out",
+    "serving": "The players' phones",
+    "shell": "More",
+    "demo": "More",
 }
 
 
@@ -38,12 +43,11 @@ class Commands(click.Group):
         sections: dict[str, list[tuple[str, str]]] = {}
         for name, command in self.commands.items():
             module = getattr(command.callback, "__module__", "").rpartition(".")[2]
-            heading = "Commands" if ctx.parent else _SECTIONS.get(module, "In and out")
+            heading = "Commands" if ctx.parent else SECTIONS[module]
             sections.setdefault(heading, []).append((name, command.get_short_help_str(64)))
-        for heading in dict.fromkeys([*_SECTIONS.values(), *sections]):
-            if heading in sections:
-                with formatter.section(heading):
-                    formatter.write_dl(sections[heading])
+        for heading, rows in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl(rows)
 
 
 @click.group(

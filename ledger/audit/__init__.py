@@ -1,16 +1,16 @@
 """The audit: all that can be checked of a ledger without trusting the GM. No database code."""
 
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from ledger.audit.claims import Claims
 from ledger.audit.findings import Findings, Problem, Unchecked
 from ledger.audit.record import Record
 from ledger.errors import Damaged
-from ledger.events import CampaignStarted, Entry
+from ledger.events import Entry
 from ledger.proof import chain
-from ledger.proof.receipts import Receipt
 from ledger.reading import topics
 from ledger.reading.history import History, pages, readable
 from ledger.words import counted
@@ -31,7 +31,7 @@ class Audit:
 
 def audit(
     history: History,
-    receipts: Sequence[Receipt],
+    claims: Claims,
     index: Iterable[tuple[str, int]] | None,
     found: Findings,
     advance: Callable[[int], None],
@@ -42,10 +42,12 @@ def audit(
     for _, command in groupby(_entries(history, advance), lambda entry: entry.event.cmd):
         record.check(list(command))
     record.finish()
-    proved = [receipt.n for receipt in receipts if _holds(history, receipt, found)]
+    proved = claims.check(history, found)
     problems = sorted(dict.fromkeys(found.problems), key=lambda problem: problem.entry)
-    upto, sealed = None if problems else max(proved, default=None), len(found.unopened)
+    upto, sealed = None if problems else proved, len(found.unopened)
     text = _summary(count, problems, upto, sealed, found.unchecked)
+    if claims.words and not problems:
+        text += f"\n{counted(len(claims.words), 'joint roll')} had the very word that was kept."
     return Audit(not problems, count, sealed, problems, found.unchecked, upto, text)
 
 
@@ -88,21 +90,6 @@ def _chain(
     if not count:
         found.report(1, "there are no entries")
     return count
-
-
-def _holds(history: History, receipt: Receipt, found: Findings) -> bool:
-    first = [entry.event for entry in history.fetch([1])]
-    rows = history.rows.numbered([receipt.n])
-    if first and isinstance(first[0], CampaignStarted) and first[0].id != receipt.campaign:
-        fault = f"the receipt is for another campaign ({receipt.campaign})"
-    elif receipt.n > history.upto:
-        fault = f"this history is shorter than the receipt: it ends at entry {history.upto}"
-    elif not rows or rows[0][2] != receipt.hash:
-        fault = "this history differs from the receipt, at this entry or before it"
-    else:
-        return True
-    found.report(receipt.n, fault)
-    return False
 
 
 def _summary(

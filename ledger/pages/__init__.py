@@ -11,10 +11,6 @@ from markupsafe import Markup
 from ledger.words import plain
 
 
-def static(name: str) -> str:
-    return (files(__name__) / "static" / name).read_text("utf-8")
-
-
 class Inline(NamedTuple):
     """A script or style sheet, with the hash by which a content security policy admits it."""
 
@@ -22,8 +18,8 @@ class Inline(NamedTuple):
     hash: str
 
     @classmethod
-    def of(cls, name: str) -> "Inline":
-        text = static(name)
+    def of(cls, *names: str) -> "Inline":
+        text = "".join((files(__name__) / "static" / name).read_text("utf-8") for name in names)
         return cls(Markup(text), f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}")
 
 

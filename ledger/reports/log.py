@@ -97,15 +97,17 @@ def told(
         yield from ((part, item(part, entry, explained)) for entry in _heads(part, session))
 
 
-def log(history: History, wanted: LogFilter) -> Iterator[Item]:
+def log(history: History, wanted: LogFilter, before: int | None = None) -> Iterator[Item]:
+    """`before` is for paging back with `last`."""
     matches = _matcher(history, wanted)
     if wanted.last is None:
         return filter(matches, (it for _, it in told(history, wanted.session)))
     within(wanted.last, 1, 10**9, "--last")
     size = min(PAGE, max(32, 4 * wanted.last))
+    first, last = bounds(history, wanted.session)
     newest_first = (
         item(part, entry)
-        for part in backwards(history, *bounds(history, wanted.session), size)
+        for part in backwards(history, first, min(last, (before or last + 1) - 1), size)
         for entry in reversed(_heads(part, wanted.session))
     )
     return reversed(list(islice(filter(matches, newest_first), wanted.last)))

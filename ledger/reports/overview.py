@@ -1,7 +1,7 @@
 """How things stand: sheets, circumstances, retries, standings, sessions and disputes."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from ledger.events import Outcome, TraitKind
@@ -40,6 +40,10 @@ class CharacterSheet:
     conditions: list[str]
     condition_levels: dict[str, int]
     inspiration: bool
+
+    def states(self) -> list[str]:
+        held = (f"{it} {self.condition_levels.get(it, '')}".strip() for it in self.conditions)
+        return [*held, *["inspired"] * self.inspiration]
 
 
 @dataclass(frozen=True)
@@ -107,8 +111,8 @@ def _names(history: History, cast: Iterable[int]) -> dict[int, str]:
     return {who: found.name for who, found in state.sheets(history, set(cast)).items()}
 
 
-def circumstances(history: History) -> list[Circumstance]:
-    standing = state.standing(history)
+def circumstances(history: History, only: Collection[int] | None = None) -> list[Circumstance]:
+    standing = state.standing(history, only)
     name = _names(history, (who for it in standing.values() for who in it.characters))
     found = []
     for n, it in standing.items():

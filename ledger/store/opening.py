@@ -15,7 +15,7 @@ from ledger.store.database import Database, is_url
 from ledger.store.rows import Store
 from ledger.store.tables import entries
 
-REVISIONS = ("0001",)
+REVISIONS = ("0001", "0002")
 """Listed here so that opening a ledger need not load alembic, which is slow to import."""
 
 _VERSION = table("alembic_version", column("version_num"))

@@ -39,6 +39,13 @@ class StoredTopic(SQLModel, table=True):
     n: int = _number()
 
 
-entries, openings, topics = (
-    SQLModel.metadata.tables[name] for name in ("entries", "openings", "topics")
+class StoredInvite(SQLModel, table=True):
+    __tablename__ = "invites"
+
+    token_hash: bytes = Field(primary_key=True)
+    character_id: int = Field(sa_column=Column(NUMBER, nullable=False))
+
+
+entries, openings, topics, invites = (
+    SQLModel.metadata.tables[name] for name in ("entries", "openings", "topics", "invites")
 )

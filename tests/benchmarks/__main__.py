@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
-from tests.benchmarks import against_library, campaigns, growth, imports
+from tests.benchmarks import against_library, campaigns, growth, imports, players
 from tests.benchmarks.measuring import report
 from tests.conftest import A5E
 from tests.store.writers import kill_writers
 from tests.table import Table
 
 SIZES = (1_000, 10_000, 100_000, 1_000_000)
-PARTS = ("library", "commands", "whole", "imports", "kills")
+PARTS = ("library", "commands", "whole", "imports", "kills", "players")
 
 
 @click.command()
@@ -38,6 +38,8 @@ def main(parts, keep):
             growth.whole_ledger(*ledgers(*SIZES[2:]), scratch)
         if "imports" in parts:
             imports.measure(scratch)
+        if "players" in parts:
+            players.measure(scratch)
         if "kills" in parts:
             table = Table(scratch / "kills.db")
             table.play(A5E)

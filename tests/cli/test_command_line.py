@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 import pytest
 
+from ledger_cli.prompt import completions
 from ledger_cli.root import campaign
-from ledger_cli.shell import completions
 from tests.table import CAMPAIGN
 
 

@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,9 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import text
 
 from ledger.errors import StoreFailed
+from ledger.reading.history import readable
 from ledger.store import opening, rows
+from ledger.store.database import Database
 from tests import random_play
 from tests.test_random_campaigns import answers
 
@@ -143,3 +146,20 @@ def test_a_password_reaches_no_message(postgres, new_table):
     for line in (f"'{start}:hunter2@{rest}'", f"verify '{start}:hunter2@{rest}'"):
         assert table.run(line)[0]
         assert "ter2" not in table.said
+
+
+def test_an_older_schema_is_backed_up_and_migrated_with_its_bytes_untouched(a5e, empty, new_table):
+    archive = a5e.text("export -f jsonl --view gm")
+    stored = list(a5e.campaign._history().scan())
+    if "://" not in empty.db:
+        Path(empty.db).touch()
+    with closing(Database(empty.db)) as old, old.transaction():
+        opening.migrate(old, opening.REVISIONS[0])
+        rows.Store(old).append(stored, readable(stored))
+
+    assert empty.text("export -f jsonl --view gm") == archive
+    assert sql(empty, "SELECT * FROM alembic_version") == [(opening.REVISIONS[-1],)]
+    assert_append_only(empty)
+    assert empty("invite Mira")["path"]
+    (backup,) = Path().glob("*.schema-0001.*.db")
+    assert new_table(backup).text("export -f jsonl --view gm") == archive

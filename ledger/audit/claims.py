@@ -1,0 +1,61 @@
+"""Holding a history to what the players kept: their receipts and their words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ledger.audit.findings import Findings
+from ledger.events import CampaignStarted, DiceFell
+from ledger.proof import kept
+from ledger.proof.receipts import Receipt
+from ledger.reading import topics
+from ledger.reading.history import History, readable
+
+
+@dataclass(frozen=True)
+class Claims:
+    receipts: list[Receipt]
+    words: list[kept.Word]
+
+    @classmethod
+    def of(cls, receipts: Sequence[str], files: Sequence[str | Path]) -> "Claims":
+        held = [kept.read(Path(path)) for path in files]
+        words = [word for it in held for word in it.words]
+        texts = [*receipts, *(text for it in held for text in it.receipts)]
+        texts += [word.receipt for word in words]
+        return cls(list(map(Receipt.parse, dict.fromkeys(texts))), words)
+
+    def check(self, history: History, found: Findings) -> int | None:
+        """Returns the last entry that a receipt vouches for."""
+        for word in self.words:
+            found.report(word.roll, _word_fault(history, word))
+        faults = {receipt: _receipt_fault(history, receipt) for receipt in self.receipts}
+        for receipt, fault in faults.items():
+            found.report(receipt.n, fault)
+        return max((receipt.n for receipt, fault in faults.items() if not fault), default=None)
+
+
+def _receipt_fault(history: History, receipt: Receipt) -> str | None:
+    first = [entry.event for entry in history.fetch([1])]
+    if first and isinstance(first[0], CampaignStarted) and first[0].id != receipt.campaign:
+        return f"the receipt is for another campaign ({receipt.campaign})"
+    if receipt.n > history.upto:
+        return f"this history is shorter than the receipt: it ends at entry {history.upto}"
+    rows = history.rows.numbered([receipt.n])
+    if not rows or rows[0][2] != receipt.hash:
+        return "this history differs from the receipt, at this entry or before it"
+    return None
+
+
+def _word_fault(history: History, word: kept.Word) -> str | None:
+    pinned = Receipt.parse(word.receipt).n
+    later = readable(history.rows.on([topics.about(word.nonce_entry)], history.upto))
+    for entry in later:
+        if isinstance(entry.event, DiceFell) and entry.event.call == word.roll:
+            if entry.event.word != word.word:
+                return f"it was rolled with the word '{entry.event.word}', not the player's"
+            # The nonce and the call are one command, and the receipt must take in all of it.
+            *_, last = history.command(word.nonce_entry)
+            in_time = last.n <= pinned < entry.n
+            return None if in_time else "the player's receipt does not cover the call"
+    return "the player sent a word for it, but no dice in this history were rolled with that word"

@@ -1,0 +1,37 @@
+"""The file of receipts and words that a player's browser keeps."""
+
+from pathlib import Path
+
+import msgspec
+
+from ledger import files
+from ledger.errors import Refused
+from ledger.events import Number
+
+MAX_BYTES = 20 * 10**6
+
+
+class Word(msgspec.Struct):
+    """A word that was sent for a waiting roll, with the receipt that was kept before it."""
+
+    receipt: str
+    roll: Number
+    nonce_entry: Number
+    word: str
+
+
+class Kept(msgspec.Struct):
+    receipts: list[str]
+    words: list[Word]
+
+
+def read(path: Path) -> Kept:
+    with files.os_errors("read", path), path.open(encoding="utf-8-sig", errors="replace") as file:
+        text = file.read(MAX_BYTES)
+    try:
+        return msgspec.json.decode(text, type=Kept)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Refused(
+            f"{path} is not a file of receipts and words ({error}). Download it from the "
+            "player's page, or give one receipt with --receipt."
+        ) from None

@@ -1,0 +1,42 @@
+"""What someone who has read up to one entry has yet to hear."""
+
+from dataclasses import dataclass
+
+from ledger.events import Entry, RollPart
+from ledger.reading.history import PAGE, History
+from ledger.reports import log
+from ledger.reports.items import Item
+from ledger.reports.page import page, subjects
+
+
+@dataclass(frozen=True)
+class Update:
+    upto: int
+    """Ask again from here. It stops short of the end if much has been written."""
+    added: list[Item]
+    changed: list[Item]
+    """Earlier items that were since answered, corrected, disputed or revealed."""
+
+
+def since(history: History, after: int, not_by: str | None = None) -> Update:
+    upto = min(history.upto, after + PAGE)
+    rows = history.rows.between(after + 1, upto, PAGE)
+    seen = history.followed(rows)
+    fresh = [e for n, e in seen.entries.items() if after < n <= upto and e.event.by != not_by]
+    told = page(history, seen, after + 1, upto)
+    added = [log.item(told, entry) for entry in told.heads if entry.event.by != not_by]
+    changed = [
+        log.one(history, entry.n) for entry in _earlier(history, fresh, {it.id for it in added})
+    ]
+    return Update(upto, added, changed)
+
+
+def _earlier(history: History, fresh: list[Entry], told: set[int]) -> list[Entry]:
+    """A void of an amendment changes its roll too, so each subject is followed back in turn."""
+    found: dict[int, Entry] = {}
+    while wanted := sorted({n for it in fresh for n in subjects(it)} - told - found.keys()):
+        # The undoing of a great import changes more than anyone has on screen.
+        visible = history.about(wanted[-PAGE:]).entries
+        fresh = [visible[n] for n in wanted[-PAGE:] if n in visible]
+        found |= {entry.n: entry for entry in fresh}
+    return [found[n] for n in sorted(found) if not isinstance(found[n].event, RollPart)]

@@ -1,0 +1,83 @@
+"""Server-sent events. The GM writes from another process, so the ledger is watched."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+
+from ledger.errors import StoreFailed
+from ledger.reading.history import History
+from ledger.reports import updates
+from ledger.reports.updates import Update
+from ledger.store import invites
+from ledger.store.rows import Store
+
+POLL_SECONDS = 0.1
+QUIET_SECONDS = 15
+MAX_STREAMS = 8
+
+Render = Callable[[Update], bytes]
+
+
+class Feed:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._news = asyncio.Event()
+        self._rendered: dict[object, asyncio.Task[tuple[int, bytes]]] = {}
+        self.head, self.holders = self._look()
+        self.streams: Counter[bytes] = Counter()
+        self.closed = False
+
+    def _look(self) -> tuple[int, dict[bytes, int]]:
+        return self._store.head()[0], invites.holders(self._store.database)
+
+    async def refresh(self) -> None:
+        now = await asyncio.to_thread(self._look)
+        if now != (self.head, self.holders):
+            self.head, self.holders = max(self.head, now[0]), now[1]
+            self._wake()
+
+    async def watch(self) -> None:
+        while not self.closed:
+            with suppress(StoreFailed):  # Routes report it; this only has to outlast it.
+                await self.refresh()
+            await asyncio.sleep(POLL_SECONDS)
+        self._wake()
+
+    def _wake(self) -> None:
+        self._rendered.clear()
+        self._news.set()
+        self._news = asyncio.Event()
+
+    async def stream(self, token_hash: bytes, after: int, render: Render) -> AsyncIterator[bytes]:
+        """An event's id is the last entry it covers, so a client resumes exactly where it was."""
+        self.streams[token_hash] += 1
+        try:
+            yield b"retry: 1000\nid: %d\n\n" % after
+            while not self.closed and token_hash in self.holders:
+                if after < self.head:
+                    after, event = await asyncio.shield(self._event(after, render))
+                    yield event
+                    continue
+                try:
+                    await asyncio.wait_for(self._news.wait(), QUIET_SECONDS)
+                except TimeoutError:
+                    yield b":\n\n"
+        except StoreFailed:
+            return  # The client will reconnect.
+        finally:
+            self.streams[token_hash] -= 1
+
+    def _event(self, after: int, render: Render) -> asyncio.Task[tuple[int, bytes]]:
+        """Everyone who is up to date shares one reading and one rendering."""
+        history = History(self._store, self.head, "player")
+
+        def make() -> tuple[int, bytes]:
+            update = updates.since(history, after)
+            data = b"data: %s\n" % render(update) if update.added or update.changed else b""
+            return update.upto, b"id: %d\n%s\n" % (update.upto, data)
+
+        task = self._rendered.get((after, render))
+        if task is None or (task.done() and task.exception()):
+            task = self._rendered[after, render] = asyncio.create_task(asyncio.to_thread(make))
+        return task
