@@ -226,7 +226,7 @@ def _proof(telling: Telling, people: list[Participant]) -> Iterator[str]:
                 name = telling.page.name(event.character)
                 yield (
                     f"Joint dice: they follow from the GM's nonce (#{event.nonce_entry}) and the "
-                    f"word “{event.word}”, which `verify` checks. If {name}'s player kept a "
+                    f"word “{event.word}”, which the audit checks. If {name}'s player kept a "
                     "receipt and then gave that very word, the terms were fixed first "
                     "and nobody could choose or foresee the faces."
                 )
@@ -239,7 +239,7 @@ def _proof(telling: Telling, people: list[Participant]) -> Iterator[str]:
     elif ruling and telling.page.entries[ruling].hidden:
         yield f"The players cannot see the total, the target or the sealed terms (#{ruling})."
     if telling.version.open:
-        yield "`verify` does the arithmetic again, and checks each term against its source."
+        yield "The audit (campaign verify) redoes the sums and checks each term against its source."
 
 
 def _secrecy(entry: Entry) -> list[str]:

@@ -15,7 +15,11 @@ function keep(change) {
 function keepReceipt(newest) {
   $("receipt").textContent = receipt = newest;
   // A later receipt from a rewritten ledger must not replace the one that would expose it.
-  keep((all) => all.receipts.includes(newest) || all.receipts.push(newest));
+  keep((all) => {
+    if (!all.receipts.includes(newest)) all.receipts.push(newest);
+    // Storage is small, so the older ones are thinned out.
+    if (all.receipts.length > 2000) all.receipts = all.receipts.filter((_, i) => i % 2 || i > 1500);
+  });
 }
 
 async function ask(path, body) {
@@ -62,7 +66,6 @@ function show(html, fresh) {
 
 async function refreshPanels() {
   const panels = await ask("/panels");
-  keepReceipt(panels.receipt);
   $("sheet").replaceChildren(parse(panels.sheet));
   // A call that is still waiting is left alone: its player may be typing into it.
   const waiting = [...parse(panels.calls).children];
@@ -72,6 +75,7 @@ async function refreshPanels() {
     $("calls").append(form);
     form.scrollIntoView({ block: "nearest" });
   }
+  keepReceipt(panels.receipt);
   await checkWords();
 }
 
@@ -97,15 +101,19 @@ function wordFor(form) {
 
 async function checkWords() {
   const alarms = [];
-  for (const sent of kept().words.filter((it) => !it.recorded)) {
+  for (const sent of kept().words.filter((it) => !it.settled)) {
     const roll = await ask(`/api/entries/${sent.roll}`).catch((error) => {
       if (error.status !== 404) throw error;
     });
+    const settle = () => keep((all) => (all.words.find((it) => it.word === sent.word).settled = true));
     if (roll?.results?.some((it) => it.word === sent.word)) {
-      keep((all) => (all.words.find((it) => it.word === sent.word).recorded = true));
+      settle();
     } else if (!$("calls").querySelector(`[data-nonce="${sent.nonce_entry}"]`)) {
       const alarm = document.createElement("p");
       alarm.textContent = `Roll #${sent.roll} was NOT made with the word that this phone sent. Do not trust it: download your receipts under Proof, and tell the table.`;
+      // The word stays in the file, so the audit will still say so.
+      const onclick = () => (settle(), alarm.remove());
+      alarm.append(Object.assign(document.createElement("button"), { textContent: "I have told them", onclick }));
       alarms.push(alarm);
     }
   }
