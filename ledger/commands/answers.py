@@ -1,8 +1,8 @@
 """Giving a waiting roll its dice."""
 
 from ledger.commands import recording
-from ledger.commands.calls import check_faces, check_throw
 from ledger.commands.draft import Draft
+from ledger.commands.plans import check_faces, check_throw
 from ledger.dice import faces
 from ledger.dice.hand import Throw
 from ledger.errors import Refused

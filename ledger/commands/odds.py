@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ledger.commands import calls
+from ledger.commands import plans
 from ledger.commands.draft import Draft
 from ledger.errors import Refused
 from ledger.reading.history import History
@@ -19,8 +19,8 @@ class Odds:
 
 
 def odds(history: History, name: str, using: str, options: Options) -> Odds:
-    plan = calls.plan(Draft(history, "", ""), "check", [(name, using)], options)
-    call, (who, *others) = calls.with_dice(plan, plan.call), plan.scene.cast
+    plan = plans.plan(Draft(history, "", ""), "check", [(name, using)], options)
+    call, (who, *others) = plans.with_dice(plan, plan.call), plan.scene.cast
     if others:
         raise Refused("Odds are for one character. Name just one.")
     if not who.traits:

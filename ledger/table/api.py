@@ -19,7 +19,15 @@ from ledger.table import LINK
 from ledger.table.joining import EntryId, Events, Seated
 from ledger.table.seat import Me
 
-router = APIRouter(prefix=f"{LINK}/api")
+router = APIRouter(
+    prefix=f"{LINK}/api",
+    responses={
+        404: {"description": "No such link, or no such entry in the players' view"},
+        409: {"description": "Refused, for the reason in `detail`"},
+        422: {"description": "Malformed, as `detail` says"},
+        429: {"description": "Too many requests"},
+    },
+)
 
 _SHAPES = (Me, Item, RollItem, Update, overview.Standing)
 SCHEMAS = msgspec.json.schema_components(_SHAPES, ref_template="#/components/schemas/{name}")[1]
@@ -29,14 +37,8 @@ def _gives(*shapes: type, many: bool = False, media: str = "application/json") -
     schema: dict[str, Any] = {
         "anyOf": [{"$ref": f"#/components/schemas/{it.__name__}"} for it in shapes]
     }
-    return {
-        200: {
-            "content": {media: {"schema": {"type": "array", "items": schema} if many else schema}}
-        },
-        404: {"description": "No such link, or no such entry in the players' view"},
-        409: {"description": "Refused, for the reason in `detail`"},
-        429: {"description": "Too many requests"},
-    }
+    schema = {"type": "array", "items": schema} if many else schema
+    return {200: {"content": {media: {"schema": schema}}}}
 
 
 def _json(value: object) -> Response:

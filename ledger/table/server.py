@@ -34,7 +34,7 @@ async def _refused(_: Request, error: Exception) -> JSONResponse:
     return JSONResponse({"detail": detail}, status)
 
 
-def application(store: Store, feed: Feed) -> ASGIApp:
+def routed() -> FastAPI:
     app = FastAPI(
         title="campaign-ledger",
         version="1",
@@ -44,10 +44,15 @@ def application(store: Store, feed: Feed) -> ASGIApp:
         redirect_slashes=False,
         exception_handlers={Refused: _refused, RequestValidationError: _refused},
     )
-    app.state.store, app.state.feed = store, feed
     app.include_router(api.router)
     app.include_router(player_page.router)
     app.openapi()["components"]["schemas"].update(api.SCHEMAS)
+    return app
+
+
+def application(store: Store, feed: Feed) -> ASGIApp:
+    app = routed()
+    app.state.store, app.state.feed = store, feed
 
     def holder(path: str) -> bytes | None:
         token_hash = invites.digest(f"{path}//".split("/")[2])

@@ -1,0 +1,230 @@
+"""From what was asked to the call that it means, refusing what makes no sense."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+
+from msgspec.structs import replace
+
+from ledger.commands import attempts
+from ledger.commands.attempts import Scene
+from ledger.commands.characters import active
+from ledger.commands.draft import Draft
+from ledger.dice.hand import Hand, Throw
+from ledger.errors import Refused
+from ledger.events import Attempt, Called, RollKind, Term
+from ledger.projections.characters import Character
+from ledger.projections.setup import Skill
+from ledger.reading import state
+from ledger.requests import Options
+from ledger.rules.judgement import with_totals
+from ledger.rules.rulebook import Rulebook
+from ledger.rules.system import FAILING, bonus_dice, has
+from ledger.words import MAX_BONUS, counted, listed, phrase, within
+
+_TASK = {"new_task", "insist", "setback", "requires", "helpers", "solo", "innate"}
+MARKS = {"trivial", "impossible"}
+_CRITICALS = {"no_critical", "critical_table", "critical_die"}
+_DICE = {"dice", "total", "natural", "call"}
+_INAPPLICABLE: Mapping[RollKind, set[str]] = {
+    "check": {"fail", "roll_offs"},
+    "passive": {"fail", "roll_offs", "new_task", "insist", "setback", *_CRITICALS, *_DICE},
+    "save": {"ability", "against", "roll_offs", "tool", "specialty", *_TASK, *MARKS, *_CRITICALS},
+    "group": {"fail", "roll_offs", "against", "helpers", "solo", *MARKS},
+    "contest": {"fail", "roll_offs", "against", "dc", *MARKS},
+    "initiative": {"fail", "against", "dc", "task", "tool", "specialty", *_TASK, *MARKS},
+}
+_CLASHES = (
+    ("dc", "against"), ("trivial", "impossible"), ("dice", "total"), ("secret", "call"),
+    ("inspiration", "inspiration_from"), ("fail", "call"), ("trivial", "against"),
+)  # fmt: skip
+_NOTHING = Options()
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A call with nothing hidden, before any die falls."""
+
+    scene: Scene
+    call: Called
+    throws: dict[int, Throw]
+    hide_target: bool
+
+
+def plan(
+    draft: Draft, kind: RollKind, parties: Sequence[tuple[str, str | None]], options: Options
+) -> Plan:
+    """`parties` are names, each with a skill or an ability. Without one, it is the first's."""
+    history = draft.history
+    book = state.rulebook(history)
+    _check_options(book, kind, options)
+    ways = _ways(draft, book, kind, parties, options)
+    cast = [who for who, _, _ in ways]
+    scene = Scene(draft, book, kind, cast, state.standing(history, [c.id for c in cast]), options)
+    _check_cast(scene)
+    call = Called(
+        kind,
+        book.system.id,
+        tuple(attempts.attempt(scene, *way) for way in ways),
+        session=state.current_session(history),
+        task="" if options.task is None else phrase(options.task, "task"),
+        target=None if options.dc is None else book.difficulty(options.dc),
+        defended=scene.defended,
+        settings=book.house_rules,
+        no_critical=options.no_critical,
+    )
+    if options.specialty and not any(has(attempt, "specialty") for attempt in call.attempts):
+        held = listed(name for who in cast for name in who.names("specialty")) or "none"
+        raise Refused(f"No specialty '{options.specialty}' goes with this skill. On sheet: {held}.")
+    if options.setback is not None and not any(has(attempt, "lock") for attempt in call.attempts):
+        call = replace(call, setback=phrase(options.setback, "setback"))
+    hide_target = options.hide_ruling
+    if options.against is not None:
+        call, hidden = _against(scene, call)
+        hide_target |= hidden
+    return Plan(scene, call, _throws(scene), hide_target)
+
+
+def _check_options(book: Rulebook, kind: RollKind, options: Options) -> None:
+    book.allow(kind, f"`{kind}`")
+    given = {
+        field.name: f"--{field.name.replace('_', '-').replace('helpers', 'helper')}"
+        for field in fields(options)
+        if (value := getattr(options, field.name)) != getattr(_NOTHING, field.name) and value != []
+    }
+    for option, flag in given.items():
+        book.allow(option, flag)
+        if option in _INAPPLICABLE[kind]:
+            raise Refused(f"{flag} has no meaning for `{kind}`. Leave it out.")
+    for one, other in _CLASHES:
+        by_name = one == "dice" and isinstance(options.dice, Mapping)
+        if one in given and other in given and not by_name:
+            why = " A secret roll cannot wait for a player." * (one == "secret")
+            raise Refused(f"{given[one]} and {given[other]} cannot go together.{why} Choose one.")
+    if kind in ("save", "group") and options.dc is None and not options.fail:
+        raise Refused(f"A {kind} needs a difficulty. Add --dc 15, or a word such as --dc hard.")
+    if options.critical_die is not None:
+        within(options.critical_die, 1, 6, "--critical-die")
+
+
+def _ways(
+    draft: Draft,
+    book: Rulebook,
+    kind: RollKind,
+    parties: Sequence[tuple[str, str | None]],
+    options: Options,
+) -> list[tuple[Character, str, Skill | None]]:
+    ways: dict[int, tuple[Character, str, Skill | None]] = {}
+    for name, using in parties:
+        cast = active(draft, [name])
+        if using is None and not ways:
+            raise Refused(f"Say what {name} uses, as in {name}:str.")
+        if using is None:
+            _, ability, skill = next(iter(ways.values()))
+            skill = None if book.system.defended else skill
+        else:
+            ability, skill = (
+                (book.ability(using), None) if kind == "save" else book.skill_or_ability(using)
+            )
+            ability = book.ability(options.ability) if options.ability else ability
+        for who in cast:
+            if kind == "contest" and who.id in ways:
+                raise Refused(f"{who.name} is in the contest twice. Name each person once.")
+            ways[who.id] = who, ability, skill
+    if not ways:
+        raise Refused("Name at least one character.")
+    return list(ways.values())
+
+
+def _check_cast(scene: Scene) -> None:
+    options, count = scene.options, len(scene.cast)
+    if scene.kind in ("contest", "group") and count < 2:
+        raise Refused(f"A {scene.kind} takes at least two. Name another, or use `check`.")
+    if scene.defended and count > 2:
+        raise Refused("A contest here is one actor against one defender. Name just two.")
+    for_one = options.helpers or options.inspiration or options.inspiration_from
+    if for_one and count > 1 and scene.kind != "contest":
+        raise Refused("Help and inspiration go to one person's roll. Roll it by itself.")
+
+
+def _against(scene: Scene, call: Called) -> tuple[Called, bool]:
+    """Also says whether the total that stands is hidden from the players."""
+    history = scene.draft.history
+    earlier = state.roll(history, scene.options.against or 0)
+    verdict = with_totals(earlier)
+    if not verdict or len(earlier.called.attempts) > 1 or verdict.results[0].total is None:
+        raise Refused(f"#{earlier.n} is not one person's total. Give the id of a single check.")
+    rival, total = verdict.results[0].character, verdict.results[0].total
+    if rival in (who.id for who in scene.cast):
+        raise Refused(f"#{earlier.n} is their own total. Contest someone else's.")
+    hidden = earlier.hidden or earlier.call().ruling in history.hidden
+    return replace(call, target=total, opposed=True, against=earlier.n, rival=rival), hidden
+
+
+def _throws(scene: Scene) -> dict[int, Throw]:
+    """Dice for everyone who has them now. The rest will wait."""
+    options = scene.options
+    dice: dict[int, Sequence[int]] = scene.each(options.dice, "--dice")
+    totals: dict[int, int] = scene.each(options.total, "--total")
+    naturals: dict[int, int] = scene.each(options.natural, "--natural")
+    roll_offs: dict[int, Sequence[int]] = scene.each(options.roll_offs, "--roll-off")
+    throws = {}
+    for who in scene.cast:
+        throw = Throw(
+            dice=dice.get(who.id),
+            called_out=totals.get(who.id),
+            natural=naturals.get(who.id),
+            critical_die=options.critical_die,
+            roll_offs=roll_offs.get(who.id, ()),
+        )
+        check_throw(throw)
+        asked = options.call or (scene.defended and who is not scene.cast[0])
+        if told(throw) or who.npc or options.secret or not asked:
+            throws[who.id] = throw
+    return throws
+
+
+def check_throw(throw: Throw) -> None:
+    if throw.dice is not None and throw.called_out is not None:
+        raise Refused("Give a person's --dice or their --total, not both.")
+    if throw.natural is not None and throw.called_out is None:
+        raise Refused("--natural goes with --total. For the faces alone, use --dice.")
+    within(throw.called_out or 0, -MAX_BONUS, MAX_BONUS, "A total")
+
+
+def told(throw: Throw | None) -> bool:
+    return throw is not None and (throw.dice is not None or throw.called_out is not None)
+
+
+def with_dice(plan: Plan, call: Called) -> Called:
+    """The call with the dice that each attempt needs: none where the outcome is certain."""
+    scene, options = plan.scene, plan.scene.options
+    made = []
+    for who, attempt in zip(scene.cast, call.attempts, strict=True):
+        given = told(plan.throws.get(who.id))
+        if scene.defended and who is not scene.cast[0]:
+            attempt = replace(attempt, may_defend=scene.cast[0].npc and not who.npc)
+            if given and not attempt.may_defend:
+                raise Refused(f"Only the actor rolls here. Leave out {who.name}'s dice.")
+        if scene.kind == "passive" and bonus_dice(attempt):
+            scene.draft.warnings.append("A passive check has no dice, so bonus dice add nothing.")
+        wanted = given or options.insist or (options.call and not has(attempt, "failure"))
+        if options.trivial and not wanted:
+            attempt = replace(attempt, terms=(*attempt.terms, Term("trivial", "trivial")))
+        if wanted or not has(attempt, "trivial", *FAILING):
+            attempt = replace(attempt, dice=scene.book.system.dice(call, attempt))
+        made.append(attempt)
+    return replace(call, attempts=tuple(made))
+
+
+def check_faces(throw: Throw | None, attempt: Attempt, name: str) -> None:
+    if throw is None or throw.dice is None:
+        return
+    if len(throw.dice) != len(attempt.dice):
+        wanted = listed(f"d{sides}" for sides in attempt.dice)
+        raise Refused(
+            f"Too {'few' if len(throw.dice) < len(attempt.dice) else 'many'} dice: {name} rolls "
+            f"{wanted}. Give {counted(len(attempt.dice), 'face')}, in that order."
+        )
+    trial = Hand(throw=throw)
+    for sides in attempt.dice:
+        trial.roll("free", sides)
