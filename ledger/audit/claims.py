@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ledger.audit.findings import Findings
+from ledger.dice.faces import reduced
 from ledger.events import CampaignStarted, DiceFell
 from ledger.proof import kept
 from ledger.proof.receipts import Receipt
@@ -52,7 +53,7 @@ def _word_fault(history: History, word: kept.Word) -> str | None:
     later = readable(history.rows.on([topics.about(word.nonce_entry)], history.upto))
     for entry in later:
         if isinstance(entry.event, DiceFell) and entry.event.call == word.roll:
-            if entry.event.word != word.word:
+            if entry.event.word != reduced(word.word):
                 return f"it was rolled with the word '{entry.event.word}', not the player's"
             # The nonce and the call are one command, and the receipt must take in all of it.
             *_, last = history.command(word.nonce_entry)

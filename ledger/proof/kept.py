@@ -29,7 +29,7 @@ def read(path: Path) -> Kept:
     with files.os_errors("read", path), path.open(encoding="utf-8-sig", errors="replace") as file:
         text = file.read(MAX_BYTES)
     try:
-        return msgspec.json.decode(text, type=Kept)
+        return msgspec.json.decode(text, type=Kept, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
         raise Refused(
             f"{path} is not a file of receipts and words ({error}). Download it from the "

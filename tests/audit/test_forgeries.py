@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 
 from tests.audit.forgery import Forgery
@@ -174,3 +177,12 @@ def test_what_could_not_be_checked_is_counted(played):
     report = played("verify --view player")
     assert report["unchecked"] == {"rolls": 1, "waiting": 1, "declined": 1, "voided": 1}
     assert (report["ok"], report["sealed"]) == (True, 4)
+
+
+@pytest.mark.parametrize(("word", "status"), [("Seven Herons!", 0), ("eight herons", 1)])
+def test_a_kept_word_is_compared_as_it_is_recorded(a5e, word, status):
+    call = a5e("check Mira dex --call")
+    a5e("answer last --word 'seven herons'")
+    kept = {"receipt": call["receipt"], "roll": call["id"], "nonce_entry": call["id"] - 1}
+    Path("kept.json").write_text(json.dumps({"receipts": [], "words": [kept | {"word": word}]}))
+    assert a5e.run("verify --receipts kept.json")[0] == status
