@@ -39,10 +39,11 @@ class Asking:
     def close(self) -> None:
         self._store.database.close()
 
-    def seen(self, view: View = "gm", *, at: Id | None = None) -> Self:
-        """This campaign for one viewer, and if `at` is given, as it stood after that command."""
+    def seen(self, view: View | None = None, *, at: Id | None = None) -> Self:
+        """This campaign for another viewer, or as it stood after the command `at`, or both."""
         seen = copy(self)
-        seen._view = "gm" if pick_word(view, ("gm", "player"), "view") == "gm" else "player"
+        if view is not None:
+            seen._view = "gm" if pick_word(view, ("gm", "player"), "view") == "gm" else "player"
         if at is not None:
             history = seen._history()
             *_, last = history.command(state.number(history, at))

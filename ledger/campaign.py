@@ -25,7 +25,7 @@ from ledger.reading import names
 from ledger.reports.imports import RollImport, SheetImport
 from ledger.reports.items import Item, RollItem
 from ledger.reports.updates import Update, since
-from ledger.requests import Amendment, Answer, Effect, Id, Options, Sheet
+from ledger.requests import Amendment, Answer, Effect, Id, Options, Sheet, texts
 from ledger.store import invites
 from ledger.store.opening import new_store, open_store
 from ledger.store.rows import Store
@@ -66,8 +66,8 @@ class Campaign(Asking):
     @classmethod
     def restore(
         cls,
-        archive: str | Path,
         db: str | Path,
+        archive: str | Path,
         *,
         by: str = "GM",
         progress: Progress | None = None,
@@ -94,7 +94,7 @@ class Campaign(Asking):
         )  # fmt: skip
 
     def _call(self, kind: RollKind, names: Names, using: str, options: Options | None) -> RollItem:
-        parties = [(name, using) for name in ([names] if isinstance(names, str) else names)]
+        parties = [(name, using) for name in texts(names)]
         return self._roll(lambda d: calls.make(d, kind, parties, options or Options()))
 
     # Setting up
@@ -136,7 +136,7 @@ class Campaign(Asking):
         secret: bool = False,
         note: str = "",
     ) -> Item:
-        lines = sheet or Sheet()
+        lines, remove = sheet or Sheet(), texts(remove)
         return self._write(lambda d: characters.change(d, name, lines, remove, secret, note)[0])
 
     def rename_character(self, old: str, new: str, *, note: str = "") -> Item:
@@ -168,11 +168,11 @@ class Campaign(Asking):
         )
 
     def end_condition(
-        self, name: str, condition: str, *, level: int | None = None, note: str = ""
+        self, name: str, condition: str, *, levels: int | None = None, note: str = ""
     ) -> Item:
-        """With `level`, only so many levels of it end."""
+        """With `levels`, only so many of them end."""
         return self._write(
-            lambda d: circumstances.end_condition(d, name, condition, level, note)[0]
+            lambda d: circumstances.end_condition(d, name, condition, levels, note)[0]
         )
 
     def grant_inspiration(self, name: str, *, note: str = "") -> Item:
@@ -314,8 +314,8 @@ class Campaign(Asking):
     def reveal(self, id: Id, *, note: str = "") -> Item:
         return self._write(lambda d: reveals.reveal(d, id, note))
 
-    def open_dispute(self, id: Id, by: str, why: str, *, note: str = "") -> Item:
-        return self._write(lambda d: disputes.open_dispute(d, id, by, why, note))
+    def open_dispute(self, id: Id, raised_by: str, why: str, *, note: str = "") -> Item:
+        return self._write(lambda d: disputes.open_dispute(d, id, raised_by, why, note))
 
     def settle_dispute(
         self,

@@ -1,7 +1,7 @@
 """What a GM asks for, where that is more than a few arguments. Fields follow the CLI's flags."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Literal
 
@@ -12,8 +12,21 @@ Id = int | str
 """An entry's or a session's number, or "last"."""
 
 
+def texts(given: Sequence[str]) -> tuple[str, ...]:
+    """A lone text passes for a sequence, and would be read a letter at a time."""
+    return (given,) if isinstance(given, str) else tuple(given)
+
+
+@dataclass(frozen=True)
+class _Request:
+    def __post_init__(self) -> None:
+        for it in fields(self):
+            if it.default == ():
+                object.__setattr__(self, it.name, texts(getattr(self, it.name)))
+
+
 @dataclass(frozen=True, kw_only=True)
-class Sheet:
+class Sheet(_Request):
     """Lines of a character sheet. A skill or save may carry a printed bonus: "stealth=+6"."""
 
     level: int | None = None
@@ -31,7 +44,7 @@ class Sheet:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Effect:
+class Effect(_Request):
     """Whom and what a circumstance bears on, and how."""
 
     characters: Sequence[str] = ()
@@ -45,7 +58,7 @@ class Effect:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class Options(_Request):
     """How a roll is made. With several people, `dice`, `total` and `natural` go by name."""
 
     ability: str | None = None
@@ -100,9 +113,11 @@ class Answer:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Amendment:
+class Amendment(_Request):
     character: str | None = None
     mods: Sequence[str] = ()
+    adv: bool = False
+    dis: bool = False
     skill: str | None = None
     dc: int | str | None = None
     reroll: bool = False

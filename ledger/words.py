@@ -66,14 +66,23 @@ def starting(typed: str, names: Iterable[str]) -> list[str]:
     return [name for name in found if key(name) == wanted] or found
 
 
+def _distinct(names: Iterable[str], choices: Mapping[str, object]) -> list[str]:
+    """One spelling each for the first few choices."""
+    kept: list[str] = []
+    for name in names:
+        if len(kept) < 8 and all(choices[name] != choices[other] for other in kept):
+            kept.append(name)
+    return kept
+
+
 def pick(typed: str, choices: Mapping[str, T], what: str, way_out: str = "") -> T:
     """The one choice that is meant, whatever the case and spacing. A prefix will do."""
-    found = starting(typed, choices)
-    if found and all(choices[name] == choices[found[0]] for name in found):
+    found = _distinct(starting(typed, choices), choices)
+    if len(found) == 1:
         return choices[found[0]]
     if found:
-        raise Refused(f"'{typed}' could be {listed(found[:8], 'or')}. Type more of it.")
-    if near := resembling(typed, choices):
+        raise Refused(f"'{typed}' could be {listed(found, 'or')}. Type more of it.")
+    if near := _distinct(resembling(typed, choices), choices):
         way_out = f"Did you mean {listed(near, 'or')}?"
     way_out = way_out or f"Use {listed(choices, 'or')}."
     raise Refused(f"There is no {what} '{typed}'. {way_out}")

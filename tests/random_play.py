@@ -167,6 +167,9 @@ class Game:
             f"character set {who} --remove {SECRET}pick",
             f"check {who} str --task {self.one(f'{SECRET}task', *TASKS[::2])} --mod -2 --insist "
             f"--secret --note {SECRET} {'--dc 12' * self.a5e}",
+            self.one(
+                f"character set Ogre --str {self.rng.randint(3, 9)}", "condition add Ogre poi"
+            ),
             f"contest {SECRET}lurker:str {who} --secret",
             f"roll d20+909 --as {SECRET}lurker --secret",
         )
@@ -178,9 +181,9 @@ class Game:
             f"void {self.id()} --why slip",
             f"amend {n} --as {self.who()} --mod {self.one('+2', '+1d4')}",
             f"amend {n} {self.one('--skill lore', '--reroll', '--reroll --keep best', '--dc 9')}",
-            f"amend {n} --reroll --as {self.one(*PARTY)}",
+            f"amend {n} {self.one('--reroll', '--adv', '--dis')} --as {self.one(*PARTY)}",
             f"overrule {n} {self.one('success', 'failure', 'tie', 'Mira')} --why fiat",
             f"dispute open {n} --by Pip --why hmm",
             f"dispute settle {self.id()} {self.one('--uphold', '--void', '--overrule s')} -w so",
-            f"reveal {self.one(n, self.id(), 7)}" if self.reveals else "undo",
+            *[f"reveal {self.one(n, self.id(), 7)}" if self.reveals else "undo"] * 2,
         )

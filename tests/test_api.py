@@ -21,6 +21,20 @@ def test_a_program_can_create_play_reopen_and_ask():
             campaign.passive("Mira", "stealth", Options(dice=[3]))
 
 
+def test_the_players_view_stays_theirs_in_the_past(a5e):
+    assert [it.name for it in a5e.campaign.seen("player").seen(at=4).characters()] == [
+        "Mira",
+        "Tor",
+    ]
+
+
+def test_a_lone_text_is_a_list_of_one(a5e):
+    a5e.campaign.change_character("Mira", Sheet(tools="lute"), remove="thieves")
+    assert a5e.campaign.character("Mira").tools == ["lute"]
+    assert a5e.campaign.check("Tor", "dex", Options(mods="+2 rope", dice=[5])).total == 7
+    assert a5e.campaign.verify(a5e.campaign.receipt()).proved_up_to
+
+
 def test_every_offered_name_loads_and_no_other():
     assert [getattr(ledger, name).__name__ for name in ledger.__all__] == ledger.__all__
     assert not hasattr(ledger, "Store")

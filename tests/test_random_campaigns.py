@@ -63,6 +63,8 @@ def test_reading_by_topic_gives_what_folding_the_whole_log_gives(new_table, seed
         contests = rolls(then.read(topics.CONTESTS).live)
         assert standings(contests.values()) == standings(played.values())
         assert overview.sessions(then) == list(sessions(live).values())
+        running = [it.number for it in sessions(live).values() if not it.ended]
+        assert state.current_session(then) == next(iter(running), None)
         assert overview.disputes(then) == list(disputes(live).values())
         if played:
             last = max(played)

@@ -42,6 +42,8 @@ sheet_options = options.together(
 
 def _sheet(given: dict[str, Any]) -> ledger.Sheet:
     scores = {ability: given.pop(ability) for ability in _ABILITIES}
+    for _, name, _, _ in _LISTS:
+        given[name] = [it for text in given[name] for it in text.split(",")]
     return ledger.Sheet(scores={k: v for k, v in scores.items() if v is not None}, **given)
 
 
@@ -53,7 +55,7 @@ def character() -> None:
 @command(
     character,
     "add",
-    "character add Pip --level 3 --dex 16 --skill stealth --save dex",
+    "character add Pip --level 3 --dex 16 --skill stealth,perception --save dex",
     "character add Goblin --npc --count 3 --cr 1/4 --skill stealth=+6",
 )
 @click.argument("name")
@@ -141,7 +143,7 @@ def add_condition(desk: Desk, name: str, condition: str, **how: Any) -> None:
 @command(condition, "end", "condition end Mira poisoned")
 @click.argument("name")
 @click.argument("condition")
-@click.option("--level", type=click.IntRange(1), metavar="N", help="End only so many levels.")
+@click.option("--levels", type=click.IntRange(1), metavar="N", help="End only so many levels.")
 def end_condition(desk: Desk, name: str, condition: str, **how: Any) -> None:
     """End a condition."""
     desk.wrote(desk.campaign.end_condition(name, condition, **how))

@@ -42,7 +42,7 @@ class Desk:
     def campaign(self) -> ledger.Campaign:
         if self.db not in self.open:
             self.open[self.db] = self.library().open(self.db, by=self.by)
-        return self.open[self.db].seen(self.view or "gm", at=self.at)
+        return self.open[self.db].seen(self.view, at=self.at)
 
     def library(self) -> type[ledger.Campaign]:
         """Importing is most of a command's time, and the collector only slows that down."""

@@ -65,7 +65,7 @@ def open_dispute(desk: Desk, id: str, by: str, why: str, note: str) -> None:
 @click.option("--overrule", metavar="OUTCOME", help="Give it this outcome or winner.")
 @options.together(options.why, options.character)
 def settle(desk: Desk, id: str, why: str, uphold: bool, **how: Any) -> None:
-    """Settle a dispute, once. ID is the dispute's, or the disputed entry's."""
+    """Settle a dispute, once. ID is the dispute's, the disputed entry's, or `last`."""
     if uphold + how["void"] + (how["overrule"] is not None) != 1:
         raise click.UsageError("Give one of --uphold, --void and --overrule OUTCOME.")
     desk.wrote(desk.campaign.settle_dispute(id, why, **how))
@@ -78,7 +78,10 @@ def list_disputes(desk: Desk) -> None:
         desk.campaign.disputes(),
         lambda found: render.table(
             ["Dispute", "About", "By", "Why", "Status", ""],
-            ([f"#{d.id}", f"#{d.target}", d.raised_by, d.why, d.status, d.reason] for d in found),
+            (
+                [f"#{d.id}", f"#{d.entry}", d.raised_by, d.why, d.status, d.settlement]
+                for d in found
+            ),
             "No disputes.",
         ),
     )
@@ -96,7 +99,7 @@ def receipt(desk: Desk) -> None:
     "--receipt", "receipts", multiple=True, metavar="RECEIPT", help="One that was posted."
 )
 @click.option(
-    "--receipts",
+    "--receipt-file",
     "receipt_files",
     multiple=True,
     metavar="FILE",

@@ -39,7 +39,7 @@ def export(desk: Desk, format: str | None, session: str | None, output: Path | N
     progress = desk.progress if output or not sys.stdout.isatty() else None
     desk.campaign.export(format, to, session=session, view=view, progress=progress)
     sys.stdout.flush()
-    whose = "the players' view" if view == "player" else "the GM's view, secrets and all"
+    whose = "the players' view" if view == "player" else "the GM's view, with any secrets"
     text = None if output else captured.getvalue().decode()
     result = {"file": output and str(output), "format": format, "view": view, "text": text}
     desk.say(result, lambda _: [plain(f"Wrote {output}: {whose}.")] if output else [])
@@ -51,7 +51,7 @@ def export(desk: Desk, format: str | None, session: str | None, output: Path | N
 @click.argument("archive", type=Path)
 def restore(desk: Desk, archive: Path) -> None:
     """Make a new ledger from an archive."""
-    restored = desk.library().restore(archive, desk.db, by=desk.by, progress=desk.progress)
+    restored = desk.library().restore(desk.db, archive, by=desk.by, progress=desk.progress)
     desk.open[desk.db] = restored
     result = {"name": restored.name, "receipt": restored.receipt(), "read_only": restored.read_only}
     desk.say(result, lambda it: [plain(f"Restored “{it['name']}”. Its receipt: {it['receipt']}")])

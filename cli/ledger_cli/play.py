@@ -11,9 +11,16 @@ from ledger_cli.desk import Desk
 from ledger_cli.options import command
 from ledger_cli.root import campaign
 
+
+def _joined(_: click.Context, __: click.Parameter, words: list[str]) -> str:
+    if len(words) > 1 and words[-1].isdecimal():
+        raise click.UsageError(f"Is {words[-1]} the --dc, the --dice or the --total? Add the flag.")
+    return " ".join(words)
+
+
 name = click.argument("name")
 names = click.argument("names", nargs=-1, required=True, metavar="NAME...")
-using = click.argument("using", nargs=-1, required=True, metavar="SKILL|ABILITY")
+using = click.argument("using", nargs=-1, required=True, metavar="SKILL|ABILITY", callback=_joined)
 faces = click.option(
     "--dice", "-d", callback=options.faces, metavar="FACES", help="Physical faces, with commas."
 )
@@ -28,9 +35,9 @@ faces = click.option(
 @name
 @using
 @on.check
-def check(desk: Desk, name: str, using: list[str], **given: Any) -> None:
+def check(desk: Desk, name: str, using: str, **given: Any) -> None:
     """Make an ability check. NAME may be `party`, a band or a list."""
-    desk.wrote(desk.campaign.check(name, " ".join(using), ledger.Options(**given)))
+    desk.wrote(desk.campaign.check(name, using, ledger.Options(**given)))
 
 
 @command(campaign, "passive", "passive party perception --dc 14 --secret")
@@ -38,9 +45,9 @@ def check(desk: Desk, name: str, using: list[str], **given: Any) -> None:
 @using
 @options.together(on.ability, on.dc, on.against, on.task, on.edges, on.training, on.helping)
 @options.together(on.certain, on.hiding)
-def passive(desk: Desk, name: str, using: list[str], **given: Any) -> None:
+def passive(desk: Desk, name: str, using: str, **given: Any) -> None:
     """Make a passive check, with no dice (a5e)."""
-    desk.wrote(desk.campaign.passive(name, " ".join(using), ledger.Options(**given)))
+    desk.wrote(desk.campaign.passive(name, using, ledger.Options(**given)))
 
 
 @command(campaign, "save", "save party dex --dc 13 --dice Mira=10 --total Tor=12")
@@ -107,6 +114,8 @@ def answer(desk: Desk, id: str, **given: Any) -> None:
 @command(campaign, "amend", 'amend --mod "+1d4 guidance"', "amend last --reroll --keep best")
 @click.argument("id", default="last")
 @options.together(options.character, on.mods, on.dc, faces)
+@click.option("--adv", "-a", is_flag=True, help="It had advantage: add the second d20.")
+@click.option("--dis", "-D", is_flag=True, help="It had disadvantage.")
 @click.option("--skill", metavar="SKILL", help="A skill that turns out to apply.")
 @click.option("--reroll", is_flag=True, help="Roll the d20 again, as a feature allows.")
 @click.option(
@@ -136,7 +145,7 @@ def roll(desk: Desk, expression: list[str], **given: Any) -> None:
 @name
 @using
 @options.together(on.check, options.note)
-def odds(desk: Desk, name: str, using: list[str], **given: Any) -> None:
-    """Give a check's exact chance, without rolling it."""
-    found = desk.campaign.odds(name, " ".join(using), ledger.Options(**given))
+def odds(desk: Desk, name: str, using: str, **given: Any) -> None:
+    """Give a check's exact chance before it is rolled. Any dice given play no part."""
+    found = desk.campaign.odds(name, using, ledger.Options(**given))
     desk.say(found, lambda it: [it.text])

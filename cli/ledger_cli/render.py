@@ -135,9 +135,9 @@ def _luck(name: str, luck: Luck) -> Iterator[str]:
     )
     yield from _histogram(luck)
     for origin, dice in luck.origins.items():
-        yield style(f"  {origin}: {dice.verdict}", fg="red" if dice.flagged else None)
+        yield style(f"  {origin}: {dice.text}", fg="red" if dice.flagged else None)
     if len(luck.origins) > 1:
-        yield style(f"  together: {luck.d20.verdict}", fg="red" if luck.d20.flagged else None)
+        yield style(f"  together: {luck.d20.text}", fg="red" if luck.d20.flagged else None)
     if luck.checks:
         expected = f"the odds gave {luck.expected_successes:.1f}"
         yield f"  {luck.successes} of {luck.checks} succeeded, where {expected}."

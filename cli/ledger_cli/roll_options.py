@@ -58,7 +58,11 @@ trying: Shared = together(
     option("--new-task", is_flag=True, help="It is not the locked task that it sounds like."),
     option("--insist", is_flag=True, help="Record a roll that the rules refuse or do not need."),
     option("--innate", is_flag=True, help="Anyone may try: half the score (target21)."),
-    option("--setback", metavar="TEXT", help="A failure is progress with this, and locks nothing."),
+    option(
+        "--setback",
+        metavar="TEXT",
+        help="A failure is progress at this price, and locks nothing. Public even on a success.",
+    ),
 )
 criticals: Shared = together(
     option("--no-critical", is_flag=True, help="Waive a critical's effect."),

@@ -20,6 +20,8 @@ def execute(arguments: Sequence[str], desk: Desk) -> int:
     try:
         status = campaign.main(list(arguments), "campaign", obj=desk, standalone_mode=False)
     except click.ClickException as wrong:
+        if isinstance(wrong, click.NoSuchOption) and wrong.option_name in ("--db", "--json"):
+            return _fail(f"{wrong.option_name} goes before the command's name.", wrong.exit_code)
         shown = io.StringIO()
         wrong.show(shown)
         click.echo("\n".join(map(_safe, shown.getvalue().splitlines())), err=True)

@@ -62,7 +62,8 @@ def invite(desk: Desk, name: str, address: str, revoke: bool) -> None:
     who = desk.campaign.character(name).name
     if revoke:
         desk.campaign.revoke_invite(name)
-        desk.say({"character": who, "path": None}, lambda _: [plain(f"{who}'s link has ended.")])
+        ended = {"character": who, "path": None, "link": None}
+        desk.say(ended, lambda _: [plain(f"{who}'s link has ended.")])
         return
     if len(address) > 200:
         raise click.UsageError("--address has at most 200 characters.")

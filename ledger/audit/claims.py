@@ -11,6 +11,7 @@ from ledger.proof import kept
 from ledger.proof.receipts import Receipt
 from ledger.reading import topics
 from ledger.reading.history import History, readable
+from ledger.requests import texts
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,9 @@ class Claims:
     def of(cls, receipts: Sequence[str], files: Sequence[str | Path]) -> "Claims":
         held = [kept.read(Path(path)) for path in files]
         words = [word for it in held for word in it.words]
-        texts = [*receipts, *(text for it in held for text in it.receipts)]
-        texts += [word.receipt for word in words]
-        return cls(list(map(Receipt.parse, dict.fromkeys(texts))), words)
+        given = [*texts(receipts), *(text for it in held for text in it.receipts)]
+        given += [word.receipt for word in words]
+        return cls(list(map(Receipt.parse, dict.fromkeys(given))), words)
 
     def check(self, history: History, found: Findings) -> int | None:
         """Returns the last entry that a receipt vouches for."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
+from itertools import product
 
 from ledger import events, rules
 from ledger.events import Attempt, Called, Entry, Term, involved
@@ -76,13 +77,15 @@ def faults(roll: Roll, known: Known, before: History, unopened: Set[int]) -> Ite
     # Had anything sealed borne on a public call, that call would have a ruling.
     nothing_sealed = call.ruling is None and roll.called.ruling is None and not roll.sealed
     for attempt in call.attempts:
-        who = known.cast.get(attempt.character) or Character(attempt.character, "")
-        if not who.traits and not (attempt.character in unopened and not nothing_sealed):
+        # A line or a condition that was revealed does not give the rest of a sealed sheet.
+        who, sealed = Character(attempt.character, ""), attempt.character in unopened
+        who = who if sealed else known.cast.get(who.id, who)
+        if not who.traits and not (sealed and not nothing_sealed):
             yield f"its character #{attempt.character} has no sheet"
         expected = _expected(book, call, attempt, who, known.standing, before)
         recorded = Counter(t for t in attempt.terms if derived(t) or t.kind in RETRYING)
         for term in recorded - expected:
-            of_sealed_sheet = term.kind == "proficiency" and not who.traits
+            of_sealed_sheet = sealed and derived(term) and term.sources[0] not in known.standing
             if unopened.isdisjoint(term.sources) and not of_sealed_sheet:
                 yield f"the term '{_said(term)}' does not follow from its sources"
         for term in expected - recorded:
@@ -127,7 +130,11 @@ def _claims(
             yield "its helper is not a character"
     if call.defended and known and attempt.character == call.attempts[1].character:
         actor, defender = (known.cast.get(each.character) for each in call.attempts)
-        if actor and defender and attempt.may_defend != (actor.npc and not defender.npc):
+        if not (actor and defender):
+            return
+        # A sealed character may or may not be an NPC.
+        npcs = [{True, False} if it.id in unopened else {it.npc} for it in (actor, defender)]
+        if attempt.may_defend not in {one and not other for one, other in product(*npcs)}:
             yield "it is wrong about whether the defender may roll"
 
 

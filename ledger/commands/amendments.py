@@ -1,17 +1,19 @@
 """The same attempt, judged again. Both versions stay."""
 
+from itertools import takewhile
+
 from msgspec.structs import replace
 
 from ledger import rules
 from ledger.commands import modifiers, recording
-from ledger.commands.attempts import Scene, check_allowed, specialties
+from ledger.commands.attempts import ADVANTAGE, DISADVANTAGE, Scene, check_allowed, specialties
 from ledger.commands.draft import Draft
 from ledger.dice.faces import drawn
 from ledger.dice.hand import Throw
 from ledger.errors import Refused
 from ledger.events import Amended, Attempt, Called, Term
 from ledger.projections.rolls import Roll, Version
-from ledger.reading import names, state
+from ledger.reading import names, state, topics
 from ledger.requests import Amendment, Id, Options
 from ledger.rules.judgement import hands_of, judge
 from ledger.rules.rulebook import Rulebook
@@ -35,13 +37,21 @@ def amend(draft: Draft, which: Id, change: Amendment) -> int:
     call = replace(
         old, attempts=tuple(_revised(scene, old, a, change, whose) for a in old.attempts)
     )
+    if change.adv or change.dis:
+        book.allow("adv", "--adv or --dis")
+        before = roll.versions[-1].result(whose[0])
+        if before and before.called_out is not None and not change.reroll:
+            raise Refused("A total was called out, so there is no d20 to compare. Add --reroll.")
     if change.dc is not None:
         book.allow("dc", "--dc")
         if old.opposed or old.kind in ("contest", "initiative"):
             raise Refused(f"#{roll.n} is a contest, and has no DC. Amend it with --mod.")
         call = replace(call, target=book.difficulty(change.dc))
     if call == old and not change.reroll:
-        raise Refused("That amends nothing. Give --mod, --skill, --dc or --reroll.")
+        raise Refused(
+            "That amends nothing. Give --mod, --skill, --dc, --adv or --dis. To replace a face, "
+            "even a mistyped one, give --reroll with --dice: both faces stay on the record."
+        )
 
     ruling = roll.versions[-1].ruling
     still_sealed = ruling is not None and old.ruling in draft.history.hidden
@@ -53,7 +63,7 @@ def amend(draft: Draft, which: Id, change: Amendment) -> int:
             return term in sealed
         # A die that came before a sealed one would be handed that one's face.
         behind = term.kind == "dice" and any(earlier.kind == "dice" for earlier in sealed)
-        return behind or not then.hidden.isdisjoint(term.sources)
+        return behind or not recording.sealed_sources(then, cast).isdisjoint(term.sources)
 
     call = recording.secrets_last(call, hidden)
     rerolls = dict.fromkeys(whose[:1] if change.reroll else (), change.keep)
@@ -72,7 +82,18 @@ def amend(draft: Draft, which: Id, change: Amendment) -> int:
     event = replace(event, attempts=public.attempts, target=public.target, ruling=public.ruling)
     draft.add(event, secret=roll.hidden, note=change.note)
     recording.record(draft, roll.n, hands, verdict, bool(fixed), roll.hidden)
+    _warn_if_contested(draft, roll.n)
     return roll.n
+
+
+def _warn_if_contested(draft: Draft, n: int) -> None:
+    for entry in takewhile(lambda it: it.n > n, draft.history.backwards(topics.CONTESTS)):
+        if getattr(entry.event, "against", None) == n:
+            later = getattr(entry.event, "call", entry.n)
+            draft.warnings.append(
+                f"#{later} contested the earlier total, and keeps its outcome. "
+                f"To change that, use `overrule {later}`."
+            )
 
 
 def _check_amendable(roll: Roll, change: Amendment) -> None:
@@ -98,11 +119,11 @@ def _check_reroll(roll: Roll, who: int, change: Amendment) -> None:
 
 
 def _whose(scene: Scene, change: Amendment) -> list[int]:
-    """The one whom --skill, --reroll and --dice are for."""
+    """The one whom all but --dc and a named --mod is for."""
     if change.character is not None:
         found = names.among(change.character, scene.cast, "See `explain`.", "one here called")
         return [names.only(found, change.character).id]
-    personal = change.skill or change.reroll or change.dice is not None
+    personal = change.skill or change.adv or change.dis or change.reroll or change.dice is not None
     if personal and len(scene.cast) > 1 and not scene.defended:
         raise Refused(f"Several people rolled. Say whose with --as {scene.cast[0].name}.")
     return [scene.cast[0].id] * bool(personal)
@@ -118,6 +139,9 @@ def _revised(
     for name, text in map(modifiers.whose, change.mods):
         if who.id in scene.meant(name or change.character, '--mod "{}=+2"'):
             attempt = replace(attempt, terms=(*attempt.terms, modifiers.term(text)))
+    if who.id in whose:
+        edges = [ADVANTAGE] * change.adv + [DISADVANTAGE] * change.dis
+        attempt = replace(attempt, terms=(*attempt.terms, *edges))
     check_allowed(who, attempt, insisted)
     return replace(attempt, dice=attempt.dice and scene.book.system.dice(call, attempt))
 
@@ -141,5 +165,5 @@ def _with_skill(scene: Scene, call: Called, attempt: Attempt, typed: str) -> Att
         ability=ability,
         skill=skill.name,
         terms=tuple(terms),
-        critical_table=skill.category,
+        critical_table=skill.category or "",
     )

@@ -23,6 +23,7 @@ from ledger.words import key, listed, phrase, pick_word, resembling, starting, w
 T = TypeVar("T")
 
 MAX_BONUS_DICE = 20
+ADVANTAGE, DISADVANTAGE = Term("advantage", "GM's call"), Term("disadvantage", "GM's call")
 _KNOWLEDGE: tuple[TraitKind, ...] = ("language", "tool", "skill", "specialty")
 
 
@@ -77,7 +78,7 @@ def attempt(scene: Scene, who: Character, ability: str, skill: Skill | None) -> 
     terms += [term for term in derived if term.kind == "dice"]
     if scene.kind in ("check", "group", "contest") and (leads or not scene.defended):
         terms += locks.terms(scene.draft.history, scene.book, who, scene.standing, options)
-    table = skill.category if skill else ""
+    table = (skill and skill.category) or ""
     if options.critical_table:
         table = scene.book.critical_table(options.critical_table)
     made = Attempt(who.id, ability, skill.name if skill else "", tuple(terms), critical_table=table)
@@ -104,8 +105,8 @@ def _declared(scene: Scene, who: Character) -> list[Term]:
         if who.id in scene.meant(name, '--mod "{}=+2"'):
             terms.append(modifiers.term(text))
     for everyone, some, flag, term in (
-        (options.adv, options.adv_for, "--adv-for {}", Term("advantage", "GM's call")),
-        (options.dis, options.dis_for, "--dis-for {}", Term("disadvantage", "GM's call")),
+        (options.adv, options.adv_for, "--adv-for {}", ADVANTAGE),
+        (options.dis, options.dis_for, "--dis-for {}", DISADVANTAGE),
     ):
         if any(who.id in scene.meant(name, flag) for name in [*some, *[None] * everyone]):
             terms.append(term)

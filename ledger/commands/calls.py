@@ -19,7 +19,8 @@ def make(
     draft: Draft, kind: RollKind, parties: Sequence[tuple[str, str | None]], options: Options
 ) -> int:
     planned = plan(draft, kind, parties, options)
-    scene, sealed = planned.scene, draft.history.hidden
+    scene = planned.scene
+    sealed = recording.sealed_sources(draft.history, scene.cast)
 
     def hidden(term: Term) -> bool:
         marked = options.hide_ruling and term.kind in MARKS

@@ -122,5 +122,8 @@ def active(draft: Draft, typed: Sequence[str]) -> list[Character]:
     cast = names.several(draft.history, typed)
     for character in cast:
         if character.retired:
-            raise Refused(f"{character.name} has retired. To bring them back, `void` that entry.")
+            raise Refused(
+                f"{character.name} has retired. To bring them back, find that entry with "
+                "`log --search retires`, and `void` it."
+            )
     return cast

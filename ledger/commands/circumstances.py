@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from ledger import events
 from ledger.commands import modifiers
 from ledger.commands.characters import active
@@ -36,8 +38,9 @@ def add(draft: Draft, label: str, effect: Effect, secret: bool, note: str) -> in
     )
     if event.reopens:
         _warn_if_nothing_reopens(draft, event)
-    unknown = any(not character.known for character in cast)
-    return draft.add(event, secret=secret or unknown, note=note)
+    # What befalls only sealed characters is as secret as they are.
+    sealed = bool(cast) and all(character.sealed for character in cast)
+    return draft.add(event, secret=secret or sealed or not all(c.known for c in cast), note=note)
 
 
 def _bearing(typed: str, book: Rulebook) -> str:
@@ -100,6 +103,10 @@ def add_condition(
             _end(draft, n, character.id)
         event = events.ConditionAdded(character.id, condition, new)
         written.append(draft.add(event, secret=sealed, note=note))
+        # The players count from the level that they know. A secret one goes up too.
+        for n in (held.keys() - replaced) if new and level is None and not sealed else ():
+            _end(draft, n, character.id)
+            draft.add(replace(event, level=min(held[n] + 1, highest)), secret=True)
     if not written:
         raise Refused(f"{draft.warnings[-1]} See `character show`.")
     return written
@@ -121,7 +128,7 @@ def end_condition(draft: Draft, name: str, typed: str, levels: int | None, note:
     written = []
     for n, it in found:
         written.append(_end(draft, n, it.character, note))
-        if levels is not None and (left := it.level - within(levels, 1, 100, "--level")) > 0:
+        if levels is not None and (left := it.level - within(levels, 1, 100, "--levels")) > 0:
             lesser = events.ConditionAdded(it.character, it.name, left)
             draft.add(lesser, secret=n in draft.history.hidden)
     return written

@@ -5,7 +5,7 @@ from ledger.commands.draft import Draft
 from ledger.errors import Refused
 from ledger.events import DisputeOpened, DisputeSettled, Outcome, Overruled
 from ledger.projections.disputes import disputes
-from ledger.reading import names, state
+from ledger.reading import names, state, topics
 from ledger.requests import Id
 from ledger.words import key, listed, phrase, pick
 
@@ -57,11 +57,14 @@ def settle(
     character: str | None,
     note: str,
 ) -> int:
-    """`which` is the dispute, or the entry that has just one open."""
+    """`which` is the dispute, or the entry that has just one open. `last` is the newest open."""
+    if state.is_last(which):
+        raised = disputes(draft.history.read(topics.DISPUTES).live).values()
+        which = max((it.id for it in raised if it.status == "open"), default=which)
     entry, _ = state.lead(draft.history, which)
     target = entry.event.target if isinstance(entry.event, DisputeOpened) else entry.n
     about, why = draft.history.about([target]), phrase(why, "reason")
-    found = [it for it in disputes(about.live).values() if entry.n in (it.id, it.target)]
+    found = [it for it in disputes(about.live).values() if entry.n in (it.id, it.entry)]
     still_open = [it.id for it in found if it.status == "open"]
     if found and not still_open:
         raise Refused(f"Dispute #{found[-1].id} is already settled. Open another if need be.")

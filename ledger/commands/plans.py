@@ -11,7 +11,7 @@ from ledger.commands.characters import active
 from ledger.commands.draft import Draft
 from ledger.dice.hand import Hand, Throw
 from ledger.errors import Refused
-from ledger.events import Attempt, Called, RollKind, Term
+from ledger.events import NOBODY, Attempt, Called, RollKind, Term
 from ledger.projections.characters import Character
 from ledger.projections.setup import Skill
 from ledger.reading import state
@@ -37,6 +37,7 @@ _CLASHES = (
     ("dc", "against"), ("trivial", "impossible"), ("dice", "total"), ("secret", "call"),
     ("inspiration", "inspiration_from"), ("fail", "call"), ("trivial", "against"),
 )  # fmt: skip
+_FLAGS = {"helpers": "--helper", "roll_offs": "--roll-off"}
 _NOTHING = Options()
 
 
@@ -87,9 +88,9 @@ def plan(
 def _check_options(book: Rulebook, kind: RollKind, options: Options) -> None:
     book.allow(kind, f"`{kind}`")
     given = {
-        field.name: f"--{field.name.replace('_', '-').replace('helpers', 'helper')}"
+        field.name: _FLAGS.get(field.name, f"--{field.name.replace('_', '-')}")
         for field in fields(options)
-        if (value := getattr(options, field.name)) != getattr(_NOTHING, field.name) and value != []
+        if getattr(options, field.name) != getattr(_NOTHING, field.name)
     }
     for option, flag in given.items():
         book.allow(option, flag)
@@ -212,6 +213,10 @@ def with_dice(plan: Plan, call: Called) -> Called:
             attempt = replace(attempt, terms=(*attempt.terms, Term("trivial", "trivial")))
         if wanted or not has(attempt, "trivial", *FAILING):
             attempt = replace(attempt, dice=scene.book.system.dice(call, attempt))
+        elif attempt.inspired_by:
+            scene.draft.warnings.append("No die is rolled, so the inspiration is not spent.")
+            terms = tuple(term for term in attempt.terms if term.kind != "inspiration")
+            attempt = replace(attempt, terms=terms, inspired_by=NOBODY)
         made.append(attempt)
     return replace(call, attempts=tuple(made))
 

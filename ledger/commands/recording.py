@@ -1,16 +1,23 @@
 """Writing a roll down: what is sealed first, then the call, the dice and the resolution."""
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from msgspec.structs import replace
 
 from ledger.commands.draft import Draft
 from ledger.errors import Refused
 from ledger.events import NOBODY, Called, NonceDrawn, Resolved, RulingFixed, Term
+from ledger.projections.characters import Character
+from ledger.reading.history import History
 from ledger.rules.judgement import without_totals
 from ledger.rules.system import Hands
 from ledger.words import counted, listed
+
+
+def sealed_sources(history: History, cast: Iterable[Character]) -> set[int]:
+    """What a sealed sheet adds up to stays sealed, even where one line of it was revealed."""
+    return history.hidden.union(*(who.sources.values() for who in cast if who.sealed))
 
 
 def secrets_last(call: Called, hidden: Callable[[Term], bool]) -> Called:

@@ -16,7 +16,7 @@ def reveal(draft: Draft, which: Id, note: str) -> int:
     # A nonce is opened by its player's word and by nothing else.
     opened = [e for e in about.entries.values() if e.hidden and not isinstance(e.event, NonceDrawn)]
     if not opened:
-        raise Refused(f"Nothing of #{entry.n} is sealed. The players can already see it all.")
+        raise Refused(f"#{entry.n} has nothing to reveal. The players can already see it.")
     mentioned = {who for it in opened for who in involved(it.event)} - {entry.n}
     introduce(draft, state.sheets(draft.history, mentioned).values())
     return draft.add(Revealed(entry.n, tuple(it.n for it in opened)), note=note)

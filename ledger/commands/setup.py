@@ -36,8 +36,8 @@ def add_skill(
     book, name = state.rulebook(draft.history), phrase(name, "skill's name")
     if key(name) in map(key, [*book.skills, *book.abilities, *_RESERVED]):
         raise Refused(f"'{name}' already names a skill or an ability. Choose another name.")
-    if ":" in name or "=" in name:
-        raise Refused("A skill's name cannot hold : or =. Choose another name.")
+    if not set(name).isdisjoint(":=,"):
+        raise Refused("A skill's name cannot hold a colon, an = or a comma. Choose another name.")
     if within(modifier, -MAX_BONUS, MAX_BONUS, "A modifier"):
         book.allow("modifier", "A skill's own modifier")
     if category:

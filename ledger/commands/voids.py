@@ -39,7 +39,13 @@ def undo(draft: Draft, why: str | None, note: str) -> int:
         heads = _heads(history, first)
         if heads and not any(isinstance(e.event, Voided) and e.event.undo for e in heads):
             reason = _UNDONE if why is None else phrase(why, "reason")
-            return _strike(draft, heads, Voided((), reason, undo=True), note)
+            void_n = _strike(draft, heads, Voided((), reason, undo=True), note)
+            if heads[0].n < first:
+                draft.warnings.append(
+                    f"An answer cannot be taken back alone, so all of #{heads[0].n} is voided. To "
+                    f"correct only a face, `void {void_n}`, then `amend --reroll --dice FACES`."
+                )
+            return void_n
         n = min(first, n) - 1
     raise Refused("There is nothing left to undo: the campaign's first entry stays.")
 
@@ -70,7 +76,7 @@ def _strike(draft: Draft, heads: Iterable[Entry], blank: Voided, note: str) -> i
             event = Voided(numbers, blank.why, blank.undo)
             written.append(draft.add(event, secret=secret, note=note))
     if any(isinstance(e.event, Voided | events.CharacterRenamed) for e in targets.values()):
-        _check_no_doubles(draft)
+        _check_no_doubles(draft, targets.values())
     return written[0]
 
 
@@ -108,12 +114,17 @@ def _check_amendments_fit(history: History, n: int, event: Voided) -> None:
                 raise Refused(f"Roll #{target.event.call} has changed since. `amend` it afresh.")
 
 
-def _check_no_doubles(draft: Draft) -> None:
-    read = draft.history.read(topics.ROSTER, topics.SESSIONS)
+def _check_no_doubles(draft: Draft, struck: Iterable[Entry]) -> None:
+    stirred = {topic for topic, _ in topics.index(list(struck), draft.history.fetch)}
+    imports = (topic for topic in stirred if topic.startswith(topics.IMPORTS))
+    read = draft.history.read(topics.ROSTER, topics.SESSIONS, *imports)
     after = seen([*read.entries.values(), *draft.entries], "gm").live
     held = Counter(f"characters called '{key(who.name)}'" for who in characters(after).values())
     starts = (entry.event for entry in after if isinstance(entry.event, events.SessionStarted))
     held.update(f"sessions numbered {start.number}" for start in starts)
+    keys = [entry.event.key for entry in after if isinstance(entry.event, events.RollImported)]
+    if len(set(keys)) < len(keys):
+        raise Refused("That would bring back rolls that have been imported again. They are in.")
     for what, count in held.items():
         if count > 1:
             raise Refused(f"That would leave two {what}. Rename or void the newer one first.")

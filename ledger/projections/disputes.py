@@ -9,11 +9,11 @@ from ledger.events import DisputeOpened, DisputeSettled, Entry
 @dataclass
 class Dispute:
     id: int
-    target: int
+    entry: int
     raised_by: str
     why: str
     status: str = "open"
-    reason: str | None = None
+    settlement: str | None = None
 
 
 def disputes(entries: Iterable[Entry]) -> dict[int, Dispute]:
@@ -24,5 +24,5 @@ def disputes(entries: Iterable[Entry]) -> dict[int, Dispute]:
                 found[entry.n] = Dispute(entry.n, event.target, event.raised_by, event.why)
             case DisputeSettled() if event.dispute in found:
                 found[event.dispute].status = event.decision
-                found[event.dispute].reason = event.why
+                found[event.dispute].settlement = event.why
     return found

@@ -9,7 +9,7 @@ from ledger.events import Entry, SessionEnded, SessionStarted
 @dataclass
 class Session:
     number: int
-    title: str
+    title: str | None
     started: str
     first: int
     ended: str | None = None
@@ -24,7 +24,7 @@ def sessions(entries: Iterable[Entry]) -> dict[int, Session]:
             case SessionStarted():
                 if latest and latest.last is None:
                     latest.ended, latest.last = event.at, entry.n - 1
-                latest = Session(event.number, event.title, event.at, entry.n)
+                latest = Session(event.number, event.title or None, event.at, entry.n)
                 found[event.number] = latest
             case SessionEnded() if latest and latest.number == event.number:
                 latest.ended, latest.last = event.at, entry.n

@@ -10,9 +10,9 @@ from ledger.events import CampaignStarted, Entry, SettingsChanged, SkillAdded
 class Skill:
     name: str
     ability: str
-    category: str = ""
+    category: str | None = None
     modifier: int = 0
-    entry: int | None = None
+    id: int | None = None
 
 
 @dataclass
@@ -34,6 +34,6 @@ def setup(entries: Iterable[Entry]) -> Setup:
                 state.settings.update(event.settings)
             case SkillAdded():
                 state.skills[event.name] = Skill(
-                    event.name, event.ability, event.category, event.modifier, entry.n
+                    event.name, event.ability, event.category or None, event.modifier, entry.n
                 )
     return state

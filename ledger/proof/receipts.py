@@ -16,9 +16,9 @@ class Receipt(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Receipt":
-        # A chat may wrap it in backticks or break it over lines.
-        token = "".join(text.split()).strip("`").lower()
-        found = re.fullmatch(r"([^:]+):([1-9][0-9]{0,14}):([0-9a-f]{64})", token)
+        # A chat may wrap it in backticks or break it over lines, and its label may come along.
+        token = "".join(text.split()).replace("`", "").lower()
+        found = re.fullmatch(r"(?:[^:]*:)?([^:]+):([1-9][0-9]{0,14}):([0-9a-f]{64})", token)
         if not found:
             raise Refused(
                 f"'{text[:120]}' is not a receipt. Paste all of it: the campaign's id, an entry's "

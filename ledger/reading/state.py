@@ -3,7 +3,15 @@
 from collections.abc import Collection
 
 from ledger.errors import Damaged, Refused
-from ledger.events import NOBODY, Called, Entry, RollImported, RollPart, SessionStarted
+from ledger.events import (
+    NOBODY,
+    Called,
+    Entry,
+    RollImported,
+    RollPart,
+    SessionEnded,
+    SessionStarted,
+)
 from ledger.projections.characters import Character, characters
 from ledger.projections.circumstances import Circumstances, circumstances
 from ledger.projections.retries import Task, tasks
@@ -54,8 +62,14 @@ def tasks_in(seen: Seen) -> dict[tuple[int, str], Task]:
 
 
 def current_session(history: History) -> int | None:
-    latest = next(history.backwards(topics.SESSIONS), None)
-    return latest.event.number if latest and isinstance(latest.event, SessionStarted) else None
+    ended = set()
+    for entry in history.backwards(topics.SESSIONS):
+        match entry.event:
+            case SessionEnded(number=number):
+                ended.add(number)
+            case SessionStarted(number=number):
+                return None if number in ended else number
+    return None
 
 
 def last_session(history: History) -> int:
@@ -65,7 +79,7 @@ def last_session(history: History) -> int:
 
 
 def session(history: History, which: Id) -> Session:
-    number = last_session(history) if _is_last(which) else _number(which, "a session")
+    number = last_session(history) if is_last(which) else _number(which, "a session")
     found = sessions(history.read(topics.session(number), topics.session(number + 1)).live)
     if number not in found:
         last = last_session(history)
@@ -76,7 +90,7 @@ def session(history: History, which: Id) -> Session:
 
 def number(history: History, which: Id) -> int:
     """An entry's number, as typed."""
-    if not _is_last(which):
+    if not is_last(which):
         return history.number(_number(which, "an entry"))
     for entry in history.backwards(topics.ROLLS):
         if isinstance(entry.event, Called):
@@ -111,7 +125,7 @@ def roll(history: History, which: Id) -> Roll:
     return rolls(seen.live)[entry.n]
 
 
-def _is_last(which: Id) -> bool:
+def is_last(which: Id) -> bool:
     return str(which).strip().lower() == "last"
 
 

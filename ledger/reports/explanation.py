@@ -165,7 +165,7 @@ def _odds(telling: Telling) -> Iterator[str]:
         name = "The group" if who == NOBODY else telling.page.name(who)
         exact = f" ({chance})" if 1 < chance.denominator < 100_000 else ""
         aim = "win" if call.kind == "contest" or call.opposed else "succeed"
-        yield f"{name} had a {percent(chance)}{exact} chance to {aim}."
+        yield f"{name}'s chance to {aim} was {percent(chance)}{exact}."
 
 
 def _retry(telling: Telling) -> Iterator[str]:

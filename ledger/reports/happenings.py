@@ -94,7 +94,7 @@ def _line(page: Page, entry: Entry) -> str:
         case events.CircumstanceAdded():
             return f"Circumstance {circumstance_text(event, map(name, event.characters))}"
         case events.Ended():
-            return f"Over: {mention(page, event.target)}"
+            return f"Ends {mention(page, event.target)}"
         case events.SessionStarted():
             return f"Session {event.number} begins" + f": {event.title}" * bool(event.title)
         case events.SessionEnded():
@@ -106,7 +106,10 @@ def _line(page: Page, entry: Entry) -> str:
         case events.Voided():
             more = f" and {counted(len(event.targets) - 1, 'more entry', 'more entries')}"
             what = mention(page, event.targets[0]) if event.targets else "nothing"
-            what += more * (len(event.targets) > 1)
+            # An amendment's own dice and resolution are not worth a mention.
+            whole = event.targets and page.entries.get(event.targets[0])
+            amended = whole and isinstance(whole.event, events.Amended)
+            what += more * (len(event.targets) > 1 and not amended)
             return f"{'Undoes' if event.undo else 'Voids'} {what}: {event.why}"
         case events.Revealed():
             return f"Reveals {mention(page, event.target)}"

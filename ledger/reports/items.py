@@ -51,7 +51,9 @@ class Item(Struct, kw_only=True):
         if self.rests_on_voided:
             yield "Rests on an entry that was later voided."
         for dispute in self.disputes:
-            ruling = f"{dispute.status}: {dispute.reason}" if dispute.reason else "still open"
+            ruling = (
+                f"{dispute.status}: {dispute.settlement}" if dispute.settlement else "still open"
+            )
             yield f"Disputed by {dispute.raised_by} ({dispute.why}); {ruling}"
 
 

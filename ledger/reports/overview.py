@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ledger.events import Outcome, TraitKind
 from ledger.projections import disputes as disputed
@@ -28,22 +28,23 @@ class CharacterSheet:
     npc: bool
     secret: bool
     retired: bool
-    level: int | None
-    cr: str | None
-    scores: dict[str, int | None] | None
-    proficiency_bonus: int | None
-    skills: list[str]
-    saves: list[str]
-    tools: list[str]
-    languages: list[str]
-    features: list[str]
-    conditions: list[str]
-    condition_levels: dict[str, int]
-    inspiration: bool
+    level: int | None = None
+    cr: str | None = None
+    scores: dict[str, int | None] | None = None
+    proficiency_bonus: int | None = None
+    skills: list[str] | None = None
+    saves: list[str] | None = None
+    tools: list[str] | None = None
+    languages: list[str] | None = None
+    features: list[str] | None = None
+    conditions: list[str] | None = None
+    condition_levels: dict[str, int] | None = None
+    inspiration: bool | None = None
 
     def states(self) -> list[str]:
-        held = (f"{it} {self.condition_levels.get(it, '')}".strip() for it in self.conditions)
-        return [*held, *["inspired"] * self.inspiration]
+        levels = self.condition_levels or {}
+        held = (f"{it} {levels.get(it, '')}".strip() for it in self.conditions or ())
+        return [*held, *["inspired"] * bool(self.inspiration)]
 
 
 @dataclass(frozen=True)
@@ -78,16 +79,15 @@ def sheet(book: Rulebook, who: Character) -> CharacterSheet:
 
     cr, held = who.traits.get(("cr", "")), who.worst_conditions().values()
     scores = {ability: who.number("score", ability) for ability in book.system.abilities}
-    return CharacterSheet(
-        id=who.id,
-        name=who.name,
-        npc=who.npc,
-        secret=who.sealed,
-        retired=who.retired,
+    named = CharacterSheet(who.id, who.name, who.npc, who.sealed, who.retired)
+    if not all(scores.values()):
+        return named
+    return replace(
+        named,
         level=who.number("level"),
         cr=str(cr.value) if cr else None,
-        scores=scores if all(scores.values()) else None,
-        proficiency_bonus=book.system.proficiency_bonus(who) if all(scores.values()) else None,
+        scores=scores,
+        proficiency_bonus=book.system.proficiency_bonus(who),
         skills=lines("skill"),
         saves=[line.replace(" save", "") for line in lines("save")],
         tools=lines("tool"),

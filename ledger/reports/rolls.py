@@ -115,7 +115,7 @@ class Telling:
         defends = self.call.defended and attempt.character != self.call.attempts[0].character
         rolled = result.natural is not None or result.called_out is not None
         if self.call.kind == "roll":
-            return f"{sums.dice_text(result.faces)} = {result.total}".strip()
+            return f"{sums.dice_text(result.faces)} = {result.total}".removeprefix(" = ")
         if defends and not rolled:
             return self._stands(attempt, result) + ", and declines to roll" * result.declined
         if self.call.kind == "passive":
@@ -182,5 +182,5 @@ def _origin(result: Result) -> Origin | None:
     if result.called_out is not None:
         return "entered"
     counting = [face for face in result.faces if face.role != "replaced"]
-    main = [face for face in counting if face.role == "d20"] or counting
+    main = [face for face in counting if face.role == "d20" and not face.dropped] or counting
     return main[0].origin if main else None

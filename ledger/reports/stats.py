@@ -25,7 +25,7 @@ class D20s:
     faces: list[int] = field(default_factory=lambda: [0] * 20)
     p_value: float | None = None
     flagged: bool = False
-    verdict: str = ""
+    text: str = ""
 
     def add(self, face: int) -> None:
         self.count += 1
@@ -33,13 +33,13 @@ class D20s:
 
     def test(self) -> None:
         if self.count < ENOUGH:
-            self.verdict = f"{counted(self.count, 'roll')}: too few to say. It takes {ENOUGH}."
+            self.text = f"{counted(self.count, 'roll')}: too few to say. It takes {ENOUGH}."
             return
         expected = self.count / 20
         self.p_value = _tail(sum((seen - expected) ** 2 / expected for seen in self.faces))
         self.flagged = self.p_value < SUSPECT
         often = "under 0.1%" if self.p_value < 0.001 else f"{self.p_value:.1%}"
-        self.verdict = (
+        self.text = (
             f"{'Suspect' if self.flagged else 'Nothing unusual'}: over {self.count:,} rolls, fair "
             f"dice come out at least this uneven {often} of the time (chi-squared test)."
         )

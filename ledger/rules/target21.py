@@ -38,8 +38,8 @@ def sheet_terms(character: Character, approach: Approach) -> list[Term]:
         ]
     elif not character.has(*line):
         terms.append(Term("untrained", f"not proficient in {skill.name}", sources=sources))
-    if skill.modifier and skill.entry:
-        terms.append(Term("proficiency", skill.name, skill.modifier, sources=(skill.entry,)))
+    if skill.modifier and skill.id:
+        terms.append(Term("proficiency", skill.name, skill.modifier, sources=(skill.id,)))
     return terms
 
 

@@ -185,4 +185,4 @@ def test_a_kept_word_is_compared_as_it_is_recorded(a5e, word, status):
     a5e("answer last --word 'seven herons'")
     kept = {"receipt": call["receipt"], "roll": call["id"], "nonce_entry": call["id"] - 1}
     Path("kept.json").write_text(json.dumps({"receipts": [], "words": [kept | {"word": word}]}))
-    assert a5e.run("verify --receipts kept.json")[0] == status
+    assert a5e.run("verify --receipt-file kept.json")[0] == status

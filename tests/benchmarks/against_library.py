@@ -60,7 +60,7 @@ def measure(path, scratch):
             assert saved[0].repository.get(saved[1]).count == history.upto
 
         def restore():
-            Campaign.restore(archive, scratch / f"ours{next(numbers)}.db").close()
+            Campaign.restore(scratch / f"ours{next(numbers)}.db", archive).close()
 
         ratio("bulk append: the library's time over ours", "at least 2", library_append, restore, 5)
         events.clear()

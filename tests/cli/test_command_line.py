@@ -10,7 +10,7 @@ import pytest
 
 from ledger_cli.prompt import completions
 from ledger_cli.root import campaign
-from tests.table import CAMPAIGN
+from tests.table import CAMPAIGN, holds
 
 
 def every_command(group=campaign, path=()):
@@ -66,6 +66,18 @@ def test_a_piped_shell_prints_a_line_of_json_each_and_stops_at_a_refusal(a5e):
     assert (first["total"], second, done.returncode) == (4, [], 1)
     assert "line 5" in done.stderr
     assert a5e("log")[-1]["id"] == first["id"]
+
+
+def test_hurried_typing_is_understood_or_set_right(a5e):
+    assert "--dc" in a5e.refuses("check Mira stealth 15")
+    assert "before the command" in a5e.refuses("log --json")
+    assert "Intelligence" not in a5e.refuses("check Mira in")
+    a5e("character add Pip --skill 'arcana, history' --language common,elvish")
+    assert holds(
+        a5e("character show Pip"), skills=["arcana", "history"], languages=["common", "elvish"]
+    )
+    posted = a5e.text("check Mira dex --call").splitlines()[-1]
+    assert a5e(f"verify --receipt '{posted}'")["proved_up_to"]
 
 
 def test_the_shell_completes_commands_flags_and_names(a5e):

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from tests.table import holds
 
 
@@ -104,8 +106,62 @@ def test_one_of_several_outcomes_is_overruled_by_name(a5e):
 def test_a_dispute_is_settled_once(a5e):
     n = a5e("check Tor str --dc 20 --task gate --dice 2")["id"]
     quarrel = a5e(f"dispute open {n} --by 'a bystander' --why 'he had a crowbar'")["id"]
-    assert holds(a5e("dispute list")[0], id=quarrel, target=n, status="open")
+    assert holds(a5e("dispute list")[0], id=quarrel, entry=n, status="open")
     a5e(f"dispute settle {quarrel} --overrule success --why 'so he did'")
     assert a5e("retries") == []
-    assert holds(a5e(f"explain {n}")["disputes"][0], status="overruled", reason="so he did")
+    assert holds(a5e(f"explain {n}")["disputes"][0], status="overruled", settlement="so he did")
     assert "already settled" in a5e.refuses(f"dispute settle {quarrel} --uphold --why no")
+    assert "dispute list" in a5e.refuses("dispute settle 2 --uphold --why no")
+
+
+def test_last_settles_the_newest_open_dispute(a5e):
+    a5e.play("dispute open 2 --by Tor --why 'too nimble'\ncheck Tor str")
+    a5e("dispute settle last --uphold --why 'she rolled it'")
+    assert holds(a5e("dispute list")[0], entry=2, status="upheld")
+
+
+def test_advantage_remembered_late_adds_a_second_d20(a5e):
+    a5e("check Mira stealth --dc 15 --dice 4")
+    assert holds(a5e("amend --adv --dice 12"), natural=12, outcome="success")
+    assert holds(a5e("amend --dis"), natural=4, outcome="failure")
+    assert a5e("verify")["ok"]
+    a5e("check Mira stealth --total 9")
+    assert "--reroll" in a5e.refuses("amend --adv")
+
+
+def test_a_late_die_that_is_kept_gives_the_roll_its_origin(a5e):
+    a5e.play("check Mira dex --call\nanswer last --word sevenherons")
+    face = 1 if a5e("explain last")["natural"] > 1 else 20
+    assert a5e(f"amend {'--dis' if face == 1 else '--adv'} --dice {face}")["origin"] == "entered"
+
+
+def test_amending_a_total_that_was_contested_warns(a5e):
+    n = a5e("check Mira stealth --dice 10")["id"]
+    later = a5e(f"check Tor perception --against {n} --dice 15")["id"]
+    assert f"overrule {later}" in a5e(f"amend {n} --mod -5")["warnings"][0]
+
+
+def test_undoing_one_answer_says_that_the_whole_roll_goes(a5e):
+    n = a5e("save party dex --dc 9 --call")["id"]
+    a5e.play("answer last --as Mira\nanswer last --as Tor --dice 3")
+    assert f"all of #{n}" in a5e("undo")["warnings"][0]
+
+
+def test_undoing_a_session_start_goes_back_to_the_session_before(a5e):
+    a5e.play("session start A\nsession start B\nundo")
+    assert a5e("check Tor str")["session"] == 1
+    assert a5e("session end")["text"] == "Session 1 ends"
+
+
+def test_an_import_that_was_made_again_cannot_come_back_twice(a5e):
+    Path("rolls.csv").write_text("Character,Total,Natural\nMira,12,9\nTor,8,4\n")
+    void = a5e.play("import rolls.csv\nundo")["id"]
+    a5e("import rolls.csv")
+    assert "imported again" in a5e.refuses(f"void {void} --why back")
+    a5e.play(f"undo\nvoid {void} --why back")
+    assert a5e("stats")["d20"]["count"] == 2
+
+
+def test_inspiration_is_not_spent_where_no_die_falls(a5e):
+    a5e.play("inspiration grant Mira\ncheck Mira dex --trivial --inspiration")
+    assert a5e("character show Mira")["inspiration"]

@@ -36,7 +36,7 @@ def test_an_npc_is_unknown_until_it_rolls_and_then_only_by_name(a5e):
         "character show Ogr3 --view player"
     )
     a5e.play("check Ogre str --dc 10\ncondition add Ogre poisoned")
-    assert holds(a5e("character show Ogre --view player"), scores=None, cr=None, conditions=[])
+    assert holds(a5e("character show Ogre --view player"), scores=None, cr=None, conditions=None)
     a5e("reveal 4")
     assert a5e("character show Ogre --view player")["cr"] == "2"
 
@@ -101,3 +101,33 @@ def test_a_defence_can_be_a_joint_roll(target21):
     assert target21("contest Dave:str Richard --dice 20")["receipt"]
     assert target21("answer last --word sevenherons")["results"][1]["origin"] == "joint"
     assert target21("verify")["ok"]
+
+
+@pytest.mark.parametrize("change", ["condition add Ogre poisoned", "character set Ogre --dex 14"])
+@pytest.mark.parametrize("first", ["check Ogre str", "note unseen"])
+def test_revealing_one_line_of_a_sealed_sheet_leaves_an_honest_ledger(a5e, first, change):
+    a5e(first)
+    a5e(f"reveal {a5e(change)['id']}")
+    assert a5e("check Ogre dex --dc 10 --view player")["total"] is None
+    assert a5e("verify --view player")["problems"] == []
+    a5e("reveal last")
+    assert a5e("verify --view player")["problems"] == []
+
+
+def test_a_public_level_of_fatigue_adds_to_a_secret_one(a5e):
+    a5e.play("condition add Tor fatigue --secret\ncondition add Tor fatigue")
+    assert a5e("character show Tor")["condition_levels"] == {"fatigue": 2}
+    assert a5e("character show Tor --view player")["condition_levels"] == {"fatigue": 1}
+
+
+def test_what_befalls_a_sealed_npc_alone_is_sealed_and_unknown_values_are_null(a5e):
+    a5e("check Ogre str")
+    assert a5e("circumstance add aura --for Ogre --mod +2")["secret"]
+    assert not a5e("circumstance add fog --for Ogre,Mira --mod -2")["secret"]
+    assert holds(a5e("character show Ogre --view player"), skills=None, conditions=None)
+
+
+def test_a_secret_player_character_may_defend_and_the_ledger_verifies(target21):
+    target21("character add Masked --secret")
+    assert target21("contest Dave:str Masked --dice 19")["status"] == "waiting"
+    assert target21("verify --view player")["problems"] == []

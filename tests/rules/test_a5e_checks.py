@@ -211,7 +211,7 @@ def test_fatigue_comes_and_goes_a_level_at_a_time(a5e):
     a5e("condition add Tor fatigue")
     assert a5e("check Tor str --dice 15")["natural"] == 15
     a5e.play("condition add Tor fatigue\ncondition add Tor fatigue")
-    a5e("condition end Tor fatigue --level 1")
+    a5e("condition end Tor fatigue --levels 1")
     assert a5e("character show Tor")["condition_levels"] == {"fatigue": 2}
     assert "1 to 7" in a5e.refuses("condition add Tor fatigue --level 8")
 

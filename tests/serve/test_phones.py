@@ -46,7 +46,7 @@ def downloads(page):
             page.locator(link).click()
         assert download.value.suggested_filename == name
         download.value.save_as(name)
-    return "verify players.jsonl --receipts receipts.json"
+    return "verify players.jsonl --receipt-file receipts.json"
 
 
 def test_two_players_roll_a_contest_dispute_it_reconnect_and_verify(a5e, serve, join):

@@ -168,7 +168,7 @@ def fuzz_archives(table, rng, runs):
             path.write_bytes(data)
         try:
             caught += not ledger.verify_archive(path).ok
-            ledger.Campaign.restore(path, "fuzzed.db").close()
+            ledger.Campaign.restore("fuzzed.db", path).close()
         except ledger.Refused:
             pass
         Path("fuzzed.db").unlink(missing_ok=True)
