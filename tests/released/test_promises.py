@@ -1,0 +1,82 @@
+"""What a release offered keeps working, and what it stored keeps opening.
+
+The ledgers, archives and answers here are as a release made them, and are never made again.
+The answers leave out prose, which may be reworded.
+"""
+
+import json
+import shutil
+import typing
+from pathlib import Path
+
+import pytest
+
+from ledger import events
+from tests.released.offered import offered, released
+
+HERE = Path(__file__).parent
+LEDGERS = sorted(HERE.glob("*.db"))
+each_ledger = pytest.mark.parametrize("stored", LEDGERS, ids=lambda path: path.stem)
+
+
+def needed(words):
+    return {word for word in words if word.endswith("!")}
+
+
+def test_nothing_that_was_offered_is_gone_or_needs_more():
+    now = offered()
+    for subject, words in released().items():
+        assert words - needed(words) <= now[subject], subject
+        assert needed(now[subject]) <= needed(words), subject
+
+
+def test_all_that_is_offered_is_on_the_list():
+    promised = released()
+    new = {subject: words - promised.get(subject, set()) for subject, words in offered().items()}
+    assert not any(new.values()), "run `python -m tests.released.offered`"
+
+
+def test_the_archives_hold_every_kind_of_event():
+    archives = b"".join(path.read_bytes() for path in HERE.glob("*.jsonl"))
+    lines = list(map(json.loads, archives.splitlines()))
+    texts = [line["entry"] for line in lines]
+    texts += [line["opening"]["event"] for line in lines if "opening" in line]
+    kinds = {kind.__struct_config__.tag for kind in typing.get_args(events.AnyEvent)}
+    assert {json.loads(text)["type"] for text in texts} == kinds
+
+
+def cut_to(answer, expected):
+    """Without the keys that have been added since."""
+    if isinstance(answer, dict) and isinstance(expected, dict):
+        return {key: cut_to(it, expected[key]) for key, it in answer.items() if key in expected}
+    if isinstance(answer, list) and isinstance(expected, list) and len(answer) == len(expected):
+        return list(map(cut_to, answer, expected))
+    return answer
+
+
+def check_and_play_on(table, stored):
+    answers = json.loads(stored.with_suffix(".json").read_bytes())
+    for line, expected in answers.items():
+        assert cut_to(table(line), expected) == expected, line
+    table.text("export --view gm -o again.jsonl")
+    archive = stored.with_suffix(".jsonl").read_bytes()
+    assert Path("again.jsonl").read_bytes().splitlines() == archive.splitlines()
+
+    assert "cannot try again" in table.refuses("check Mira str --task portcullis")
+    assert table("answer last --word 'a later version'")["origin"] == "joint"
+    table.play("amend --mod +1\ncircumstance add lever --reopens\ncheck Mira str --task portcullis")
+    for view in ("gm", "player"):
+        assert table(f"verify --view {view} --receipt {answers['receipt']['receipt']}")["ok"]
+
+
+@each_ledger
+def test_a_released_ledger_opens_verifies_and_goes_on(new_table, stored):
+    check_and_play_on(new_table(shutil.copy(stored, ".")), stored)
+
+
+@each_ledger
+def test_a_released_archive_verifies_restores_and_goes_on(empty, stored):
+    archive = shutil.copy(stored.with_suffix(".jsonl"), ".")
+    assert empty(f"verify {archive}")["ok"]
+    empty(f"restore {archive}")
+    check_and_play_on(empty, stored)
