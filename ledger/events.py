@@ -4,6 +4,7 @@ These are the stored format: tags, field names and defaults never change, since 
 default is left out. A character is known by the number of the entry that added it.
 """
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -335,6 +336,12 @@ class Entry(Struct, frozen=True, gc=False):
     event: AnyEvent
     sealed: bool = False
     hidden: bool = False
+
+
+def among(entries: Iterable[Entry], *kinds: type[Event]) -> list[Entry]:
+    """Most entries are none of a fold's business, and this passes them far faster than `match`."""
+    wanted = set(kinds)
+    return [entry for entry in entries if type(entry.event) in wanted]
 
 
 def corrected(event: AnyEvent) -> tuple[int, ...]:

@@ -8,6 +8,12 @@ from ledger.events import ConditionAdded, Entry, Trait, TraitKind
 
 Line = tuple[TraitKind, str]
 
+_BEARING = (
+    events.Called, events.ConditionAdded, events.Ended, events.InspirationGranted,
+    events.CharacterAdded, events.CharacterIntroduced, events.SheetChanged,
+    events.CharacterRenamed, events.CharacterRetired,
+)  # fmt: skip
+
 
 @dataclass
 class Character:
@@ -60,7 +66,7 @@ def characters(
     entries: Iterable[Entry], so_far: dict[int, Character] | None = None
 ) -> dict[int, Character]:
     cast = {} if so_far is None else so_far
-    for entry in entries:
+    for entry in events.among(entries, *_BEARING):
         match event := entry.event:
             case events.Called():
                 for attempt in event.attempts:

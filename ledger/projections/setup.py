@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ledger.events import CampaignStarted, Entry, SettingsChanged, SkillAdded
+from ledger.events import CampaignStarted, Entry, SettingsChanged, SkillAdded, among
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Setup:
 
 def setup(entries: Iterable[Entry]) -> Setup:
     state = Setup()
-    for entry in entries:
+    for entry in among(entries, CampaignStarted, SettingsChanged, SkillAdded):
         match event := entry.event:
             case CampaignStarted() if entry.n == 1:
                 state = Setup(event.id, event.name, event.rules, dict(event.settings))
