@@ -151,7 +151,7 @@ class Database:
 
 
 def _sqlite(uri: str) -> sqlite3.Connection:
-    connection = sqlite3.connect(uri, BUSY_SECONDS, uri=True, check_same_thread=False)
+    connection = sqlite3.connect(uri, timeout=BUSY_SECONDS, uri=True, check_same_thread=False)
     # People copy and sync this file. With a rollback journal, unlike a WAL, an idle one is whole.
     connection.execute("PRAGMA synchronous = EXTRA")
     return connection
