@@ -85,10 +85,11 @@ def stats(history: History, typed: str | None, session: Id | None) -> Stats:
     for page, it in log.told(history, session):
         if it.voided or not isinstance(it, RollItem):
             continue
-        chances = _chances(page, it.id)
-        for person in it.results:
-            name = person.character or "GM"
-            for luck in (everyone, each[name]) if whose is None or key(name) in whose else ():
+        named = ((person.character or "GM", person) for person in it.results)
+        asked = [(name, person) for name, person in named if whose is None or key(name) in whose]
+        chances = _chances(page, it.id) if asked else {}
+        for name, person in asked:
+            for luck in (everyone, each[name]):
                 luck.add(person.faces)
                 if name in chances and person.outcome and person.origin:
                     luck.checks += 1
