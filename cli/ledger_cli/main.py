@@ -23,3 +23,4 @@ def run() -> None:
         sys.exit(execute(sys.argv[1:], desk))
     finally:
         desk.close()
+        gc.freeze()  # Or Python collects once more as it exits, which the GM would wait for.

@@ -101,9 +101,9 @@ class Database:
                     self.close()
 
     def query(self, statement: Executable, values: Mapping[str, object] | None = None) -> list[Any]:
-        with self.explained():
-            result = self.connection.execute(statement, values)
-            return list(result.all()) if result.returns_rows else []
+        """The driver's own tuples: no column needs converting, and wrapping slows a replay."""
+        with self.explained(), self.connection.execute(statement, values) as result:
+            return list(result.cursor.fetchall()) if result.returns_rows else []
 
     def insert(self, table: Table, rows: Sequence[tuple[object, ...]]) -> None:
         """Plain tuples go to the driver several times as fast as mappings do."""
@@ -154,4 +154,6 @@ def _sqlite(uri: str) -> sqlite3.Connection:
     connection = sqlite3.connect(uri, timeout=BUSY_SECONDS, uri=True, check_same_thread=False)
     # People copy and sync this file. With a rollback journal, unlike a WAL, an idle one is whole.
     connection.execute("PRAGMA synchronous = EXTRA")
+    # A topic's entries lie on a page each, and in a large ledger overflow the default of 2 MB.
+    connection.execute("PRAGMA cache_size = -16000")
     return connection

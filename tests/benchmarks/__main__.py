@@ -1,11 +1,14 @@
 """python -m tests.benchmarks [PART]... [--keep FOLDER]"""
 
+import compileall
 import random
 import tempfile
 from pathlib import Path
 
 import click
 
+import ledger
+import ledger_cli
 from tests.benchmarks import against_library, campaigns, growth, imports, players
 from tests.benchmarks.measuring import report
 from tests.conftest import A5E
@@ -22,6 +25,8 @@ PARTS = ("library", "commands", "whole", "imports", "kills", "players")
 def main(parts, keep):
     """Print the table of docs/performance.md."""
     parts = parts or PARTS
+    for package in (ledger, ledger_cli):  # As installing does, and has done for the libraries.
+        compileall.compile_dir(package.__path__[0], quiet=1)
     # Not the system's temporary folder, which may be in memory and make every commit free.
     with tempfile.TemporaryDirectory(dir=keep or ".") as folder:
         scratch = Path(folder).resolve()

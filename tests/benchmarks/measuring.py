@@ -15,7 +15,9 @@ def seconds(work):
 
 def medians(*works, runs):
     gc.collect()
+    gc.freeze()  # So that neither side pays for walking what the benchmark itself has loaded.
     timings = [[seconds(work) for work in works] for _ in range(runs)]
+    gc.unfreeze()
     return [statistics.median(column) for column in zip(*timings, strict=True)]
 
 
