@@ -72,7 +72,7 @@ def amend(draft: Draft, which: Id, change: Amendment) -> int:
     if change.reroll or change.dice is not None:
         _check_reroll(roll, whose[0], change)
         throws[whose[0]] = Throw(dice=change.dice)
-    trial = replace(roll, versions=[*roll.versions, Version(0, event, None, [])])
+    trial = replace(roll, versions=(*roll.versions, Version(0, event, None)))
     hands = hands_of(trial, throws=throws, draw=drawn)
     verdict = judge(call, hands)
     recording.check_all_used(draft, hands, {who.id: who.name for who in cast})

@@ -26,7 +26,7 @@ class Version(Struct, gc=False):
     n: int
     event: Called | Amended
     ruling: RulingFixed | None
-    parts: list[Entry]
+    parts: tuple[Entry, ...] = ()
     resolution: Resolved | None = None
 
     @property
@@ -51,7 +51,7 @@ class Roll(Struct, gc=False):
     called: Called
     sealed: bool
     hidden: bool
-    versions: list[Version]
+    versions: tuple[Version, ...]
     verdict: Resolved | None = None
     overrulings: tuple[Entry, ...] = ()
 
@@ -106,22 +106,22 @@ def rolls(entries: Iterable[Entry]) -> dict[int, Roll]:
         event = entry.event
         # Exact types, and the commonest first: this loop is most of a replay.
         if type(event) is Called:
-            first = Version(entry.n, event, rulings.get(event.ruling), [])
-            found[entry.n] = Roll(entry.n, event, entry.sealed, entry.hidden, [first])
+            first = Version(entry.n, event, rulings.get(event.ruling))
+            found[entry.n] = Roll(entry.n, event, entry.sealed, entry.hidden, (first,))
         elif type(event) is DiceFell or type(event) is Declined:
             if roll := found.get(event.call):
-                roll.versions[-1].parts.append(entry)
+                roll.versions[-1].parts += (entry,)
         elif type(event) is Resolved:
             if roll := found.get(event.call):
                 version = roll.versions[-1]
-                version.parts.append(entry)
+                version.parts += (entry,)
                 if version.resolution is None or version.resolution.status == "waiting":
                     version.resolution = roll.verdict = event
         elif type(event) is RulingFixed:
             rulings[entry.n] = event
         elif type(event) is Amended:
             if roll := found.get(event.call):
-                roll.versions.append(Version(entry.n, event, rulings.get(event.ruling), []))
+                roll.versions += (Version(entry.n, event, rulings.get(event.ruling)),)
                 roll.verdict = None
         elif type(event) is Overruled and (roll := found.get(event.call)) and roll.verdict:
             roll.overrulings += (entry,)

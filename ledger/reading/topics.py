@@ -63,11 +63,6 @@ def waiting(who: int) -> str:
 
 def of(entry: Entry, fetch: Fetch) -> set[str]:
     """`fetch` gives earlier entries, whose topics pass to whatever follows them up."""
-
-    def inherited(*numbers: int) -> set[str]:
-        earlier = fetch([n for n in numbers if n < entry.n])
-        return set(map(about, numbers)).union(*(of(target, fetch) for target in earlier))
-
     match event := entry.event:
         case events.DiceFell():
             opens = (OPENINGS, about(event.nonce_entry)) if event.nonce_entry else ()
@@ -76,7 +71,7 @@ def of(entry: Entry, fetch: Fetch) -> set[str]:
             spent = {character(a.inspired_by) for a in event.attempts if a.inspired_by}
             return {ROLLS, *spent, *_at_stake(event), *_awaited(event)}
         case events.Resolved() | events.Overruled() | events.Amended():
-            found = {about(event.call), *_awaited(event)}
+            found = {about(event.call), *(_awaited(event) if type(event) is events.Amended else ())}
             for call in fetch([event.call]) if event.call < entry.n else ():
                 found.update(_at_stake(call.event) if isinstance(call.event, Called) else ())
             return found
@@ -103,14 +98,19 @@ def of(entry: Entry, fetch: Fetch) -> set[str]:
         case events.SessionStarted() | events.SessionEnded():
             return {SESSIONS, session(event.number)}
         case events.Ended():
-            return inherited(event.target)
+            return _inherited(entry, [event.target], fetch)
         case events.Voided():
-            return inherited(*event.targets) - {UNOPENED}
+            return _inherited(entry, event.targets, fetch) - {UNOPENED}
         case events.Revealed():
-            return inherited(*event.opens) - {UNOPENED} | {OPENINGS}
+            return _inherited(entry, event.opens, fetch) - {UNOPENED} | {OPENINGS}
         case events.DisputeOpened() | events.DisputeSettled():
             return {DISPUTES, about(event.target)}
     return set()
+
+
+def _inherited(entry: Entry, numbers: Collection[int], fetch: Fetch) -> set[str]:
+    earlier = fetch([n for n in numbers if n < entry.n])
+    return set(map(about, numbers)).union(*(of(target, fetch) for target in earlier))
 
 
 def _at_stake(call: Called) -> list[str]:
@@ -118,9 +118,8 @@ def _at_stake(call: Called) -> list[str]:
     return [*found, CONTESTS] if call.kind == "contest" or call.opposed else found
 
 
-def _awaited(event: events.AnyEvent) -> list[str]:
-    attempts = event.attempts if isinstance(event, Called | events.Amended) else ()
-    return [waiting(attempt.character) for attempt in attempts if attempt.nonce_entry]
+def _awaited(event: Called | events.Amended) -> list[str]:
+    return [waiting(attempt.character) for attempt in event.attempts if attempt.nonce_entry]
 
 
 def index(entries: Collection[Entry], fetch: Fetch) -> list[tuple[str, int]]:
