@@ -11,7 +11,7 @@ from ledger.events import CampaignStarted
 from ledger.progress import Progress, counter
 from ledger.proof import archive, chain
 from ledger.proof.chain import Row
-from ledger.reading.history import History, readable
+from ledger.reading.history import PAGE, History, readable
 from ledger.store.opening import new_store
 from ledger.store.rows import Store, batches
 
@@ -22,7 +22,7 @@ def restore(path: Path, location: str, progress: Progress | None) -> None:
     def rows() -> Iterator[Row]:
         for count, (place, row) in enumerate(archive.read(path), 1):
             places[count] = place
-            places.pop(count - 10_000, None)
+            places.pop(count - 2 * PAGE, None)
             if isinstance(row, str):
                 raise Damaged(count, row)
             if count == 1:
@@ -32,7 +32,7 @@ def restore(path: Path, location: str, progress: Progress | None) -> None:
     advance = counter(progress, None)
     with new_store(location) as store:
         try:
-            for batch in batches(chain.checked(rows())):
+            for batch in batches(chain.checked(rows()), PAGE):
                 decoded = list(map(chain.entry_of, batch))
                 if decoded[0].n == 1 and not isinstance(decoded[0].event, CampaignStarted):
                     raise Damaged(1, "it does not start a campaign")
@@ -93,7 +93,7 @@ def _verify_rows(
     """The audit looks back at earlier entries, so they go to a scratch database, not to memory."""
     advance = counter(progress, None)
     with new_store("") as store:
-        for batch in batches(rows):
+        for batch in batches(rows, PAGE):
             store.append(batch, readable(batch))
             advance(len(batch))
         history = History(store, store.head()[0])

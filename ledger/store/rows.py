@@ -115,7 +115,7 @@ class Store:
         with self.database.transaction(entries):
             head, _ = self.head()
             self.database.query(delete(topics))
-            for page in pages(self, 1, head, _BATCH):
+            for page in pages(self, 1, head):
                 self.database.insert(topics, self.index_of(readable(page)))
                 advance(len(page))
         return head
