@@ -163,7 +163,7 @@ class Record:
     def _roll(self, roll: Roll, cmd: int, after: History) -> None:
         version = roll.versions[-1]
         if version.n >= cmd:
-            known = self.known if version.n == roll.n else Known.before(roll, after)
+            known = self.known if self.known.changed < roll.n else Known.before(roll, after)
             for fault in terms.faults(roll, known, after.at(roll.n - 1), self.found.unopened):
                 self.found.report(version.n, fault)
             sources = (n for a in roll.call().attempts for term in a.terms for n in term.sources)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
 from itertools import product
+from typing import get_args
 
 from ledger import events, rules
 from ledger.events import Attempt, Called, Entry, Term, involved
@@ -19,6 +20,7 @@ from ledger.rules.system import RETRYING, approach_of, derived
 from ledger.words import key
 
 _SETUP = (events.CampaignStarted, events.SettingsChanged, events.SkillAdded)
+_ROLLING = {Called, events.Amended, *get_args(events.RollPart)}
 
 
 @dataclass
@@ -28,6 +30,8 @@ class Known:
     setup: Setup = field(default_factory=Setup)
     cast: dict[int, Character] = field(default_factory=dict)
     standing: Circumstances = field(default_factory=dict)
+    changed: int = 0
+    """The last entry that may have changed what terms a roll is due."""
 
     @classmethod
     def before(cls, roll: Roll, history: History) -> "Known":
@@ -38,6 +42,9 @@ class Known:
         characters(command, self.cast)
         circumstances(command, self.standing)
         for entry in command:
+            if type(entry.event) in _ROLLING:
+                continue
+            self.changed = entry.n
             if isinstance(entry.event, (*_SETUP, events.Voided)):
                 self._reread(topics.of(entry, after.fetch), after)
 

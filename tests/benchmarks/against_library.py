@@ -1,6 +1,7 @@
 """Replay and bulk append, beside the `eventsourcing` library holding the same events."""
 
 import json
+from functools import partial
 from itertools import count
 
 from eventsourcing.application import Application
@@ -16,7 +17,9 @@ from ledger.projections.sessions import sessions
 from ledger.projections.setup import setup
 from ledger.projections.standings import standings
 from ledger.proof import chain
+from ledger.reading.history import PAGE
 from ledger.reading.seen import seen
+from ledger.store.opening import new_store
 from ledger.store.rows import batches
 from tests.benchmarks.measuring import ratio
 
@@ -42,7 +45,8 @@ def measure(path, scratch):
     with Campaign.open(path) as campaign:
         campaign.export("jsonl", archive, view="gm")
         history = campaign._history()
-        events = [json.loads(row[4] or row[1]) for row in history.scan()]
+        rows = list(history.scan())
+        events = [json.loads(row[4] or row[1]) for row in rows]
 
         def library_append():
             name = str(scratch / f"library{next(numbers)}.db")
@@ -59,15 +63,15 @@ def measure(path, scratch):
         def library_replay():
             assert saved[0].repository.get(saved[1]).count == history.upto
 
+        def append():
+            with new_store(str(scratch / f"ours{next(numbers)}.db")) as store:
+                for batch in batches(chain.checked(rows), PAGE):
+                    store.append(batch, list(map(chain.entry_of, batch)))
+
         def restore():
             Campaign.restore(scratch / f"ours{next(numbers)}.db", archive).close()
 
-        ratio("bulk append: the library's time over ours", "at least 2", library_append, restore, 5)
-        events.clear()
-        ratio(
-            "replay: the library's time over ours",
-            "at least 5",
-            library_replay,
-            lambda: replay(history),
-            7,
-        )
+        ratio("bulk append: the library's time over ours", "at least 2", library_append, append, 9)
+        ratio("the same, over a whole `restore` from a file", "", library_append, restore, 9)
+        ours = partial(replay, history)
+        ratio("replay: the library's time over ours", "at least 5", library_replay, ours, 21)

@@ -2,12 +2,13 @@
 
 import shutil
 import sqlite3
+import statistics
 import subprocess
 import sys
 from functools import partial
 
 from tests.benchmarks.campaigns import NAMES
-from tests.benchmarks.measuring import process, ratio, report, seconds
+from tests.benchmarks.measuring import command, ratio, report
 from tests.table import CAMPAIGN, Table
 
 
@@ -40,17 +41,19 @@ def commands(paths, scratch):
 
 
 def whole_ledger(tenth, whole, scratch):
-    """One run each: they take long enough not to need more."""
+    """The long run stands amid ten short ones, so that both sides meet a slow spell alike."""
     for name, line in (
         ("`verify`", "--db {db} verify"),
-        ("archive export", "--db {db} export --view gm -o {scratch}/{size}.jsonl"),
-        ("`restore`", "--db {scratch}/restored{size}.db restore {scratch}/{size}.jsonl"),
-        ("`rebuild`", "--db {scratch}/restored{size}.db rebuild"),
+        ("archive export", "--db {db} export --view gm -o {scratch}/{run}.jsonl"),
+        ("`restore`", "--db {scratch}/restored{run}.db restore {scratch}/{run}.jsonl"),
+        ("`rebuild`", "--db {scratch}/restored{run}.db rebuild"),
     ):
-        peaks, times = [], []
-        for db in (tenth, whole):
-            words = [word.format(db=db, scratch=scratch, size=db.stem) for word in line.split()]
-            times.append(seconds(lambda w=words, p=peaks: p.append(process(*CAMPAIGN[1:], *w))))
-        detail = f"{times[1]:.1f} s / {times[0]:.1f} s"
-        report(f"{name}: ten times the entries", f"{times[1] / times[0]:.1f}", "at most 12", detail)
-        report(f"{name}: peak memory at a million entries", f"{peaks[1]:.0f} MB", "200 MB")
+        runs = []
+        for run, db in enumerate([tenth] * 5 + [whole] + [tenth] * 5):
+            words = (word.format(db=db, scratch=scratch, run=run) for word in line.split())
+            runs.append(command(*words))
+        long, peak = runs.pop(5)
+        short = statistics.mean(duration for duration, _ in runs)
+        detail = f"{long:.1f} s / {short:.1f} s"
+        report(f"{name}: ten times the entries", f"{long / short:.1f}", "at most 12", detail)
+        report(f"{name}: peak memory at a million entries", f"{peak:.0f} MB", "200 MB")

@@ -4,9 +4,8 @@ import json
 import random
 
 from ledger import Campaign
-from tests.benchmarks.measuring import process, report, seconds
+from tests.benchmarks.measuring import command, report
 from tests.imports.test_chat_logs import die, inline, message, span
-from tests.table import CAMPAIGN
 
 
 def _spreadsheet(n, face):
@@ -26,15 +25,15 @@ def _roll20(n, face):
 def measure(scratch):
     rng = random.Random(1)
     for name, line in (("spreadsheet", _spreadsheet), ("Foundry", _foundry), ("Roll20", _roll20)):
-        peaks, times = [], []
+        runs = []
         for rolls in (12_000, 120_000):
             file, db = scratch / f"{name}{rolls}", scratch / f"{name}{rolls}.db"
             file.write_text("\n".join(line(n, rng.randint(1, 20)) for n in range(rolls)))
             Campaign.create(db, "Imports", "a5e").close()
-            words = [*CAMPAIGN[1:], "--db", db, "import", file]
-            times.append(seconds(lambda w=words, p=peaks: p.append(process(*w))))
+            runs.append(command("--db", db, "import", file))
             with Campaign.open(db) as campaign:
                 assert campaign._history().upto == rolls + 1
+        times, peaks = zip(*runs, strict=True)
         value = f"time {times[1] / times[0]:.1f}, memory {peaks[1] / peaks[0]:.1f}"
         detail = f"{times[1]:.1f} s and {peaks[1]:.0f} MB for the larger"
         report(f"import, {name}: 120,000 rolls over 12,000", value, "at most 10", detail)

@@ -6,6 +6,8 @@ import subprocess
 import sys
 import time
 
+from tests.table import CAMPAIGN
+
 
 def seconds(work):
     start = time.perf_counter()
@@ -21,17 +23,17 @@ def medians(*works, runs):
     return [statistics.median(column) for column in zip(*timings, strict=True)]
 
 
-def process(*arguments):
-    """Runs Python, and returns its peak memory in MB."""
+def command(*words):
+    """Runs `campaign` as a process, and returns its seconds and its peak memory in MB."""
     # A child's peak starts at its parent's size, so a small process stands between.
     watcher = (
         "import resource, subprocess, sys\n"
         "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)\n"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    command = [sys.executable, "-c", watcher, sys.executable, *map(str, arguments)]
-    peak = int(subprocess.run(command, check=True, capture_output=True).stdout)
-    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+    start = time.perf_counter()
+    peak = int(subprocess.check_output([sys.executable, "-c", watcher, *CAMPAIGN, *words]))
+    return time.perf_counter() - start, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def report(measure, value, target, detail=""):
