@@ -221,6 +221,17 @@ class Called(Event, frozen=True, tag="call"):
     no_critical: bool = False
     ruling: Number | None = None
 
+    @property
+    def actors(self) -> tuple[Attempt, ...]:
+        """Where one side only defends, the task is the actor's alone."""
+        return self.attempts[:1] if self.defended else self.attempts
+
+    def defends(self, character: int) -> bool:
+        return self.defended and character != self.attempts[0].character
+
+    def attempt(self, character: int) -> Attempt:
+        return next(attempt for attempt in self.attempts if attempt.character == character)
+
 
 class DiceFell(Event, frozen=True, tag="dice"):
     """A character's one throw, or `extra` dice that the rules asked for besides."""
@@ -338,7 +349,7 @@ class Entry(Struct, frozen=True, gc=False):
     hidden: bool = False
 
 
-def among(entries: Iterable[Entry], *kinds: type[Event]) -> list[Entry]:
+def of_kinds(entries: Iterable[Entry], *kinds: type[Event]) -> list[Entry]:
     """Most entries are none of a fold's business, and this passes them far faster than `match`."""
     wanted = set(kinds)
     return [entry for entry in entries if type(entry.event) in wanted]

@@ -86,7 +86,7 @@ def _judged_again(roll: Roll, recorded: Resolved) -> Iterator[str]:
         return
     if any(hand.unused for hand in hands.values()):
         yield "more dice fell than the roll takes"
-    for attempt in call.attempts[:1] if call.defended else call.attempts:
+    for attempt in call.actors:
         if not attempt.dice and not forced(attempt) and call.kind not in ("passive", "roll"):
             yield "no dice fell, though the outcome was open"
     again = without_totals(again) if call.ruling else again

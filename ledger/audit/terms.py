@@ -10,6 +10,7 @@ from ledger import events, rules
 from ledger.events import Attempt, Called, Entry, Term, involved
 from ledger.projections.characters import Character, characters
 from ledger.projections.circumstances import Circumstances, circumstances
+from ledger.projections.retries import LOCKING
 from ledger.projections.rolls import Roll, rolls
 from ledger.projections.setup import Setup
 from ledger.reading import state, topics
@@ -113,8 +114,7 @@ def _expected(
 ) -> Counter[Term]:
     skill = book.skills[attempt.skill] if attempt.skill else None
     terms = book.terms(who, approach_of(call.kind, attempt, skill), call.task, standing)
-    defends = call.defended and who.id != call.attempts[0].character
-    if call.task and call.kind in ("check", "group", "contest") and not defends:
+    if call.task and call.kind in LOCKING and not call.defends(who.id):
         tasks = state.tasks_in(before.read(topics.task(who.id, call.task)))
         terms += book.retry_terms(tasks.get((who.id, key(call.task))), standing)
     return Counter(terms)

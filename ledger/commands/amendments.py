@@ -5,13 +5,14 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from ledger import rules
-from ledger.commands import modifiers, recording
+from ledger.commands import recording
 from ledger.commands.attempts import ADVANTAGE, DISADVANTAGE, Scene, check_allowed, specialties
 from ledger.commands.draft import Draft
 from ledger.dice.faces import drawn
 from ledger.dice.hand import Throw
 from ledger.errors import Refused
 from ledger.events import Amended, Attempt, Called, Term
+from ledger.projections.characters import Character
 from ledger.projections.rolls import Roll, Version
 from ledger.reading import names, state, topics
 from ledger.requests import Amendment, Id, Options
@@ -57,13 +58,14 @@ def amend(draft: Draft, which: Id, change: Amendment) -> int:
     still_sealed = ruling is not None and old.ruling in draft.history.hidden
     sealed = [t for terms in ruling.terms.values() for t in terms] if ruling else []
     sealed, had = sealed * still_sealed, [t for a in old.attempts for t in a.terms]
+    secrets = recording.sealed_sources(then, cast)
 
     def hidden(term: Term) -> bool:
         if roll.hidden or term in had:
             return term in sealed
         # A die that came before a sealed one would be handed that one's face.
         behind = term.kind == "dice" and any(earlier.kind == "dice" for earlier in sealed)
-        return behind or not recording.sealed_sources(then, cast).isdisjoint(term.sources)
+        return behind or not secrets.isdisjoint(term.sources)
 
     call = recording.secrets_last(call, hidden)
     rerolls = dict.fromkeys(whose[:1] if change.reroll else (), change.keep)
@@ -135,21 +137,20 @@ def _revised(
     who = next(who for who in scene.cast if who.id == attempt.character)
     insisted = has(attempt, "untrained")
     if change.skill and who.id in whose:
-        attempt = _with_skill(scene, call, attempt, change.skill)
-    for name, text in map(modifiers.whose, change.mods):
-        if who.id in scene.meant(name or change.character, '--mod "{}=+2"'):
-            attempt = replace(attempt, terms=(*attempt.terms, modifiers.term(text)))
+        attempt = _with_skill(scene, who, call, attempt, change.skill)
+    added = scene.mods(who, change.mods, change.character)
     if who.id in whose:
-        edges = [ADVANTAGE] * change.adv + [DISADVANTAGE] * change.dis
-        attempt = replace(attempt, terms=(*attempt.terms, *edges))
+        added += [ADVANTAGE] * change.adv + [DISADVANTAGE] * change.dis
+    attempt = replace(attempt, terms=(*attempt.terms, *added))
     check_allowed(who, attempt, insisted)
     return replace(attempt, dice=attempt.dice and scene.book.system.dice(call, attempt))
 
 
-def _with_skill(scene: Scene, call: Called, attempt: Attempt, typed: str) -> Attempt:
+def _with_skill(
+    scene: Scene, who: Character, call: Called, attempt: Attempt, typed: str
+) -> Attempt:
     if call.kind in ("save", "initiative"):
         raise Refused(f"No skill applies to this {call.kind}. Use --mod.")
-    who = next(who for who in scene.cast if who.id == attempt.character)
     skill, was = scene.book.skill(typed), approach_of(call.kind, attempt, None)
     if not who.has("skill", skill.name):
         scene.draft.warnings.append(f"{who.name}'s sheet did not have {skill.name} at the time.")

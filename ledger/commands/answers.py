@@ -18,7 +18,7 @@ from ledger.words import listed, within
 def answer(draft: Draft, which: Id, given: Answer) -> int:
     roll = state.roll(draft.history, which)
     who, call = _answerer(draft, roll, given.character), roll.call()
-    attempt = next(attempt for attempt in call.attempts if attempt.character == who.id)
+    attempt = call.attempt(who.id)
     ways = (given.dice, given.total, given.word, given.decline or None)
     if sum(way is not None for way in ways) > 1:
         raise Refused("Give just one of --dice, --total, --word and --decline.")

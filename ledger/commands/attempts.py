@@ -13,6 +13,7 @@ from ledger.errors import Refused
 from ledger.events import Attempt, RollKind, Term, TraitKind
 from ledger.projections.characters import Character
 from ledger.projections.circumstances import Circumstances
+from ledger.projections.retries import LOCKING
 from ledger.projections.setup import Skill
 from ledger.reading import names
 from ledger.requests import Options
@@ -53,6 +54,14 @@ class Scene:
             raise Refused(f"In a contest, say whose it is: {flag.format(self.cast[0].name)}.")
         return [who.id for who in self.cast]
 
+    def mods(self, who: Character, typed: Sequence[str], default: str | None = None) -> list[Term]:
+        """Those of the modifiers that are theirs. `default` is whose an unnamed one is."""
+        return [
+            modifiers.term(text)
+            for name, text in map(modifiers.whose, typed)
+            if who.id in self.meant(name or default, '--mod "{}=+2"')
+        ]
+
     def each(self, given: T | Mapping[str, T] | None, flag: str) -> dict[int, T]:
         """One person's dice or total cannot be everyone's."""
         if given is None:
@@ -76,7 +85,7 @@ def attempt(scene: Scene, who: Character, ability: str, skill: Skill | None) -> 
     # The GM's own bonus dice come first, as they are typed.
     terms = [term for term in derived if term.kind != "dice"] + _declared(scene, who)
     terms += [term for term in derived if term.kind == "dice"]
-    if scene.kind in ("check", "group", "contest") and (leads or not scene.defended):
+    if scene.kind in LOCKING and (leads or not scene.defended):
         terms += locks.terms(scene.draft.history, scene.book, who, scene.standing, options)
     table = (skill and skill.category) or ""
     if options.critical_table:
@@ -100,10 +109,8 @@ def check_allowed(who: Character, made: Attempt, insist: bool) -> None:
 
 def _declared(scene: Scene, who: Character) -> list[Term]:
     """What the GM says outright."""
-    options, terms = scene.options, []
-    for name, text in map(modifiers.whose, options.mods):
-        if who.id in scene.meant(name, '--mod "{}=+2"'):
-            terms.append(modifiers.term(text))
+    options = scene.options
+    terms = scene.mods(who, options.mods)
     for everyone, some, flag, term in (
         (options.adv, options.adv_for, "--adv-for {}", ADVANTAGE),
         (options.dis, options.dis_for, "--dis-for {}", DISADVANTAGE),

@@ -8,6 +8,7 @@ from ledger.commands.draft import Draft
 from ledger.commands.plans import MARKS, check_faces, plan, told, with_dice
 from ledger.dice.faces import drawn
 from ledger.dice.hand import Hand, Throw
+from ledger.dice.notation import MAX_LENGTH
 from ledger.events import NOBODY, Attempt, Called, CharacterIntroduced, RollKind, Term
 from ledger.projections.characters import Character
 from ledger.reading import names, state
@@ -73,7 +74,7 @@ def free_roll(
         state.rulebook(draft.history).system.id,
         (Attempt(who),),
         session=state.current_session(draft.history),
-        expression=" ".join(expression.split()) if len(expression) <= 500 else expression,
+        expression=" ".join(expression.split()) if len(expression) <= MAX_LENGTH else expression,
     )
     hands = {who: Hand(throw=Throw(dice=dice), draw=drawn)}
     verdict = judge(call, hands)

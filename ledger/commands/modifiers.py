@@ -6,7 +6,7 @@ from ledger.errors import Refused
 from ledger.events import Term
 from ledger.words import MAX_BONUS, limited, within
 
-MAX_BONUS_DICE = 10
+MAX_DICE_EACH = 10
 _MODIFIER = re.compile(r"([-+]?)\s*(?:([0-9]{0,9})d([0-9]{1,9})|([0-9]{1,9}))(?:\s+(.*))?", re.I)
 # A label that starts or goes on with arithmetic was meant to count.
 _ARITHMETIC = re.compile(r"^([-+*/]|d[0-9]|[0-9]+(d[0-9]|$))|(^|\s)[-+]\s*[0-9]", re.I)
@@ -30,5 +30,5 @@ def term(text: str, default_label: str = "modifier") -> Term:
     if found[4]:
         value = within(sign * int(found[4]), -MAX_BONUS, MAX_BONUS, "A modifier")
         return Term("modifier", label, value)
-    count = within(int(found[2] or 1), 1, MAX_BONUS_DICE, "The number of bonus dice")
+    count = within(int(found[2] or 1), 1, MAX_DICE_EACH, "The number of bonus dice")
     return Term("dice", label, sign * count, within(int(found[3]), 2, 100, "A bonus die's sides"))

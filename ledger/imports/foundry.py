@@ -7,10 +7,9 @@ from typing import Any
 
 from ledger.imports import found, markup
 from ledger.imports.found import Found, Keys, Thrown
-from ledger.imports.source import Source, Unusable
+from ledger.imports.source import MALFORMED, Source, Unusable
 
 NAME = "Foundry"
-_MALFORMED = (Unusable, ValueError, TypeError, AttributeError, KeyError)
 # These have faces such as 0 and -1, and count in the total only.
 _UNNUMBERED = ("FateDie", "Coin")
 
@@ -46,10 +45,8 @@ def read(source: Source) -> Iterator[Found]:
                 yield _roll(
                     message, json.loads(roll) if isinstance(roll, str) else roll, keys, index
                 )
-            except _MALFORMED as error:
-                source.skip(
-                    place, error if isinstance(error, Unusable) else "its roll is malformed"
-                )
+            except MALFORMED as error:
+                source.skip_malformed(place, error)
 
 
 def _messages(source: Source) -> Iterator[tuple[str, object]]:

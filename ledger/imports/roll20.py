@@ -12,13 +12,12 @@ from dateutil import parser
 from ledger.imports import found, markup
 from ledger.imports.found import Found, Keys, Thrown
 from ledger.imports.markup import Element
-from ledger.imports.source import Source, Unusable
+from ledger.imports.source import MALFORMED, Source, Unusable
 
 NAME = "Roll20"
 _PUSH_ID = "-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
 _MSGDATA = re.compile(r"""msgdata\s*=\s*["']([^"']+)["']""")
 _SECRET = {"private", "whisper", "gmrollresult", "secretrollresult", "supersecretrollresult"}
-_MALFORMED = (Unusable, ValueError, TypeError, AttributeError, KeyError)
 
 
 class _Roll(NamedTuple):
@@ -65,10 +64,6 @@ def read(source: Source) -> Iterator[Found]:
                 yield Found(event, message.secret)
 
 
-def _skip(source: Source, id: str, error: Exception) -> None:
-    source.skip(f"message {id}", error if isinstance(error, Unusable) else "its roll is malformed")
-
-
 def _time_of(id: str) -> str:
     """The page may show a time alone, and never its zone. The id holds the exact moment."""
     digits = [_PUSH_ID.find(letter) for letter in id[:8]]
@@ -81,7 +76,7 @@ def _unpacked(source: Source, packed: str) -> Iterator[_Message]:
     try:
         pages = json.loads(base64.b64decode(packed).decode(errors="replace"))
         messages = [item for page in pages for item in (page or {}).items()]
-    except _MALFORMED:
+    except MALFORMED:
         raise source.refusal("has `msgdata` that is cut short. Save the page again.") from None
     for id, it in messages:
         try:
@@ -100,8 +95,8 @@ def _unpacked(source: Source, packed: str) -> Iterator[_Message]:
                 purpose = named[1]
             when = found.from_epoch(it.get(".priority")) or _time_of(id)
             yield _Message(id, str(it.get("who") or ""), purpose, when, kind in _SECRET, rolls)
-        except _MALFORMED as error:
-            _skip(source, id, error)
+        except MALFORMED as error:
+            source.skip_malformed(f"message {id}", error)
 
 
 def _dice(part: Any, dropped: bool = False) -> Iterator[Thrown]:
@@ -131,8 +126,8 @@ def _rendered(source: Source) -> Iterator[_Message]:
         try:
             rolls = [roll for roll in map(_inline, inline) if roll]
             rolls += [_block(it)] if it.find_class("formula") else []
-        except _MALFORMED as error:
-            _skip(source, id, error)
+        except MALFORMED as error:
+            source.skip_malformed(f"message {id}", error)
             continue
         when = _time_of(id)
         if not when and re.search(r"\d{4}", stamp := _first(it, "tstamp")):

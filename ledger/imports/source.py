@@ -18,6 +18,10 @@ class Unusable(Exception):
     """One row or message is of no use. The rest of the file may be."""
 
 
+MALFORMED = (Unusable, ValueError, TypeError, AttributeError, KeyError)
+"""What reading a chat message of the wrong shape can raise."""
+
+
 @dataclass
 class Source:
     path: Path
@@ -50,3 +54,6 @@ class Source:
 
     def skip(self, place: str, reason: object) -> None:
         self.skipped.append(Skipped(place, str(reason)))
+
+    def skip_malformed(self, place: str, error: Exception) -> None:
+        self.skip(place, error if isinstance(error, Unusable) else "its roll is malformed")

@@ -66,7 +66,7 @@ def characters(
     entries: Iterable[Entry], so_far: dict[int, Character] | None = None
 ) -> dict[int, Character]:
     cast = {} if so_far is None else so_far
-    for entry in events.among(entries, *_BEARING):
+    for entry in events.of_kinds(entries, *_BEARING):
         match event := entry.event:
             case events.Called():
                 for attempt in event.attempts:

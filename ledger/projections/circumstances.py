@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ledger.events import Attempt, CircumstanceAdded, Ended, Entry, RollKind, among
+from ledger.events import Attempt, CircumstanceAdded, Ended, Entry, RollKind, of_kinds
 from ledger.words import key
 
 Circumstances = dict[int, CircumstanceAdded]
@@ -10,7 +10,7 @@ Circumstances = dict[int, CircumstanceAdded]
 
 def circumstances(entries: Iterable[Entry], so_far: Circumstances | None = None) -> Circumstances:
     standing = {} if so_far is None else so_far
-    for entry in among(entries, Ended, CircumstanceAdded):
+    for entry in of_kinds(entries, Ended, CircumstanceAdded):
         match event := entry.event:
             case Ended():
                 standing.pop(event.target, None)

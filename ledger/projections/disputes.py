@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ledger.events import DisputeOpened, DisputeSettled, Entry, among
+from ledger.events import DisputeOpened, DisputeSettled, Entry, of_kinds
 
 
 @dataclass
@@ -18,7 +18,7 @@ class Dispute:
 
 def disputes(entries: Iterable[Entry]) -> dict[int, Dispute]:
     found: dict[int, Dispute] = {}
-    for entry in among(entries, DisputeOpened, DisputeSettled):
+    for entry in of_kinds(entries, DisputeOpened, DisputeSettled):
         match event := entry.event:
             case DisputeOpened():
                 found[entry.n] = Dispute(entry.n, event.target, event.raised_by, event.why)

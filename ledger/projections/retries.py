@@ -10,6 +10,9 @@ from ledger.projections.circumstances import Circumstances, bears_on
 from ledger.projections.rolls import Roll
 from ledger.words import key
 
+LOCKING = ("check", "group", "contest")
+"""The kinds of roll that attempt a task."""
+
 
 class Task(Struct, gc=False):
     name: str
@@ -39,10 +42,9 @@ def tasks(rolls: Iterable[Roll]) -> dict[tuple[int, str], Task]:
     found: dict[tuple[int, str], Task] = {}
     for roll in rolls:
         call = roll.called
-        if not call.task or call.kind not in ("check", "group", "contest"):
+        if not call.task or call.kind not in LOCKING:
             continue
-        # Where one side only defends, the task is the actor's alone.
-        for attempt in call.attempts[:1] if call.defended else call.attempts:
+        for attempt in call.actors:
             which = attempt.character, key(call.task)
             task = found.get(which) or found.setdefault(which, Task(call.task, attempt, roll.n))
             outcome = roll.outcome(attempt.character)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ledger.events import Entry, SessionEnded, SessionStarted, among
+from ledger.events import Entry, SessionEnded, SessionStarted, of_kinds
 
 
 @dataclass
@@ -19,7 +19,7 @@ class Session:
 def sessions(entries: Iterable[Entry]) -> dict[int, Session]:
     found: dict[int, Session] = {}
     latest = None
-    for entry in among(entries, SessionStarted, SessionEnded):
+    for entry in of_kinds(entries, SessionStarted, SessionEnded):
         match event := entry.event:
             case SessionStarted():
                 if latest and latest.last is None:

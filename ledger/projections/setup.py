@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ledger.events import CampaignStarted, Entry, SettingsChanged, SkillAdded, among
+from ledger.events import CampaignStarted, Entry, SettingsChanged, SkillAdded, of_kinds
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Setup:
 
 def setup(entries: Iterable[Entry]) -> Setup:
     state = Setup()
-    for entry in among(entries, CampaignStarted, SettingsChanged, SkillAdded):
+    for entry in of_kinds(entries, CampaignStarted, SettingsChanged, SkillAdded):
         match event := entry.event:
             case CampaignStarted() if entry.n == 1:
                 state = Setup(event.id, event.name, event.rules, dict(event.settings))

@@ -73,7 +73,7 @@ def fault(row: Row, previous_n: int, previous: bytes) -> str | None:
     """What is wrong with a row's place in the chain."""
     if row[0] != previous_n + 1:
         return f"entry {previous_n + 1} should come here: entries are missing or out of order"
-    if sha256(previous + row[1]).digest() != row[2]:
+    if link(previous, row[1]) != row[2]:
         return "its hash does not match its text and the entry before it"
     return None
 

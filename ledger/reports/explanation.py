@@ -18,6 +18,7 @@ from ledger.events import (
     RollPart,
     Term,
 )
+from ledger.projections.retries import LOCKING
 from ledger.reports import happenings, imported, sums
 from ledger.reports.items import Participant, Section
 from ledger.reports.page import Page
@@ -170,14 +171,14 @@ def _odds(telling: Telling) -> Iterator[str]:
 
 def _retry(telling: Telling) -> Iterator[str]:
     call = telling.call
-    if call.kind not in ("check", "group", "contest"):
+    if call.kind not in LOCKING:
         return
     if not call.task:
         yield "No task was named, so the retry lock did not apply."
     elif call.settings.get("retry-lock") == "off":
         yield "The retry lock was off."
     else:
-        for attempt in call.attempts[:1] if call.defended else call.attempts:
+        for attempt in call.actors:
             yield f"{telling.page.name(attempt.character)} {_standing(telling, call, attempt)}"
 
 

@@ -112,7 +112,7 @@ class Telling:
             yield f"critical {result.critical}{said}"
 
     def _sum(self, attempt: Attempt, result: Result) -> str:
-        defends = self.call.defended and attempt.character != self.call.attempts[0].character
+        defends = self.call.defends(attempt.character)
         rolled = result.natural is not None or result.called_out is not None
         if self.call.kind == "roll":
             return f"{sums.dice_text(result.faces)} = {result.total}".removeprefix(" = ")

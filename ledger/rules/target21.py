@@ -44,7 +44,7 @@ def sheet_terms(character: Character, approach: Approach) -> list[Term]:
 
 
 def dice(call: Called, attempt: Attempt) -> tuple[int, ...]:
-    if call.defended and attempt.character != call.attempts[0].character:
+    if call.defends(attempt.character):
         return (20,) if attempt.may_defend else ()
     return (20, *map(abs, bonus_dice(attempt)))
 

@@ -63,7 +63,7 @@ class Store:
 
     def head(self) -> tuple[int, bytes]:
         """The last entry's number and hash."""
-        return next(((n, digest) for n, digest in self.database.query(_HEAD)), (0, GENESIS))
+        return next(iter(self.database.query(_HEAD)), (0, GENESIS))
 
     def between(self, first: int, last: int, limit: int) -> list[Row]:
         return self.database.query(_BETWEEN, {"first": first, "last": last, "count": limit})
@@ -108,7 +108,7 @@ class Store:
         rows = self.database.query(page)
         while rows:
             yield from ((topic, n) for topic, n in rows if n <= upto)
-            rows = self.database.query(page.where(tuple_(*topics.c) > tuple(rows[-1])))
+            rows = self.database.query(page.where(tuple_(*topics.c) > rows[-1]))
 
     def rebuild(self, advance: Callable[[int], None]) -> int:
         """Make the index again. Returns the number of entries."""

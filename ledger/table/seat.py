@@ -74,7 +74,7 @@ class Seat:
             if self.who.id in roll.waiting() and isinstance(
                 item := log.one(self.history, n), RollItem
             ):
-                attempt = next(a for a in roll.call().attempts if a.character == self.who.id)
+                attempt = roll.call().attempt(self.who.id)
                 found.append(Waiting(item, attempt.dice, attempt.nonce_entry, attempt.may_defend))
         return found
 
@@ -90,7 +90,7 @@ class Seat:
             roll = state.roll(draft.history, n)
             if self.who.id not in roll.waiting():
                 raise Refused(f"Roll #{roll.n} is not waiting for {self.who.name}.")
-            attempt = next(a for a in roll.call().attempts if a.character == self.who.id)
+            attempt = roll.call().attempt(self.who.id)
             if given.decline and not attempt.may_defend:
                 raise Refused("Only a defence can be declined. Tell the GM instead.")
             name = state.sheets(draft.history, [self.who.id])[self.who.id].name
