@@ -9,7 +9,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-FORMAT = 1
+from ledger.labels import LABELS
+
+FORMAT = 2
 NOBODY = 0
 
 Number = Annotated[int, Meta(ge=0, le=2**53)]
@@ -17,9 +19,10 @@ Sides = Annotated[int, Meta(ge=1, le=1_000_000)]
 Outcome = Literal["success", "failure"]
 Status = Literal["decided", "tied", "waiting"]
 Origin = Literal["drawn", "entered", "imported", "joint"]
-RollKind = Literal["check", "passive", "save", "group", "contest", "initiative", "roll"]
 Keep = Literal["new", "best"]
-Role = Literal["d20", "expertise", "bonus", "standing", "critical", "roll-off", "replaced", "free"]
+Role = Literal[
+    "d20", "main", "expertise", "bonus", "standing", "critical", "roll-off", "replaced", "free"
+]
 TraitKind = Literal[
     "level", "cr", "score", "skill", "save", "tool", "language", "specialty",
     "expertise-die", "expertise-cap", "double", "jack-of-all-trades",
@@ -33,7 +36,7 @@ TermKind = Literal[
 ]  # fmt: skip
 
 
-class Value(Struct, frozen=True, omit_defaults=True, gc=False):
+class Value(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     pass
 
 
@@ -46,13 +49,30 @@ class Trait(Value, frozen=True):
 
 
 class Term(Value, frozen=True):
-    """One thing that bears on an attempt. Without sources it is the GM's word."""
+    """One thing that bears on an attempt. Without sources it is the GM's word.
+
+    `label` is a name from the table, such as "rope". What the program would word has a `code`
+    and `facts` instead; format 1 stored those words as the label.
+    """
 
     kind: TermKind
     label: str
     value: int = 0
     sides: int = 0
     sources: tuple[Number, ...] = ()
+    code: str = ""
+    facts: tuple[str, ...] = ()
+
+    @classmethod
+    def coded(
+        cls, kind: TermKind, code: str, *facts: str,
+        value: int = 0, sides: int = 0, sources: tuple[int, ...] = (),
+    ) -> "Term":  # fmt: skip
+        return cls(kind, "", value, sides, sources, code, facts)
+
+    @property
+    def words(self) -> str:
+        return LABELS[self.code].format(*self.facts, "", "") if self.code in LABELS else self.label
 
 
 class Attempt(Value, frozen=True):
@@ -92,7 +112,7 @@ class Result(Value, frozen=True):
     total: int | None = None
     outcome: Outcome | None = None
     critical: Outcome | None = None
-    effect: str = ""
+    effect: str = ""  # Only in format 1. It follows from the critical's table and die.
     declined: bool = False
 
 
@@ -205,7 +225,7 @@ class NonceDrawn(Event, frozen=True, tag="nonce"):
 
 
 class Called(Event, frozen=True, tag="call"):
-    kind: RollKind
+    kind: str
     rules: str
     attempts: Annotated[tuple[Attempt, ...], Meta(min_length=1)]
     session: int | None = None
@@ -341,12 +361,12 @@ Naming = CharacterIntroduced | CharacterRenamed | CharacterRetired
 
 
 class Entry(Struct, frozen=True, gc=False):
-    """An event in its place. A sealed one is `hidden` until it has been revealed."""
+    """An event in its place. A sealed one is `secret` until it has been revealed."""
 
     n: int
     event: AnyEvent
     sealed: bool = False
-    hidden: bool = False
+    secret: bool = False
 
 
 def of_kinds(entries: Iterable[Entry], *kinds: type[Event]) -> list[Entry]:
@@ -388,6 +408,6 @@ def involved(event: AnyEvent) -> list[int]:
     return [who for who in found if who != NOBODY]
 
 
-def kind_of(event: AnyEvent) -> str:
+def type_of(event: AnyEvent) -> str:
     """Its `type` in the stored text."""
     return str(event.__struct_config__.tag)

@@ -1,6 +1,6 @@
-"""What a GM asks for, where that is more than a few arguments. Fields follow the CLI's flags."""
+"""The parts of commands and questions that programs build for themselves."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Literal
@@ -14,7 +14,7 @@ Id = int | str
 
 def texts(given: Sequence[str]) -> tuple[str, ...]:
     """A lone text passes for a sequence, and would be read a letter at a time."""
-    return (given,) if isinstance(given, str) else tuple(given)
+    return (given,) if isinstance(given, str) or not isinstance(given, Iterable) else tuple(given)
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Sheet(_Request):
     """Lines of a character sheet. A skill or save may carry a printed bonus: "stealth=+6"."""
 
     level: int | None = None
-    cr: str | None = None
+    cr: str | int | float | None = None
     scores: Mapping[str, int] = field(default_factory=dict)
     skills: Sequence[str] = ()
     saves: Sequence[str] = ()
@@ -71,7 +71,7 @@ class Options(_Request):
     dis: bool = False
     adv_for: Sequence[str] = ()
     dis_for: Sequence[str] = ()
-    expertise: int = 0
+    expertise: int | bool = 0
     specialty: str | None = None
     tool: str | None = None
     helpers: Sequence[str] = ()
@@ -114,6 +114,8 @@ class Answer:
 
 @dataclass(frozen=True, kw_only=True)
 class Amendment(_Request):
+    """What was otherwise about a roll. With several people, `character` says whose it is."""
+
     character: str | None = None
     mods: Sequence[str] = ()
     adv: bool = False
@@ -128,6 +130,8 @@ class Amendment(_Request):
 
 @dataclass(frozen=True, kw_only=True)
 class LogFilter:
+    """Which entries to list. Each field narrows them."""
+
     session: Id | None = None
     character: str | None = None
     since: datetime | None = None

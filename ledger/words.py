@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
-from ledger.errors import Refused
+from ledger.errors import Field, Refused
 
 T = TypeVar("T")
 
@@ -39,10 +39,18 @@ def phrase(text: str, what: str) -> str:
     return " ".join(text.split())
 
 
-def within(number: int, low: int, high: int, what: str) -> int:
+def within(number: int, low: int, high: int, what: str | Field) -> int:
     if not low <= number <= high:
-        raise Refused(f"{what} must be from {low:,} to {high:,}, not {number}.")
+        raise Refused(
+            "{what} must be from {low:,} to {high:,}, not {number}.",
+            what=what, low=low, high=high, number=number,
+        )  # fmt: skip
     return number
+
+
+def when(applies: object, text: str) -> str:
+    """A piece of a line that is not always there."""
+    return text if applies else ""
 
 
 def listed(words: Iterable[str], joint: str = "and") -> str:
@@ -81,11 +89,10 @@ def pick(typed: str, choices: Mapping[str, T], what: str, way_out: str = "") -> 
     if len(found) == 1:
         return choices[found[0]]
     if found:
-        raise Refused(f"'{typed}' could be {listed(found, 'or')}. Type more of it.")
+        raise Refused(f"'{typed}' could be {listed(found, 'or')}.", "Type more of it.")
     if near := _distinct(resembling(typed, choices), choices):
         way_out = f"Did you mean {listed(near, 'or')}?"
-    way_out = way_out or f"Use {listed(choices, 'or')}."
-    raise Refused(f"There is no {what} '{typed}'. {way_out}")
+    raise Refused(f"There is no {what} '{typed}'.", way_out or f"Use {listed(choices, 'or')}.")
 
 
 def pick_word(typed: str, words: Iterable[str], what: str, way_out: str = "") -> str:

@@ -15,7 +15,7 @@ from ledger.reading import state, topics
 from ledger.reading.history import readable
 from ledger.reading.seen import seen
 from ledger.reports import overview
-from ledger_cli.in_and_out import FORMATS
+from ledger_cli.commands.in_and_out import FORMATS
 from tests import random_play
 from tests.random_play import PARTY, SECRET
 
@@ -56,8 +56,8 @@ def test_reading_by_topic_gives_what_folding_the_whole_log_gives(new_table, seed
         assert state.rulebook(then).setup == setup(live)
         assert state.roster(then).keys() == cast.keys()
         assert {who: state.sheets(then, [who])[who] for who in cast} == cast
-        assert state.standing(then) == circumstances(live)
-        assert state.standing(then, cast).items() <= circumstances(live).items()
+        assert state.in_force(then) == circumstances(live)
+        assert state.in_force(then, cast).items() <= circumstances(live).items()
         for (who, key), task in state.tasks_in(whole).items():
             assert state.tasks_in(then.read(topics.task(who, key)))[who, key] == task
         contests = rolls(then.read(topics.CONTESTS).live)

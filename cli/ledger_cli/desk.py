@@ -18,6 +18,8 @@ from ledger.words import plain
 from ledger_cli import render
 
 if TYPE_CHECKING:
+    from rich.progress import Progress
+
     from ledger.requests import Id, View
 
 T = TypeVar("T")
@@ -31,8 +33,8 @@ class Desk:
     at: Id | None = None
     in_shell: bool = False
     open: dict[str, ledger.Campaign] = field(default_factory=dict)
-    _drawn: float = field(default_factory=time.monotonic)
-    _bar: bool = False
+    _began: float = field(default_factory=time.monotonic, init=False)
+    _bar: Progress | None = field(default=None, init=False)
 
     @property
     def by(self) -> str:
@@ -42,7 +44,8 @@ class Desk:
     def campaign(self) -> ledger.Campaign:
         if self.db not in self.open:
             self.open[self.db] = self.library().open(self.db, by=self.by)
-        return self.open[self.db].seen(self.view, at=self.at)
+        campaign = self.open[self.db]
+        return (campaign.screened() if self.view == "player" else campaign).seen(at=self.at)
 
     def library(self) -> type[ledger.Campaign]:
         """Importing is most of a command's time, and the collector only slows that down."""
@@ -80,17 +83,23 @@ class Desk:
         click.secho(plain(text), fg="yellow", err=True)
 
     def progress(self, done: int, total: int | None) -> None:
-        if time.monotonic() - self._drawn > 0.2 and sys.stderr.isatty():
-            share = (
-                f"{'█' * (30 * done // total):░<30} {done / total:.0%}" if total else f"{done:,}"
+        if self._bar is None and time.monotonic() - self._began > 0.2 and sys.stderr.isatty():
+            from rich.console import Console
+            from rich.progress import Progress
+
+            self._bar = Progress(
+                console=Console(stderr=True), transient=True, redirect_stdout=False
             )
-            click.echo(f"\r\x1b[KWorking {share}", nl=False, err=True)
-            self._drawn, self._bar = time.monotonic(), True
+            self._bar.add_task("Working")
+            self._bar.start()
+        if self._bar is not None:
+            said = "Working" if total else f"Working: {done:,}"
+            self._bar.update(self._bar.task_ids[0], completed=done, total=total, description=said)
 
     def clear_progress(self) -> None:
-        if self._bar:
-            click.echo("\r\x1b[K", nl=False, err=True)
-            self._bar = False
+        if self._bar is not None:
+            self._bar.stop()
+            self._bar = None
 
 
 def _encodable(value: object) -> object:

@@ -11,7 +11,7 @@ from ledger_cli.root import SECTIONS
 from ledger_cli.running import execute
 
 for module in SECTIONS:
-    import_module(f"ledger_cli.{module}")
+    import_module(f"ledger_cli.commands.{module}")
 
 
 def run() -> None:

@@ -1,91 +1,64 @@
 """The shell at a terminal: history, completion, and news from the players as it comes."""
 
-import threading
-from collections.abc import Callable
+import asyncio
+import re
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 import click
+from prompt_toolkit import PromptSession
+from prompt_toolkit.application import run_in_terminal
+from prompt_toolkit.completion import Completer, Completion
+from prompt_toolkit.document import Document
 
 from ledger.errors import Refused
 from ledger.words import plain
 from ledger_cli import render
+from ledger_cli.completion import completions
 from ledger_cli.desk import Desk
-from ledger_cli.root import campaign
 
-PROMPT = "campaign> "
 POLL_SECONDS = 0.3
 
 
-class Prompt:
+class _Prompt(Completer):
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
-        self._typed: Callable[[], str] = str
         self._after: int | None = None
-        self._busy, self._done = threading.Lock(), threading.Event()
+        self._session = PromptSession[str](
+            "campaign> ", completer=self, complete_while_typing=False
+        )
 
-    def converse(self, run: Callable[[str, Desk], int | None]) -> None:
-        self._set_up_editing()
-        with suppress(Refused):
-            click.echo(plain(f"{self._desk.campaign.name} ({self._desk.campaign.rules})"))
-            self._show_news()
-        click.echo("Type `help` for the commands, and `exit` to leave.")
-        watcher = threading.Thread(target=self._watch, daemon=True)
-        watcher.start()
-        try:
-            while self._turn(run):
-                pass
-        finally:
-            self._done.set()
-            watcher.join()
+    def get_completions(self, document: Document, _: object) -> Iterator[Completion]:
+        line = document.text_before_cursor
+        word = re.split("[ :=,]", line)[-1]
+        return (Completion(it, -len(word)) for it in completions(line, word, self._desk))
 
-    def _turn(self, run: Callable[[str, Desk], int | None]) -> bool:
-        try:
-            line = input(PROMPT)
-            with self._busy:
-                return run(line, self._desk) is not None
-        except (KeyboardInterrupt, EOFError) as stop:
-            click.echo()
-            return isinstance(stop, KeyboardInterrupt)
+    def ask(self) -> str:
+        def watch() -> None:
+            self._session.app.create_background_task(self._watch())
 
-    def _set_up_editing(self) -> None:
-        with suppress(ImportError):  # Windows has no readline, and its console keeps a history.
-            import readline
+        return self._session.prompt(pre_run=watch)
 
-            self._typed = readline.get_line_buffer
-            readline.set_completer_delims(" :=,")
-            readline.set_completer(
-                lambda word, index: [*completions(self._typed(), word, self._desk), None][index]
-            )
-            libedit = "libedit" in (readline.__doc__ or "")
-            readline.parse_and_bind("bind ^I rl_complete" if libedit else "tab: complete")
+    async def _watch(self) -> None:
+        while True:
+            with suppress(Refused):
+                await self._show_news()
+            await asyncio.sleep(POLL_SECONDS)
 
-    def _watch(self) -> None:
-        while not self._done.wait(POLL_SECONDS):
-            with self._busy, suppress(Refused):
-                self._show_news()
-
-    def _show_news(self) -> None:
+    async def _show_news(self) -> None:
         update = self._desk.campaign.updates(self._after)
         self._after = update.upto
         if lines := [line for it in update.changed + update.added for line in render.item(it)]:
-            news = "\n".join(lines)
-            click.echo(f"\r\x1b[K{news}\n{PROMPT}{self._typed()}", nl=False)
+            await run_in_terminal(lambda: click.echo("\n".join(lines)))
 
 
-def completions(line: str, word: str, desk: Desk) -> list[str]:
-    current: click.Command = campaign
-    for typed in line.removesuffix(word).split():
-        if isinstance(current, click.Group) and typed in current.commands:
-            current = current.commands[typed]
-    if word.startswith("-"):
-        choices = [flag for it in current.params for flag in it.opts if flag.startswith("--")]
-    elif isinstance(current, click.Group):
-        choices = list(current.commands)
-    else:
-        choices = ["party", "last"]
-        with suppress(Refused):
-            choices += [who.name for who in desk.campaign.characters() if not who.retired]
-            choices += [skill.name for skill in desk.campaign.skills()]
-    # Names match whatever their spacing, so a completed one needs no quotes.
-    words = ("".join(c for c in plain(choice) if c not in " '\"\\") for choice in choices)
-    return [f"{choice} " for choice in words if choice.lower().startswith(word.lower())]
+def converse(desk: Desk, run: Callable[[str, Desk], int | None]) -> None:
+    with suppress(Refused):
+        click.echo(plain(f"{desk.campaign.name} ({desk.campaign.rules})"))
+    click.echo("Type `help` for the commands, and `exit` to leave.")
+    prompt = _Prompt(desk)
+    with suppress(EOFError):
+        while True:
+            with suppress(KeyboardInterrupt):
+                if run(prompt.ask(), desk) is None:
+                    return

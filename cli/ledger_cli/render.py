@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING
 
 from click import style
 
-from ledger.words import plain
+from ledger.words import plain, when
 
 if TYPE_CHECKING:
     from ledger import Item
@@ -42,7 +43,9 @@ def item(it: Item, clock: str = "") -> Iterator[str]:
         lines = list(map(_coloured, lines))
     label = f"#{it.id}{clock}"
     indent = " " * (len(label) + 1)
-    yield f"{style(label, fg='cyan')} {lines[0]}" + style(" (secret)", fg="magenta") * it.secret
+    yield f"{style(label, fg='cyan')} {lines[0]}" + when(
+        it.secret, style(" (secret)", fg="magenta")
+    )
     yield from (f"{indent}  {line}" for line in lines[1:])
     yield from (indent + style(plain(remark), dim=True) for remark in it.remarks())
 
@@ -80,14 +83,20 @@ def explanation(it: Item) -> Iterator[str]:
 
 
 def table(heads: Sequence[str], rows: Iterable[Sequence[object]], empty: str) -> Iterator[str]:
-    cells = [heads, *([plain("" if c is None else str(c)) for c in row] for row in rows)]
-    if len(cells) == 1:
-        yield empty
-        return
-    widths = [min(40, max(map(len, column))) for column in zip(*cells, strict=True)]
-    for row in cells:
-        line = "  ".join(map(str.ljust, row, widths)).rstrip()
-        yield style(line, bold=True) if row is heads else line
+    from rich.console import Console  # Slow to import, and no roll needs it.
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    grid = Table(*(Column(head, overflow="fold") for head in heads), box=None, pad_edge=False)
+    for row in rows:
+        # As Text, so that a name is never taken for markup.
+        grid.add_row(*(Text(plain("" if cell is None else str(cell))) for cell in row))
+    # In a pipe, a row stays on one line.
+    console = Console(width=None if sys.stdout.isatty() else 10**5, color_system=None)
+    with console.capture() as shown:
+        console.print(grid)
+    head, *lines = (line.rstrip() for line in shown.get().splitlines())
+    yield from (style(head, bold=True), *lines) if grid.rows else (empty,)
 
 
 def rank(who: CharacterSheet) -> str:
@@ -116,7 +125,7 @@ def sheet(who: CharacterSheet) -> Iterator[str]:
 
 def audit(report: Audit) -> Iterator[str]:
     yield from (style(f"#{it.entry}: {it.message}", fg="red") for it in report.problems)
-    first, *rest = report.text.split("\n")
+    first, *rest = report.text.replace("Only a receipt", "Only a receipt (--receipt)").split("\n")
     yield from (style(first, fg="green" if report.ok else "red", bold=True), *rest)
 
 

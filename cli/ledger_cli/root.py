@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ledger.words import listed, resembling
+from ledger.words import listed, resembling, when
 from ledger_cli import options
 from ledger_cli.desk import Desk
 
@@ -36,7 +36,7 @@ class Commands(click.Group):
             and not ctx.resilient_parsing
         ):
             near = listed(resembling(args[0][:100], self.commands), "or")
-            ctx.fail(f"No such command '{args[0]}'." + f" Did you mean {near}?" * bool(near))
+            ctx.fail(f"No such command '{args[0]}'." + when(near, f" Did you mean {near}?"))
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

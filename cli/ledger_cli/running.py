@@ -6,12 +6,17 @@ from collections.abc import Sequence
 
 import click
 
-from ledger.errors import Refused
+from ledger.errors import Field, Refused
 from ledger.words import plain
 from ledger_cli.desk import Desk
 from ledger_cli.root import campaign
 
 INTERRUPTED = 130
+
+_FLAGS = {
+    "character": "--as", "characters": "--for", "columns": "--column", "helpers": "--helper",
+    "mods": "--mod", "receipts": "--receipt", "roll_offs": "--roll-off",
+}  # fmt: skip
 _PASSWORD = re.compile(r"(postgres\S*?://?[^:/\s]*:(?=\S*@)|password=)(?:\S*(?=@)|[^&\s']*)")
 
 
@@ -27,7 +32,7 @@ def execute(arguments: Sequence[str], desk: Desk) -> int:
         click.echo("\n".join(map(_safe, shown.getvalue().splitlines())), err=True)
         return wrong.exit_code
     except Refused as refusal:
-        return _fail(str(refusal), 1)
+        return _fail(refusal.worded(flag), 1)
     except click.Abort:
         return _fail(
             "Interrupted. A command is stored whole or not at all: see `log`.", INTERRUPTED
@@ -35,6 +40,20 @@ def execute(arguments: Sequence[str], desk: Desk) -> int:
     except OSError as error:
         return _fail(f"The output failed: {error.strerror}. See in `log` what was stored.", 1)
     return status if isinstance(status, int) else 0
+
+
+def flag(field: Field) -> str:
+    """A command's field as it is typed."""
+    if field.name == "day_first":
+        return "--day-first" if field.value else "--month-first"
+    typed = _FLAGS.get(field.name, f"--{field.name.replace('_', '-')}")
+    if field.value is None or field.value is True:
+        return typed
+    return (
+        f'{typed} "{field.value}"'
+        if re.search("[ +']", str(field.value))
+        else f"{typed} {field.value}"
+    )
 
 
 def _fail(message: str, status: int) -> int:

@@ -8,12 +8,13 @@ from itertools import groupby
 from ledger.audit.claims import Claims
 from ledger.audit.findings import Findings, Problem, Unchecked
 from ledger.audit.record import Record
-from ledger.errors import Damaged
+from ledger.audit.versions import understood
+from ledger.errors import Damaged, Newer
 from ledger.events import Entry
 from ledger.proof import chain
 from ledger.reading import topics
 from ledger.reading.history import History, pages, readable
-from ledger.words import counted
+from ledger.words import counted, plain
 
 
 @dataclass(frozen=True)
@@ -38,17 +39,30 @@ def audit(
 ) -> Audit:
     """Without an `index` to check, the history's own is taken to be freshly made."""
     count = _chain(history, index, found, advance)
-    record = Record(history, found)
-    for _, command in groupby(_entries(history, advance), lambda entry: entry.event.cmd):
+    judged = history.at(_before_command(history, found.newer.n)) if found.newer else history
+    record = Record(judged, found)
+    for _, command in groupby(_entries(judged, advance), lambda entry: entry.event.cmd):
         record.check(list(command))
     record.finish()
     proved = claims.check(history, found)
     problems = sorted(dict.fromkeys(found.problems), key=lambda problem: problem.entry)
     upto, sealed = None if problems else proved, len(found.unopened)
-    text = _summary(count, problems, upto, sealed, found.unchecked)
-    if claims.words and not problems:
+    text = _summary(count, problems, upto, found)
+    if found.newer:
+        text += (
+            f"\nEntry {found.newer.n} needs a newer version ({plain(found.newer.what)}). From there"
+            " on, only the chain, seals and receipts were checked: upgrade campaign-ledger."
+        )
+    elif claims.words and not problems:
         text += f"\n{counted(len(claims.words), 'joint roll')} had the very word that was kept."
-    return Audit(not problems, count, sealed, problems, found.unchecked, upto, text)
+    ok = not problems and not found.newer
+    return Audit(ok, count, sealed, problems, found.unchecked, upto, text)
+
+
+def _before_command(history: History, n: int) -> int:
+    """Where to stop judging. The command just before `n` may be only the start of one."""
+    earlier = history.fetch([n - 1])
+    return earlier[0].event.cmd - 1 if earlier else n - 1
 
 
 def _entries(history: History, advance: Callable[[int], None]) -> Iterator[Entry]:
@@ -72,7 +86,9 @@ def _chain(
             found.report(row[0], chain.fault(row, n, previous))
             try:
                 found.report(row[0], chain.opening_fault(row))
-                decoded.append(chain.entry_of(row))
+                decoded.append(understood(row))
+            except Newer as newer:
+                found.newer = found.newer or newer
             except Damaged as damage:
                 found.report(row[0], damage.cause)
             n, count, previous = row[0], count + 1, row[2]
@@ -84,7 +100,7 @@ def _chain(
     for topic, at in index or ():
         if 0 <= at < len(digests):
             digests[at] ^= hash(topic)
-    for at, digest in enumerate(digests):
+    for at, digest in enumerate(digests[: found.newer.n] if found.newer else digests):
         if digest:
             found.report(at, "the topic index is wrong about it: `rebuild` mends the index")
     if not count:
@@ -92,22 +108,25 @@ def _chain(
     return count
 
 
-def _summary(
-    count: int, problems: list[Problem], proved: int | None, sealed: int, unchecked: Unchecked
-) -> str:
+def _summary(count: int, problems: list[Problem], proved: int | None, found: Findings) -> str:
+    sealed, unchecked = len(found.unopened), found.unchecked
     entries = counted(count, "entry", "entries")
     if problems:
         lines = [f"{counted(len(problems), 'problem')} in {entries}."]
+    elif found.newer:
+        held = f", unchanged up to entry {proved}" if proved else ""
+        lines = [f"{entries} in an unbroken chain{held}, but not all could be checked."]
     elif proved is None:
         lines = [
             f"{entries}, internally consistent.",
-            "Only a receipt (--receipt) can show that the history was not rewritten.",
+            "Only a receipt can show that the history was not rewritten.",
         ]
     else:
         lines = [
             f"{entries}, consistent, and unchanged up to entry {proved}, as the receipt shows."
         ]
-        lines += ["No receipt covers the entries after that."] * (proved < count)
+        if proved < count:
+            lines.append("No receipt covers the entries after that.")
     left = {
         counted(sealed, "sealed entry", "sealed entries"): sealed,
         f"{counted(unchecked.rolls, 'roll')} resting on something sealed": unchecked.rolls,

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ledger.audit.findings import Findings
 from ledger.dice.faces import reduced
-from ledger.events import CampaignStarted, DiceFell
-from ledger.proof import kept
+from ledger.events import DiceFell
+from ledger.proof import chain, kept
 from ledger.proof.receipts import Receipt
 from ledger.reading import topics
 from ledger.reading.history import History, readable
@@ -29,7 +29,7 @@ class Claims:
 
     def check(self, history: History, found: Findings) -> int | None:
         """Returns the last entry that a receipt vouches for."""
-        for word in self.words:
+        for word in () if found.newer else self.words:
             found.report(word.roll, _word_fault(history, word))
         faults = {receipt: _receipt_fault(history, receipt) for receipt in self.receipts}
         for receipt, fault in faults.items():
@@ -38,8 +38,9 @@ class Claims:
 
 
 def _receipt_fault(history: History, receipt: Receipt) -> str | None:
-    first = [entry.event for entry in history.fetch([1])]
-    if first and isinstance(first[0], CampaignStarted) and first[0].id != receipt.campaign:
+    if any(
+        chain.envelope(row).id not in ("", receipt.campaign) for row in history.rows.numbered([1])
+    ):
         return f"the receipt is for another campaign ({receipt.campaign})"
     if receipt.n > history.upto:
         return f"this history is shorter than the receipt: it ends at entry {history.upto}"

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ledger.dice import faces
 from ledger.errors import Refused
 from ledger.events import Attempt, DiceFell, Entry, NonceDrawn, Resolved, Sealed
+from ledger.kinds import kind_of
 from ledger.projections.rolls import Roll
 from ledger.reading.history import History
 from ledger.rules.judgement import hands_of, judge, without_totals
@@ -87,10 +88,11 @@ def _judged_again(roll: Roll, recorded: Resolved) -> Iterator[str]:
     if any(hand.unused for hand in hands.values()):
         yield "more dice fell than the roll takes"
     for attempt in call.actors:
-        if not attempt.dice and not forced(attempt) and call.kind not in ("passive", "roll"):
+        if not attempt.dice and not forced(attempt) and kind_of(call).dice == "rules":
             yield "no dice fell, though the outcome was open"
     again = without_totals(again) if call.ruling else again
-    if again != replace(recorded, call=0, at="", cmd=0, by="", note=""):
+    results = tuple(replace(result, effect="") for result in recorded.results)
+    if again != replace(recorded, results=results, call=0, at="", cmd=0, by="", note=""):
         due = ", ".join(f"{it.total} ({it.outcome or 'no outcome'})" for it in again.results)
         due = ", ".join(str(it.outcome) for it in again.results) if call.ruling else due
         yield f"it does not follow from the dice and the terms, which give {due}"
@@ -108,5 +110,5 @@ def _without_ruling(roll: Roll, recorded: Resolved) -> Iterator[str]:
         )
         shown = Counter((face.sides, face.face, face.origin) for face in result.faces)
         kept = [face.face for face in result.faces if face.role == "d20" and not face.dropped]
-        if shown != fallen or kept != [result.natural] * (result.natural is not None):
+        if shown != fallen or kept != ([] if result.natural is None else [result.natural]):
             yield "its faces are not those that fell"

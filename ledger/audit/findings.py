@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ledger.errors import Newer
 from ledger.words import plain
 
 
@@ -26,6 +27,8 @@ class Findings:
     problems: list[Problem] = field(default_factory=list)
     unchecked: Unchecked = field(default_factory=Unchecked)
     unopened: set[int] = field(default_factory=set)
+    newer: Newer | None = None
+    """The first entry that this version cannot judge."""
 
     def report(self, n: int, message: str | None) -> None:
         if message:

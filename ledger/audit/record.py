@@ -19,6 +19,7 @@ from ledger.events import (
     corrected,
     opened_by,
 )
+from ledger.kinds import KINDS
 from ledger.projections.disputes import disputes
 from ledger.projections.rolls import Roll, rolls
 from ledger.reading.history import History
@@ -35,7 +36,7 @@ class Record:
     def __init__(self, history: History, found: Findings) -> None:
         self.history, self.found = history, found
         self.known = Known()
-        self.hidden: set[int] = set()
+        self.secrets: set[int] = set()
         self.nonces: set[int] = set()
         self.waiting: set[int] = set()
         self.unchecked: set[int] = set()
@@ -71,14 +72,14 @@ class Record:
         for fault in self._faults(entry):
             self.found.report(n, fault)
         if entry.sealed:
-            self.hidden.add(n)
-            if public := [target for target in corrected(event) if target not in self.hidden]:
+            self.secrets.add(n)
+            if public := [target for target in corrected(event) if target not in self.secrets]:
                 self.found.report(n, f"it is sealed, yet answers or corrects public #{public[0]}")
                 return False
         if isinstance(event, Sealed):
             self.found.unopened.add(n)
         elif isinstance(event, events.Revealed):
-            self.hidden -= set(event.opens)
+            self.secrets -= set(event.opens)
         elif isinstance(event, events.Voided):
             self.voids.append(entry)
         self.found.unchecked.declined += isinstance(event, events.Declined)
@@ -99,6 +100,8 @@ class Record:
         for opened in opened_by(event):
             if opened in self.found.unopened:
                 yield f"it opens #{opened}, whose opening is withheld"
+        if isinstance(event, Called) and event.kind not in KINDS:
+            yield f"it cannot be read: {event.rules} has no roll called '{event.kind}'"
         if isinstance(event, NonceDrawn):
             if (start := int(event.nonce[:15], 16)) in self.nonces:
                 yield "its nonce has been used before"
@@ -137,7 +140,7 @@ class Record:
                 if n not in sealed or n > entry.n or named[n] > 1:
                     yield entry.n, f"its {kind} #{n} was not sealed for it, just before it"
                 elif not isinstance(held := sealed[n], Sealed) and (
-                    (events.kind_of(held), getattr(held, "call", None)) != (kind, call)
+                    (events.type_of(held), getattr(held, "call", None)) != (kind, call)
                 ):
                     yield entry.n, f"#{n} is not a {kind} for this call"
         for n, held in sealed.items():

@@ -1,6 +1,5 @@
 """Checking a call's terms against the entries that they claim to come from."""
 
-from collections import Counter
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
 from itertools import product
@@ -8,9 +7,9 @@ from typing import get_args
 
 from ledger import events, rules
 from ledger.events import Attempt, Called, Entry, Term, involved
+from ledger.kinds import kind_of
 from ledger.projections.characters import Character, characters
 from ledger.projections.circumstances import Circumstances, circumstances
-from ledger.projections.retries import LOCKING
 from ledger.projections.rolls import Roll, rolls
 from ledger.projections.setup import Setup
 from ledger.reading import state, topics
@@ -30,18 +29,18 @@ class Known:
 
     setup: Setup = field(default_factory=Setup)
     cast: dict[int, Character] = field(default_factory=dict)
-    standing: Circumstances = field(default_factory=dict)
+    in_force: Circumstances = field(default_factory=dict)
     changed: int = 0
     """The last entry that may have changed what terms a roll is due."""
 
     @classmethod
     def before(cls, roll: Roll, history: History) -> "Known":
         then, cast = history.at(roll.n - 1), involved(roll.called)
-        return cls(state.rulebook(then).setup, state.sheets(then, cast), state.standing(then, cast))
+        return cls(state.rulebook(then).setup, state.sheets(then, cast), state.in_force(then, cast))
 
     def advance(self, command: list[Entry], after: History) -> None:
         characters(command, self.cast)
-        circumstances(command, self.standing)
+        circumstances(command, self.in_force)
         for entry in command:
             if type(entry.event) in _ROLLING:
                 continue
@@ -59,8 +58,8 @@ class Known:
                 self.cast |= state.sheets(after, [int(who)])
             elif topic.startswith(topics.CIRCUMSTANCES):
                 fresh = after.read(topic)
-                kept = {n: it for n, it in self.standing.items() if n not in fresh.entries}
-                self.standing = dict(sorted((kept | circumstances(fresh.live)).items()))
+                kept = {n: it for n, it in self.in_force.items() if n not in fresh.entries}
+                self.in_force = dict(sorted((kept | circumstances(fresh.live)).items()))
 
 
 def faults(roll: Roll, known: Known, before: History, unopened: Set[int]) -> Iterator[str]:
@@ -72,11 +71,11 @@ def faults(roll: Roll, known: Known, before: History, unopened: Set[int]) -> Ite
         yield "it has one character twice"
     if [a.character for a in call.attempts] != [a.character for a in roll.called.attempts]:
         yield "it changes who made the roll"
-    if call.kind == "roll":
+    kind = kind_of(call)
+    if kind.dice == "expression":
         return
-    if call.kind in book.system.lacks or call.defended != (
-        call.kind == "contest" and book.system.defended
-    ):
+    defended = kind.against == "rivals" and book.system.defended
+    if kind not in book.system.kinds or call.defended != defended:
         yield f"{call.rules} has no such roll"
     if call.settings != book.house_rules:
         yield "its settings are not those that were in force"
@@ -90,13 +89,14 @@ def faults(roll: Roll, known: Known, before: History, unopened: Set[int]) -> Ite
         who = who if sealed else known.cast.get(who.id, who)
         if not who.traits and not (sealed and not nothing_sealed):
             yield f"its character #{attempt.character} has no sheet"
-        expected = _expected(book, call, attempt, who, known.standing, before)
-        recorded = Counter(t for t in attempt.terms if derived(t) or t.kind in RETRYING)
-        for term in recorded - expected:
-            of_sealed_sheet = sealed and derived(term) and term.sources[0] not in known.standing
+        expected = _expected(book, call, attempt, who, known.in_force, before)
+        recorded = [t for t in attempt.terms if derived(t) or t.kind in RETRYING]
+        unfounded, missing = _unmatched(recorded, expected)
+        for term in unfounded:
+            of_sealed_sheet = sealed and derived(term) and term.sources[0] not in known.in_force
             if unopened.isdisjoint(term.sources) and not of_sealed_sheet:
                 yield f"the term '{_said(term)}' does not follow from its sources"
-        for term in expected - recorded:
+        for term in missing:
             if version.open and (not unopened or (nothing_sealed and _public(term, before))):
                 yield f"the term '{_said(term)}' was due, from #{term.sources[0]}, and is missing"
         if version.open and attempt.dice and attempt.dice != book.system.dice(call, attempt):
@@ -104,20 +104,37 @@ def faults(roll: Roll, known: Known, before: History, unopened: Set[int]) -> Ite
         yield from _claims(call, attempt, known if version.n == roll.n else None, unopened)
 
 
+def _unmatched(recorded: list[Term], due: list[Term]) -> tuple[list[Term], list[Term]]:
+    """Those not due, and those not recorded. Words never count, and format 1 has no codes."""
+    extra, left = [], list(due)
+    for term in recorded:
+        for place, other in enumerate(left):
+            if _gist(term) == _gist(other) and term.code in ("", other.code):
+                del left[place]
+                break
+        else:
+            extra.append(term)
+    return extra, left
+
+
+def _gist(term: Term) -> tuple[object, ...]:
+    return term.kind, term.value, term.sides, term.sources
+
+
 def _expected(
     book: Rulebook,
     call: Called,
     attempt: Attempt,
     who: Character,
-    standing: Circumstances,
+    in_force: Circumstances,
     before: History,
-) -> Counter[Term]:
+) -> list[Term]:
     skill = book.skills[attempt.skill] if attempt.skill else None
-    terms = book.terms(who, approach_of(call.kind, attempt, skill), call.task, standing)
-    if call.task and call.kind in LOCKING and not call.defends(who.id):
+    terms = book.terms(who, approach_of(kind_of(call), attempt, skill), call.task, in_force)
+    if call.task and kind_of(call).locks and not call.defends(who.id):
         tasks = state.tasks_in(before.read(topics.task(who.id, call.task)))
-        terms += book.retry_terms(tasks.get((who.id, key(call.task))), standing)
-    return Counter(terms)
+        terms += book.retry_terms(tasks.get((who.id, key(call.task))), in_force)
+    return terms
 
 
 def _claims(
@@ -159,4 +176,4 @@ def _against(call: Called, before: History) -> Iterator[str]:
 
 
 def _said(term: Term) -> str:
-    return f"{term.value:+} {term.label}" if term.value else term.label
+    return f"{term.value:+} {term.words}" if term.value else term.words

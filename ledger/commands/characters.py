@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
-from ledger import events
+from ledger import events, inputs
 from ledger.commands import traits
-from ledger.commands.draft import Draft
-from ledger.errors import Refused
+from ledger.commands.draft import Draft, decide
+from ledger.errors import Field, Give, Refused
 from ledger.events import Trait
 from ledger.projections.characters import Character, Line
 from ledger.reading import names, state
-from ledger.requests import Sheet
 from ledger.rules.rulebook import Rulebook
 from ledger.words import key, phrase, within
 
@@ -18,24 +17,24 @@ _LEVEL: Line = ("level", "")
 _CR: Line = ("cr", "")
 
 
-def add(
-    draft: Draft, name: str, sheet: Sheet, npc: bool, secret: bool, count: int, note: str
-) -> list[int]:
-    book, name = state.rulebook(draft.history), phrase(name, "name")
-    lines = tuple(with_defaults(traits.of(sheet, book), book).values())
+@decide.register
+def add(command: inputs.AddCharacter, draft: Draft) -> int:
+    book, name, npc = state.rulebook(draft.history), phrase(command.name, "name"), command.npc
+    secret = npc if command.secret is None else command.secret
+    lines = tuple(with_defaults(traits.of(command.sheet, book), book).values())
     band, members = "", [name]
-    if within(count, 1, MAX_BAND, "--count") > 1:
+    if (count := within(command.count, 1, MAX_BAND, Field("count"))) > 1:
         if not npc:
-            raise Refused("--count makes a band of NPCs. Add --npc.")
+            raise Refused(
+                "{count} makes a band of NPCs.", "Add {npc}.", count=Field("count"), npc=Give("npc")
+            )
         taken = {key(character.name) for character in state.roster(draft.history).values()}
         numbered = (f"{name} {number}" for number in range(1, len(taken) + count + 1))
         band, members = name, [member for member in numbered if key(member) not in taken][:count]
     for new in {name, *members}:
         check_free(draft, new)
-    return [
-        draft.add(events.CharacterAdded(member, lines, npc, band), secret=secret, note=note)
-        for member in members
-    ]
+    added = (events.CharacterAdded(member, lines, npc, band) for member in members)
+    return draft.add_all(((event, secret) for event in added), command.note)
 
 
 def with_defaults(lines: dict[Line, Trait], book: Rulebook) -> dict[Line, Trait]:
@@ -55,21 +54,19 @@ def check_free(draft: Draft, name: str, holder: int | None = None) -> None:
         )
 
 
-def change(
-    draft: Draft, name: str, sheet: Sheet, remove: Sequence[str], secret: bool, note: str
-) -> list[int]:
-    lines = traits.of(sheet, state.rulebook(draft.history))
-    written = []
-    for character in names.several(draft.history, [name]):
-        gone = [line for typed in remove for line in traits.to_remove(typed, character)]
+@decide.register
+def change(command: inputs.ChangeCharacter, draft: Draft) -> int:
+    lines = traits.of(command.sheet, state.rulebook(draft.history))
+    for character in names.several(draft.history, [command.name]):
+        gone = [line for typed in command.remove for line in traits.to_remove(typed, character)]
         # Doubling a skill implies it, but must not wipe out a printed bonus.
         implied = {("skill", skill) for kind, skill in lines if kind == "double"}
         own = {k: v for k, v in lines.items() if v.value is not None or k not in implied}
         own |= {k: v for k, v in lines.items() if not character.has(*k)}
-        written += write_changes(draft, character, own, gone, secret, note)
-    if not written:
-        raise Refused("That changes nothing on the sheet. See `character set --help`.")
-    return written
+        write_changes(draft, character, own, gone, command.secret, command.note)
+    if not draft.entries:
+        raise Refused("That changes nothing on the sheet. See `character show`.")
+    return draft.entries[0].n
 
 
 def write_changes(
@@ -79,11 +76,11 @@ def write_changes(
     remove: Collection[Line],
     secret: bool,
     note: str,
-) -> list[int]:
+) -> None:
     """Record only what differs. Removing a line that was secret is as secret as the line."""
-    secret = secret or character.sealed
+    secret = secret or character.secret
     shown = character if secret else public_sheet(draft, character)
-    other_rank = [_CR] * (_LEVEL in lines) + [_LEVEL] * (_CR in lines)
+    other_rank = [other for one, other in ((_LEVEL, _CR), (_CR, _LEVEL)) if one in lines]
     gone = [Trait(*line) for line in [*remove, *other_rank] if line not in lines]
     new = tuple(
         trait
@@ -92,30 +89,29 @@ def write_changes(
     )
     removed = tuple(trait for trait in gone if shown.has(trait.kind, trait.name))
     unseen = tuple(t for t in gone if t not in removed and character.has(t.kind, t.name))
-    changes = [(new, removed, secret), ((), unseen, True)]
-    return [
-        draft.add(events.SheetChanged(character.id, added, struck), secret=sealed, note=note)
-        for added, struck, sealed in changes
-        if added or struck
-    ]
+    for added, struck, sealed in ((new, removed, secret), ((), unseen, True)):
+        if added or struck:
+            draft.add(events.SheetChanged(character.id, added, struck), secret=sealed, note=note)
 
 
 def public_sheet(draft: Draft, character: Character) -> Character:
     return state.sheets(draft.history.public(), [character.id])[character.id]
 
 
-def rename(draft: Draft, old: str, new: str, note: str) -> int:
-    character, new = names.one(draft.history, old), phrase(new, "name")
+@decide.register
+def rename(command: inputs.RenameCharacter, draft: Draft) -> int:
+    character, new = names.one(draft.history, command.old), phrase(command.new, "name")
     check_free(draft, new, character.id)
     event = events.CharacterRenamed(character.id, new, character.name)
-    return draft.add(event, secret=not character.known, note=note)
+    return draft.add(event, secret=not character.known, note=command.note)
 
 
-def retire(draft: Draft, name: str, note: str) -> list[int]:
-    return [
-        draft.add(events.CharacterRetired(character.id), secret=not character.known, note=note)
-        for character in active(draft, [name])
-    ]
+@decide.register
+def retire(command: inputs.RetireCharacter, draft: Draft) -> int:
+    cast = active(draft, [command.name])
+    return draft.add_all(
+        ((events.CharacterRetired(it.id), not it.known) for it in cast), command.note
+    )
 
 
 def active(draft: Draft, typed: Sequence[str]) -> list[Character]:
@@ -123,7 +119,8 @@ def active(draft: Draft, typed: Sequence[str]) -> list[Character]:
     for character in cast:
         if character.retired:
             raise Refused(
-                f"{character.name} has retired. To bring them back, find that entry with "
-                "`log --search retires`, and `void` it."
-            )
+                "{name} has retired.",
+                "To bring them back, find that entry with `log {search}`, and `void` it.",
+                name=character.name, search=Field("search", "retires"),
+            )  # fmt: skip
     return cast

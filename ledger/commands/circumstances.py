@@ -4,20 +4,24 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from ledger import events
+from ledger import events, inputs
 from ledger.commands import modifiers
 from ledger.commands.characters import active
-from ledger.commands.draft import Draft
-from ledger.errors import Refused
+from ledger.commands.draft import Draft, decide
+from ledger.errors import Field, Omit, Refused
 from ledger.events import NOBODY, Term
 from ledger.reading import names, state, topics
-from ledger.requests import Effect, Id
 from ledger.rules.rulebook import Rulebook
 from ledger.words import key, listed, phrase, pick, pick_word, resembling, starting, within
 
 
-def add(draft: Draft, label: str, effect: Effect, secret: bool, note: str) -> int:
-    book, label = state.rulebook(draft.history), phrase(label, "label")
+@decide.register
+def add(command: inputs.AddCircumstance, draft: Draft) -> int:
+    book, label, effect = (
+        state.rulebook(draft.history),
+        phrase(command.label, "label"),
+        command.effect,
+    )
     cast = active(draft, effect.characters) if effect.characters else []
     terms = [modifiers.term(text, label) for text in effect.mods]
     for option, term in (
@@ -26,7 +30,7 @@ def add(draft: Draft, label: str, effect: Effect, secret: bool, note: str) -> in
         ("expertise", Term("expertise", label)),
     ):
         if getattr(effect, option):
-            book.allow(option, f"--{option}")
+            book.allow(option, Field(option))
             terms.append(term)
     event = events.CircumstanceAdded(
         label,
@@ -39,8 +43,8 @@ def add(draft: Draft, label: str, effect: Effect, secret: bool, note: str) -> in
     if event.reopens:
         _warn_if_nothing_reopens(draft, event)
     # What befalls only sealed characters is as secret as they are.
-    sealed = bool(cast) and all(character.sealed for character in cast)
-    return draft.add(event, secret=secret or sealed or not all(c.known for c in cast), note=note)
+    secret = command.secret or (bool(cast) and all(character.secret for character in cast))
+    return draft.add(event, secret=secret or not all(c.known for c in cast), note=command.note)
 
 
 def _bearing(typed: str, book: Rulebook) -> str:
@@ -62,36 +66,38 @@ def _warn_if_nothing_reopens(draft: Draft, change: events.CircumstanceAdded) -> 
             draft.warnings.append(f"No one named is locked out of '{change.task}'. See `retries`.")
 
 
-def end(draft: Draft, which: Id, note: str) -> int:
-    standing = state.standing(draft.history)
+@decide.register
+def end(command: inputs.EndCircumstance, draft: Draft) -> int:
+    in_force, which = state.in_force(draft.history), command.id_or_label
     by_name: dict[str, list[int]] = {}
-    for n, circumstance in standing.items():
+    for n, circumstance in in_force.items():
         by_name.setdefault(circumstance.label.lower(), []).append(n)
     typed = str(which).removeprefix("#")
-    found = [n for n in standing if str(n) == typed]
+    found = [n for n in in_force if str(n) == typed]
     found = found or pick(typed, by_name, "circumstance in force", "See `circumstance list`.")
     if len(found) > 1:
         raise Refused(f"'{which}' could be {listed((f'#{n}' for n in found), 'or')}. Give the id.")
-    return _end(draft, found[0], NOBODY, note)
+    return _end(draft, found[0], NOBODY, command.note)
 
 
 def _end(draft: Draft, n: int, character: int, note: str = "") -> int:
-    return draft.add(events.Ended(n, character), secret=n in draft.history.hidden, note=note)
+    return draft.add(events.Ended(n, character), secret=n in draft.history.secrets, note=note)
 
 
-def add_condition(
-    draft: Draft, name: str, typed: str, level: int | None, secret: bool, note: str
-) -> list[int]:
-    known = state.rulebook(draft.history).system.conditions
-    condition = _condition(draft, phrase(typed, "condition").lower(), known)
+@decide.register
+def add_condition(command: inputs.AddCondition, draft: Draft) -> int:
+    known, level = state.rulebook(draft.history).system.conditions, command.level
+    condition = _condition(draft, phrase(command.condition, "condition").lower(), known)
     highest = known.get(condition, 100)
     if level is not None and not highest:
-        raise Refused(f"Being {condition} has no levels. Leave out --level.")
+        raise Refused(
+            "Being {it} has no levels.", "Leave out {level}.", it=condition, level=Omit("level")
+        )
     written = []
-    for character in active(draft, [name]):
-        sealed = secret or character.sealed
+    for character in active(draft, [command.name]):
+        sealed = command.secret or character.secret
         held = {n: it.level for n, it in character.conditions.items() if it.name == condition}
-        replaced = [n for n in held if (n in draft.history.hidden) == sealed]
+        replaced = [n for n in held if (n in draft.history.secrets) == sealed]
         so_far = max((held[n] for n in (held if sealed else replaced)), default=0)
         new = 0
         if level is not None or known.get(condition):
@@ -102,14 +108,14 @@ def add_condition(
         for n in replaced:
             _end(draft, n, character.id)
         event = events.ConditionAdded(character.id, condition, new)
-        written.append(draft.add(event, secret=sealed, note=note))
+        written.append(draft.add(event, secret=sealed, note=command.note))
         # The players count from the level that they know. A secret one goes up too.
         for n in (held.keys() - replaced) if new and level is None and not sealed else ():
             _end(draft, n, character.id)
             draft.add(replace(event, level=min(held[n] + 1, highest)), secret=True)
     if not written:
         raise Refused(f"{draft.warnings[-1]} See `character show`.")
-    return written
+    return written[0]
 
 
 def _condition(draft: Draft, typed: str, known: Mapping[str, int]) -> str:
@@ -119,28 +125,28 @@ def _condition(draft: Draft, typed: str, known: Mapping[str, int]) -> str:
     return typed
 
 
-def end_condition(draft: Draft, name: str, typed: str, levels: int | None, note: str) -> list[int]:
+@decide.register
+def end_condition(command: inputs.EndCondition, draft: Draft) -> int:
+    name, levels = command.name, command.levels
     held: dict[str, list[tuple[int, events.ConditionAdded]]] = {}
     for character in names.several(draft.history, [name]):
         for n, condition in character.conditions.items():
             held.setdefault(condition.name, []).append((n, condition))
-    found = pick(typed, held, f"condition on {name} called", "See `character show`.")
-    written = []
-    for n, it in found:
-        written.append(_end(draft, n, it.character, note))
-        if levels is not None and (left := it.level - within(levels, 1, 100, "--levels")) > 0:
+    for n, it in pick(
+        command.condition, held, f"condition on {name} called", "See `character show`."
+    ):
+        _end(draft, n, it.character, command.note)
+        if levels is not None and (left := it.level - within(levels, 1, 100, Field("levels"))) > 0:
             lesser = events.ConditionAdded(it.character, it.name, left)
-            draft.add(lesser, secret=n in draft.history.hidden)
-    return written
+            draft.add(lesser, secret=n in draft.history.secrets)
+    return draft.entries[0].n
 
 
-def grant_inspiration(draft: Draft, name: str, note: str) -> list[int]:
+@decide.register
+def grant_inspiration(command: inputs.GrantInspiration, draft: Draft) -> int:
     state.rulebook(draft.history).allow("inspiration", "Inspiration")
-    cast = active(draft, [name])
-    lacking = [character for character in cast if not character.inspiration]
+    cast = active(draft, [command.name])
+    lacking = [(events.InspirationGranted(it.id), it.secret) for it in cast if not it.inspiration]
     if not lacking:
         raise Refused(f"{cast[0].name} already has inspiration. It must be spent first.")
-    return [
-        draft.add(events.InspirationGranted(character.id), secret=character.sealed, note=note)
-        for character in lacking
-    ]
+    return draft.add_all(lacking, command.note)

@@ -1,69 +1,69 @@
 """Objections, and the GM's last word on them."""
 
+from ledger import inputs
 from ledger.commands import voids
-from ledger.commands.draft import Draft
-from ledger.errors import Refused
+from ledger.commands.draft import Draft, decide
+from ledger.errors import Field, Omit, Refused
 from ledger.events import DisputeOpened, DisputeSettled, Outcome, Overruled
+from ledger.kinds import kind_of
 from ledger.projections.disputes import disputes
 from ledger.reading import names, state, topics
-from ledger.requests import Id
 from ledger.words import key, listed, phrase, pick
 
 _OUTCOMES: dict[str, Outcome | None] = {"success": "success", "failure": "failure"}
 
 
-def overrule(
-    draft: Draft, which: Id, typed: str, why: str, character: str | None, note: str = ""
-) -> int:
-    roll, why = state.roll(draft.history, which), phrase(why, "reason")
-    call = roll.called
-    if call.kind in ("roll", "initiative"):
+@decide.register
+def overrule(command: inputs.Overrule, draft: Draft) -> int:
+    roll, why = state.roll(draft.history, command.id), phrase(command.why, "reason")
+    call, typed, against = roll.called, command.outcome, kind_of(roll.called).against
+    if against in ("nothing", "order"):
         raise Refused(f"#{roll.n} has no outcome to overrule. Use `amend` or `void`.")
     if roll.status == "waiting":
         raise Refused(f"#{roll.n} is still waiting for dice. Use `answer` or `void`.")
     cast = list(state.sheets(draft.history, [a.character for a in call.attempts]).values())
     present = listed((who.name for who in cast), "or")
-    if call.kind == "contest" and key(typed) == "tie":
+    if against == "rivals" and key(typed) == "tie":
         event = Overruled(roll.n, why)
-    elif call.kind == "contest":
+    elif against == "rivals":
         found = names.among(typed, cast, f"Name the winner, {present}, or `tie`.", "contestant")
         event = Overruled(roll.n, why, winner=names.only(found, typed).id)
     else:
         outcome = pick(typed, _OUTCOMES | ({"tie": None} if call.opposed else {}), "outcome")
-        whose = [] if call.kind == "group" else cast
-        if character is not None:
-            whose = names.among(character, whose, "Leave out --as.", "outcome of its own for")
+        whose = [] if against == "majority" else cast
+        if command.character is not None and not whose:
+            raise Refused("A group has one outcome.", "Leave out {who}.", who=Omit("character"))
+        if command.character is not None:
+            whose = names.among(command.character, whose, f"Name {present}.", "one here called")
         if len(whose) > 1:
-            raise Refused(f"Several people rolled. Say whose outcome with --as: {present}.")
+            raise Refused(
+                "Several people rolled.", "Say whose outcome with {who}: {present}.",
+                who=Field("character"), present=present,
+            )  # fmt: skip
         event = Overruled(roll.n, why, whose[0].id if whose else 0, outcome)
-    return draft.add(event, secret=roll.hidden, note=note)
+    return draft.add(event, secret=roll.secret, note=command.note)
 
 
-def open_dispute(draft: Draft, which: Id, raised_by: str, why: str, note: str) -> int:
-    target, _ = state.lead(draft.history, which)
-    name = phrase(raised_by, "name")
-    # Anyone may object, with a sheet or without. A sealed name must not be given away.
+@decide.register
+def open_dispute(command: inputs.OpenDispute, draft: Draft) -> int:
+    target, _ = state.lead(draft.history, command.id)
+    name, why = phrase(command.raised_by, "name"), phrase(command.why, "reason")
+    # Anyone may object, with a sheet or without. A secret name must not be given away.
     character = names.named(draft.history.public(), name)
-    event = DisputeOpened(target.n, character.name if character else name, phrase(why, "reason"))
-    return draft.add(event, secret=target.hidden, note=note)
+    event = DisputeOpened(target.n, character.name if character else name, why)
+    return draft.add(event, secret=target.secret, note=command.note)
 
 
-def settle(
-    draft: Draft,
-    which: Id,
-    why: str,
-    void: bool,
-    overruling: str | None,
-    character: str | None,
-    note: str,
-) -> int:
-    """`which` is the dispute, or the entry that has just one open. `last` is the newest open."""
+@decide.register
+def settle(command: inputs.SettleDispute, draft: Draft) -> int:
+    """The id is the dispute, or the entry that has just one open. `last` is the newest open."""
+    which, void, overruling = command.id, command.void, command.overrule
     if state.is_last(which):
         raised = disputes(draft.history.read(topics.DISPUTES).live).values()
         which = max((it.id for it in raised if it.status == "open"), default=which)
     entry, _ = state.lead(draft.history, which)
     target = entry.event.target if isinstance(entry.event, DisputeOpened) else entry.n
-    about, why = draft.history.about([target]), phrase(why, "reason")
+    about, why = draft.history.about([target]), phrase(command.why, "reason")
     found = [it for it in disputes(about.live).values() if entry.n in (it.id, it.entry)]
     still_open = [it.id for it in found if it.status == "open"]
     if found and not still_open:
@@ -75,9 +75,9 @@ def settle(
     event = DisputeSettled(
         still_open[0], target, "voided" if void else "overruled" if overruling else "upheld", why
     )
-    n = draft.add(event, secret=about.entries[target].hidden, note=note)
+    n = draft.add(event, secret=about.entries[target].secret, note=command.note)
     if void and target not in about.voids:
-        voids.void(draft, target, why)
+        voids.void(inputs.Void(target, why), draft)
     if overruling is not None:
-        overrule(draft, target, overruling, why, character)
+        overrule(inputs.Overrule(target, overruling, why, command.character), draft)
     return n

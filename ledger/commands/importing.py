@@ -1,7 +1,7 @@
 """Bringing in what importers found, and only what is new."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -10,24 +10,23 @@ from ledger.commands.draft import Draft
 from ledger.errors import Refused
 from ledger.events import CharacterAdded, RollImported, Trait
 from ledger.imports.found import Found
+from ledger.imports.results import ImportedSheet
 from ledger.imports.sheets import FoundSheet
+from ledger.inputs import ImportRolls
 from ledger.projections.characters import Character, Line
 from ledger.reading import names, state, topics
 from ledger.reports.happenings import trait_text
-from ledger.reports.imports import ImportedSheet
 from ledger.rules.rulebook import Rulebook
 from ledger.words import key, phrase, pick_word
 
 
-def add_rolls(
-    draft: Draft, found: Sequence[Found], speakers: Mapping[str, str], note: str
-) -> Counter[str]:
+def add_rolls(draft: Draft, found: Sequence[Found], command: ImportRolls) -> Counter[str]:
     """Returns how many rolls each speaker without a sheet brought."""
     history = draft.history
     cast = {key(who.name): who for who in state.roster(history).values()}
     heard = {it.event.speaker for it in found}
-    for speaker, name in speakers.items():
-        meant = pick_word(speaker, sorted(heard), "speaker", "See them with --dry-run.")
+    for speaker, name in command.speakers.items():
+        meant = pick_word(speaker, sorted(heard), "speaker", "A dry run lists them.")
         cast[key(meant)] = names.one(history, name)
     earlier = history.read(*(topics.imported(it.event.key) for it in found)).live
     known = {entry.event.key for entry in earlier if isinstance(entry.event, RollImported)}
@@ -43,7 +42,7 @@ def add_rolls(
             event = replace(event, character=who.id)
         elif event.speaker and not who:
             strangers[event.speaker] += 1
-        draft.add(event, secret=secret, note=event.note or note)
+        draft.add(event, secret=secret, note=event.note or command.note)
     return strangers
 
 
@@ -64,7 +63,7 @@ def add_sheet(draft: Draft, found: FoundSheet, note: str) -> ImportedSheet:
         draft.add(event, secret=found.npc, note=note)
         return ImportedSheet(name, "added", [*map(trait_text, lines.values())], sorted(left_out))
     # What the GM has changed in secret is no business of the file's.
-    shown = character if character.sealed else characters.public_sheet(draft, character)
+    shown = character if character.secret else characters.public_sheet(draft, character)
     lost = _lost(found, shown, lines)
     changes = [trait_text(it) for line, it in lines.items() if shown.traits.get(line) != it]
     changes += [f"no longer {trait_text(shown.traits[line])}" for line in lost]
@@ -86,7 +85,7 @@ def _lines(found: FoundSheet, book: Rulebook) -> tuple[dict[Line, Trait], list[s
         try:
             lines |= {k: v for k, v in traits.of(sheet, book).items() if k not in lines}
         except Refused as refusal:
-            left_out.append(f"{name} ({str(refusal).partition('. ')[0].partition(', and')[0]})")
+            left_out.append(f"{name} ({refusal.worded(advice=False).removesuffix('.')})")
     return lines, left_out
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from ledger.errors import Refused
+from ledger.errors import Field, Refused
 from ledger.events import Term
 from ledger.words import MAX_BONUS, limited, within
 
@@ -23,9 +23,11 @@ def term(text: str, default_label: str = "modifier") -> Term:
     found = _MODIFIER.fullmatch(" ".join(limited(text, "modifier").replace("−", "-").split()))
     if not found or _ARITHMETIC.search(found[5] or ""):
         raise Refused(
-            f"'{text}' is not a modifier. Give one number or one kind of dice, then any label: "
-            '"+2 rope" or "-1d4 bane". Repeat --mod for more.'
-        )
+            "'{text}' is not a modifier.",
+            'Give one number or one kind of dice, then any label: "+2 rope" or "-1d4 bane". '
+            "Repeat {mods} for more.",
+            text=text, mods=Field("mods"),
+        )  # fmt: skip
     sign, label = -1 if found[1] == "-" else 1, found[5] or default_label
     if found[4]:
         value = within(sign * int(found[4]), -MAX_BONUS, MAX_BONUS, "A modifier")

@@ -1,39 +1,42 @@
 """The campaign, its settings, skills, sessions and notes."""
 
 import secrets
-from collections.abc import Mapping
 
-from ledger import events, rules
-from ledger.commands.draft import Draft
+from ledger import events, inputs, rules
+from ledger.commands.draft import Draft, decide
 from ledger.errors import Refused
 from ledger.projections.setup import Setup
 from ledger.reading import state
 from ledger.rules.rulebook import Rulebook
 from ledger.words import MAX_BONUS, key, phrase, pick_word, within
 
-# `--on` and `NAME:SKILL` give these words and signs a meaning of their own.
+# A circumstance's `on` gives these words a meaning of their own.
 _RESERVED = ("checks", "saves")
 
 
-def start(draft: Draft, name: str, system: str, settings: Mapping[str, str], note: str) -> int:
-    system = pick_word(system, rules.SYSTEMS, "rule system")
-    chosen = Rulebook.of(Setup(rules=system)).checked(settings)
-    name = phrase(name, "campaign's name")
+@decide.register
+def start(command: inputs.Start, draft: Draft) -> int:
+    if draft.history.upto:
+        raise Refused("This campaign has already begun.")
+    system = pick_word(command.rules, rules.SYSTEMS, "rule system")
+    chosen = Rulebook.of(Setup(rules=system)).checked(command.settings)
+    name = phrase(command.name, "campaign's name")
     event = events.CampaignStarted(secrets.token_hex(8), events.FORMAT, name, system, chosen)
-    return draft.add(event, note=note)
+    return draft.add(event, note=command.note)
 
 
-def change_settings(draft: Draft, settings: Mapping[str, str], note: str) -> int:
-    if not settings:
+@decide.register
+def change_settings(command: inputs.ChangeSettings, draft: Draft) -> int:
+    if not command.settings:
         raise Refused("Name a setting to change, as in retry-lock=off.")
-    chosen = state.rulebook(draft.history).checked(settings)
-    return draft.add(events.SettingsChanged(chosen), note=note)
+    chosen = state.rulebook(draft.history).checked(command.settings)
+    return draft.add(events.SettingsChanged(chosen), note=command.note)
 
 
-def add_skill(
-    draft: Draft, name: str, ability: str, modifier: int, category: str | None, note: str
-) -> int:
-    book, name = state.rulebook(draft.history), phrase(name, "skill's name")
+@decide.register
+def add_skill(command: inputs.AddSkill, draft: Draft) -> int:
+    book, name = state.rulebook(draft.history), phrase(command.name, "skill's name")
+    modifier, category = command.modifier, command.category
     if key(name) in map(key, [*book.skills, *book.abilities, *_RESERVED]):
         raise Refused(f"'{name}' already names a skill or an ability. Choose another name.")
     if not set(name).isdisjoint(":=,"):
@@ -43,23 +46,28 @@ def add_skill(
     if category:
         book.allow("category", "A critical table")
     table = book.critical_table(category) if category else ""
-    return draft.add(events.SkillAdded(name, book.ability(ability), modifier, table), note=note)
+    event = events.SkillAdded(name, book.ability(command.ability), modifier, table)
+    return draft.add(event, note=command.note)
 
 
-def start_session(draft: Draft, title: str, note: str) -> int:
+@decide.register
+def start_session(command: inputs.StartSession, draft: Draft) -> int:
     if running := state.current_session(draft.history):
         draft.add(events.SessionEnded(running))
         draft.warnings.append(f"Session {running} was still open, and has been ended.")
-    title = phrase(title, "title") if title.strip() else ""
-    return draft.add(events.SessionStarted(state.last_session(draft.history) + 1, title), note=note)
+    title = phrase(command.title, "title") if command.title.strip() else ""
+    event = events.SessionStarted(state.last_session(draft.history) + 1, title)
+    return draft.add(event, note=command.note)
 
 
-def end_session(draft: Draft, note: str) -> int:
+@decide.register
+def end_session(command: inputs.EndSession, draft: Draft) -> int:
     if not (running := state.current_session(draft.history)):
         raise Refused("No session is open. Begin one with `session start`.")
-    return draft.add(events.SessionEnded(running), note=note)
+    return draft.add(events.SessionEnded(running), note=command.note)
 
 
-def add_note(draft: Draft, text: str, public: bool) -> int:
-    phrase(text, "note")
-    return draft.add(events.Noted(text.strip()), secret=not public)
+@decide.register
+def add_note(command: inputs.AddNote, draft: Draft) -> int:
+    phrase(command.text, "note")
+    return draft.add(events.Noted(command.text.strip()), secret=not command.public)

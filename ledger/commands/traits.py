@@ -33,8 +33,8 @@ def _traits(sheet: Sheet, book: Rulebook) -> Iterator[Trait]:
     if sheet.level is not None:
         yield Trait("level", value=within(sheet.level, 1, 30, "A level"))
     if sheet.cr is not None:
-        if (rating := _RATINGS.get(str(sheet.cr).strip())) is None:
-            raise Refused(f"'{sheet.cr}' is not a CR. Use 0 to 30, 1/8, 1/4 or 1/2.")
+        if (rating := _RATINGS.get(str(sheet.cr).strip().removesuffix(".0"))) is None:
+            raise Refused(f"'{sheet.cr}' is not a CR.", "Use 0 to 30, 1/8, 1/4 or 1/2.")
         yield Trait("cr", value=rating)
     for ability, score in sheet.scores.items():
         yield Trait("score", book.ability(ability), within(score, 1, 30, f"A score ({ability})"))
@@ -59,7 +59,7 @@ def _traits(sheet: Sheet, book: Rulebook) -> Iterator[Trait]:
 def _pair(text: str, sign: str, example: str) -> tuple[str, str]:
     left, found, right = text.partition(sign)
     if not found:
-        raise Refused(f"'{text}' needs a skill, '{sign}' and a value, as in {example}.")
+        raise Refused(f"'{text}' needs a skill, '{sign}' and a value.", f"Write it like {example}.")
     return left, right
 
 
@@ -69,7 +69,7 @@ def _printed(text: str, book: Rulebook) -> tuple[str, int | None]:
         return name, None
     book.allow("printed bonus", "A printed bonus")
     if not re.fullmatch(r"\s*[-+]?[0-9]{1,9}\s*", bonus):
-        raise Refused(f"'{bonus}' is not a bonus. Write it like {name}=+5.")
+        raise Refused(f"'{bonus}' is not a bonus.", f"Write it like {name}=+5.")
     return name, within(int(bonus), -MAX_BONUS, MAX_BONUS, "A bonus")
 
 

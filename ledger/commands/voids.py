@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from ledger import events
-from ledger.commands.draft import Draft
+from ledger import events, inputs
+from ledger.commands.draft import Draft, decide
 from ledger.errors import Refused
 from ledger.events import Amended, Entry, RollPart, Voided
 from ledger.projections.characters import characters
@@ -12,14 +12,14 @@ from ledger.projections.rolls import rolls
 from ledger.reading import state, topics
 from ledger.reading.history import History
 from ledger.reading.seen import seen
-from ledger.requests import Id
 from ledger.words import key, phrase
 
 _UNDONE = "entered by mistake"
 
 
-def void(draft: Draft, which: Id, why: str, whole_command: bool = False, note: str = "") -> int:
-    entry, about = state.lead(draft.history, which)
+@decide.register
+def void(command: inputs.Void, draft: Draft) -> int:
+    (entry, about), whole_command = state.lead(draft.history, command.id), command.whole_command
     if entry.n in about.voids and not whole_command:
         void_n = about.voids[entry.n].n
         raise Refused(f"#{entry.n} is already voided. To bring it back, `void {void_n}`.")
@@ -29,21 +29,22 @@ def void(draft: Draft, which: Id, why: str, whole_command: bool = False, note: s
         heads = [e for e in _heads(draft.history, entry.event.cmd) if isinstance(e.event, Voided)]
     if not heads:
         raise Refused(f"All that came with #{entry.n} is already voided. See `log`.")
-    return _strike(draft, heads, Voided((), phrase(why, "reason")), note)
+    return _strike(draft, heads, Voided((), phrase(command.why, "reason")), command.note)
 
 
-def undo(draft: Draft, why: str | None, note: str) -> int:
+@decide.register
+def undo(command: inputs.Undo, draft: Draft) -> int:
     history, n = draft.history, draft.history.upto
     while n > 1:
         first = next(history.command(n)).event.cmd
         heads = _heads(history, first)
         if heads and not any(isinstance(e.event, Voided) and e.event.undo for e in heads):
-            reason = _UNDONE if why is None else phrase(why, "reason")
-            void_n = _strike(draft, heads, Voided((), reason, undo=True), note)
+            reason = _UNDONE if command.why is None else phrase(command.why, "reason")
+            void_n = _strike(draft, heads, Voided((), reason, undo=True), command.note)
             if heads[0].n < first:
                 draft.warnings.append(
                     f"An answer cannot be taken back alone, so all of #{heads[0].n} is voided. To "
-                    f"correct only a face, `void {void_n}`, then `amend --reroll --dice FACES`."
+                    f"correct only a face, `void {void_n}`, then `amend` it with the right dice."
                 )
             return void_n
         n = min(first, n) - 1
@@ -72,7 +73,7 @@ def _strike(draft: Draft, heads: Iterable[Entry], blank: Voided, note: str) -> i
     targets = {entry.n: entry for head in heads for entry in _with_parts(draft.history, head)}
     written = []
     for secret in (False, True):
-        if numbers := tuple(sorted(n for n, entry in targets.items() if entry.hidden == secret)):
+        if numbers := tuple(sorted(n for n, entry in targets.items() if entry.secret == secret)):
             event = Voided(numbers, blank.why, blank.undo)
             written.append(draft.add(event, secret=secret, note=note))
     if any(isinstance(e.event, Voided | events.CharacterRenamed) for e in targets.values()):

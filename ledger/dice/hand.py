@@ -11,7 +11,7 @@ from ledger.errors import Refused
 from ledger.events import Declined, DiceFell, Die, Face, Keep, Origin, Result, Role
 from ledger.words import counted
 
-_THROWN: tuple[Role, ...] = ("d20", "expertise", "bonus", "free")
+_THROWN: tuple[Role, ...] = ("d20", "main", "expertise", "bonus", "free")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +71,8 @@ class Hand:
         if throw and throw.called_out is not None:
             self.called_out, self._natural_told = throw.called_out, throw.natural is not None
         self.declined |= bool(throw and throw.declined)
-        self.ready = bool(throw or thrown or had_d20 or self.declined) or (
+        had_dice = had_d20 or any(face.role == "main" for face in self._carried)
+        self.ready = bool(throw or thrown or had_dice or self.declined) or (
             self.called_out is not None
         )
 

@@ -130,7 +130,7 @@ class _Parser:
         rest = self.text[self.at :]
         label = rest.strip()
         if label[:1] in ("<", ">", "="):
-            self.refuse("rollers disagree on what a comparison means. Use `check` with --dc.")
+            self.refuse("rollers disagree on what a comparison means. Use `check` with a DC.")
         if label and (not rest[0].isspace() or not label[0].isalpha()):
             self.refuse(f"'{label}' is not dice notation. Write it like 2d6 + 3 [fire].")
         if _NOT_A_LABEL.search(label):

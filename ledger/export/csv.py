@@ -34,7 +34,7 @@ def _row(item: RollItem, person: Participant) -> list[object]:
         for term in person.terms
         if person.called_out is None or term.kind not in ("ability", "proficiency")
     )
-    called_out = [f"called out {person.called_out}"] * (person.called_out is not None)
+    called_out = [] if person.called_out is None else [f"called out {person.called_out}"]
     return [
         item.id, item.session, item.rolled_at, item.kind, person.character, person.ability,
         person.skill, item.task, None if person.ability else person.test,

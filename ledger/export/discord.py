@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from ledger.export.story import Story
 from ledger.reports.items import Item
-from ledger.words import plain
+from ledger.words import plain, when
 
 LIMIT = 2_000
 _MARKUP = re.compile(r"[\\`*_~|<>\[\]]|:(?=\S)")
@@ -32,8 +32,8 @@ def _lines(first: str, text: str, mark: str = "") -> Iterator[str]:
 
 def _item(item: Item) -> Iterator[str]:
     first, *rest = item.text.split("\n")
-    mark = "~~" * item.voided
-    yield from _lines(f"`#{item.id}`", first + " (secret)" * item.secret, mark)
+    mark = when(item.voided, "~~")
+    yield from _lines(f"`#{item.id}`", first + when(item.secret, " (secret)"), mark)
     for line in rest:
         yield from _lines("> │" if item.kind == "note" else "> ·", line.removeprefix("> "), mark)
     for remark in item.remarks():

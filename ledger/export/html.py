@@ -10,11 +10,11 @@ from ledger.reports.stats import stats
 
 def render(story: Story) -> Iterator[bytes]:
     luck = stats(story.history, None, story.number)
-    chunks = pages.TEMPLATES.get_template("export.html").generate(
+    chunks = pages.TEMPLATES.get_template("pages/templates/export.html").generate(
         story=story,
         highlights=highlights(story.items()),
         luck=luck,
-        style=pages.Inline.of("style.css"),
-        script=pages.Inline.of("filter.js"),
+        style=pages.Inline.of("pages/static/style.css"),
+        script=pages.Inline.of("pages/static/filter.js"),
     )
     return (chunk.encode() for chunk in chunks)

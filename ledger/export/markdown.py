@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ledger.export.story import Story
 from ledger.reports.items import Item, RollItem
-from ledger.words import plain
+from ledger.words import plain, when
 
 # Besides Markdown's own marks: Obsidian's $maths$, %%comments%%, ==highlights==, ^ids and #tags,
 # and GitHub's :emoji: and bare links.
@@ -54,7 +54,7 @@ def _item(item: Item) -> Iterator[str]:
     lines = [escaped(line.removeprefix("> ")) for line in (first, *rest)]
     if item.voided:
         lines = [f"~~{line}~~" if line else "" for line in lines]
-    yield f"- `#{item.id}` {lines[0]}" + " *(secret)*" * item.secret
+    yield f"- `#{item.id}` {lines[0]}" + when(item.secret, " *(secret)*")
     mark = "-" if isinstance(item, RollItem) or item.kind == "amendment" else ">"
     yield from (f"    {mark} {line}" for line in lines[1:])
     yield from (f"    - *{escaped(remark)}*" for remark in item.remarks())

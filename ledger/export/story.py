@@ -61,7 +61,7 @@ class Story:
             self.progress(max(0, n - first + 1), self.last - first + 1)
 
     def items(self, explained: bool = False) -> Iterator[Item]:
-        for _, item in log.told(self.history, self.number, explained):
+        for _, item in log.paged(self.history, self.number, explained):
             self.report(item.id)
             yield for_reading(item)
 

@@ -9,7 +9,7 @@ from bs4 import UnicodeDammit
 
 from ledger import files
 from ledger.errors import Refused
-from ledger.reports.imports import Skipped
+from ledger.imports.results import Skipped
 
 MAX_BYTES = 200 * 10**6
 
@@ -49,8 +49,8 @@ class Source:
         """The first character that is not white space."""
         return self.text[:1000].lstrip()[:1]
 
-    def refusal(self, why: str) -> Refused:
-        return Refused(f"{self.path} {why}")
+    def refusal(self, why: str, advice: str = "", **facts: object) -> Refused:
+        return Refused("{path} {why}", advice, path=self.path, why=why, **facts)
 
     def skip(self, place: str, reason: object) -> None:
         self.skipped.append(Skipped(place, str(reason)))

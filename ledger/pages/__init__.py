@@ -1,4 +1,4 @@
-"""The templates and styles that the HTML export and the players' page share."""
+"""The templates and styles that the HTML export and the served pages share."""
 
 from base64 import b64encode
 from hashlib import sha256
@@ -19,12 +19,12 @@ class Inline(NamedTuple):
 
     @classmethod
     def of(cls, *names: str) -> "Inline":
-        text = "".join((files(__name__) / "static" / name).read_text("utf-8") for name in names)
+        text = "".join((files("ledger") / name).read_text("utf-8") for name in names)
         return cls(Markup(text), f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}")
 
 
 TEMPLATES = Environment(
-    loader=PackageLoader(__name__),
+    loader=PackageLoader("ledger", ""),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

@@ -22,7 +22,7 @@ class Character:
     npc: bool = True
     band: str = ""
     retired: bool = False
-    sealed: bool = False
+    secret: bool = False
     introduced: bool = False
     traits: dict[Line, Trait] = field(default_factory=dict)
     # A removed line keeps its source, since its absence bears on rolls too.
@@ -33,7 +33,7 @@ class Character:
     @property
     def known(self) -> bool:
         """Whether the players have heard the name."""
-        return self.introduced or not self.sealed
+        return self.introduced or not self.secret
 
     def has(self, kind: TraitKind, name: str = "") -> bool:
         return (kind, name) in self.traits
@@ -78,10 +78,10 @@ def characters(
                 cast[event.character].conditions.pop(event.target, None)
             case events.CharacterAdded():
                 cast[entry.n] = Character(entry.n, event.name, event.npc, event.band)
-                cast[entry.n].sealed = entry.hidden
+                cast[entry.n].secret = entry.secret
                 cast[entry.n]._write(entry.n, event.traits)
             case events.CharacterIntroduced():
-                met = Character(event.character, event.name, sealed=True)
+                met = Character(event.character, event.name, secret=True)
                 met = cast.setdefault(event.character, met)
                 met.name, met.introduced = event.name, True
             case events.SheetChanged() if event.character in cast:

@@ -2,28 +2,29 @@
 
 from collections.abc import Iterable
 
-from ledger.events import Attempt, CircumstanceAdded, Ended, Entry, RollKind, of_kinds
+from ledger.events import Attempt, CircumstanceAdded, Ended, Entry, of_kinds
+from ledger.kinds import Kind
 from ledger.words import key
 
 Circumstances = dict[int, CircumstanceAdded]
 
 
 def circumstances(entries: Iterable[Entry], so_far: Circumstances | None = None) -> Circumstances:
-    standing = {} if so_far is None else so_far
+    in_force = {} if so_far is None else so_far
     for entry in of_kinds(entries, Ended, CircumstanceAdded):
         match event := entry.event:
             case Ended():
-                standing.pop(event.target, None)
+                in_force.pop(event.target, None)
             case CircumstanceAdded():
-                standing[entry.n] = event
-    return standing
+                in_force[entry.n] = event
+    return in_force
 
 
-def bears_on(circumstance: CircumstanceAdded, kind: RollKind, task: str, attempt: Attempt) -> bool:
+def bears_on(circumstance: CircumstanceAdded, kind: Kind, task: str, attempt: Attempt) -> bool:
     if circumstance.characters and attempt.character not in circumstance.characters:
         return False
     if circumstance.task and key(circumstance.task) != key(task):
         return False
-    if kind == "save":
+    if kind.uses == "save":
         return not {"saves", f"{attempt.ability} saves"}.isdisjoint(circumstance.on)
     return not {"checks", attempt.ability, attempt.skill}.isdisjoint(circumstance.on or ["checks"])

@@ -6,12 +6,10 @@ from typing import Literal
 from msgspec import Struct
 
 from ledger.events import Attempt
+from ledger.kinds import CHECK, kind_of
 from ledger.projections.circumstances import Circumstances, bears_on
 from ledger.projections.rolls import Roll
 from ledger.words import key
-
-LOCKING = ("check", "group", "contest")
-"""The kinds of roll that attempt a task."""
 
 
 class Task(Struct, gc=False):
@@ -25,16 +23,16 @@ class Task(Struct, gc=False):
     def failed(self) -> bool:
         return self.state not in ("untried", "achieved")
 
-    def reopening(self, standing: Circumstances) -> int | None:
+    def reopening(self, in_force: Circumstances) -> int | None:
         """The first meaningful change since the failure, if it still holds."""
-        for n, change in standing.items():
+        for n, change in in_force.items():
             later = change.reopens and n > self.last
-            if later and bears_on(change, "check", self.name, self.attempt):
+            if later and bears_on(change, CHECK, self.name, self.attempt):
                 return n
         return None
 
-    def locked(self, standing: Circumstances) -> bool:
-        return self.state == "locked" and self.reopening(standing) is None
+    def locked(self, in_force: Circumstances) -> bool:
+        return self.state == "locked" and self.reopening(in_force) is None
 
 
 def tasks(rolls: Iterable[Roll]) -> dict[tuple[int, str], Task]:
@@ -42,7 +40,7 @@ def tasks(rolls: Iterable[Roll]) -> dict[tuple[int, str], Task]:
     found: dict[tuple[int, str], Task] = {}
     for roll in rolls:
         call = roll.called
-        if not call.task or call.kind not in LOCKING:
+        if not call.task or not kind_of(call).locks:
             continue
         for attempt in call.actors:
             which = attempt.character, key(call.task)

@@ -18,6 +18,7 @@ from ledger.events import (
     RulingFixed,
     Status,
 )
+from ledger.kinds import kind_of
 
 
 class Version(Struct, gc=False):
@@ -50,7 +51,7 @@ class Roll(Struct, gc=False):
     n: int
     called: Called
     sealed: bool
-    hidden: bool
+    secret: bool
     versions: tuple[Version, ...]
     verdict: Resolved | None = None
     overrulings: tuple[Entry, ...] = ()
@@ -80,7 +81,7 @@ class Roll(Struct, gc=False):
         """How it went for one character. A group stands or falls together."""
         if self.verdict is None:
             return None
-        if self.called.kind == "group":
+        if kind_of(self.called).against == "majority":
             return self.verdict.outcome
         for result in self.verdict.results:
             if result.character == character:
@@ -107,7 +108,7 @@ def rolls(entries: Iterable[Entry]) -> dict[int, Roll]:
         # Exact types, and the commonest first: this loop is most of a replay.
         if type(event) is Called:
             first = Version(entry.n, event, rulings.get(event.ruling))
-            found[entry.n] = Roll(entry.n, event, entry.sealed, entry.hidden, (first,))
+            found[entry.n] = Roll(entry.n, event, entry.sealed, entry.secret, (first,))
         elif type(event) is DiceFell or type(event) is Declined:
             if roll := found.get(event.call):
                 roll.versions[-1].parts += (entry,)
@@ -130,13 +131,13 @@ def rolls(entries: Iterable[Entry]) -> dict[int, Roll]:
 
 
 def _overruled(call: Called, verdict: Resolved, overruling: Overruled) -> Resolved:
-    if call.kind == "group":
+    if kind_of(call).against == "majority":
         return replace(verdict, outcome=overruling.outcome, critical=None)
 
     def outcome(result: Result) -> Outcome | None:
         if overruling.winner:
             return "success" if result.character == overruling.winner else "failure"
-        if call.kind == "contest" or result.character == overruling.character:
+        if kind_of(call).against == "rivals" or result.character == overruling.character:
             return overruling.outcome
         return result.outcome
 

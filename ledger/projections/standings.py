@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from ledger.events import Outcome
+from ledger.kinds import kind_of
 from ledger.projections.rolls import Roll
 
 _OPPOSITE: dict[Outcome | None, Outcome] = {"success": "failure", "failure": "success"}
@@ -16,7 +17,7 @@ def standings(rolls: Iterable[Roll]) -> dict[int, Counter[Outcome | None]]:
         verdict = roll.verdict
         if verdict is None:
             continue
-        if roll.called.kind == "contest" and verdict.status != "waiting":
+        if kind_of(roll.called).against == "rivals" and verdict.status != "waiting":
             for result in verdict.results:
                 table[result.character][result.outcome] += 1
         elif roll.called.opposed and (rival := roll.call().rival):

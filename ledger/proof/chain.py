@@ -1,5 +1,6 @@
 """Entries as stored: exact bytes, seals and the hash chain."""
 
+import re
 import secrets
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
@@ -7,7 +8,7 @@ from hashlib import sha256
 import msgspec
 from msgspec.structs import replace
 
-from ledger.errors import Damaged, Refused
+from ledger.errors import Damaged, Newer, Refused
 from ledger.events import FORMAT, AnyEvent, Entry, Sealed
 
 Row = tuple[int, bytes, bytes, bytes | None, bytes | None]
@@ -19,9 +20,23 @@ SALT_BYTES = 32
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(AnyEvent).decode
 
+# How msgspec words a type, a field or a choice that it has not been told of.
+_UNKNOWN = re.compile(
+    r"Object contains unknown field|Invalid enum value|Invalid value .* - at `\$\.type`"
+)
 
-class _FirstEntry(msgspec.Struct):
+
+class _Envelope(msgspec.Struct):
+    """What any version can read of any entry."""
+
+    type: str = ""
+    seal: str = ""
+    id: object = ""
     format: object = FORMAT
+
+
+_envelope = msgspec.json.Decoder(_Envelope).decode
+_UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
 def link(previous: bytes, entry: bytes) -> bytes:
@@ -33,15 +48,22 @@ def seal(salt: bytes, event: bytes) -> str:
 
 
 def row_of(entry: Entry, previous: bytes) -> Row:
+    """Nothing is stored that does not read back as it was meant."""
     event, salt, opened = entry.event, None, None
     try:
         if entry.sealed:
             salt, opened = secrets.token_bytes(SALT_BYTES), _encode(replace(event, at="", cmd=0))
             event = Sealed(seal(salt, opened), at=event.at, cmd=event.cmd)
         text = _encode(event)
+        row = entry.n, text, link(previous, text), salt, opened
+        if entry_of(row).event == entry.event:
+            return row
+        cause = "it would read back as something else"
     except UnicodeEncodeError:
         raise Refused("Some of that text is not valid Unicode. Type it again.") from None
-    return entry.n, text, link(previous, text), salt, opened
+    except (Damaged, Newer, TypeError, OverflowError) as error:
+        cause = getattr(error, "cause", "a value is of the wrong kind")
+    raise Refused(f"That cannot be recorded, since {cause}.")
 
 
 def entry_of(row: Row) -> Entry:
@@ -52,21 +74,23 @@ def entry_of(row: Row) -> Entry:
             return Entry(row[0], event)
         if row[4] is not None:
             event = replace(_decode(row[4]), at=event.at, cmd=event.cmd)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+    except _UNREADABLE as error:
+        if _UNKNOWN.match(str(error)):
+            raise Newer(row[0], str(error).partition(" - at ")[0].lower()) from None
         raise Damaged(row[0], f"it cannot be read: {error}") from None
     return Entry(row[0], event, True, True)
 
 
-def check_format(first: Row) -> None:
+def envelope(row: Row) -> _Envelope:
     try:
-        found = msgspec.json.decode(first[1], type=_FirstEntry).format
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        return  # That is damage, which reading the entry will name.
-    if found != FORMAT:
-        raise Refused(
-            f"This campaign is in format {found}, and this version reads format {FORMAT}. "
-            "Upgrade campaign-ledger."
-        )
+        return _envelope(row[1])
+    except _UNREADABLE:
+        return _Envelope()  # That is damage, which reading the entry will name.
+
+
+def check_format(first: Row) -> None:
+    if (found := envelope(first).format) not in range(1, FORMAT + 1):
+        raise Newer(1, f"it is in format {found}, and this version reads up to {FORMAT}")
 
 
 def fault(row: Row, previous_n: int, previous: bytes) -> str | None:
@@ -79,23 +103,25 @@ def fault(row: Row, previous_n: int, previous: bytes) -> str | None:
 
 
 def opening_fault(row: Row) -> str | None:
-    _, text, _, salt, opened = row
+    *_, salt, opened = row
     if opened is None:
         return None
     # With a salt of any other length, one seal could open to two events.
     if salt is None or len(salt) != SALT_BYTES:
         return f"its salt is not {SALT_BYTES} bytes long"
-    envelope = entry_of((row[0], text, b"", None, None)).event
-    if not isinstance(envelope, Sealed):
+    if (outer := envelope(row)).type != "sealed":
         return "it has an opening but is not sealed"
-    return None if envelope.seal == seal(salt, opened) else "its opening does not match its seal"
+    return None if outer.seal == seal(salt, opened) else "its opening does not match its seal"
 
 
-def checked(rows: Iterable[Row]) -> Iterator[Row]:
-    """The rows from entry 1 on, as far as the first that is damaged."""
-    n, previous = 0, GENESIS
+def check(row: Row, previous_n: int, previous: bytes) -> Row:
+    if cause := fault(row, previous_n, previous) or (row[4] is not None and opening_fault(row)):
+        raise Damaged(previous_n + 1, cause)
+    return row
+
+
+def checked(rows: Iterable[Row], n: int = 0, previous: bytes = GENESIS) -> Iterator[Row]:
+    """The rows after entry `n`, as far as the first that is damaged."""
     for row in rows:
-        if cause := fault(row, n, previous) or (row[4] is not None and opening_fault(row)):
-            raise Damaged(n + 1, cause)
+        yield check(row, n, previous)
         n, previous = row[0], row[2]
-        yield row

@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 from ledger import files
-from ledger.errors import Refused
+from ledger.errors import Field, Refused
 from ledger.events import Number
 
 MAX_BYTES = 20 * 10**6
@@ -32,6 +32,7 @@ def read(path: Path) -> Kept:
         return msgspec.json.decode(text, type=Kept, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
         raise Refused(
-            f"{path} is not a file of receipts and words ({error}). Download it from the "
-            "player's page, or give one receipt with --receipt."
-        ) from None
+            "{path} is not a file of receipts and words ({error}).",
+            "Download it from the player's page, or give one receipt with {one}.",
+            path=path, error=error, one=Field("receipts"),
+        ) from None  # fmt: skip

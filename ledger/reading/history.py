@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from ledger.errors import Damaged, Refused
+from ledger.errors import Damaged, Newer, Refused
 from ledger.events import Entry, opened_by
 from ledger.proof.chain import Row, entry_of
 from ledger.reading import topics
@@ -18,6 +18,7 @@ PAGE = 500
 class Rows(Protocol):
     """Stored rows, always in order."""
 
+    def unchecked(self) -> "Rows": ...
     def between(self, first: int, last: int, limit: int) -> list[Row]: ...
     def numbered(self, numbers: Collection[int]) -> list[Row]: ...
     def on(self, topics: Collection[str], upto: int) -> list[Row]: ...
@@ -33,12 +34,12 @@ def pages(rows: Rows, first: int, last: int, size: int = PAGE) -> Iterator[list[
 
 
 def readable(rows: Iterable[Row]) -> list[Entry]:
-    """Leaves out what is damaged, for work that must go on. The audit names those."""
+    """Leaves out what cannot be read, for work that must go on. The audit names those."""
     found = []
     for row in rows:
         try:
             found.append(entry_of(row))
-        except Damaged:
+        except (Damaged, Newer):
             continue
     return found
 
@@ -50,7 +51,7 @@ class History:
     rows: Rows
     upto: int
     view: View = "gm"
-    hidden: set[int] = field(default_factory=set)
+    secrets: set[int] = field(default_factory=set)
     """Those of the entries read so far that the players cannot see."""
 
     def at(self, upto: int) -> "History":
@@ -94,17 +95,18 @@ class History:
             count, before = count * 4, rows[0][0]
 
     def scan(self, first: int = 1, last: int | None = None) -> Iterator[Row]:
-        for page in pages(self.rows, first, min(last or self.upto, self.upto)):
+        """Rows as they are stored, damaged or not."""
+        for page in pages(self.rows.unchecked(), first, min(last or self.upto, self.upto)):
             yield from page
 
     def command(self, first: int) -> Iterator[Entry]:
         """The entries of one command from `first` on, whoever may see them."""
         cmd = None
-        for page in pages(self.rows, first, self.upto, 32):
+        for page in pages(self.rows.unchecked(), first, self.upto, 32):
             for row in page:
                 try:
                     entry = entry_of(row)
-                except Damaged:
+                except (Damaged, Newer):
                     if cmd is None:
                         raise
                     return
@@ -130,5 +132,5 @@ class History:
 
     def _see(self, rows: Iterable[Row]) -> Seen:
         visible = seen(map(entry_of, rows), self.view)
-        self.hidden.update(n for n, entry in visible.entries.items() if entry.hidden)
+        self.secrets.update(n for n, entry in visible.entries.items() if entry.secret)
         return visible

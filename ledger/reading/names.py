@@ -67,6 +67,13 @@ def one(history: History, name: str) -> Character:
     return only(several(history, [name]), name)
 
 
+def player(history: History, name: str) -> Character:
+    who = one(history, name)
+    if who.npc or who.secret:
+        raise Refused(f"{who.name} is not in the party. Only a player character has a seat.")
+    return who
+
+
 def only(found: list[Character], typed: str) -> Character:
     if len(found) != 1:
         raise Refused(f"'{typed}' is {listed(who.name for who in found)}. Name just one here.")

@@ -50,7 +50,7 @@ def roster(history: History) -> dict[int, Character]:
     return characters(history.read(topics.ROSTER).live)
 
 
-def standing(history: History, cast: Collection[int] | None = None) -> Circumstances:
+def in_force(history: History, cast: Collection[int] | None = None) -> Circumstances:
     """The circumstances that may bear on some characters, or on any."""
     if cast is None:
         return circumstances(history.under(topics.CIRCUMSTANCES).live)

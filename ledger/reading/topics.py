@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable
 
 from ledger import events
 from ledger.events import NOBODY, Called, Entry
+from ledger.kinds import kind_of
 from ledger.words import key
 
 CAMPAIGN = "campaign"
@@ -115,7 +116,7 @@ def _inherited(entry: Entry, numbers: Collection[int], fetch: Fetch) -> set[str]
 
 def _at_stake(call: Called) -> list[str]:
     found = [task(a.character, call.task) for a in call.attempts] if call.task else []
-    return [*found, CONTESTS] if call.kind == "contest" or call.opposed else found
+    return [*found, CONTESTS] if kind_of(call).against == "rivals" or call.opposed else found
 
 
 def _awaited(event: Called | events.Amended) -> list[str]:

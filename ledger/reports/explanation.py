@@ -5,7 +5,6 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from ledger import rules
 from ledger.events import (
     NOBODY,
     Attempt,
@@ -18,13 +17,12 @@ from ledger.events import (
     RollPart,
     Term,
 )
-from ledger.projections.retries import LOCKING
 from ledger.reports import happenings, imported, sums
-from ledger.reports.items import Participant, Section
+from ledger.reports.items import Participant, Section, ShownTerm
 from ledger.reports.page import Page
 from ledger.reports.rolls import Telling
 from ledger.rules.system import RETRYING
-from ledger.words import listed, plain
+from ledger.words import listed, plain, when
 
 _ROLES = {
     "expertise": "expertise die",
@@ -97,8 +95,8 @@ def explain(page: Page, entry: Entry) -> list[Section]:
         told["Afterwards"] = [*_first_version(telling), *_afterwards(page, entry.n)]
         told["Proof"] = [*_proof(telling, people), *_secrecy(entry)]
     elif isinstance(event, RollImported):
-        when = f"on {moment(event.rolled_at)}" if event.rolled_at else "at a time that is not known"
-        told["Entered"] += [f"{event.speaker or 'Someone'} rolled it in {event.source}, {when}."]
+        then = f"on {moment(event.rolled_at)}" if event.rolled_at else "at a time that is not known"
+        told["Entered"] += [f"{event.speaker or 'Someone'} rolled it in {event.source}, {then}."]
         told["Dice"] = list(map(face_text, imported.faces(event)))
         told["Rule"] = ["It is history: it is not judged again, and locks nothing."]
         told["Afterwards"] = list(_afterwards(page, entry.n))
@@ -116,15 +114,15 @@ def face_text(face: Face) -> str:
     use = "dropped" if face.dropped else "kept"
     if face.role in _ROLES:
         unused = face.dropped and face.role != "replaced"
-        use = _ROLES[face.role] + ", not used" * unused
+        use = _ROLES[face.role] + when(unused, ", not used")
     return f"d{face.sides} showed {face.face} ({use}), {_ORIGINS[face.origin]}"
 
 
-def _cited(page: Page, term: Term) -> list[str]:
-    return [f"#{n}" + " (since voided)" * (n in page.voids) for n in term.sources]
+def _cited(page: Page, term: Term | ShownTerm) -> list[str]:
+    return [f"#{n}" + when(n in page.voids, " (since voided)") for n in term.sources]
 
 
-def _term(page: Page, term: Term) -> str:
+def _term(page: Page, term: ShownTerm) -> str:
     sources = listed(_cited(page, term))
     what = f"{sums.amount(term) or _EFFECTS.get(term.kind, '')} {term.label}".strip()
     return f"{what}, from {sources}" if sources else f"{what}, on the GM's word"
@@ -137,16 +135,16 @@ def _answers(telling: Telling) -> Iterator[str]:
     for part in telling.version.parts:
         event = part.event
         if isinstance(event, Resolved) and event.cmd != telling.version.event.cmd:
-            note = f" Note: {event.note}" * bool(event.note)
+            note = when(event.note, f" Note: {event.note}")
             yield f"An answer was entered by {event.by} on {moment(event.at)}.{note}"
 
 
 def _rule(telling: Telling) -> Iterator[str]:
     call = telling.call
-    if call.kind == "roll":
+    if telling.kind.against == "nothing":
         yield "A free roll: it has a total, and decides nothing."
         return
-    yield f"{rules.system(call.rules).rule(call)} (Rules {call.rules}.)"
+    yield f"{telling.system.rule(call)} (Rules {call.rules}.)"
     if call.settings:
         yield f"Settings at the time: {happenings.settings_text(call.settings)}."
     if call.no_critical:
@@ -157,21 +155,21 @@ def _rule(telling: Telling) -> Iterator[str]:
 
 def _odds(telling: Telling) -> Iterator[str]:
     call = telling.call
-    if call.kind in ("roll", "passive"):
+    if telling.kind.dice != "rules":
         return
     if not telling.version.open:
         yield "Not known while the ruling is sealed."
         return
-    for who, chance in rules.system(call.rules).odds(call).items():
+    for who, chance in telling.system.odds(call).items():
         name = "The group" if who == NOBODY else telling.page.name(who)
         exact = f" ({chance})" if 1 < chance.denominator < 100_000 else ""
-        aim = "win" if call.kind == "contest" or call.opposed else "succeed"
+        aim = "win" if telling.kind.against == "rivals" or call.opposed else "succeed"
         yield f"{name}'s chance to {aim} was {percent(chance)}{exact}."
 
 
 def _retry(telling: Telling) -> Iterator[str]:
     call = telling.call
-    if call.kind not in LOCKING:
+    if not telling.kind.locks:
         return
     if not call.task:
         yield "No task was named, so the retry lock did not apply."
@@ -179,21 +177,21 @@ def _retry(telling: Telling) -> Iterator[str]:
         yield "The retry lock was off."
     else:
         for attempt in call.actors:
-            yield f"{telling.page.name(attempt.character)} {_standing(telling, call, attempt)}"
+            yield f"{telling.page.name(attempt.character)} {_freedom(telling, call, attempt)}"
 
 
-def _standing(telling: Telling, call: Called, attempt: Attempt) -> str:
+def _freedom(telling: Telling, call: Called, attempt: Attempt) -> str:
     for term in attempt.terms:
         last, *change = _cited(telling.page, term) or [""]
         if term.kind == "lock":
             return f"had failed this at {last} and nothing had changed, so insisting had to fail."
         if term.kind == "reopening" and change:
             return (
-                f"had failed this at {last}. “{term.label}”, {change[0]}, was a meaningful "
+                f"had failed this at {last}. “{term.words}”, {change[0]}, was a meaningful "
                 "change, which allowed one more attempt."
             )
         if term.kind == "reopening":
-            return f"was free to try: {term.label}, at {last}."
+            return f"was free to try: {term.words}, at {last}."
     known = "" if telling.version.open else ", as far as the players can see"
     return f"had no earlier failure at “{call.task}”, and was free to try{known}."
 
@@ -237,13 +235,13 @@ def _proof(telling: Telling, people: list[Participant]) -> Iterator[str]:
             f"Ruling #{ruling} is still sealed. It was fixed before the dice, and until it is "
             "revealed the outcome is the GM's word."
         )
-    elif ruling and telling.page.entries[ruling].hidden:
+    elif ruling and telling.page.entries[ruling].secret:
         yield f"The players cannot see the total, the target or the sealed terms (#{ruling})."
     if telling.version.open:
         yield "The audit (campaign verify) redoes the sums and checks each term against its source."
 
 
 def _secrecy(entry: Entry) -> list[str]:
-    if entry.hidden:
+    if entry.secret:
         return [f"It is sealed: the players see only that an entry exists. See `reveal {entry.n}`."]
-    return ["It was sealed when it was written, and has been revealed."] * entry.sealed
+    return ["It was sealed when it was written, and has been revealed."] if entry.sealed else []

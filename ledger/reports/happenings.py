@@ -7,7 +7,7 @@ from ledger.events import Entry, Trait
 from ledger.reports import sums
 from ledger.reports.page import Page
 from ledger.reports.rolls import DOT, Telling
-from ledger.words import counted, listed
+from ledger.words import counted, listed, when
 
 _SETTLED = {"upheld": "it stands", "voided": "it is voided", "overruled": "it is overruled"}
 
@@ -20,9 +20,9 @@ def trait_text(trait: Trait) -> str:
         case "score":
             return f"{name} {value}"
         case "skill" | "save":
-            return name + " save" * (kind == "save") + ("" if value is None else f" {value:+}")
+            return name + when(kind == "save", " save") + ("" if value is None else f" {value:+}")
         case "expertise-die" | "expertise-cap":
-            return f"{name} {kind.replace('-', ' ')}" + f" d{value}" * bool(value)
+            return f"{name} {kind.replace('-', ' ')}" + when(value, f" d{value}")
         case "specialty":
             return f"{name.replace(':', ' (', 1)})"
         case "double":
@@ -35,15 +35,15 @@ def condition_text(condition: events.ConditionAdded) -> str:
 
 
 def circumstance_text(event: events.CircumstanceAdded, names: Iterable[str]) -> str:
-    parts = [f"“{event.label}” for {listed(names) or 'everyone'}"]
-    parts += [f"at “{event.task}”"] * bool(event.task)
-    parts += [f"on {listed(event.on)}"] * bool(event.on)
+    text = f"“{event.label}” for {listed(names) or 'everyone'}"
+    text += when(event.task, f" at “{event.task}”") + when(event.on, f" on {listed(event.on)}")
     effects = [
-        f"{sums.amount(term) or term.kind}" + f" {term.label}" * (term.label != event.label)
+        (sums.amount(term) or term.kind) + when(term.label != event.label, f" {term.label}")
         for term in event.terms
     ]
-    effects += ["a meaningful change"] * event.reopens
-    return " ".join(parts) + (f": {', '.join(effects)}" if effects else "")
+    if event.reopens:
+        effects.append("a meaningful change")
+    return text + when(effects, f": {', '.join(effects)}")
 
 
 def settings_text(settings: dict[str, str]) -> str:
@@ -96,7 +96,7 @@ def _line(page: Page, entry: Entry) -> str:
         case events.Ended():
             return f"Ends {mention(page, event.target)}"
         case events.SessionStarted():
-            return f"Session {event.number} begins" + f": {event.title}" * bool(event.title)
+            return f"Session {event.number} begins" + when(event.title, f": {event.title}")
         case events.SessionEnded():
             return f"Session {event.number} ends"
         case events.Overruled():
@@ -109,7 +109,7 @@ def _line(page: Page, entry: Entry) -> str:
             # An amendment's own dice and resolution are not worth a mention.
             whole = event.targets and page.entries.get(event.targets[0])
             amended = whole and isinstance(whole.event, events.Amended)
-            what += more * (len(event.targets) > 1 and not amended)
+            what += when(len(event.targets) > 1 and not amended, more)
             return f"{'Undoes' if event.undo else 'Voids'} {what}: {event.why}"
         case events.Revealed():
             return f"Reveals {mention(page, event.target)}"
@@ -120,7 +120,7 @@ def _line(page: Page, entry: Entry) -> str:
             return (
                 f"Dispute #{event.dispute} about #{event.target} is settled, {decided}: {event.why}"
             )
-    return f"Part of a roll ({events.kind_of(event)})"
+    return f"Part of a roll ({events.type_of(event)})"
 
 
 def mention(page: Page, n: int) -> str:
@@ -131,7 +131,7 @@ def mention(page: Page, n: int) -> str:
     match event := entry.event:
         case events.Called():
             what = f"{listed(page.name(a.character) for a in event.attempts)}'s {event.kind}"
-            what += f", “{event.task}”" * bool(event.task)
+            what += when(event.task, f", “{event.task}”")
         case events.CircumstanceAdded():
             what = f"“{event.label}”"
         case events.RollImported():
@@ -141,7 +141,7 @@ def mention(page: Page, n: int) -> str:
         case events.SheetChanged() | events.ConditionAdded() | events.InspirationGranted():
             what = _line(page, entry)
         case _:
-            what = events.kind_of(event).replace("-", " ")
+            what = events.type_of(event).replace("-", " ")
     return f"#{n} ({what})"
 
 

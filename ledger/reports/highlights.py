@@ -1,9 +1,10 @@
 """The few rolls that a table will talk about afterwards."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ledger.reports.items import Item, Participant, RollItem
+from ledger.words import when
 
 
 @dataclass(frozen=True)
@@ -13,22 +14,22 @@ class Highlight:
     text: str
 
 
-def _margin(person: Participant, outcome: str, sign: int) -> float | None:
-    """Only where the total is what decided it."""
-    if person.total is None or person.target is None or person.outcome != outcome:
-        return None
-    margin = person.total - person.target
-    return -abs(margin) if (margin >= 0) == (sign > 0) and abs(margin) <= 2 else None
+_TITLES = ("Natural 20", "Natural 1", "By a whisker", "So close", "Highest total")
 
 
-# Each scores a roll, or passes it over. The best score wins, and of equals the latest.
-_AWARDS: dict[str, Callable[[Participant], float | None]] = {
-    "Natural 20": lambda it: (it.total or 0) if it.natural == 20 else None,
-    "Natural 1": lambda it: -(it.total or 0) if it.natural == 1 else None,
-    "By a whisker": lambda it: _margin(it, "success", 1),
-    "So close": lambda it: _margin(it, "failure", -1),
-    "Highest total": lambda it: it.total if it.outcome == "success" else None,
-}
+def _scores(it: Participant) -> Iterator[tuple[str, float]]:
+    """The titles that a roll is up for. The best score wins, and of equals the latest."""
+    total = it.total or 0
+    if it.natural in (1, 20):
+        yield f"Natural {it.natural}", total if it.natural == 20 else -total
+    if it.total is None or it.outcome is None:
+        return
+    if it.outcome == "success":
+        yield "Highest total", total
+    # Only where the total is what decided it.
+    near = it.target is not None and abs(total - it.target) <= 2
+    if near and it.target is not None and (total >= it.target) == (it.outcome == "success"):
+        yield "By a whisker" if total >= it.target else "So close", -abs(total - it.target)
 
 
 def highlights(items: Iterable[Item]) -> list[Highlight]:
@@ -37,16 +38,15 @@ def highlights(items: Iterable[Item]) -> list[Highlight]:
         if not isinstance(item, RollItem) or item.voided:
             continue
         for person in (it for it in item.results if it.origin and it.character):
-            for title, award in _AWARDS.items():
-                score = award(person)
-                if score is not None and (title not in best or score >= best[title][0]):
+            for title, score in _scores(person):
+                if title not in best or score >= best[title][0]:
                     best[title] = score, item, person
     found: dict[int, Highlight] = {}
-    for title in (title for title in _AWARDS if title in best):
+    for title in (title for title in _TITLES if title in best):
         _, item, person = best[title]
         total = "" if person.total is None else f": {person.total}"
         total += f" against {person.target}" if total and person.target else ""
         text = f"{person.character}, {item.task or person.test}{total}"
-        text += ", a failure" * (person.outcome == "failure")
+        text += when(person.outcome == "failure", ", a failure")
         found.setdefault(item.id, Highlight(item.id, title, text))
     return list(found.values())

@@ -33,7 +33,7 @@ def item(page: Page, n: int, event: RollImported) -> RollItem:
         text=plain(DOT.join([name, test, working, where])),
         test=test,
         working=working,
-        verdict=[event.occasion] * bool(event.occasion),
+        verdict=[event.occasion] if event.occasion else [],
         faces=fell,
         natural=sole_d20(fell),
         total=total,

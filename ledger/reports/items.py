@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from ledger.events import Face, Origin, Outcome, Status, Term
+from ledger.events import Face, Origin, Outcome, Status, TermKind
 from ledger.projections.disputes import Dispute
 
 
@@ -12,8 +12,14 @@ class ShownFace(Face, frozen=True, omit_defaults=False):
     """Stored text leaves defaults out. JSON for a script has every key."""
 
 
-class ShownTerm(Term, frozen=True, omit_defaults=False):
-    pass
+class ShownTerm(Struct, frozen=True):
+    """A term, with its label in words."""
+
+    kind: TermKind
+    label: str
+    value: int = 0
+    sides: int = 0
+    sources: tuple[int, ...] = ()
 
 
 class Section(Struct, frozen=True):

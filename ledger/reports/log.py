@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from itertools import islice
 
 from ledger import events
-from ledger.errors import Refused
+from ledger.errors import Field, Refused
 from ledger.events import Entry, involved
 from ledger.projections.disputes import disputes
 from ledger.reading import names, state, topics
@@ -27,12 +27,12 @@ def item(part: Page, entry: Entry, explained: bool = False) -> Item:
         made = imported.item(part, entry.n, event)
     else:
         text = "\n".join(map(plain, happenings.lines(part, entry)))
-        made = Item(id=entry.n, at=event.at, kind=events.kind_of(event), text=text, by=event.by)
+        made = Item(id=entry.n, at=event.at, kind=events.type_of(event), text=text, by=event.by)
     concerned = [entry, *(part.entries[n] for n in subjects(entry)[:1] if n in part.entries)]
     cast = [who for it in concerned for who in involved(it.event)]
     cast += [it.n for it in concerned if isinstance(it.event, events.CharacterAdded)]
     made.characters = made.characters or list(dict.fromkeys(map(part.name, cast)))
-    made.note, made.secret = event.note or None, entry.hidden
+    made.note, made.secret = event.note or None, entry.secret
     if (void := part.voids.get(entry.n)) and isinstance(void.event, events.Voided):
         made.voided, made.void_reason = True, void.event.why
     later = (it for it in part.follow_ups.get(entry.n, ()) if it.n not in part.voids)
@@ -90,7 +90,7 @@ def _heads(part: Page, session: Id | None) -> list[Entry]:
     return [entry for entry in part.heads if not isinstance(entry.event, events.RollImported)]
 
 
-def told(
+def paged(
     history: History, session: Id | None, explained: bool = False
 ) -> Iterator[tuple[Page, Item]]:
     for part in forwards(history, *bounds(history, session)):
@@ -101,8 +101,8 @@ def log(history: History, wanted: LogFilter, before: int | None = None) -> Itera
     """`before` is for paging back with `last`."""
     matches = _matcher(history, wanted)
     if wanted.last is None:
-        return filter(matches, (it for _, it in told(history, wanted.session)))
-    within(wanted.last, 1, 10**9, "--last")
+        return filter(matches, (it for _, it in paged(history, wanted.session)))
+    within(wanted.last, 1, 10**9, Field("last"))
     size = min(PAGE, max(32, 4 * wanted.last))
     first, last = bounds(history, wanted.session)
     newest_first = (
@@ -130,7 +130,7 @@ def _matcher(history: History, wanted: LogFilter) -> Callable[[Item], bool]:
     since = wanted.since and wanted.since.astimezone(UTC)
     sought = limited(wanted.search or "", "search").casefold()
     if wanted.natural is not None:
-        within(wanted.natural, 1, 20, "--natural")
+        within(wanted.natural, 1, 20, Field("natural"))
 
     def matches(it: Item) -> bool:
         people = it.results if isinstance(it, RollItem) else []

@@ -5,9 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from ledger.events import Outcome, TraitKind
-from ledger.projections import disputes as disputed
-from ledger.projections import sessions as played
-from ledger.projections import standings as contested
+from ledger.projections import disputes as disputed, sessions as played, standings as contested
 from ledger.projections.characters import Character
 from ledger.projections.rolls import rolls
 from ledger.reading import names, state, topics
@@ -44,7 +42,7 @@ class CharacterSheet:
     def states(self) -> list[str]:
         levels = self.condition_levels or {}
         held = (f"{it} {levels.get(it, '')}".strip() for it in self.conditions or ())
-        return [*held, *["inspired"] * bool(self.inspiration)]
+        return [*held, "inspired"] if self.inspiration else list(held)
 
 
 @dataclass(frozen=True)
@@ -79,7 +77,7 @@ def sheet(book: Rulebook, who: Character) -> CharacterSheet:
 
     cr, held = who.traits.get(("cr", "")), who.worst_conditions().values()
     scores = {ability: who.number("score", ability) for ability in book.system.abilities}
-    named = CharacterSheet(who.id, who.name, who.npc, who.sealed, who.retired)
+    named = CharacterSheet(who.id, who.name, who.npc, who.secret, who.retired)
     if not all(scores.values()):
         return named
     return replace(
@@ -112,13 +110,13 @@ def _names(history: History, cast: Iterable[int]) -> dict[int, str]:
 
 
 def circumstances(history: History, only: Collection[int] | None = None) -> list[Circumstance]:
-    standing = state.standing(history, only)
-    name = _names(history, (who for it in standing.values() for who in it.characters))
+    in_force = state.in_force(history, only)
+    name = _names(history, (who for it in in_force.values() for who in it.characters))
     found = []
-    for n, it in standing.items():
+    for n, it in in_force.items():
         cast = [name.get(who, "someone") for who in it.characters]
         text = plain(circumstance_text(it, cast))
-        found.append(Circumstance(n, it.label, cast, text, n in history.hidden))
+        found.append(Circumstance(n, it.label, cast, text, n in history.secrets))
     return found
 
 
@@ -142,7 +140,7 @@ def retries_under(history: History, prefix: str) -> list[Retry]:
     if not failed:
         return []
     name = _names(history, (who for who, _ in failed))
-    standing, locks = state.standing(history, name), state.rulebook(history).locks
+    in_force, locks = state.in_force(history, name), state.rulebook(history).locks
     found = []
     for who, task in failed:
         eligible, why = True, "failed while the retry lock was off"
@@ -152,10 +150,10 @@ def retries_under(history: History, prefix: str) -> list[Retry]:
             eligible, why = False, f"attempt #{task.waiting} is waiting for dice"
         elif task.state == "setback":
             why = "made progress, with a setback"
-        elif task.locked(standing):
+        elif task.locked(in_force):
             eligible, why = False, "nothing has meaningfully changed"
-        elif task.state == "locked" and (change := task.reopening(standing)):
-            why = f"“{standing[change].label}” (#{change}) allows one attempt"
+        elif task.state == "locked" and (change := task.reopening(in_force)):
+            why = f"“{in_force[change].label}” (#{change}) allows one attempt"
         if who in name:
             found.append(Retry(name[who], task.name, eligible, task.last, why))
     return found

@@ -46,13 +46,13 @@ def replay(history: History, session: Id | None) -> Iterator[Step]:
         numbers = [entry.n for entry in history.command(n)]
         then = history.at(min(numbers[-1], last))
         written = [e for e in then.about(numbers).entries.values() if n <= e.n <= then.upto]
-        told = [log.item(page, entry) for page in forwards(then, n) for entry in page.heads]
-        if not told:
+        items = [log.item(page, entry) for page in forwards(then, n) for entry in page.heads]
+        if not items:
             # An answer has no item of its own: it shows the roll that it answered.
-            told = [log.one(then, e.n) for e in written if isinstance(e.event, Resolved)]
-        told += [log.one(then, e.event.target) for e in written if isinstance(e.event, Revealed)]
-        if told:
-            yield Step(written[0].n, told, _changes(history.at(n - 1), then, written))
+            items = [log.one(then, e.n) for e in written if isinstance(e.event, Resolved)]
+        items += [log.one(then, e.event.target) for e in written if isinstance(e.event, Revealed)]
+        if items:
+            yield Step(written[0].n, items, _changes(history.at(n - 1), then, written))
         n = numbers[-1] + 1
 
 
@@ -86,7 +86,7 @@ def _changes(before: History, after: History, written: list[Entry]) -> list[str]
 
 def _change(what: str, old: str | None, new: str | None) -> str:
     if what == "standings":
-        return ", ".join([f"+1 {new}"] * bool(new) + [f"-1 {old}"] * bool(old))
+        return ", ".join(f"{sign}1 {it}" for sign, it in (("+", new), ("-", old)) if it)
     if what.startswith("“"):
         return f"{new or 'no longer has a failure at'} {what}"
     if old and new:

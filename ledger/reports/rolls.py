@@ -7,13 +7,14 @@ from msgspec.structs import astuple
 
 from ledger import rules
 from ledger.events import Attempt, Called, DiceFell, Origin, Resolved, Result
+from ledger.kinds import Kind, kind_of
 from ledger.projections.rolls import Roll, Version
 from ledger.reports import sums
 from ledger.reports.items import Participant, ShownFace, ShownTerm
 from ledger.reports.page import Page
 from ledger.rules.judgement import with_totals
-from ledger.rules.system import FAILING
-from ledger.words import listed, plain
+from ledger.rules.system import FAILING, RuleSystem
+from ledger.words import listed, plain, when
 
 DOT = " · "
 
@@ -34,8 +35,16 @@ class Telling:
         return cls(page, roll, roll.versions[index], roll.call(index), verdict)
 
     @property
+    def kind(self) -> Kind:
+        return kind_of(self.call)
+
+    @property
+    def system(self) -> RuleSystem:
+        return rules.system(self.call.rules)
+
+    @property
     def alone(self) -> bool:
-        return len(self.call.attempts) == 1 and self.call.kind != "initiative"
+        return len(self.call.attempts) == 1 and self.kind.against != "order"
 
     def participants(self) -> list[Participant]:
         attempts = self.call.attempts
@@ -50,12 +59,12 @@ class Telling:
 
     def _test(self, attempt: Attempt) -> str:
         """As the GM would ask for it: Dexterity (Stealth)."""
-        if self.call.kind == "roll":
+        if self.kind.dice == "expression":
             return self.call.expression
-        name = rules.system(self.call.rules).abilities.get(attempt.ability, attempt.ability)
+        name = self.system.abilities.get(attempt.ability, attempt.ability)
         if attempt.skill:
             name += f" ({attempt.skill[0].upper()}{attempt.skill[1:]})"
-        return {"save": f"{name} save", "passive": f"passive {name}"}.get(self.call.kind, name)
+        return self.kind.test.format(name)
 
     def _participant(self, attempt: Attempt) -> Participant:
         who = attempt.character
@@ -68,7 +77,9 @@ class Telling:
             status="waiting",
             ability=attempt.ability or None,
             skill=attempt.skill or None,
-            terms=tuple(ShownTerm(*astuple(term)) for term in attempt.terms),
+            terms=tuple(
+                ShownTerm(t.kind, t.words, t.value, t.sides, t.sources) for t in attempt.terms
+            ),
             target=self.verdict.target,
         )
         if result is None and attempt.nonce_entry:
@@ -83,7 +94,7 @@ class Telling:
             told.natural, told.total = result.natural, result.total
             told.outcome, told.critical = result.outcome, result.critical
             told.called_out = result.called_out
-            told.effect, told.origin = result.effect or None, _origin(result)
+            told.effect, told.origin = self.system.effect(attempt, result), _origin(result)
             words = (it.word for it in self.version.dice(who) if isinstance(it, DiceFell))
             told.word, told.working = next(filter(None, words), None), self._sum(attempt, result)
             told.verdict = list(self._verdict(attempt, result, told.status == "tied"))
@@ -96,30 +107,32 @@ class Telling:
         call = self.call
         if roll_offs := [face for face in result.faces if face.role == "roll-off"]:
             yield f"roll-off {sums.dice_text(roll_offs)}"
-        why = [term.label for term in attempt.terms if term.kind in (*FAILING, "trivial")]
+        why = [term.words for term in attempt.terms if term.kind in (*FAILING, "trivial")]
         outcome = "tie" if tied and not result.declined else result.outcome
-        if call.kind == "save" and result.natural in (1, 20):
+        if self.kind.uses == "save" and result.natural in (1, 20):
             why = why or [f"natural {result.natural}"]
         if outcome == "failure" and call.setback:
             why.append(f"progress with a setback: {call.setback}")
         if outcome and why and not self.roll.overrulings:
             yield f"{outcome} ({'; '.join(why)})"
-        elif outcome and call.kind != "contest":
+        elif outcome and self.kind.against != "rivals":
             yield outcome
         if result.critical:
             effect = [f.face for f in result.faces if f.role == "critical" and not f.dropped]
-            said = f" (d6 {effect[0]}): {result.effect}" if effect else ""
+            said = f" (d6 {effect[0]}): {self.system.effect(attempt, result)}" if effect else ""
             yield f"critical {result.critical}{said}"
 
     def _sum(self, attempt: Attempt, result: Result) -> str:
         defends = self.call.defends(attempt.character)
-        rolled = result.natural is not None or result.called_out is not None
-        if self.call.kind == "roll":
+        rolled = result.called_out is not None or any(
+            f.role in ("d20", "main") for f in result.faces
+        )
+        if self.kind.dice == "expression":
             return f"{sums.dice_text(result.faces)} = {result.total}".removeprefix(" = ")
         if defends and not rolled:
-            return self._stands(attempt, result) + ", and declines to roll" * result.declined
-        if self.call.kind == "passive":
-            text = sums.passive(attempt, self.version.open)
+            return self._stands(attempt, result) + when(result.declined, ", and declines to roll")
+        if self.kind.dice == "none":
+            text = sums.unrolled(attempt, self.system, self.version.open)
         elif rolled:
             text = sums.rolled(attempt, result)
         else:
@@ -140,7 +153,7 @@ class Telling:
             return ""
         if call.against:
             return f" against {self.page.name(call.rival)}'s {target} (#{call.against})"
-        return f" against {'DC ' * (call.target is not None)}{target}"
+        return f" against {when(call.target is not None, 'DC ')}{target}"
 
     def _task(self) -> list[str]:
         return [f"“{self.call.task}”"] if self.call.task else []
@@ -156,22 +169,21 @@ class Telling:
 
     def _headline(self) -> str:
         call, verdict, name = self.call, self.verdict, self.page.name
-        title = {"group": "Group check", "check": "Checks", "save": "Saves"}
-        title["passive"] = "Passive checks"
-        parts = [title.get(call.kind, call.kind.capitalize()), *self._task()]
+        parts = [self.kind.title, *self._task()]
         if verdict.target is not None:
             kind = "DC" if call.target is not None and not call.opposed else "target"
-            parts.append(f"{kind} {verdict.target}" + f" (#{call.against})" * bool(call.against))
+            parts.append(f"{kind} {verdict.target}" + when(call.against, f" (#{call.against})"))
         if verdict.status == "waiting":
             parts.append(f"waiting for {listed(map(name, self.roll.waiting()))}")
         elif verdict.status == "tied":
             parts.append("a tie: nothing changes")
-        elif call.kind == "contest":
+        elif self.kind.against == "rivals":
             parts.append(f"{name(verdict.winner)} wins" if verdict.winner else "nobody wins")
-        elif call.kind == "group":
+        elif self.kind.against == "majority":
             passes = sum(result.outcome == "success" for result in verdict.results)
             parts += [f"{passes} of {len(verdict.results)} pass", verdict.outcome or ""]
-            parts += [f"group critical {verdict.critical}"] * bool(verdict.critical)
+            if verdict.critical:
+                parts.append(f"group critical {verdict.critical}")
         elif verdict.order:
             parts.append(", ".join(map(name, verdict.order)))
         return DOT.join(parts + self._marks())
@@ -182,5 +194,7 @@ def _origin(result: Result) -> Origin | None:
     if result.called_out is not None:
         return "entered"
     counting = [face for face in result.faces if face.role != "replaced"]
-    main = [face for face in counting if face.role == "d20" and not face.dropped] or counting
+    main = [
+        face for face in counting if face.role in ("d20", "main") and not face.dropped
+    ] or counting
     return main[0].origin if main else None

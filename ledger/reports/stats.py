@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from ledger import rules
 from ledger.events import Face
+from ledger.kinds import kind_of
 from ledger.reading.history import History
 from ledger.reports import log
 from ledger.reports.items import RollItem
@@ -82,7 +83,7 @@ def _tail(statistic: float) -> float:
 def stats(history: History, typed: str | None, session: Id | None) -> Stats:
     whose = None if typed is None else log.name_keys(history, typed)
     everyone, each = Stats(), defaultdict[str, Luck](Luck)
-    for page, it in log.told(history, session):
+    for page, it in log.paged(history, session):
         if it.voided or not isinstance(it, RollItem):
             continue
         named = ((person.character or "GM", person) for person in it.results)
@@ -106,7 +107,11 @@ def stats(history: History, typed: str | None, session: Id | None) -> Stats:
 def _chances(page: Page, n: int) -> dict[str, float]:
     """An amended or overruled roll had other odds than its terms now say."""
     roll = page.rolls.get(n)
-    if not roll or roll.called.kind not in ("check", "save", "group") or roll.called.opposed:
+    if (
+        not roll
+        or roll.called.opposed
+        or kind_of(roll.called).against not in ("target", "majority")
+    ):
         return {}
     if len(roll.versions) > 1 or roll.overrulings or not roll.versions[0].open:
         return {}

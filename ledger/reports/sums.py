@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from ledger.events import Attempt, Face, Result, Term
-from ledger.rules.a5e.judging import passive_expertise
-from ledger.rules.system import ADVANTAGES, edge, has
+from ledger.reports.items import ShownTerm
+from ledger.rules.system import ADVANTAGES, RuleSystem, has
 from ledger.words import listed
 
 FLAT = ("ability", "proficiency", "modifier")
@@ -15,7 +15,7 @@ def signed(value: int) -> str:
     return f"{'-' if value < 0 else '+'} {abs(value)}"
 
 
-def amount(term: Term) -> str:
+def amount(term: Term | ShownTerm) -> str:
     """What a term adds, as it would be typed."""
     if term.kind == "dice":
         return f"{term.value:+}d{term.sides}"
@@ -32,13 +32,13 @@ def dice_text(faces: Iterable[Face]) -> str:
 
 def flats(attempt: Attempt, kinds: Iterable[str] = FLAT) -> list[str]:
     terms = [term for kind in kinds for term in attempt.terms if term.kind == kind]
-    return [f"{signed(term.value)} {term.label}" for term in terms]
+    return [f"{signed(term.value)} {term.words}" for term in terms]
 
 
 def edges(attempt: Attempt) -> list[str]:
     said = []
     for name, kinds in (("advantage", ADVANTAGES), ("disadvantage", ("disadvantage",))):
-        if sources := [term.label for term in attempt.terms if term.kind in kinds]:
+        if sources := [term.words for term in attempt.terms if term.kind in kinds]:
             said.append(f"{name}: {listed(sources)}")
     if len(said) == 2:
         said.append("they cancel")
@@ -47,14 +47,15 @@ def edges(attempt: Attempt) -> list[str]:
     return [f"({'; '.join(said)})"] if said else []
 
 
-def passive(attempt: Attempt, complete: bool) -> str:
-    parts = ["10", *flats(attempt)]
+def unrolled(attempt: Attempt, system: RuleSystem, complete: bool) -> str:
+    base, of_edge, of_expertise = system.unrolled(attempt)
+    parts = [str(base), *flats(attempt)]
     # A sealed term could change either of these.
-    if complete and edge(attempt):
-        parts.append(signed(5 * edge(attempt)))
+    if complete and of_edge:
+        parts.append(signed(of_edge))
     parts += edges(attempt)
-    if complete and passive_expertise(attempt):
-        parts.append(f"{signed(passive_expertise(attempt))} expertise")
+    if complete and of_expertise:
+        parts.append(f"{signed(of_expertise)} expertise")
     return " ".join(parts)
 
 
@@ -63,7 +64,7 @@ def rolled(attempt: Attempt, result: Result) -> str:
         return [face for face in result.faces if face.role in roles]
 
     if result.called_out is None:
-        d20s = [face for face in of("replaced") if face.sides == 20] + of("d20")
+        d20s = [face for face in of("replaced") if face.sides == 20] + of("d20", "main")
         parts = [dice_text(d20s), *edges(attempt), *flats(attempt)]
         parts += [f"+ {dice_text([die])} expertise" for die in of("expertise") if not die.dropped]
     else:
@@ -79,7 +80,7 @@ def bonuses(attempt: Attempt, result: Result) -> list[str]:
     for term in attempt.terms:
         if term.kind == "dice" and left:
             own, left = left[: abs(term.value)], left[abs(term.value) :]
-            parts.append(f"{'-' if term.value < 0 else '+'} {dice_text(own)} {term.label}")
+            parts.append(f"{'-' if term.value < 0 else '+'} {dice_text(own)} {term.words}")
     return [*parts, f"and {dice_text(left)}"] if left else parts
 
 

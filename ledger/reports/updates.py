@@ -1,5 +1,6 @@
 """What someone who has read up to one entry has yet to hear."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 from ledger.events import Entry, RollPart
@@ -18,13 +19,14 @@ class Update:
     """Earlier items that were since answered, corrected, disputed or revealed."""
 
 
-def since(history: History, after: int, not_by: str | None = None) -> Update:
+def since(history: History, after: int, own: Container[int] = ()) -> Update:
+    """`own` are commands that the asker gave, and so has heard of."""
     upto = min(history.upto, after + PAGE)
     rows = history.rows.between(after + 1, upto, PAGE)
     seen = history.followed(rows)
-    fresh = [e for n, e in seen.entries.items() if after < n <= upto and e.event.by != not_by]
+    fresh = [e for n, e in seen.entries.items() if after < n <= upto and e.event.cmd not in own]
     told = page(history, seen, after + 1, upto)
-    added = [log.item(told, entry) for entry in told.heads if entry.event.by != not_by]
+    added = [log.item(told, entry) for entry in told.heads if entry.event.cmd not in own]
     changed = [
         log.one(history, entry.n) for entry in _earlier(history, fresh, {it.id for it in added})
     ]

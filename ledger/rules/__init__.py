@@ -1,18 +1,28 @@
 """The rule systems. They are pure: dice and state are passed in."""
 
 from ledger.errors import Refused
+from ledger.kinds import FREE, KINDS
 from ledger.rules import a5e, target21
 from ledger.rules.system import RuleSystem
 
-# A corrected system is listed after its older versions, which stay to judge the calls naming them.
-_ALL = (a5e.SYSTEM, target21.SYSTEM)
+SYSTEMS: dict[str, RuleSystem] = {}
+"""The newest version of each, by name."""
+VERSIONS: dict[str, RuleSystem] = {}
+"""Every version, by id. The older ones stay, to judge the calls that name them."""
 
-SYSTEMS = {system.name: system for system in _ALL}
-_BY_NAME_OR_ID = SYSTEMS | {system.id: system for system in _ALL}
+
+def register(*versions: RuleSystem) -> None:
+    """Oldest first."""
+    for version in versions:
+        SYSTEMS[version.name] = VERSIONS[version.id] = version
+        KINDS.update((kind.name, kind) for kind in (FREE, *version.kinds))
 
 
 def system(name: str) -> RuleSystem:
     """The newest version of "a5e", or the very one of "a5e/1"."""
-    if name not in _BY_NAME_OR_ID:
-        raise Refused(f"This version does not know the rules '{name}'. Upgrade campaign-ledger.")
-    return _BY_NAME_OR_ID[name]
+    if found := VERSIONS.get(name) or SYSTEMS.get(name):
+        return found
+    raise Refused(f"This version does not know the rules '{name}'. Upgrade campaign-ledger.")
+
+
+register(a5e.SYSTEM, target21.SYSTEM)

@@ -8,12 +8,13 @@ from ledger import rules
 from ledger.dice import notation
 from ledger.dice.hand import Hand, Throw, sole_d20
 from ledger.events import Amended, Called, Resolved, Result
+from ledger.kinds import kind_of
 from ledger.projections.rolls import Roll
 from ledger.rules.system import Hands
 
 
 def judge(call: Called, hands: Hands) -> Resolved:
-    if call.kind != "roll":
+    if kind_of(call).dice != "expression":
         return rules.system(call.rules).judge(call, hands)
     who = call.attempts[0].character
     hand = hands[who]

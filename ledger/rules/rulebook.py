@@ -6,20 +6,15 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from ledger import rules
-from ledger.errors import Refused
+from ledger.errors import Field, Refused
 from ledger.events import Attempt, Term
+from ledger.kinds import KINDS, Kind
 from ledger.projections.characters import Character
 from ledger.projections.circumstances import Circumstances, bears_on
 from ledger.projections.retries import Task
 from ledger.projections.setup import Setup, Skill
 from ledger.rules.system import Approach, RuleSystem
 from ledger.words import listed, pick, pick_word, within
-
-_SINCE = {
-    "achieved": "achieved before",
-    "setback": "the last failure was progress with a setback",
-    "unlocked": "the last failure came while the retry lock was off",
-}
 
 
 @dataclass(frozen=True)
@@ -56,13 +51,20 @@ class Rulebook:
         names = self.system.abilities
         return {short: short for short in names} | {long: short for short, long in names.items()}
 
-    def allow(self, feature: str, called: str) -> None:
-        if feature in self.system.lacks:
-            owners = [name for name, other in rules.SYSTEMS.items() if feature not in other.lacks]
+    def allow(self, feature: str, called: str | Field) -> None:
+        if not self.system.has(feature):
+            owners = [name for name, other in rules.SYSTEMS.items() if other.has(feature)]
             raise Refused(
-                f"{called} belongs to {listed(owners)}, and this campaign plays "
-                f"{self.system.name}. Use a plain `check`, with --mod for difficulty or any edge."
-            )
+                "{called} belongs to {owners}.",
+                "This campaign plays {ours}: use a plain `check`, with {mods} for difficulty or "
+                "any edge.",
+                called=called, owners=listed(owners), ours=self.system.name, mods=Field("mods"),
+            )  # fmt: skip
+
+    def kind(self, name: str) -> Kind:
+        kind = pick(name, KINDS, "kind of roll")
+        self.allow(kind.name, f"`{kind.name}`")
+        return kind
 
     def ability(self, typed: str) -> str:
         way_out = f"Use {listed(self.system.abilities, 'or')}."
@@ -93,23 +95,23 @@ class Rulebook:
         return {name: pick_word(value, choices[name], name) for name, value in named.items()}
 
     def terms(
-        self, character: Character, approach: Approach, task: str, standing: Circumstances
+        self, character: Character, approach: Approach, task: str, in_force: Circumstances
     ) -> list[Term]:
         """All that follows from the sheet, the conditions and the circumstances."""
         terms = self.system.sheet_terms(character, approach) if character.traits else []
         skill = approach.skill.name if approach.skill else ""
         attempt = Attempt(character.id, approach.ability, skill)
-        for n, circumstance in standing.items():
+        for n, circumstance in in_force.items():
             if bears_on(circumstance, approach.kind, task, attempt):
                 terms += [replace(term, sources=(n,)) for term in circumstance.terms]
         return terms
 
-    def retry_terms(self, task: Task | None, standing: Circumstances) -> list[Term]:
+    def retry_terms(self, task: Task | None, in_force: Circumstances) -> list[Term]:
         """Why another attempt at a task is allowed, or bound to fail."""
         if task is None or task.state == "untried" or not self.locks:
             return []
         if task.state != "locked":
-            return [Term("reopening", _SINCE[task.state], sources=(task.last,))]
-        if change := task.reopening(standing):
-            return [Term("reopening", standing[change].label, sources=(task.last, change))]
-        return [Term("lock", "already failed", sources=(task.last,))]
+            return [Term.coded("reopening", task.state, sources=(task.last,))]
+        if change := task.reopening(in_force):
+            return [Term("reopening", in_force[change].label, sources=(task.last, change))]
+        return [Term.coded("lock", "locked", sources=(task.last,))]

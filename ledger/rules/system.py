@@ -4,8 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from ledger import kinds
 from ledger.dice.hand import Hand
-from ledger.events import Attempt, Called, Outcome, Resolved, Result, Role, RollKind, Term, TermKind
+from ledger.events import Attempt, Called, Outcome, Resolved, Result, Role, Term, TermKind
+from ledger.kinds import Kind
 from ledger.projections.characters import Character, Line
 from ledger.projections.setup import Skill
 
@@ -14,12 +16,17 @@ ADVANTAGES: tuple[TermKind, ...] = ("advantage", "help", "inspiration")
 RETRYING: tuple[TermKind, ...] = ("lock", "reopening")
 FAILING: tuple[TermKind, ...] = ("impossible", "lock", "untrained", "unable", "failure")
 
+COMMON = kinds.ALWAYS | kinds.DICE | kinds.TRYING | kinds.MARKS | {
+    "ability", "requires", "level", "scores", "skills", "tools", "languages",
+}  # fmt: skip
+"""The options and lines of a sheet that every system has."""
+
 
 @dataclass(frozen=True)
 class Approach:
     """How a character goes about a roll."""
 
-    kind: RollKind
+    kind: Kind
     ability: str
     skill: Skill | None = None
     tool: str = ""
@@ -34,8 +41,9 @@ class RuleSystem:
     abilities: Mapping[str, str]
     settings: Mapping[str, tuple[str, ...]]
     """The choices for each setting, the default first."""
-    lacks: frozenset[str]
-    """Kinds of roll, options and sheet lines that belong to another system."""
+    kinds: tuple[Kind, ...]
+    features: frozenset[str] = frozenset()
+    """The options and lines of a sheet that it has, besides the common ones."""
     sheet_terms: Callable[[Character, Approach], list[Term]]
     dice: Callable[[Called, Attempt], tuple[int, ...]]
     judge: Callable[[Called, Hands], Resolved]
@@ -50,13 +58,24 @@ class RuleSystem:
     """The highest level of each condition, or 0 if it has no levels."""
     critical_tables: tuple[str, ...] = ()
     proficiency_bonus: Callable[[Character], int | None] = lambda _: None
+    effect: Callable[[Attempt, Result], str | None] = lambda attempt, result: None
+    """What a critical brings."""
+    unrolled: Callable[[Attempt], tuple[int, int, int]] = lambda _: (0, 0, 0)
+    """For a kind with no dice: what stands in for the die, for an edge, and for expertise."""
+
+    def has(self, feature: str) -> bool:
+        return (
+            feature in COMMON
+            or feature in self.features
+            or any(kind.name == feature for kind in self.kinds)
+        )
 
     @property
     def id(self) -> str:
         return f"{self.name}/{self.version}"
 
 
-def approach_of(kind: RollKind, attempt: Attempt, skill: Skill | None) -> Approach:
+def approach_of(kind: Kind, attempt: Attempt, skill: Skill | None) -> Approach:
     """What a recorded attempt claimed to be using."""
     claims = {term.kind: term.label for term in attempt.terms}
     tool, specialty = claims.get("tool", ""), claims.get("specialty", "")
@@ -110,7 +129,7 @@ def outcome(succeeds: bool) -> Outcome:
 def removals(character: Character, *lines: Line) -> list[Term]:
     """A line that was struck from a sheet is a term too, so that a secret one makes a ruling."""
     return [
-        Term("removed", f"{' '.join(line).strip()} was removed", sources=character.source(line))
+        Term.coded("removed", "removed", " ".join(line).strip(), sources=character.source(line))
         for line in lines
         if line in character.sources and line not in character.traits
     ]

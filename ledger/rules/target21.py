@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
+from ledger import kinds
 from ledger.dice import odds
 from ledger.events import Attempt, Called, Resolved, Result, Term
 from ledger.projections.characters import Character, Line
@@ -19,6 +20,7 @@ from ledger.rules.system import (
     roll_bonus,
     thrown,
 )
+from ledger.words import when
 
 TARGET = 21
 
@@ -33,11 +35,11 @@ def sheet_terms(character: Character, approach: Approach) -> list[Term]:
     terms = [Term("ability", ability, score, sources=sources)]
     if not character.has(*line) and approach.innate:
         terms = [
-            Term("ability", f"half {ability}", max(1, score // 2), sources=sources),
-            Term("innate", f"anyone may try {skill.name}", sources=sources),
+            Term.coded("ability", "half", ability, value=max(1, score // 2), sources=sources),
+            Term.coded("innate", "innate", skill.name, sources=sources),
         ]
     elif not character.has(*line):
-        terms.append(Term("untrained", f"not proficient in {skill.name}", sources=sources))
+        terms.append(Term.coded("untrained", "untrained", skill.name, sources=sources))
     if skill.modifier and skill.id:
         terms.append(Term("proficiency", skill.name, skill.modifier, sources=(skill.id,)))
     return terms
@@ -58,7 +60,7 @@ def contest_target(call: Called) -> int:
 
 
 def judge(call: Called, hands: Hands) -> Resolved:
-    if call.kind == "contest":
+    if call.defended:
         return _contest(call, hands)
     results = []
     for attempt in call.attempts:
@@ -100,7 +102,7 @@ def _totals(attempt: Attempt) -> odds.Spread:
 
 
 def chances(call: Called) -> dict[int, Fraction]:
-    if call.kind != "contest":
+    if not call.defended:
         return {
             attempt.character: Fraction(forced(attempt) == "success")
             if forced(attempt)
@@ -120,17 +122,16 @@ def chances(call: Called) -> dict[int, Fraction]:
 
 
 def rule(call: Called) -> str:
-    if call.kind != "contest":
+    if not call.defended:
         return "A d20, the whole score and the modifiers must reach 21."
     target = (
         "10 + the defender's score"
         if call.settings.get("contest-target") == "always"
         else "10 + the defender's score if that score is the higher, and otherwise 21"
     )
-    return f"The actor must meet {target}, moved by the defender's modifiers." + (
-        " A player who is beaten may roll once, and must exceed the NPC's total."
-        * call.attempts[1].may_defend
-    )
+    defence = " A player who is beaten may roll once, and must exceed the NPC's total."
+    rule = f"The actor must meet {target}, moved by the defender's modifiers."
+    return rule + when(call.attempts[1].may_defend, defence)
 
 
 SYSTEM = RuleSystem(
@@ -141,13 +142,8 @@ SYSTEM = RuleSystem(
         "wil": "Willpower", "cha": "Charisma", "per": "Perception",
     },
     settings={"retry-lock": ("on", "off"), "contest-target": ("if-higher", "always")},
-    lacks=frozenset({
-        "passive", "save", "group", "initiative", "dc", "against", "adv", "dis", "adv_for",
-        "dis_for", "expertise", "specialty", "tool", "helpers", "solo", "inspiration",
-        "inspiration_from", "no_critical", "critical_table", "critical_die", "cr", "saves",
-        "specialties", "expertise_dice", "expertise_caps", "doubled", "jack_of_all_trades",
-        "category", "printed bonus",
-    }),
+    kinds=(kinds.CHECK, kinds.CONTEST),
+    features=frozenset({"innate", "modifier"}),
     sheet_terms=sheet_terms,
     dice=dice,
     judge=judge,

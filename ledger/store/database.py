@@ -5,6 +5,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from ledger.errors import Refused, StoreFailed
 
 BUSY_SECONDS = 30
 
-_NO_LEDGER = "is not a campaign ledger. Check --db; an archive is opened with `restore`."
+_NO_LEDGER = "is not a campaign ledger. Check its name; an archive is opened with `restore`."
 _FULL = "cannot grow, because the disk is full. Nothing was written. Free some space and try again."
 _BUSY = f"has been busy for {BUSY_SECONDS} seconds. Nothing was written. Try again."
 _READ_ONLY = (
@@ -50,6 +51,8 @@ class Database:
         self.lock = threading.RLock()
         self._passwords: list[str] = []
         self._connection: Connection | None = None
+        self._spare: Database | None = None
+        self._writer: int | None = None
         options: dict[str, Any] = {"poolclass": NullPool, "isolation_level": "AUTOCOMMIT"}
         if self.path:
             uri = f"{self.path.resolve().as_uri()}?mode=rw" if location else ""
@@ -83,10 +86,22 @@ class Database:
         return self._connection
 
     def close(self) -> None:
+        if self._spare is not None:
+            self._spare.close()
         if self._connection is not None:
             connection, self._connection = self._connection, None
             with suppress(DBAPIError):
                 connection.close()
+
+    def _free(self) -> "Database":
+        """This one, or while another thread writes or waits to, a second connection to read on."""
+        if self._writer in (None, threading.get_ident()):
+            return self
+        if self._spare is None:
+            spare = copy(self)
+            spare.lock, spare._connection, spare._writer = threading.RLock(), None, None
+            self._spare = spare
+        return self._spare
 
     @contextmanager
     def explained(self) -> Iterator[None]:
@@ -102,8 +117,13 @@ class Database:
 
     def query(self, statement: Executable, values: Mapping[str, object] | None = None) -> list[Any]:
         """The driver's own tuples: no column needs converting, and wrapping slows a replay."""
-        with self.explained(), self.connection.execute(statement, values) as result:
-            return list(result.cursor.fetchall()) if result.returns_rows else []
+        while not (free := self._free()).lock.acquire(timeout=0.01):
+            pass  # Whoever holds it may since have begun to write.
+        try:
+            with free.explained(), free.connection.execute(statement, values) as result:
+                return list(result.cursor.fetchall()) if result.returns_rows else []
+        finally:
+            free.lock.release()
 
     def insert(self, table: Table, rows: Sequence[tuple[object, ...]]) -> None:
         """Plain tuples go to the driver several times as fast as mappings do."""
@@ -116,7 +136,7 @@ class Database:
     def transaction(self, locking: Table | None = None) -> Iterator[None]:
         """All or nothing, with the write lock taken before anything is read."""
         with self.explained():
-            connection = self.connection
+            connection, self._writer = self.connection, threading.get_ident()
             try:
                 connection.exec_driver_sql("BEGIN IMMEDIATE" if self.path else "BEGIN")
                 if locking is not None and not self.path:
@@ -128,13 +148,15 @@ class Database:
                     with suppress(DBAPIError):  # The database may have rolled back by itself.
                         connection.exec_driver_sql("ROLLBACK")
                 raise
+            finally:
+                self._writer = None
 
     def copy_to(self, path: Path) -> None:
         """SQLite's own backup, which is whole even while another process writes."""
-        with self.explained(), closing(sqlite3.connect(path)) as copy:
+        with self.explained(), closing(sqlite3.connect(path)) as target:
             source = self.connection.connection.driver_connection
             assert isinstance(source, sqlite3.Connection)
-            source.backup(copy)
+            source.backup(target)
 
     def _failure(self, error: DBAPIError | sqlite3.Error) -> StoreFailed:
         cause = error.orig if isinstance(error, DBAPIError) else error

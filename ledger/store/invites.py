@@ -22,10 +22,15 @@ def issue(database: Database, character: int) -> str:
     """A new token, which ends the character's last."""
     token = secrets.token_urlsafe(24)
     with database.transaction(entries):
-        revoke(database, character)
+        _end(database, character)
         database.insert(invites, [(digest(token), character)])
     return token
 
 
 def revoke(database: Database, character: int) -> None:
+    with database.transaction(entries):
+        _end(database, character)
+
+
+def _end(database: Database, character: int) -> None:
     database.query(delete(invites).where(invites.c.character_id == character))

@@ -1,21 +1,21 @@
 """Creating, opening and migrating a ledger."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from sqlalchemy import column, inspect, select, table
 
 from ledger import files
-from ledger.errors import Refused
+from ledger.errors import Damaged, Field, Refused
 from ledger.proof.chain import check_format
 from ledger.reading.history import pages, readable
 from ledger.store.database import Database, is_url
 from ledger.store.rows import Store
 from ledger.store.tables import entries
 
-REVISIONS = ("0001", "0002")
+REVISIONS = ("0001", "0002", "0003")
 """Listed here so that opening a ledger need not load alembic, which is slow to import."""
 
 _VERSION = table("alembic_version", column("version_num"))
@@ -26,19 +26,26 @@ def open_store(location: str) -> Store:
     try:
         if database.path and not database.path.is_file():
             raise Refused(
-                f"There is no ledger at {location}. Start one with `campaign init NAME --rules "
-                "a5e`, or say where yours is with --db or CAMPAIGN_DB."
-            )
+                "There is no ledger at {location}.",
+                "Start one with `campaign init NAME {rules}`, or say where yours is with {db} or "
+                "CAMPAIGN_DB.", location=location, rules=Field("rules", "a5e"), db=Field("db"),
+            )  # fmt: skip
         store, revision = Store(database), _revision(database)
         if revision is None:
-            raise Refused(f"{database.name} is not a campaign ledger. Check --db, or use `init`.")
+            raise Refused(
+                "{name} is not a campaign ledger.",
+                "Check {db}, or use `init`.",
+                name=database.name,
+                db=Field("db"),
+            )
         if revision not in REVISIONS:
             raise Refused(
                 f"{database.name} was written by a newer version (schema {revision}). "
                 "Upgrade campaign-ledger."
             )
-        for first in store.numbered([1]):
-            check_format(first)
+        with suppress(Damaged):  # `verify` must be able to open it.
+            for first in store.numbered([1]):
+                check_format(first)
         if revision != REVISIONS[-1]:
             _upgrade(store, revision)
     except BaseException:
@@ -114,6 +121,6 @@ def _upgrade(store: Store, revision: str) -> None:
     database = store.database
     beside = database.path or Path(database.name.rpartition("/")[2] or "campaign")
     moment = datetime.now(UTC).strftime("%Y%m%dT%H%M%S%f")
-    back_up(store, beside.with_name(f"{beside.stem}.schema-{revision}.{moment}.db"))
+    back_up(store.unchecked(), beside.with_name(f"{beside.stem}.schema-{revision}.{moment}.db"))
     with database.transaction(entries):
         migrate(database)

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from sqlalchemy import Integer, LargeBinary, Select, bindparam, cast, delete, select, tuple_
 
 from ledger.events import Entry
+from ledger.proof import chain
 from ledger.proof.chain import GENESIS, Row
 from ledger.reading import topics as subjects
 from ledger.reading.history import pages, readable
@@ -26,6 +27,9 @@ _ROWS = (
     .select_from(entries.outerjoin(openings, openings.c.n == _n))
     .order_by(_n)
 )
+_before = entries.alias("before")
+_previous = select(cast(_before.c.hash, LargeBinary)).where(_before.c.n == _n - 1)
+_LINKED = _ROWS.add_columns(_previous.scalar_subquery())
 _count = bindparam("count", type_=Integer)
 _upto = topics.c.n <= bindparam("upto")
 _prefixed = (topics.c.topic >= bindparam("low")) & (topics.c.topic < bindparam("high"))
@@ -33,7 +37,7 @@ _prefixed = (topics.c.topic >= bindparam("low")) & (topics.c.topic < bindparam("
 
 def _indexed(numbers: Select[Any]) -> Select[Any]:
     """A subquery, since with a join SQLite walks every entry to keep them in order."""
-    return _ROWS.where(_n.in_(numbers))
+    return _LINKED.where(_n.in_(numbers))
 
 
 _numbers = select(topics.c.n).where(_upto)
@@ -43,7 +47,8 @@ LATEST = _indexed(
     _numbers.where(topics.c.topic == bindparam("topic")).order_by(topics.c.n.desc()).limit(_count)
 )
 _BETWEEN = _ROWS.where(_n.between(bindparam("first"), bindparam("last"))).limit(_count)
-_NUMBERED = _ROWS.where(_n.in_(bindparam("numbers", expanding=True)))
+_LAST = _LINKED.order_by(None).order_by(_n.desc()).limit(1)
+_NUMBERED = _LINKED.where(_n.in_(bindparam("numbers", expanding=True)))
 _TOPICS = select(topics.c.topic).where(_prefixed).distinct()
 _HEAD = select(_n, cast(entries.c.hash, LargeBinary)).order_by(_n.desc()).limit(1)
 
@@ -58,36 +63,54 @@ def _range(prefix: str) -> dict[str, object]:
 
 
 class Store:
-    def __init__(self, database: Database) -> None:
-        self.database = database
+    """Each row that it gives has been checked against its hash and its seal."""
+
+    def __init__(self, database: Database, checks: bool = True) -> None:
+        self.database, self._checks = database, checks
+
+    def unchecked(self) -> "Store":
+        """For work that names the damage itself, or must go on in spite of it."""
+        return Store(self.database, checks=False)
+
+    def _rows(self, statement: Select[Any], values: dict[str, object]) -> list[Row]:
+        found = self.database.query(statement, values)
+        if not self._checks:
+            return [row[:5] for row in found]
+        return [chain.check(row[:5], row[0] - 1, row[5] or GENESIS) for row in found]
+
+    def end(self) -> tuple[int, bytes]:
+        """Like `head`, for building on."""
+        return next(((row[0], row[2]) for row in self._rows(_LAST, {})), (0, GENESIS))
 
     def head(self) -> tuple[int, bytes]:
         """The last entry's number and hash."""
         return next(iter(self.database.query(_HEAD)), (0, GENESIS))
 
     def between(self, first: int, last: int, limit: int) -> list[Row]:
-        return self.database.query(_BETWEEN, {"first": first, "last": last, "count": limit})
+        if not self._checks:
+            return self.database.query(_BETWEEN, {"first": first, "last": last, "count": limit})
+        rows = self.unchecked().between(first - 1, last, limit + (first > 1))
+        previous = rows.pop(0)[2] if rows and rows[0][0] < first else GENESIS
+        return list(chain.checked(rows, first - 1, previous))
 
     def numbered(self, numbers: Collection[int]) -> list[Row]:
         return [
             row
             for batch in batches(sorted(numbers))
-            for row in self.database.query(_NUMBERED, {"numbers": batch})
+            for row in self._rows(_NUMBERED, {"numbers": batch})
         ]
 
     def on(self, topics: Collection[str], upto: int) -> list[Row]:
-        found = [
-            self.database.query(ON, {"topics": some, "upto": upto}) for some in batches(topics)
-        ]
+        found = [self._rows(ON, {"topics": some, "upto": upto}) for some in batches(topics)]
         if len(found) == 1:
             return found[0]
         return sorted({row[0]: row for rows in found for row in rows}.values(), key=lambda r: r[0])
 
     def under(self, prefix: str, upto: int) -> list[Row]:
-        return self.database.query(UNDER, _range(prefix) | {"upto": upto})
+        return self._rows(UNDER, _range(prefix) | {"upto": upto})
 
     def latest(self, topic: str, upto: int, count: int) -> list[Row]:
-        return self.database.query(LATEST, {"topic": topic, "upto": upto, "count": count})
+        return self._rows(LATEST, {"topic": topic, "upto": upto, "count": count})
 
     def topics_under(self, prefix: str) -> list[str]:
         return [topic for (topic,) in self.database.query(_TOPICS, _range(prefix))]
@@ -100,7 +123,7 @@ class Store:
         self.database.insert(topics, self.index_of(decoded))
 
     def index_of(self, decoded: Collection[Entry]) -> list[tuple[str, int]]:
-        return subjects.index(decoded, lambda numbers: readable(self.numbered(numbers)))
+        return subjects.index(decoded, lambda numbers: readable(self.unchecked().numbered(numbers)))
 
     def index(self, upto: int) -> Iterator[tuple[str, int]]:
         """The stored index, in pages."""
@@ -115,7 +138,7 @@ class Store:
         with self.database.transaction(entries):
             head, _ = self.head()
             self.database.query(delete(topics))
-            for page in pages(self, 1, head):
+            for page in pages(self.unchecked(), 1, head):
                 self.database.insert(topics, self.index_of(readable(page)))
                 advance(len(page))
         return head

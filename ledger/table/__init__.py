@@ -1,4 +1,1 @@
-"""The players' page and its HTTP API. Nothing here ever shows the GM's view."""
-
-LINK = "/t/{token}"
-PORT = 8420
+"""Where 1.0 kept the server."""

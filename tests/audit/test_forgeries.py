@@ -77,7 +77,6 @@ def test_a_consistent_rewrite_takes_a_receipt_to_catch(forged, receipt):
         (CALL, lambda e: e["attempts"][0]["terms"].pop(), "'-1 fog' was due, from #5"),
         (CALL, lambda e: e["attempts"][0].update(dice=[20, 20]), "not those that its terms"),
         (CALL, lambda e: e.update(settings={"criticals": "off"}), "settings"),
-        (CALL, lambda e: e.update(rules="a5e/9"), "cannot be judged"),
         (CALL, lambda e: e.update(kind="duel"), "cannot be read"),
     ],
 )

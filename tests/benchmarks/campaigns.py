@@ -9,8 +9,10 @@ import shutil
 from contextlib import suppress
 from itertools import count
 
-from ledger import Amendment, Answer, Campaign, Effect, Options, Refused, Sheet, writing
+from ledger import Amendment, Answer, Campaign, Effect, Options, Refused, Sheet
+from ledger.commands import decide
 from ledger.rules.a5e.tables import ABILITIES, SKILLS
+from ledger.service import writing
 from ledger.store.tables import entries
 
 SESSIONS = 250
@@ -22,12 +24,10 @@ THINGS = ("wall", "vault", "crypt", "river", "ledger", "hound", "trail", "mill",
 class Unhurried(Campaign):
     """Decides every command as usual, but commits a session at a time and tells nobody."""
 
-    def _write(self, decide):
-        leads = []
-        writing.append(self._store, "GM", lambda draft: leads.append(decide(draft)))
-        return leads[0]
+    def _give(self, command):
+        return writing.append(self._store, "GM", lambda draft: decide(command, draft))[1]
 
-    _roll = _write
+    _roll = _give
 
 
 def party_of(number):

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 import pytest
 
-from ledger_cli.prompt import completions
+from ledger_cli.completion import completions
 from ledger_cli.root import campaign
 from tests.table import CAMPAIGN, holds
 
@@ -47,7 +47,8 @@ def test_a_check_loads_nothing_that_only_other_commands_need(a5e):
     done = a5e.process("check", "Mira", "dex", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert done.returncode == 0 and "sqlmodel" in done.stderr
     assert not re.search(
-        r"\| +(alembic|icepool|jinja2|fastapi|lxml|openpyxl|psycopg)\n", done.stderr
+        r"\| +(alembic|icepool|jinja2|fastapi|lxml|openpyxl|psycopg|rich|prompt_toolkit)\n",
+        done.stderr,
     )
 
 

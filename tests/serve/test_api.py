@@ -10,7 +10,7 @@ import httpx
 import pytest
 from freezegun import freeze_time
 
-from ledger.table.guard import Allowance
+from ledger.web.guard import Allowance
 from tests import random_play
 from tests.serve.serving import events, until
 from tests.table import CAMPAIGN, holds
@@ -163,8 +163,10 @@ def test_the_gms_shell_shows_answers_and_disputes_as_they_come(a5e, serve):
             screen += os.read(ours, 4096)
 
     try:
-        wait_for("campaign> ")
-        os.write(ours, b"check Mi\tstealth --call\n")
+        wait_for("campaign>")
+        os.write(ours, b"check Mi\t")
+        wait_for("ra")
+        os.write(ours, b"stealth --call\n")
         wait_for("Receipt")
         mira.post("api/entries/6/answer", json={"dice": [11]})
         wait_for("d20 11 + 3 dex")

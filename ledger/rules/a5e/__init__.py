@@ -1,5 +1,6 @@
 """Level Up: Advanced 5th Edition."""
 
+from ledger import kinds
 from ledger.events import Called
 from ledger.rules.a5e import chances, judging, sheet, tables
 from ledger.rules.system import RuleSystem
@@ -26,7 +27,12 @@ SYSTEM = RuleSystem(
     version=1,
     abilities=tables.ABILITIES,
     settings={"retry-lock": ("on", "off"), "criticals": ("natural", "matching", "off")},
-    lacks=frozenset({"innate", "modifier"}),
+    kinds=(kinds.CHECK, kinds.PASSIVE, kinds.SAVE, kinds.GROUP, kinds.CONTEST, kinds.INITIATIVE),
+    features=kinds.EDGES | kinds.HELP | kinds.CRITICALS | {
+        "dc", "against", "specialty", "tool", "fail", "roll_offs", "cr", "saves", "specialties",
+        "expertise_dice", "expertise_caps", "doubled", "jack_of_all_trades", "category",
+        "printed bonus",
+    },
     sheet_terms=sheet.terms,
     dice=judging.dice,
     judge=judging.judge,
@@ -37,4 +43,6 @@ SYSTEM = RuleSystem(
     conditions=tables.CONDITIONS,
     critical_tables=tuple(tables.CRITICALS),
     proficiency_bonus=sheet.proficiency_bonus,
-)
+    effect=judging.effect,
+    unrolled=judging.unrolled,
+)  # fmt: skip

@@ -23,19 +23,17 @@ def expertise_die(attempt: Attempt) -> int:
 
 
 def dice(call: Called, attempt: Attempt) -> tuple[int, ...]:
-    if call.kind == "passive":
-        return ()
     expertise = (die,) if (die := expertise_die(attempt)) else ()
     return (20,) * (2 if edge(attempt) else 1) + expertise + tuple(map(abs, bonus_dice(attempt)))
 
 
-def passive_expertise(attempt: Attempt) -> int:
+def unrolled(attempt: Attempt) -> tuple[int, int, int]:
     die = expertise_die(attempt)
-    return die // 2 if has(attempt, "cr") or not die else 3
+    return 10, 5 * edge(attempt), die // 2 if has(attempt, "cr") or not die else 3
 
 
 def passive_total(attempt: Attempt) -> int:
-    return 10 + flat(attempt) + 5 * edge(attempt) + passive_expertise(attempt)
+    return flat(attempt) + sum(unrolled(attempt))
 
 
 def judge(call: Called, hands: Hands) -> Resolved:
@@ -72,10 +70,17 @@ def _attempt(call: Called, attempt: Attempt, hand: Hand) -> Result:
         return result
     if setting == "matching" and critical != result.outcome and call.kind != "contest":
         return result
-    effect = ""
     if attempt.critical_table:
-        effect = CRITICALS[attempt.critical_table][critical][hand.roll("critical", 6) - 1]
-    return replace(result, faces=hand.shown(), critical=critical, effect=effect)
+        hand.roll("critical", 6)
+    return replace(result, faces=hand.shown(), critical=critical)
+
+
+def effect(attempt: Attempt, result: Result) -> str | None:
+    table = CRITICALS.get(attempt.critical_table)
+    for face in result.faces:
+        if face.role == "critical" and not face.dropped and table and result.critical:
+            return table[result.critical][(face.face - 1) % 6]
+    return None
 
 
 def _outcome(call: Called, attempt: Attempt, result: Result) -> Outcome | None:
@@ -107,7 +112,7 @@ def _contest(call: Called, verdict: Resolved) -> Resolved:
         if call.settings.get("criticals") == "matching" and result.critical != result.outcome:
             # The d6 fell with the d20, before anyone knew who had won.
             faces = (replace(f, dropped=f.dropped or f.role == "critical") for f in result.faces)
-            result = replace(result, faces=tuple(faces), critical=None, effect="")
+            result = replace(result, faces=tuple(faces), critical=None)
         results.append(result)
     status: Status = "tied" if len(leaders) > 1 else "decided"
     return replace(verdict, status=status, results=tuple(results), winner=winner)

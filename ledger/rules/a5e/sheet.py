@@ -32,7 +32,7 @@ def terms(character: Character, approach: Approach) -> list[Term]:
 
 
 def _bonus(character: Character, approach: Approach) -> list[Term]:
-    ability, skill, save = approach.ability, approach.skill, approach.kind == "save"
+    ability, skill, save = approach.ability, approach.skill, approach.kind.uses == "save"
     line: Line = ("save", ability) if save else ("skill", skill.name if skill else "")
     tool: Line = ("tool", approach.tool)
     double: Line = ("double", line[1] if skill else "")
@@ -40,38 +40,46 @@ def _bonus(character: Character, approach: Approach) -> list[Term]:
     found = [Term("tool", approach.tool, sources=character.source(tool))] if approach.tool else []
 
     if (printed := character.number(*line)) is not None:
-        found.append(Term("proficiency", "printed bonus", printed, sources=character.source(line)))
+        found.append(
+            Term.coded("proficiency", "printed", value=printed, sources=character.source(line))
+        )
         if skill and skill.ability != ability:
             # A printed bonus has the skill's usual ability built in.
             swap = modifier(character, ability) - modifier(character, skill.ability)
             sources = character.source(("score", ability), ("score", skill.ability), line)
-            found.append(Term("ability", f"{ability} for {skill.ability}", swap, sources=sources))
+            found.append(
+                Term.coded(
+                    "ability", "swapped", ability, skill.ability, value=swap, sources=sources
+                )
+            )
         return found
 
     found.append(Term("ability", ability, modifier(character, ability), sources=own))
     bonus = proficiency_bonus(character)
     if character.has(*line) or approach.tool:
-        times, label = (2, "proficient (doubled)") if character.has(*double) else (1, "proficient")
+        times, code = (2, "doubled") if character.has(*double) else (1, "proficient")
         sources = character.source(*_RANK, line, tool, double)
-        found.append(Term("proficiency", label, bonus * times, sources=sources))
+        found.append(Term.coded("proficiency", code, value=bonus * times, sources=sources))
     elif not save and character.has(*_JACK):
         sources = character.source(*_RANK, line, _JACK)
-        found.append(Term("proficiency", "jack-of-all-trades", bonus // 2, sources=sources))
+        found.append(Term.coded("proficiency", "jack", value=bonus // 2, sources=sources))
     return found + ([] if save else removals(character, _JACK))
 
 
 def _expertise(character: Character, approach: Approach) -> list[Term]:
     found = []
-    if approach.kind == "passive" and character.has("cr"):
-        found.append(Term("cr", "a creature with a CR", sources=character.source(*_RANK)))
+    if approach.kind.dice == "none" and character.has("cr"):
+        found.append(Term.coded("cr", "creature", sources=character.source(*_RANK)))
     if approach.skill is None:
         return found
     die: Line = ("expertise-die", approach.skill.name)
     cap: Line = ("expertise-cap", approach.skill.name)
     if sides := character.number(*die):
-        found.append(Term("expertise", "sheet", sides=sides, sources=character.source(die)))
+        found.append(Term.coded("expertise", "sheet", sides=sides, sources=character.source(die)))
     if sides := character.number(*cap):
-        found.append(Term("cap", f"up to a d{sides}", sides=sides, sources=character.source(cap)))
+        found.append(
+            Term.coded("cap", "cap", str(sides), sides=sides, sources=character.source(cap))
+        )
     if approach.specialty:
         sources = character.source(("specialty", f"{approach.skill.name}:{approach.specialty}"))
         found.append(Term("specialty", approach.specialty, sources=sources))
@@ -80,7 +88,7 @@ def _expertise(character: Character, approach: Approach) -> list[Term]:
 
 def _condition(condition: ConditionAdded, approach: Approach) -> Term | None:
     name, level = condition.name, condition.level
-    ability, save = approach.ability, approach.kind == "save"
+    ability, save = approach.ability, approach.kind.uses == "save"
     bodily = ability in ("str", "dex", "con")
     if (
         (name in ("poisoned", "frightened") and not save)

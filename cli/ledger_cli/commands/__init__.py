@@ -1,0 +1,1 @@
+"""The click commands. Each module adds its own to the `campaign` group."""

@@ -1,0 +1,214 @@
+"""Characters, and what befalls them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+import ledger
+from ledger.words import when
+from ledger_cli import options, render
+from ledger_cli.desk import Desk
+from ledger_cli.options import command, example
+from ledger_cli.root import campaign
+
+_ABILITIES = {
+    "str": "Strength.", "dex": "Dexterity.", "con": "Constitution.", "int": "Intelligence.",
+    "wis": "Wisdom (a5e).", "wil": "Willpower (target21).", "cha": "Charisma.",
+    "per": "Perception (target21).",
+}  # fmt: skip
+_LISTS = (
+    ("--skill", "skills", "NAME[=BONUS]", "A skill, with a stat block's printed bonus if any."),
+    ("--save", "saves", "ABILITY[=BONUS]", "A saving throw they are proficient in."),
+    ("--tool", "tools", "NAME", "A tool they are proficient with."),
+    ("--language", "languages", "NAME", "A language they know."),
+    ("--specialty", "specialties", "SKILL:NAME", "A specialty."),
+    ("--expertise-die", "expertise_dice", "SKILL=dN", "An expertise die on every such check."),
+    ("--expertise-cap", "expertise_caps", "SKILL=dN", "Let expertise grow to a d10 or d12."),
+    ("--double", "doubled", "SKILL", "Double the proficiency bonus on a skill."),
+)
+
+sheet_options = options.together(
+    click.option("--level", type=int, metavar="N", help="Character level."),
+    click.option("--cr", metavar="CR", help="A creature's challenge rating, such as 1/4."),
+    *(click.option(f"--{it}", type=int, metavar="N", help=said) for it, said in _ABILITIES.items()),
+    *(
+        click.option(flag, name, multiple=True, metavar=shape, help=said)
+        for flag, name, shape, said in _LISTS
+    ),
+    click.option("--jack-of-all-trades", is_flag=True, help="Half the bonus where none applies."),
+)
+
+
+def _sheet(given: dict[str, Any]) -> ledger.Sheet:
+    scores = {ability: given.pop(ability) for ability in _ABILITIES}
+    for _, name, _, _ in _LISTS:
+        given[name] = [it for text in given[name] for it in text.split(",")]
+    return ledger.Sheet(scores={k: v for k, v in scores.items() if v is not None}, **given)
+
+
+@campaign.group(epilog=example("character list"))
+def character() -> None:
+    """Add, change and show characters."""
+
+
+@command(
+    character,
+    "add",
+    "character add Pip --level 3 --dex 16 --skill stealth,perception --save dex",
+    "character add Goblin --npc --count 3 --cr 1/4 --skill stealth=+6",
+)
+@click.argument("name")
+@click.option("--npc", is_flag=True, help="The GM's. Sealed, but for its name once it rolls.")
+@click.option("--open", "shown", is_flag=True, help="Let the players see the NPC's sheet.")
+@click.option("--count", default=1, metavar="N", help="Make a numbered band of NPCs.")
+@sheet_options
+@options.secret
+def add(
+    desk: Desk, name: str, npc: bool, shown: bool, count: int, secret: bool, note: str, **sheet: Any
+) -> None:
+    """Add a character. Scores default to 10, the level to 1."""
+    if shown and secret:
+        raise click.UsageError("A sheet is --open or --secret, not both.")
+    sealed = secret or (npc and not shown)
+    desk.wrote(
+        desk.campaign.add_character(
+            name, _sheet(sheet), npc=npc, secret=sealed, count=count, note=note
+        )
+    )
+
+
+@command(character, "set", "character set Mira --level 6 --skill arcana")
+@click.argument("name")
+@sheet_options
+@click.option("--remove", multiple=True, metavar="THING", help="Strike a skill, tool and so on.")
+@options.secret
+def change(desk: Desk, name: str, remove: list[str], secret: bool, note: str, **sheet: Any) -> None:
+    """Change a sheet."""
+    desk.wrote(
+        desk.campaign.change_character(name, _sheet(sheet), remove=remove, secret=secret, note=note)
+    )
+
+
+@command(character, "rename", 'character rename Tor "Tor the Bold"')
+@click.argument("old")
+@click.argument("new")
+def rename(desk: Desk, old: str, new: str, note: str) -> None:
+    """Rename a character. Their history goes with them."""
+    desk.wrote(desk.campaign.rename_character(old, new, note=note))
+
+
+@command(character, "retire", "character retire Tor")
+@click.argument("name")
+def retire(desk: Desk, name: str, note: str) -> None:
+    """Take a character out of play."""
+    desk.wrote(desk.campaign.retire_character(name, note=note))
+
+
+@command(character, "show", "character show Mira", does="read")
+@click.argument("name")
+def show(desk: Desk, name: str) -> None:
+    """Show a sheet, with its conditions."""
+    desk.say(desk.campaign.character(name), render.sheet)
+
+
+@command(character, "list", "character list", does="read")
+def list_characters(desk: Desk) -> None:
+    """List the characters."""
+    desk.say(
+        desk.campaign.characters(),
+        lambda cast: render.table(
+            ["Character", "", ""],
+            ([c.name, render.rank(c), ", ".join(render.marks(c) + c.states())] for c in cast),
+            "No characters yet. Add one with `character add`.",
+        ),
+    )
+
+
+@campaign.group(epilog=example("condition add Mira poisoned"))
+def condition() -> None:
+    """Add or end a condition, such as poisoned."""
+
+
+@command(condition, "add", "condition add Mira poisoned", "condition add Tor fatigue --level 2")
+@click.argument("name")
+@click.argument("condition")
+@click.option("--level", type=int, metavar="N", help="For fatigue and strife. Default: one more.")
+@options.secret
+def add_condition(desk: Desk, name: str, condition: str, **how: Any) -> None:
+    """Give a character a condition."""
+    desk.wrote(desk.campaign.add_condition(name, condition, **how))
+
+
+@command(condition, "end", "condition end Mira poisoned")
+@click.argument("name")
+@click.argument("condition")
+@click.option("--levels", type=click.IntRange(1), metavar="N", help="End only so many levels.")
+def end_condition(desk: Desk, name: str, condition: str, **how: Any) -> None:
+    """End a condition."""
+    desk.wrote(desk.campaign.end_condition(name, condition, **how))
+
+
+@campaign.group(epilog=example("inspiration grant Mira"))
+def inspiration() -> None:
+    """Grant inspiration (a5e)."""
+
+
+@command(inspiration, "grant", "inspiration grant Mira")
+@click.argument("name")
+def grant(desk: Desk, name: str, note: str) -> None:
+    """Grant inspiration, to be spent with --inspiration."""
+    desk.wrote(desk.campaign.grant_inspiration(name, note=note))
+
+
+@campaign.group(epilog=example("circumstance list"))
+def circumstance() -> None:
+    """Add, end or list what bears on checks for a while."""
+
+
+@command(
+    circumstance,
+    "add",
+    'circumstance add "hooked rope" --for Mira --task "castle wall" --mod +4 --reopens',
+    "circumstance add bless --for party --on saves --mod +1d4",
+)
+@click.argument("label")
+@click.option("--for", "characters", multiple=True, metavar="NAME", help="Default: everyone.")
+@click.option("--task", "-t", metavar="TASK", help="Only at this task.")
+@click.option(
+    "--on",
+    multiple=True,
+    metavar="WHAT",
+    help='A skill, an ability, "checks" (the default), "saves" or "dex saves".',
+)
+@click.option("--mod", "-m", "mods", multiple=True, metavar="N|DICE", help="Such as +2 or -1d4.")
+@click.option("--adv", "-a", is_flag=True, help="It gives advantage.")
+@click.option("--dis", "-D", is_flag=True, help="It gives disadvantage.")
+@click.option("--expertise", "-e", is_flag=True, help="It is a source of expertise.")
+@click.option("--reopens", is_flag=True, help="A meaningful change: one more try at a failed task.")
+@options.secret
+def add_circumstance(desk: Desk, label: str, secret: bool, note: str, **effect: Any) -> None:
+    """Add a circumstance. It lasts until it is ended."""
+    desk.wrote(
+        desk.campaign.add_circumstance(label, ledger.Effect(**effect), secret=secret, note=note)
+    )
+
+
+@command(circumstance, "end", "circumstance end fog")
+@click.argument("which", metavar="ID|LABEL")
+def end_circumstance(desk: Desk, which: str, note: str) -> None:
+    """End a circumstance."""
+    desk.wrote(desk.campaign.end_circumstance(which, note=note))
+
+
+@command(circumstance, "list", "circumstance list", does="read")
+def list_circumstances(desk: Desk) -> None:
+    """List the circumstances in force."""
+    desk.say(
+        desk.campaign.circumstances(),
+        lambda found: (
+            [f"#{it.id} {it.text}" + when(it.secret, " (secret)") for it in found]
+            or ["No circumstances are in force."]
+        ),
+    )

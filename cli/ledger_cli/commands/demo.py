@@ -1,0 +1,70 @@
+"""A short adventure in each system, played through the real commands."""
+
+import io
+import itertools
+import shutil
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from importlib.resources import files
+from pathlib import Path
+
+import click
+
+from ledger.errors import Refused
+from ledger.files import os_errors
+from ledger.words import when
+from ledger_cli.commands.shell import run_line
+from ledger_cli.desk import Desk
+from ledger_cli.options import command
+from ledger_cli.root import campaign
+
+_SYSTEMS = ("a5e", "target21")
+_ENDINGS = ("md", "html", "jsonl")
+
+
+@command(campaign, "demo", "demo", does="other")
+def demo(desk: Desk) -> None:
+    """Watch an evening in each rule system, and keep the ledgers."""
+    names = (f"campaign-demo{when(n > 1, f'-{n}')}" for n in itertools.count(1))
+    folder = next(Path(name) for name in names if not Path(name).exists())
+    with os_errors("make", folder):
+        folder.mkdir()
+    for system in _SYSTEMS:
+        script = (files("ledger_cli") / "adventures" / f"{system}.txt").read_text("utf-8")
+        stem = (folder / system).as_posix()
+        closing = [f"export --session 1 -o {stem}.{ending}" for ending in _ENDINGS]
+        lines = [*script.splitlines(), "", *closing, "verify"]
+        if desk.json:
+            with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+                _play(lines, Desk(f"{stem}.db", open=desk.open, in_shell=True))
+        else:
+            _play(lines, Desk(f"{stem}.db", open=desk.open, in_shell=True))
+    made = {"folder": str(folder), "files": sorted(str(path) for path in folder.iterdir())}
+    desk.say(made, lambda _: _what_next(folder))
+
+
+def _play(lines: list[str], desk: Desk) -> None:
+    """A line that starts with ! is there to show a refusal."""
+    for line in lines:
+        if line.startswith("#"):
+            click.secho(line[2:], italic=True, fg="magenta")
+            continue
+        typed = line.removeprefix("! ")
+        click.secho(typed and f"> {typed}", dim=True)
+        if bool(run_line(typed, desk)) != (typed != line):
+            raise Refused(f"The demo did not go as written, at: {typed}")
+    click.echo()
+
+
+def _what_next(folder: Path) -> list[str]:
+    program = sys.argv[0] if not shutil.which("campaign") else "campaign"
+    db = f"{program} --db {folder / 'a5e.db'}"
+    return [
+        click.style(f"The ledgers and their logs are in {folder}. Try these next:", bold=True),
+        f"  open {folder / 'a5e.html'} in a browser",
+        f"  {db} explain last",
+        f"  {db} log --view player",
+        f"  {db} shell",
+        f"  {program} verify {folder / 'a5e.jsonl'}",
+        f'  {program} init "My campaign" --rules a5e',
+    ]

@@ -1,0 +1,150 @@
+"""Rolling."""
+
+from typing import Any
+
+import click
+
+import ledger
+from ledger_cli import options, roll_options as on
+from ledger_cli.desk import Desk
+from ledger_cli.options import command
+from ledger_cli.root import campaign
+
+
+def _joined(_: click.Context, __: click.Parameter, words: list[str]) -> str:
+    if len(words) > 1 and words[-1].isdecimal():
+        raise click.UsageError(f"Is {words[-1]} the --dc, the --dice or the --total? Add the flag.")
+    return " ".join(words)
+
+
+name = click.argument("name")
+names = click.argument("names", nargs=-1, required=True, metavar="NAME...")
+using = click.argument("using", nargs=-1, required=True, metavar="SKILL|ABILITY", callback=_joined)
+faces = click.option(
+    "--dice", "-d", callback=options.faces, metavar="FACES", help="Physical faces, with commas."
+)
+
+
+@command(
+    campaign,
+    "check",
+    "check Mira stealth --dc 15",
+    'check Mira athletics -c hard -t "castle wall" --adv --dice 7,17',
+)
+@name
+@using
+@on.check
+def check(desk: Desk, name: str, using: str, **given: Any) -> None:
+    """Make an ability check. NAME may be `party`, a band or a list."""
+    desk.wrote(desk.campaign.check(name, using, ledger.Options(**given)))
+
+
+@command(campaign, "passive", "passive party perception --dc 14 --secret")
+@name
+@using
+@options.together(on.ability, on.dc, on.against, on.task, on.edges, on.training, on.helping)
+@options.together(on.certain, on.hiding)
+def passive(desk: Desk, name: str, using: str, **given: Any) -> None:
+    """Make a passive check, with no dice (a5e)."""
+    desk.wrote(desk.campaign.passive(name, using, ledger.Options(**given)))
+
+
+@command(campaign, "save", "save party dex --dc 13 --dice Mira=10 --total Tor=12")
+@name
+@click.argument("score", metavar="ABILITY")
+@options.together(on.dc, on.task, on.edges, on.dice, on.hiding)
+@click.option("--fail", is_flag=True, help="They choose to fail.")
+def save(desk: Desk, name: str, score: str, **given: Any) -> None:
+    """Make a saving throw (a5e)."""
+    desk.wrote(desk.campaign.save(name, score, ledger.Options(**given)))
+
+
+@command(campaign, "group", "group stealth party --dc 12")
+@click.argument("using", metavar="SKILL|ABILITY")
+@names
+@options.together(on.ability, on.dc, on.trying, on.edges, on.training, on.criticals, on.dice)
+@on.hiding
+def group(desk: Desk, using: str, names: list[str], **given: Any) -> None:
+    """Make a group check: more than half must succeed (a5e)."""
+    desk.wrote(desk.campaign.group(names, using, ledger.Options(**given)))
+
+
+@command(campaign, "contest", 'contest Tor:athletics Ogre:str --task "hold the door"')
+@click.argument("parties", nargs=-1, required=True, metavar="NAME:SKILL|ABILITY NAME[:..]...")
+@options.together(on.ability, on.trying, on.edges, on.training, on.helping, on.criticals, on.dice)
+@on.hiding
+def contest(desk: Desk, parties: list[str], **given: Any) -> None:
+    """Set characters against each other.
+
+    Under target21 the first is the actor and the second defends. Help, expertise, inspiration
+    and --requires are the first one's.
+    """
+    desk.wrote(desk.campaign.contest(parties, ledger.Options(**given)))
+
+
+@command(campaign, "initiative", "initiative party Ogre")
+@names
+@options.together(on.ability, on.edges, on.dice, on.hiding)
+@click.option(
+    "--roll-off",
+    "roll_offs",
+    multiple=True,
+    callback=options.each,
+    metavar="NAME=FACE",
+    help="A physical d20 to part a tie.",
+)
+def initiative(desk: Desk, names: list[str], **given: Any) -> None:
+    """Roll for the order of action (a5e)."""
+    desk.wrote(desk.campaign.initiative(names, ledger.Options(**given)))
+
+
+@command(campaign, "answer", 'answer last --word "seven purple herons"')
+@click.argument("id")
+@options.together(options.character, faces, on.critical_die)
+@click.option("--total", type=int, metavar="N", help="A total as called out.")
+@click.option("--natural", type=int, metavar="N", help="That total's d20.")
+@click.option("--word", metavar="WORD", help="The player's word, for a joint roll.")
+@click.option("--decline", is_flag=True, help="They will not roll.")
+def answer(desk: Desk, id: str, **given: Any) -> None:
+    """Give a waiting roll its dice: a call, or a player's defence."""
+    desk.wrote(desk.campaign.answer(id, ledger.Answer(**given)))
+
+
+@command(campaign, "amend", 'amend --mod "+1d4 guidance"', "amend last --reroll --keep best")
+@click.argument("id", default="last")
+@options.together(options.character, on.mods, on.dc, faces)
+@click.option("--adv", "-a", is_flag=True, help="It had advantage: add the second d20.")
+@click.option("--dis", "-D", is_flag=True, help="It had disadvantage.")
+@click.option("--skill", metavar="SKILL", help="A skill that turns out to apply.")
+@click.option("--reroll", is_flag=True, help="Roll the d20 again, as a feature allows.")
+@click.option(
+    "--keep", type=click.Choice(["new", "best"]), default="new", help="Which roll counts."
+)
+def amend(desk: Desk, id: str, **given: Any) -> None:
+    """Judge the same attempt again. Both versions stay."""
+    desk.wrote(desk.campaign.amend(id, ledger.Amendment(**given)))
+
+
+@command(campaign, "roll", 'roll "2d6 + 3 [fire]" --as Tor', "roll 4d6dl1")
+@click.argument("expression", nargs=-1, required=True, metavar="EXPRESSION")
+@options.together(options.character, faces, options.secret)
+def roll(desk: Desk, expression: list[str], **given: Any) -> None:
+    """Roll any dice, outside the rules.
+
+    \b
+    2d6 + 3, d%, (d8 + 1) * 2 / 3        sums; division rounds down
+    2d20kh, 2d20kl, 4d6k3, 4d6dl1, dh    keep or drop the highest or lowest
+    2d6ro<=2, d8rr=1                     reroll once, or for as long as it takes
+    d6!, d20min10                        explode; count as at least
+    """
+    desk.wrote(desk.campaign.roll(" ".join(expression), **given))
+
+
+@command(campaign, "odds", "odds Mira stealth --dc 18 --adv", does="read")
+@name
+@using
+@options.together(on.check, options.note)
+def odds(desk: Desk, name: str, using: str, **given: Any) -> None:
+    """Give a check's exact chance before it is rolled. Any dice given play no part."""
+    found = desk.campaign.odds(name, using, ledger.Options(**given))
+    desk.say(found, lambda it: [it.text])

@@ -1,0 +1,29 @@
+"""What may come next on a command line."""
+
+from contextlib import suppress
+
+import click
+
+from ledger.errors import Refused
+from ledger.words import plain
+from ledger_cli.desk import Desk
+from ledger_cli.root import campaign
+
+
+def completions(line: str, word: str, desk: Desk) -> list[str]:
+    current: click.Command = campaign
+    for typed in line.removesuffix(word).split():
+        if isinstance(current, click.Group) and typed in current.commands:
+            current = current.commands[typed]
+    if word.startswith("-"):
+        choices = [flag for it in current.params for flag in it.opts if flag.startswith("--")]
+    elif isinstance(current, click.Group):
+        choices = list(current.commands)
+    else:
+        choices = ["party", "last"]
+        with suppress(Refused):
+            choices += [who.name for who in desk.campaign.characters() if not who.retired]
+            choices += [skill.name for skill in desk.campaign.skills()]
+    # Names match whatever their spacing, so a completed one needs no quotes.
+    words = ("".join(c for c in plain(choice) if c not in " '\"\\") for choice in choices)
+    return [f"{choice} " for choice in words if choice.lower().startswith(word.lower())]

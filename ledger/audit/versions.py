@@ -1,0 +1,24 @@
+"""Telling an entry that a newer version wrote from one that is wrong."""
+
+from ledger import rules
+from ledger.errors import Newer
+from ledger.events import Called, CampaignStarted, Entry, SettingsChanged
+from ledger.proof import chain
+from ledger.proof.chain import Row
+
+
+def understood(row: Row) -> Entry:
+    """Raises `Newer` for a format, type, field, rules version or setting that is not known here."""
+    if row[0] == 1:
+        chain.check_format(row)
+    entry = chain.entry_of(row)
+    event = entry.event
+    if type(event) is Called and event.rules not in rules.VERSIONS:
+        raise Newer(entry.n, f"it names the rules {event.rules}")
+    if type(event) is CampaignStarted and event.rules not in rules.SYSTEMS:
+        raise Newer(entry.n, f"it names the rules {event.rules}")
+    if type(event) is CampaignStarted or type(event) is SettingsChanged:
+        for name, value in event.settings.items():
+            if not any(value in it.settings.get(name, ()) for it in rules.SYSTEMS.values()):
+                raise Newer(entry.n, f"it has the setting {name}={value}")
+    return entry

@@ -1,0 +1,1 @@
+"""Calling for a roll, answering it and amending it."""

@@ -1,0 +1,205 @@
+"""Gathering every term of one character's attempt."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from ledger.commands import modifiers
+from ledger.commands.characters import active
+from ledger.commands.draft import Draft
+from ledger.commands.rolling import locks
+from ledger.errors import Field, Give, Omit, Refused, fields
+from ledger.events import Attempt, Term, TraitKind
+from ledger.kinds import Kind
+from ledger.projections.characters import Character
+from ledger.projections.circumstances import Circumstances
+from ledger.projections.setup import Skill
+from ledger.reading import names
+from ledger.requests import Options
+from ledger.rules.rulebook import Rulebook
+from ledger.rules.system import Approach, bonus_dice, has
+from ledger.words import key, listed, phrase, pick_word, resembling, starting, within
+
+T = TypeVar("T")
+
+MAX_BONUS_DICE = 20
+ADVANTAGE, DISADVANTAGE = Term.coded("advantage", "gm"), Term.coded("disadvantage", "gm")
+_KNOWLEDGE: tuple[TraitKind, ...] = ("language", "tool", "skill", "specialty")
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Who rolls, and all that bears on them."""
+
+    draft: Draft
+    book: Rulebook
+    kind: Kind
+    cast: Sequence[Character]
+    in_force: Circumstances
+    options: Options
+
+    @property
+    def defended(self) -> bool:
+        return self.kind.against == "rivals" and self.book.system.defended
+
+    def meant(self, typed: str | None, field: str, sample: str = "{}") -> list[int]:
+        """Those to whom an option applies. `sample` is how it is given for one name."""
+        if typed is not None:
+            way_out = f"This roll is for {listed(who.name for who in self.cast)}."
+            return [who.id for who in names.among(typed, self.cast, way_out, "one here called")]
+        if self.defended:
+            return [self.cast[0].id]
+        if self.kind.against == "rivals":
+            theirs = Field(field, sample.format(self.cast[0].name))
+            raise Refused("In a contest, say whose it is: {theirs}.", theirs=theirs)
+        return [who.id for who in self.cast]
+
+    def mods(self, who: Character, typed: Sequence[str], default: str | None = None) -> list[Term]:
+        """Those of the modifiers that are theirs. `default` is whose an unnamed one is."""
+        return [
+            modifiers.term(text)
+            for name, text in map(modifiers.whose, typed)
+            if who.id in self.meant(name or default, "mods", "{}=+2")
+        ]
+
+    def each(self, given: T | Mapping[str, T] | None, field: str) -> dict[int, T]:
+        """One person's dice or total cannot be everyone's."""
+        if given is None:
+            return {}
+        if isinstance(given, Mapping):
+            found = [(self.meant(name, field), name, value) for name, value in given.items()]
+            whose = {who[0]: value for who, _, value in found if len(who) == 1}
+            if len(whose) < len(found):
+                raise Refused("Give {it} once for each person, by their own name.", it=Field(field))
+            return whose
+        if len(self.cast) > 1 and not self.defended:
+            theirs = Field(field, f"{self.cast[0].name}=14")
+            raise Refused("With several people, say whose: {theirs}.", theirs=theirs)
+        return {self.cast[0].id: given}
+
+
+def attempt(scene: Scene, who: Character, ability: str, skill: Skill | None) -> Attempt:
+    options, leads = scene.options, who is scene.cast[0]
+    tool, specialty = _tool(scene, who), _specialty(who, skill, options.specialty)
+    approach = Approach(scene.kind, ability, skill, tool, specialty, options.innate)
+    derived = scene.book.terms(who, approach, options.task or "", scene.in_force)
+    # The GM's own bonus dice come first, as they are typed.
+    terms = [term for term in derived if term.kind != "dice"] + _declared(scene, who)
+    terms += [term for term in derived if term.kind == "dice"]
+    if scene.kind.locks and (leads or not scene.defended):
+        terms += locks.terms(scene.draft.history, scene.book, who, scene.in_force, options)
+    table = (skill and skill.category) or ""
+    if options.critical_table:
+        table = scene.book.critical_table(options.critical_table)
+    made = Attempt(who.id, ability, skill.name if skill else "", tuple(terms), critical_table=table)
+    if leads:
+        made = _inspired(scene, who, replace(made, terms=made.terms + _help(scene)))
+    unrolled = options.trivial and not (options.dice or options.total or options.call)
+    check_allowed(who, made, options.insist or options.impossible or unrolled)
+    return made
+
+
+def check_allowed(who: Character, made: Attempt, insist: bool) -> None:
+    within(len(bonus_dice(made)), 0, MAX_BONUS_DICE, "The number of bonus dice")
+    if has(made, "untrained") and not insist:
+        raise Refused(
+            "{who} is not proficient in {skill}.",
+            "Use {innate} if anyone might do this (the score counts half), or {insist} to record "
+            "a roll that fails.",
+            who=who.name, skill=made.skill, innate=Give("innate"), insist=Give("insist"),
+        )  # fmt: skip
+
+
+def _declared(scene: Scene, who: Character) -> list[Term]:
+    """What the GM says outright."""
+    options = scene.options
+    terms = scene.mods(who, options.mods)
+    for everyone, some, field, term in (
+        (options.adv, options.adv_for, "adv_for", ADVANTAGE),
+        (options.dis, options.dis_for, "dis_for", DISADVANTAGE),
+    ):
+        named = [*some, None] if everyone else some
+        if any(who.id in scene.meant(name, field) for name in named):
+            terms.append(term)
+    if who is not scene.cast[0] and scene.kind.against == "rivals":
+        return terms
+    sources = within(options.expertise, 0, 10, Field("expertise"))
+    terms += [Term.coded("expertise", "gm") for _ in range(sources)]
+    if options.requires and not _knows(who, options.requires):
+        if not options.insist:
+            raise Refused(
+                "{who} lacks {thing}, which the task requires.",
+                "Let someone else try, or use {insist} to record a roll that fails.",
+                who=who.name, thing=options.requires, insist=Give("insist"),
+            )  # fmt: skip
+        lacked = phrase(options.requires, "requirement")
+        terms.append(Term.coded("unable", "lacks", lacked, sources=(who.id,)))
+    if options.impossible:
+        terms.append(Term.coded("impossible", "impossible"))
+    if options.fail:
+        terms.append(Term.coded("failure", "chosen"))
+    return terms
+
+
+def _knows(who: Character, thing: str) -> bool:
+    held = (name for kind in _KNOWLEDGE for name in who.names(kind))
+    return key(thing) in (key(name.rpartition(":")[2]) for name in held)
+
+
+def _tool(scene: Scene, who: Character) -> str:
+    typed, tools = scene.options.tool, who.names("tool")
+    if typed is None:
+        return ""
+    if starting(typed, tools) or resembling(typed, tools, 0.85):
+        return pick_word(typed, tools, f"tool of {who.name}'s called")
+    scene.draft.warnings.append(f"{who.name} is not proficient with {typed}, so it adds nothing.")
+    return ""
+
+
+def specialties(who: Character, skill: Skill | None) -> list[str]:
+    held = (name.partition(":") for name in who.names("specialty"))
+    return [name for of, _, name in held if skill and of == skill.name]
+
+
+def _specialty(who: Character, skill: Skill | None, typed: str | None) -> str:
+    held = specialties(who, skill)
+    return pick_word(typed, held, "specialty") if typed and starting(typed, held) else ""
+
+
+def _help(scene: Scene) -> tuple[Term, ...]:
+    options = scene.options
+    if not options.helpers:
+        return ()
+    if options.solo:
+        raise Refused(
+            "Help is no use at this task ({solo}).",
+            "Leave out {help}.",
+            **fields("solo"),
+            help=Omit("helpers"),
+        )
+    helpers = active(scene.draft, options.helpers)
+    for helper in helpers:
+        if helper.id in (who.id for who in scene.cast):
+            raise Refused(f"{helper.name} is rolling, and cannot also help. Name someone else.")
+        if options.requires and not _knows(helper, options.requires):
+            raise Refused(
+                "{who} cannot help: the task requires {thing}, so they could not try it alone.",
+                "Leave out {help}.", who=helper.name, thing=options.requires, help=Omit("helpers"),
+            )  # fmt: skip
+        locks.check_helper(scene.draft.history, scene.book, helper, options.task)
+    return tuple(Term.coded("help", "helps", it.name, sources=(it.id,)) for it in helpers)
+
+
+def _inspired(scene: Scene, who: Character, made: Attempt) -> Attempt:
+    options = scene.options
+    if not options.inspiration and options.inspiration_from is None:
+        return made
+    holder = who
+    if options.inspiration_from is not None:
+        holder = names.one(scene.draft.history, options.inspiration_from)
+    if not holder.inspiration:
+        raise Refused(f"{holder.name} has no inspiration to spend. See `inspiration grant`.")
+    term = Term.coded("inspiration", "inspired", holder.name, sources=(holder.inspiration,))
+    return replace(made, terms=(*made.terms, term), inspired_by=holder.id)

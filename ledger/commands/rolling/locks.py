@@ -1,0 +1,107 @@
+"""The retry lock, as it meets a new attempt."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import islice
+
+from ledger import kinds
+from ledger.commands.draft import Draft
+from ledger.errors import Give, Omit, Refused, fields
+from ledger.events import Called, Term
+from ledger.kinds import kind_of
+from ledger.projections.characters import Character
+from ledger.projections.circumstances import Circumstances
+from ledger.reading import state, topics
+from ledger.reading.history import History
+from ledger.requests import Options
+from ledger.rules.rulebook import Rulebook
+from ledger.words import key
+
+_RECENT_ROLLS = 6
+
+
+def terms(
+    history: History, book: Rulebook, who: Character, in_force: Circumstances, options: Options
+) -> list[Term]:
+    name = options.task
+    if name is None or not book.locks:
+        return []
+    own = topics.task(who.id, name)
+    known = [] if options.new_task else history.rows.topics_under(topics.task(who.id))
+    slug, start = topics.slug(name), len(topics.task(who.id))
+    close = [topic for topic in known if _alike(slug, topic[start:])]
+    tasks = state.tasks_in(history.read(own, *close))
+    task = tasks.get((who.id, key(name)))
+    if task is None:
+        for (character, _), other in tasks.items():
+            if character == who.id and (other.locked(in_force) or other.waiting):
+                raise Refused(
+                    "'{name}' is close to '{other}', which {who} is locked out of (#{n}).",
+                    "Use that name, or add {new}.",
+                    name=name, other=other.name, who=who.name, n=other.waiting or other.last,
+                    new=Give("new_task"),
+                )  # fmt: skip
+    elif task.waiting:
+        raise Refused(
+            f"{who.name}'s attempt at '{task.name}' (#{task.waiting}) is still waiting for dice. "
+            f"Use `answer {task.waiting}` or `void {task.waiting}` first."
+        )
+    elif task.locked(in_force) and not options.insist:
+        raise Refused(
+            "{who} failed '{name}' at #{n}, and cannot try again until circumstances "
+            "meaningfully change.",
+            "If they have, use `circumstance add LABEL {reopens}` with {characters} and {task}. "
+            "With {insist} the attempt is recorded, and fails.",
+            who=who.name, name=task.name, n=task.last, insist=Give("insist"),
+            **fields("reopens", "characters", "task"),
+        )  # fmt: skip
+    return book.retry_terms(task, in_force)
+
+
+def _alike(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    if 2 * len(short) < len(long):
+        return False
+    # Counting shared letters first spares most names the slow comparison.
+    if sum(map(long.__contains__, short)) < 0.4 * (len(short) + len(long)) and short not in long:
+        return False
+    return short in long or SequenceMatcher(None, one, other).ratio() >= 0.8
+
+
+def check_helper(
+    history: History, book: Rulebook, helper: Character, task_name: str | None
+) -> None:
+    if task_name is None or not book.locks:
+        return
+    tasks = state.tasks_in(history.read(topics.task(helper.id, task_name)))
+    task = tasks.get((helper.id, key(task_name)))
+    if task and task.locked(state.in_force(history, [helper.id])):
+        raise Refused(
+            "{who} cannot help: they failed '{task}' at #{n} and could not try it alone.",
+            "Leave out {help}.", who=helper.name, task=task.name, n=task.last, help=Omit("helpers"),
+        )  # fmt: skip
+
+
+def warn_of_repeat(draft: Draft, call: Called, cast: Sequence[Character]) -> None:
+    """Without a task's name nothing is locked, so a second try could pass unnoticed."""
+    attempt = call.attempts[0]
+    if (
+        call.task
+        or kind_of(call) is not kinds.CHECK
+        or len(cast) > 1
+        or "retry-lock" in call.settings
+    ):
+        return
+    for entry in islice(draft.history.backwards(topics.ROLLS), _RECENT_ROLLS):
+        earlier = entry.event
+        if not isinstance(earlier, Called):
+            continue
+        for last in (a for a in earlier.attempts if a.character == attempt.character):
+            same = (last.ability, last.skill) == (attempt.ability, attempt.skill)
+            same = same and earlier.kind == call.kind
+            if same and state.roll(draft.history, entry.n).outcome(last.character) == "failure":
+                draft.warnings.append(
+                    f"{cast[0].name} just failed this check (#{entry.n}). If this is the same "
+                    "task, the retry rule forbids it: `undo`, and give the task a name."
+                )
+            return

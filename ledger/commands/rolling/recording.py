@@ -1,0 +1,87 @@
+"""Writing a roll down: what is sealed first, then the call, the dice and the resolution."""
+
+import secrets
+from collections.abc import Callable, Iterable, Mapping
+
+from msgspec.structs import replace
+
+from ledger.commands.draft import Draft
+from ledger.errors import Refused
+from ledger.events import NOBODY, Called, NonceDrawn, Resolved, RulingFixed, Term
+from ledger.projections.characters import Character
+from ledger.reading.history import History
+from ledger.rules.judgement import without_totals
+from ledger.rules.system import Hands
+from ledger.words import counted, listed
+
+
+def secret_sources(history: History, cast: Iterable[Character]) -> set[int]:
+    """What a sealed sheet adds up to stays sealed, even where one line of it was revealed."""
+    return history.secrets.union(*(who.sources.values() for who in cast if who.secret))
+
+
+def secrets_last(call: Called, is_secret: Callable[[Term], bool]) -> Called:
+    """The order in which a ruling's terms are put back, and so the order of the bonus dice."""
+    attempts = (replace(a, terms=tuple(sorted(a.terms, key=is_secret))) for a in call.attempts)
+    return replace(call, attempts=tuple(attempts))
+
+
+def split(
+    call: Called, is_secret: Callable[[Term], bool], hide_target: bool, hide_rival: bool
+) -> tuple[Called, RulingFixed | None]:
+    """The call as the players may see it, and the ruling that holds the rest."""
+    sealed = {a.character: tuple(filter(is_secret, a.terms)) for a in call.attempts}
+    sealed = {who: terms for who, terms in sealed.items() if terms}
+    if not (sealed or hide_target or hide_rival):
+        return call, None
+    ruling = RulingFixed(0, sealed, call.target)
+    attempts = (
+        replace(a, terms=tuple(t for t in a.terms if not is_secret(t))) for a in call.attempts
+    )
+    public = replace(call, attempts=tuple(attempts), target=None)
+    if hide_rival:
+        ruling = replace(ruling, against=call.against, rival=call.rival)
+        public = replace(public, against=None, rival=NOBODY)
+    return public, ruling
+
+
+def commit_to(
+    draft: Draft, call: Called, ruling: RulingFixed | None, verdict: Resolved, n: int | None = None
+) -> Called:
+    """Seal the ruling, and a nonce for each waiting roll. `n` is the call, unless it comes next."""
+    done = {result.character for result in verdict.results}
+    waiting = [a.character for a in call.attempts if a.dice and a.character not in done]
+    n = n or draft.next + bool(ruling) + len(waiting)
+    named = draft.add(replace(ruling, call=n), secret=True) if ruling else None
+    nonces = {who: draft.add(NonceDrawn(n, secrets.token_hex(32)), secret=True) for who in waiting}
+    attempts = (replace(a, nonce_entry=nonces.get(a.character)) for a in call.attempts)
+    return replace(call, attempts=tuple(attempts), ruling=named)
+
+
+def record(
+    draft: Draft, n: int, hands: Hands, verdict: Resolved, ruled: bool, secret: bool, note: str = ""
+) -> None:
+    for who, hand in hands.items():
+        for event in hand.events(n, who):
+            draft.add(event, secret=secret)
+    if verdict.results:
+        verdict = without_totals(verdict) if ruled else verdict
+        draft.add(replace(verdict, call=n), secret=secret, note=note)
+
+
+def check_all_used(draft: Draft, hands: Hands, names: Mapping[int, str]) -> None:
+    """No face that was typed is dropped in silence."""
+    for who, hand in hands.items():
+        throw, roles = hand.throw, {face.role for face in hand.faces}
+        if throw is None:
+            continue
+        if hand.entered:
+            given = len(throw.dice or ())
+            raise Refused(
+                f"Too many dice for {names[who]}: {counted(given, 'face')} given, and the roll "
+                f"takes {given - len(hand.entered)}. Leave out {listed(map(str, hand.entered))}."
+            )
+        if hand.roll_offs:
+            draft.warnings.append(f"{names[who]} had no tie left to roll off. The face is unused.")
+        if throw.critical_die is not None and "critical" not in roles and len(hands) == 1:
+            draft.warnings.append("There was no critical effect, so its d6 is unused.")

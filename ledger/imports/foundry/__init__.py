@@ -1,0 +1,1 @@
+"""Foundry VTT: chat messages and actors."""

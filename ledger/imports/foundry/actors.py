@@ -1,0 +1,116 @@
+"""An actor exported from Foundry VTT, of the a5e or the dnd5e system."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ledger.imports.foundry.chat import at
+from ledger.imports.sheets import FoundSheet
+from ledger.imports.source import Source
+from ledger.requests import Sheet
+
+NAME = "Foundry actor"
+_SKILLS = {
+    "acr": "acrobatics", "ani": "animal handling", "arc": "arcana", "ath": "athletics",
+    "cul": "culture", "dec": "deception", "eng": "engineering", "his": "history", "ins": "insight",
+    "itm": "intimidation", "inv": "investigation", "med": "medicine", "nat": "nature",
+    "prc": "perception", "prf": "performance", "per": "persuasion", "rel": "religion",
+    "slt": "sleight of hand", "ste": "stealth", "sur": "survival",
+}  # fmt: skip
+_TOOLS = {"thief": "thieves' tools", "thieves tools": "thieves' tools"}
+_JACK = "jack of all trades"
+
+
+def recognises(source: Source) -> bool:
+    return source.opening in ("{", "[")
+
+
+def read(source: Source) -> Iterator[FoundSheet]:
+    try:
+        whole = json.loads(source.text)
+    except ValueError as error:
+        raise source.refusal(
+            f"is not one JSON document ({error}). For chat messages, use `import`."
+        ) from None
+    actors = [at(it, "actor") or it for it in (whole if isinstance(whole, list) else [whole])]
+    if not any(at(_data(actor), "abilities") for actor in actors):
+        raise source.refusal("holds no actor with abilities. Use Export Data on the actor.")
+    for n, actor in enumerate(actors, 1):
+        try:
+            yield _sheet(f"actor {n}", actor)
+        except (TypeError, AttributeError, KeyError, ValueError, OverflowError):
+            source.skip(f"actor {n}", "it is not an a5e or dnd5e actor")
+
+
+def _data(document: object) -> Any:
+    return at(document, "system") or at(document, "data")
+
+
+def _words(name: str) -> str:
+    return re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower().strip()
+
+
+def _sheet(place: str, actor: Any) -> FoundSheet:
+    data, items = _data(actor), actor.get("items") or []
+    sheet = FoundSheet(place, str(actor["name"]), actor.get("type") == "npc")
+    sheet.covers = {"skill", "double", "save", "tool", "language", "jack-of-all-trades"}
+    classes = [_data(item) for item in items if item.get("type") == "class"]
+    level = sum(int(it.get("levels") or it.get("classLevels") or 0) for it in classes)
+    if sheet.npc and (cr := at(data, "details", "cr")) is not None:
+        sheet.lines[f"CR {cr}"] = Sheet(cr=f"{float(cr):g}")
+    elif level := level or at(data, "details", "level"):
+        sheet.vital.append(Sheet(level=int(level)))
+    for ability, it in data["abilities"].items():
+        sheet.vital.append(Sheet(scores={ability: int(it["value"])}))
+        if it.get("proficient") or at(it, "save", "proficient"):
+            sheet.lines[f"{ability} save"] = Sheet(saves=[ability])
+        extras = [at(it, kind, "bonus") or at(it, "bonuses", kind) for kind in ("check", "save")]
+        if any(extras + [at(it, kind, "expertiseDice") for kind in ("check", "save")]):
+            sheet.left_out.append(f"a bonus or expertise die on {ability} checks or saves")
+    flags = [at(actor, "flags", system, "jackOfAllTrades") for system in ("dnd5e", "a5e")]
+    jack = any(flags) or any(str(item.get("name")).lower() == _JACK for item in items)
+    if jack:
+        sheet.lines[_JACK] = Sheet(jack_of_all_trades=True)
+    _skills(sheet, data.get("skills") or {}, jack)
+    for name in (_TOOLS.get(tool, tool) for tool in _listed(data, "tools", "toolProf")):
+        sheet.lines[name] = Sheet(tools=[name])
+    for name in _listed(data, "languages", "languages"):
+        sheet.lines[name] = Sheet(languages=[name])
+    for group in ("abilities", "skills"):
+        if any((at(data, "bonuses", group) or {}).values()):
+            sheet.left_out.append(f"a bonus to all {group}")
+    effects = [it for holder in (actor, *items) for it in holder.get("effects") or []]
+    names = dict.fromkeys(str(it.get("name") or it.get("label")) for it in effects)
+    sheet.left_out += [f"the effect {name}" for name in names if name.lower() != _JACK]
+    return sheet
+
+
+def _skills(sheet: FoundSheet, skills: dict[str, Any], jack: bool) -> None:
+    sheet.knows = {_SKILLS.get(code, code) for code in skills}
+    for code, it in skills.items():
+        name = _SKILLS.get(code, code)
+        # In a5e, `value` is not the proficiency.
+        times = float(it["proficient"] if "expertiseDice" in it else it.get("value") or 0)
+        if times >= 1:
+            sheet.lines[name] = Sheet(skills=[name])
+        if times >= 2:
+            sheet.lines[f"{name} doubled"] = Sheet(doubled=[name])
+        if 0 < times < 1 and not jack:
+            sheet.left_out.append(f"half proficiency in {name}")
+        if "expertiseDice" in it:
+            sheet.covers |= {"expertise-die", "specialty"}
+        if steps := int(it.get("expertiseDice") or 0):
+            sheet.lines[f"{name} expertise"] = Sheet(expertise_dice=[f"{name}=d{2 + 2 * steps}"])
+        for specialty in map(_words, it.get("specialties") or []):
+            sheet.lines[f"{name} ({specialty})"] = Sheet(specialties=[f"{name}:{specialty}"])
+        if any((it.get("bonuses") or {}).values()) or int(it.get("minRoll") or 1) > 1:
+            sheet.left_out.append(f"a bonus or minimum roll on {name}")
+
+
+def _listed(data: Any, name: str, trait: str) -> list[str]:
+    """Each system, and each version of dnd5e, keeps these somewhere else."""
+    own = [code for code, it in (data.get(name) or {}).items() if at(it, "value")]
+    own += (at(data, "proficiencies", name) or []) + (at(data, "traits", trait, "value") or [])
+    own += (at(data, "traits", trait, "custom") or "").split(";")
+    return [_words(it) for it in own if it.strip()]

@@ -1,0 +1,166 @@
+"""The rows of a CSV file or a workbook, under whichever row is the header."""
+
+import csv
+import io
+import re
+import unicodedata
+import warnings
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from ledger.errors import Field
+from ledger.imports.source import MAX_BYTES, Source
+from ledger.words import key, listed, pick_word
+
+_TITLE_ROWS = 50
+_Lines = Iterator[tuple[str, list[str]]]
+
+
+@dataclass(frozen=True)
+class Row:
+    place: str
+    cells: dict[str, str]
+    """By field. Only fields that have a column are there."""
+
+    def __getitem__(self, field: str) -> str:
+        return self.cells.get(field, "")
+
+
+@dataclass(frozen=True)
+class Grid:
+    rows: list[Row]
+    other_columns: list[str]
+
+
+def read(
+    source: Source,
+    headings: Mapping[str, Sequence[str]],
+    enough: Callable[[set[str]], bool],
+    needs: str,
+) -> Grid:
+    """`headings` has the usual names of each field's column, the likeliest first."""
+    named = {pick_word(field, headings, "field"): name for field, name in source.columns.items()}
+    wanted = {
+        field: [named[field]] if field in named else names for field, names in headings.items()
+    }
+    workbook = source.data.startswith(b"PK\x03\x04")
+    if not workbook and "\0" in source.text[:1000]:
+        raise source.refusal("is not text or an .xlsx workbook. Save it as one of those.")
+    tables = _sheets(source) if workbook else (_lines(source, mark) for mark in ",;\t|")
+    rows: list[Row] = []
+    others: dict[str, None] | None = None
+    widest: list[str] = []
+    for lines in tables:
+        for place, header in islice(lines, _TITLE_ROWS):
+            widest = max(widest, [cell for cell in header if cell], key=len)
+            places = _places(header, wanted, named)
+            if named.keys() <= places.keys() and enough(set(places)):
+                _check_distinct(source, place, header, places)
+                rows += _rows(source, lines, header, places, workbook)
+                unused = (
+                    name for i, name in enumerate(header) if name and i not in places.values()
+                )
+                others = (others or {}) | dict.fromkeys(unused)
+                break
+        if others is not None and not workbook:
+            break
+    if others is None:
+        seen = f"Its widest row starts: {', '.join(widest[:12])}." if widest else "It is empty."
+        raise source.refusal(
+            f"has no header row with {listed(named.values()) + ', and ' if named else ''}{needs}. "
+            f"{seen}",
+            "Name a column with {column}; the fields are {fields}.",
+            column=Field("columns", "FIELD=HEADING"),
+            fields=listed(headings),
+        )
+    return Grid(rows, list(others))
+
+
+def _heading(text: str) -> str:
+    return re.sub(r"[?:.*]", "", key(text))
+
+
+def _places(
+    header: list[str], wanted: Mapping[str, Sequence[str]], named: Mapping[str, str]
+) -> dict[str, int]:
+    free = {_heading(cell): place for place, cell in reversed(list(enumerate(header))) if cell}
+    places = {}
+    for field in sorted(wanted, key=lambda field: field not in named):
+        if name := next((it for it in map(_heading, wanted[field]) if it in free), None):
+            places[field] = free.pop(name)
+    return places
+
+
+def _check_distinct(source: Source, place: str, header: list[str], places: dict[str, int]) -> None:
+    names = list(map(_heading, header))
+    for column in places.values():
+        if names.count(names[column]) > 1:
+            raise source.refusal(
+                f"has two columns called '{header[column]}' ({place}). Rename one."
+            )
+
+
+def _rows(
+    source: Source, lines: _Lines, header: list[str], places: dict[str, int], workbook: bool
+) -> Iterator[Row]:
+    for place, cells in lines:
+        source.advance(1)
+        if not workbook and any(cells[len(header) :]):
+            source.skip(place, "it has more cells than the header: a separator is not in quotes")
+        elif any(cells) and cells != header:
+            yield Row(place, {field: "".join(cells[i : i + 1]) for field, i in places.items()})
+
+
+def _lines(source: Source, delimiter: str) -> _Lines:
+    text = io.StringIO(source.text, newline="")
+    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True)
+    try:
+        for n, cells in enumerate(reader, 1):
+            # A quotation that is never closed would swallow the rows after it.
+            if len(cells) > 1 and cells[-1].count(delimiter) > 1 and cells[-1].endswith("\n"):
+                raise csv.Error(f"a quotation in row {n} is not closed")
+            yield f"row {n}", [cell.strip() for cell in cells]
+    except csv.Error as error:
+        raise source.refusal(
+            f"cannot be read at line {reader.line_num}: {error}. Mend it."
+        ) from None
+
+
+def _sheets(source: Source) -> Iterator[_Lines]:
+    import openpyxl
+
+    data = io.BytesIO(source.data)
+    try:
+        if sum(it.file_size for it in zipfile.ZipFile(data).infolist()) > MAX_BYTES:
+            raise OverflowError("it unpacks to more than 200 MB")
+        with warnings.catch_warnings(action="ignore"):
+            sheets = []
+            for sheet in openpyxl.load_workbook(data, read_only=True, data_only=True).worksheets:
+                sheet.reset_dimensions()
+                sheets.append((sheet.title, list(map(_cells, sheet.iter_rows(values_only=True)))))
+    except Exception as error:  # openpyxl lets through whatever its parsers raise.
+        raise source.refusal(
+            f"is not a workbook that can be read ({error}). Save it as CSV."
+        ) from None
+    for title, rows in sheets:
+        yield iter([(f"{title}, row {n}", cells) for n, cells in enumerate(rows, 1)])
+
+
+def _cells(values: Iterable[object]) -> list[str]:
+    return ["" if value is None else str(value).strip() for value in values]
+
+
+def number(text: str) -> float | None:
+    """With a decimal point or a decimal comma."""
+    plain = unicodedata.normalize("NFKC", text).replace("−", "-").replace(",", ".").lstrip("'")
+    return (
+        float(plain)
+        if re.fullmatch(r"[-+]?[0-9]{1,15}(\.[0-9]+)?([eE][-+]?0?[0-9])?", plain)
+        else None
+    )
+
+
+def is_yes(text: str) -> bool:
+    return key(text) not in ("", "no", "n", "false", "f", "0", "0.0", "public", "none", "null")

@@ -1,0 +1,93 @@
+"""A spreadsheet with a row for each character."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ledger import rules
+from ledger.events import TraitKind
+from ledger.imports.sheets import FoundSheet
+from ledger.imports.source import Source, Unusable
+from ledger.imports.spreadsheet import grid
+from ledger.imports.spreadsheet.grid import Row
+from ledger.requests import Sheet
+
+NAME = "spreadsheet"
+_ABILITIES = {
+    short: (short, long, f"{short} score", f"{long} score")
+    for system in rules.SYSTEMS.values()
+    for short, long in system.abilities.items()
+}
+_LISTS: dict[str, TraitKind] = {
+    "skills": "skill", "saves": "save", "tools": "tool", "languages": "language",
+    "specialties": "specialty", "doubled": "double", "expertise dice": "expertise-die",
+}  # fmt: skip
+HEADINGS = {
+    "name": ("character", "character name", "name", "pc"),
+    "level": ("level", "lvl"),
+    "cr": ("cr", "challenge rating", "challenge"),
+    "npc": ("npc",),
+    **_ABILITIES,
+    "skills": ("skills", "proficiencies", "skill proficiencies", "skill"),
+    "saves": ("saves", "saving throws", "save"),
+    "tools": ("tools", "tool proficiencies", "tool"),
+    "languages": ("languages", "language"),
+    "specialties": ("specialties", "specialities", "specialty"),
+    "doubled": ("doubled", "double"),
+    "expertise dice": ("expertise dice",),
+    "jack": ("jack of all trades",),
+}
+
+
+def recognises(source: Source) -> bool:
+    """Whatever is nothing else."""
+    return True
+
+
+def read(source: Source) -> Iterator[FoundSheet]:
+    def enough(fields: set[str]) -> bool:
+        return "name" in fields and len(fields) > 1
+
+    sheet = grid.read(source, HEADINGS, enough, "a name, and a level, a score or skills")
+    if sheet.other_columns:
+        source.warnings.append(f"Columns left out: {', '.join(sheet.other_columns)}.")
+    for row in sheet.rows:
+        try:
+            yield _sheet(row)
+        except Unusable as error:
+            source.skip(row.place, error)
+
+
+def _whole(row: Row, field: str) -> int:
+    """A score may come with its modifier, as in "16 (+3)"."""
+    number = grid.number(row[field].partition("(")[0].strip())
+    if number is None or not number.is_integer():
+        raise Unusable(f"its {field}, '{row[field][:40]}', is not a whole number")
+    if row[field][0] in "+-−":
+        raise Unusable(f"its {field}, {row[field]}, is a modifier where a score is needed")
+    return int(number)
+
+
+def _sheet(row: Row) -> FoundSheet:
+    if sum(map(bool, row.cells.values())) == 1 and row["name"]:
+        raise Unusable("it has nothing but a name")
+    npc = grid.is_yes(row["npc"]) if row["npc"] else bool(row["cr"] and not row["level"])
+    sheet = FoundSheet(row.place, row["name"], npc)
+    if row["level"]:
+        sheet.vital.append(Sheet(level=_whole(row, "level")))
+    elif row["cr"]:
+        cr = grid.number(row["cr"])
+        sheet.lines[f"CR {row['cr']}"] = Sheet(cr=row["cr"] if cr is None else f"{cr:g}")
+    sheet.vital += [Sheet(scores={it: _whole(row, it)}) for it in _ABILITIES if row[it]]
+    for field, kind in _LISTS.items():
+        if field in row.cells:
+            sheet.covers.add(kind)
+        for it in filter(None, map(str.strip, re.split(r"[,;|\n]", row[field]))):
+            typed = re.sub(r"(?<=\w)\s+\(?([-+]\d+)\)?$", r"=\1", it)
+            line: dict[str, Any] = {field.replace(" ", "_"): [typed]}
+            sheet.lines[f"{it} ({field})"] = Sheet(**line)
+    if "jack" in row.cells:
+        sheet.covers.add("jack-of-all-trades")
+    if grid.is_yes(row["jack"]):
+        sheet.lines["jack of all trades"] = Sheet(jack_of_all_trades=True)
+    return sheet

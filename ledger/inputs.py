@@ -1,0 +1,208 @@
+"""Commands: one frozen value for each thing that a table does. Front ends only build them."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import is_dataclass
+from numbers import Integral
+from typing import TypeVar
+
+import msgspec
+
+from ledger.errors import Field, Refused
+from ledger.requests import Amendment, Answer, Effect, Id, Options, Sheet
+
+T = TypeVar("T")
+
+
+class Command(
+    msgspec.Struct, frozen=True, kw_only=True, tag=True, tag_field="do", forbid_unknown_fields=True
+):
+    pass
+
+
+class _Remarked(Command, frozen=True, kw_only=True):
+    note: str = ""
+
+
+class Start(_Remarked, frozen=True):
+    name: str
+    rules: str
+    settings: Mapping[str, str] = {}
+
+
+class ChangeSettings(_Remarked, frozen=True):
+    settings: Mapping[str, str]
+
+
+class AddSkill(_Remarked, frozen=True):
+    name: str
+    ability: str
+    modifier: int = 0
+    category: str | None = None
+
+
+class AddCharacter(_Remarked, frozen=True):
+    name: str
+    sheet: Sheet = Sheet()
+    npc: bool = False
+    secret: bool | None = None
+    count: int = 1
+
+
+class ChangeCharacter(_Remarked, frozen=True):
+    name: str
+    sheet: Sheet = Sheet()
+    remove: Sequence[str] = ()
+    secret: bool = False
+
+
+class RenameCharacter(_Remarked, frozen=True):
+    old: str
+    new: str
+
+
+class RetireCharacter(_Remarked, frozen=True):
+    name: str
+
+
+class StartSession(_Remarked, frozen=True):
+    title: str = ""
+
+
+class EndSession(_Remarked, frozen=True):
+    pass
+
+
+class AddNote(Command, frozen=True):
+    text: str
+    public: bool = False
+
+
+class AddCondition(_Remarked, frozen=True):
+    name: str
+    condition: str
+    level: int | None = None
+    secret: bool = False
+
+
+class EndCondition(_Remarked, frozen=True):
+    name: str
+    condition: str
+    levels: int | None = None
+
+
+class GrantInspiration(_Remarked, frozen=True):
+    name: str
+
+
+class AddCircumstance(_Remarked, frozen=True):
+    label: str
+    effect: Effect = Effect()
+    secret: bool = False
+
+
+class EndCircumstance(_Remarked, frozen=True):
+    id_or_label: Id
+
+
+class Call(Command, frozen=True):
+    """`parties` are names, each with a skill or an ability. Without one, it is the first's."""
+
+    kind: str
+    parties: Sequence[tuple[str, str | None]]
+    options: Options = Options()
+
+
+class FreeRoll(_Remarked, frozen=True):
+    expression: str
+    character: str | None = None
+    dice: Sequence[int] | None = None
+    secret: bool = False
+
+
+class AnswerCall(Command, frozen=True):
+    id: Id
+    answer: Answer = Answer()
+
+
+class Amend(Command, frozen=True):
+    id: Id
+    amendment: Amendment
+
+
+class Void(_Remarked, frozen=True):
+    id: Id
+    why: str
+    whole_command: bool = False
+
+
+class Undo(_Remarked, frozen=True):
+    why: str | None = None
+
+
+class Overrule(_Remarked, frozen=True):
+    id: Id
+    outcome: str
+    why: str
+    character: str | None = None
+
+
+class Reveal(_Remarked, frozen=True):
+    id: Id
+
+
+class OpenDispute(_Remarked, frozen=True):
+    id: Id
+    raised_by: str
+    why: str
+
+
+class SettleDispute(_Remarked, frozen=True):
+    id: Id
+    why: str
+    void: bool = False
+    overrule: str | None = None
+    character: str | None = None
+
+
+class ImportSheets(_Remarked, frozen=True):
+    path: str
+    columns: Mapping[str, str] = {}
+    dry_run: bool = False
+
+
+class ImportRolls(_Remarked, frozen=True):
+    path: str
+    columns: Mapping[str, str] = {}
+    dry_run: bool = False
+    speakers: Mapping[str, str] = {}
+    day_first: bool | None = None
+
+
+def validated(value: T) -> T:
+    """The same value with every field of its declared type: 7.0 becomes 7, and 7.5 is refused."""
+    try:
+        return msgspec.convert(_plain(value), type(value), strict=False)
+    except msgspec.ValidationError as error:
+        why, _, path = str(error).partition(" - at ")
+        name = (re.findall(r"\.(\w+)", path) or ["value"])[-1]
+        raise Refused(
+            "{field} has the wrong kind of value.", "{why}.", field=Field(name), why=why
+        ) from None
+    except UnicodeEncodeError:
+        raise Refused("Some of that text is not valid Unicode. Type it again.") from None
+
+
+def _plain(value: object) -> object:
+    """msgspec takes an instance of the right class on trust, so it is given the fields."""
+    if value is None or isinstance(value, str | int | float | bytes):
+        return value
+    if isinstance(value, msgspec.Struct):
+        value = msgspec.structs.asdict(value)
+    elif is_dataclass(value):
+        value = vars(value)
+    if isinstance(value, Mapping):
+        return {key: _plain(it) for key, it in value.items()}
+    if isinstance(value, Iterable):
+        return list(map(_plain, value))
+    return int(value) if isinstance(value, Integral) else value

@@ -1,0 +1,84 @@
+"""The kinds of roll, each declared once. Everything else asks a kind what it is like."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ledger.events import Called
+
+# The fields of `Options` that go together.
+ALWAYS = frozenset({"mods", "hide_ruling", "secret", "note"})
+EDGES = ALWAYS | {
+    "adv",
+    "dis",
+    "adv_for",
+    "dis_for",
+    "expertise",
+    "inspiration",
+    "inspiration_from",
+}
+DICE = frozenset({"dice", "total", "natural", "call"})
+TRAINING = frozenset({"ability", "specialty", "tool", "requires", "innate"})
+TRYING = frozenset({"task", "new_task", "insist", "setback"})
+HELP = frozenset({"helpers", "solo"})
+MARKS = frozenset({"trivial", "impossible"})
+CRITICALS = frozenset({"no_critical", "critical_table", "critical_die"})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kind:
+    name: str
+    title: str
+    """The headline when several people roll."""
+    takes: frozenset[str]
+    """The options that have a meaning for it."""
+    test: str = "{}"
+    """What is asked for, around the ability and skill."""
+    uses: Literal["skill", "save", "nothing"] = "skill"
+    """What of a sheet applies, and so which circumstances."""
+    dice: Literal["rules", "expression", "none"] = "rules"
+    against: Literal["target", "majority", "rivals", "order", "nothing"] = "target"
+    """Each against a target, all together against one, or against each other."""
+    needs_dc: bool = False
+    locks: bool = False
+    """Whether failing it locks a named task."""
+
+    @property
+    def least(self) -> int:
+        """How many must take part."""
+        return 2 if self.against in ("majority", "rivals") else 1
+
+
+_SKILLED = EDGES | DICE | TRAINING | TRYING | CRITICALS
+
+CHECK = Kind(
+    name="check", title="Checks", locks=True, takes=_SKILLED | HELP | MARKS | {"dc", "against"}
+)
+PASSIVE = Kind(
+    name="passive", title="Passive checks", test="passive {}", dice="none",
+    takes=EDGES | TRAINING | HELP | MARKS | {"dc", "against", "task"},
+)  # fmt: skip
+SAVE = Kind(
+    name="save", title="Saves", test="{} save", uses="save", needs_dc=True,
+    takes=EDGES | DICE | {"dc", "task", "fail"},
+)  # fmt: skip
+GROUP = Kind(
+    name="group", title="Group check", against="majority", needs_dc=True, locks=True,
+    takes=_SKILLED | {"dc"},
+)  # fmt: skip
+CONTEST = Kind(name="contest", title="Contest", against="rivals", locks=True, takes=_SKILLED | HELP)
+INITIATIVE = Kind(
+    name="initiative", title="Initiative", against="order",
+    takes=EDGES | DICE | CRITICALS | {"ability", "roll_offs"},
+)  # fmt: skip
+FREE = Kind(
+    name="roll", title="Rolls", uses="nothing", dice="expression", against="nothing",
+    takes=frozenset({"dice", "secret", "note"}),
+)  # fmt: skip
+
+KINDS: dict[str, Kind] = {}
+"""By name. Registering a rule system adds the kinds that it has."""
+
+
+def kind_of(call: Called) -> Kind:
+    """Only a forgery has a kind that no rules have. Folds pass it by, and the audit names it."""
+    return KINDS.get(call.kind, FREE)

@@ -1,0 +1,27 @@
+"""The words for each code of a term. They may be reworded at will, since none is stored."""
+
+LABELS = {
+    "gm": "GM's call",
+    "proficient": "proficient",
+    "doubled": "proficient (doubled)",
+    "jack": "jack-of-all-trades",
+    "printed": "printed bonus",
+    "swapped": "{} for {}",
+    "half": "half {}",
+    "creature": "a creature with a CR",
+    "sheet": "sheet",
+    "cap": "up to a d{}",
+    "removed": "{} was removed",
+    "innate": "anyone may try {}",
+    "untrained": "not proficient in {}",
+    "helps": "{} helps",
+    "inspired": "{}'s inspiration",
+    "lacks": "lacks {}",
+    "trivial": "trivial",
+    "impossible": "impossible",
+    "chosen": "chose to fail",
+    "locked": "already failed",
+    "achieved": "achieved before",
+    "setback": "the last failure was progress with a setback",
+    "unlocked": "the last failure came while the retry lock was off",
+}

@@ -1,0 +1,100 @@
+"""Who is giving a command, and the one table of what each may do."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import msgspec
+
+from ledger import inputs
+from ledger.errors import Forbidden, Refused, Unseen
+from ledger.events import NOBODY
+from ledger.inputs import Command
+from ledger.projections.characters import Character
+from ledger.projections.disputes import disputes
+from ledger.reading import names, state
+from ledger.reading.history import History
+from ledger.requests import Id, View
+
+Role = Literal["gm", "screened", "player", "onlooker"]
+"""A screened GM is one whose screen the players can see. An onlooker has no seat."""
+
+
+@dataclass(frozen=True)
+class Actor:
+    name: str
+    role: Role = "gm"
+    seat: int = NOBODY
+    gave: set[int] = field(default_factory=set)
+    """The commands that this very writer gave. Two writers may share a name."""
+
+    @classmethod
+    def at_seat(cls, who: Character) -> "Actor":
+        return cls(f"{who.name}'s player", "player", who.id)
+
+    @property
+    def view(self) -> View:
+        return PERMISSIONS[self.role].view
+
+    def require_gm(self, doing: str) -> None:
+        if PERMISSIONS[self.role].own is not None:
+            raise Forbidden(f"Only the GM can {doing}.")
+
+
+def check_seen(history: History, which: Id) -> None:
+    if isinstance(which, int) and which not in history.public().about([which]).entries:
+        raise Unseen(f"The players can see no entry #{which}.")
+
+
+def _own_answer(command: inputs.AnswerCall, who: Character, history: History) -> Command:
+    check_seen(history, command.id)
+    roll, given = state.roll(history.public(), command.id), command.answer
+    if given.character is not None and names.one(history.public(), given.character).id != who.id:
+        raise Forbidden(f"You can answer only for {who.name}.")
+    if who.id not in roll.waiting():
+        raise Refused(f"Roll #{roll.n} is not waiting for {who.name}.")
+    if given.decline and not roll.call().attempt(who.id).may_defend:
+        raise Refused("Only a defence can be declined. Tell the GM instead.")
+    if given.dice is None and given.total is None and given.word is None and not given.decline:
+        raise Refused("Give a word, dice or a total, or decline.")
+    return inputs.AnswerCall(roll.n, replace(given, character=who.name))
+
+
+def _own_dispute(command: inputs.OpenDispute, who: Character, history: History) -> Command:
+    check_seen(history, command.id)
+    entry, about = state.lead(history.public(), command.id)
+    for earlier in disputes(about.live).values():
+        if earlier.status == "open" and earlier.raised_by == who.name:
+            raise Refused(f"You have already disputed this (#{earlier.id}).")
+    return msgspec.structs.replace(command, id=entry.n, raised_by=who.name)
+
+
+@dataclass(frozen=True)
+class Permission:
+    view: View
+    """The view in which answers come."""
+    own: Mapping[type[Command], Callable[[Any, Character, History], Command]] | None
+    """The commands allowed, each with what holds it to the actor's seat. None allows them all."""
+
+
+PERMISSIONS: Mapping[Role, Permission] = {
+    "gm": Permission("gm", None),
+    "screened": Permission("player", None),
+    "player": Permission(
+        "player", {inputs.AnswerCall: _own_answer, inputs.OpenDispute: _own_dispute}
+    ),
+    "onlooker": Permission("player", {}),
+}
+
+
+def permitted(actor: Actor, command: Command, history: History) -> Command:
+    """The command as this actor may give it."""
+    own = PERMISSIONS[actor.role].own
+    if own is None:
+        return command
+    if type(command) not in own:
+        raise Forbidden("Only the GM can give that command.")
+    who = state.sheets(history.public(), [actor.seat]).get(actor.seat)
+    if who is None:
+        raise Unseen("That seat's character is no longer in the campaign.")
+    return own[type(command)](command, who, history)

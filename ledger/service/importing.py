@@ -1,0 +1,95 @@
+"""An import from end to end. The file is read before the ledger is locked."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ledger.commands import importing
+from ledger.commands.draft import Draft
+from ledger.errors import Refused, StoreFailed
+from ledger.events import RollImported
+from ledger.imports import readers
+from ledger.imports.results import ImportedSheet, RollImport, SheetImport
+from ledger.imports.source import Source
+from ledger.inputs import ImportRolls, ImportSheets, validated
+from ledger.progress import Progress, counter
+from ledger.reading.history import History
+from ledger.service import writing
+from ledger.service.actors import Actor
+from ledger.store.rows import Store
+from ledger.words import key
+
+T = TypeVar("T")
+C = TypeVar("C", ImportRolls, ImportSheets)
+
+
+def rolls(
+    store: Store, actor: Actor, command: ImportRolls, progress: Progress | None = None
+) -> RollImport:
+    command = _permitted(actor, command)
+    source = Source(Path(command.path), command.columns, command.day_first, counter(progress, None))
+    format, found = readers.read(source, readers.ROLLS)
+    draft, strangers = _commit(
+        store, actor, command.dry_run, lambda it: importing.add_rolls(it, found, command)
+    )
+    added = [entry.event for entry in draft.entries if isinstance(entry.event, RollImported)]
+    return RollImport(
+        rolls=len(added),
+        d20_faces=sum(die.sides == 20 for event in added for die in event.dice),
+        secret=sum(entry.sealed for entry in draft.entries),
+        duplicates=len(found) - len(added),
+        speakers_without_sheet=dict(strangers),
+        **_common(source, draft, format, command.dry_run),
+    )
+
+
+def sheets(store: Store, actor: Actor, command: ImportSheets) -> SheetImport:
+    command = _permitted(actor, command)
+    source = Source(Path(command.path), command.columns)
+    format, found = readers.read(source, readers.SHEETS)
+
+    def deciding(draft: Draft) -> list[ImportedSheet]:
+        done: dict[str, ImportedSheet] = {}
+        for sheet in found:
+            try:
+                if key(sheet.name) in done:
+                    raise Refused(f"{sheet.name} is in the file twice.")
+                done[key(sheet.name)] = importing.add_sheet(draft, sheet, command.note)
+            except StoreFailed:
+                raise
+            except Refused as refusal:
+                source.skip(sheet.place, refusal)
+        if not done:
+            why = [f"{it.place}: {it.reason}" for it in source.skipped[:3]] or ["it has no rows"]
+            raise source.refusal(f"has no character that can be used: {'; '.join(why)}")
+        return list(done.values())
+
+    draft, done = _commit(store, actor, command.dry_run, deciding)
+    return SheetImport(characters=done, **_common(source, draft, format, command.dry_run))
+
+
+def _permitted(actor: Actor, command: C) -> C:
+    actor.require_gm("import")
+    if actor.view == "player":
+        raise Refused("An import reports on secrets too. Use the GM's view.")
+    return validated(command)
+
+
+def _commit(
+    store: Store, actor: Actor, dry_run: bool, deciding: Callable[[Draft], T]
+) -> tuple[Draft, T]:
+    if not dry_run:
+        return writing.commit(store, actor, deciding)
+    draft = Draft(History(store, store.head()[0]))
+    return draft, deciding(draft)
+
+
+def _common(source: Source, draft: Draft, format: str, dry_run: bool) -> dict[str, Any]:
+    return {
+        "id": draft.entries[0].n if draft.entries and not dry_run else None,
+        "format": format,
+        "dry_run": dry_run,
+        "skipped": len(source.skipped),
+        "skipped_rows": source.skipped,
+        "warnings": source.warnings,
+    }

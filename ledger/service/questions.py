@@ -1,0 +1,195 @@
+"""The half of a campaign that answers questions."""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO, Self
+
+from ledger import export
+from ledger.audit import Audit
+from ledger.audit.claims import Claims
+from ledger.commands.rolling.odds import Odds, odds
+from ledger.errors import Field, Refused
+from ledger.inputs import Call, validated
+from ledger.progress import Progress
+from ledger.projections.disputes import Dispute
+from ledger.projections.sessions import Session
+from ledger.projections.setup import Skill
+from ledger.reading import names, state
+from ledger.reading.history import History
+from ledger.reports import log, overview, replay, stats
+from ledger.reports.items import Item
+from ledger.reports.updates import Update, since
+from ledger.requests import Id, LogFilter, Options, View
+from ledger.service import archives
+from ledger.service.actors import Actor
+from ledger.store.opening import back_up
+from ledger.store.rows import Store
+from ledger.words import pick_word
+
+
+class Questions:
+    def __init__(self, store: Store, actor: Actor) -> None:
+        self._store, self._actor = store, actor
+        self._upto: int | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let go of the database."""
+        self._store.database.close()
+
+    def seen(self, view: View | None = None, *, at: Id | None = None) -> Self:
+        """This campaign as the players see it, or as it stood after the command `at`, or both.
+
+        Neither gives commands. See `screened` and `seat` for the players' view that does.
+        """
+        seen = copy(self)
+        if view is not None and pick_word(view, ("gm", "player"), "view") == "gm":
+            self._actor.require_gm("see the GM's view")
+            seen._actor = replace(self._actor, role="gm")
+        elif view is not None and self._actor.role != "player":
+            seen._actor = replace(self._actor, role="onlooker")
+        if at is not None:
+            history = seen._history()
+            *_, last = history.command(state.number(history, at))
+            seen._upto = last.n
+        return seen
+
+    def screened(self) -> Self:
+        """For a GM whose screen the players can see: any command, answered in their view."""
+        self._actor.require_gm("give the GM's commands")
+        screened = copy(self)
+        screened._actor = replace(self._actor, role="screened")
+        return screened
+
+    def seat(self, name: str) -> Self:
+        """A player's handle: the players' view, and only what that character's player may do."""
+        self._actor.require_gm("hand out a seat")
+        seated = copy(self)
+        seated._actor = Actor.at_seat(names.player(self._history(), name))
+        return seated
+
+    def _history(self) -> History:
+        return History(self._store, self._upto or self._store.head()[0], self._actor.view)
+
+    @property
+    def name(self) -> str:
+        """The campaign's name."""
+        return state.rulebook(self._history()).setup.name
+
+    @property
+    def rules(self) -> str:
+        """The rule system's name."""
+        return state.rulebook(self._history()).system.name
+
+    @property
+    def read_only(self) -> bool:
+        """Whether it was restored without all of the GM's secrets."""
+        return self._history().incomplete
+
+    def settings(self) -> dict[str, str]:
+        """Every setting, defaults included."""
+        return state.rulebook(self._history()).settings
+
+    def skills(self) -> list[Skill]:
+        """The system's skills and the campaign's own, by name."""
+        return sorted(state.rulebook(self._history()).skills.values(), key=lambda it: it.name)
+
+    def character(self, name: str) -> overview.CharacterSheet:
+        """One sheet, with its conditions."""
+        history = self._history()
+        return overview.sheet(state.rulebook(history), names.one(history, name))
+
+    def characters(self) -> list[overview.CharacterSheet]:
+        """Every sheet, the party first."""
+        return overview.sheets(self._history())
+
+    def circumstances(self) -> list[overview.Circumstance]:
+        """The circumstances in force."""
+        return overview.circumstances(self._history())
+
+    def sessions(self) -> list[Session]:
+        """The sessions, oldest first."""
+        return overview.sessions(self._history())
+
+    def retries(self, name: str | None = None) -> list[overview.Retry]:
+        """Failed tasks, and whether each may be tried again."""
+        return overview.retries(self._history(), name)
+
+    def standings(self, session: Id | None = None) -> list[overview.Standing]:
+        """Wins, losses and ties in contests, best first."""
+        return overview.standings(self._history(), session)
+
+    def disputes(self) -> list[Dispute]:
+        """Every dispute, open or settled."""
+        return overview.disputes(self._history())
+
+    def log(self, wanted: LogFilter | None = None) -> Iterator[Item]:
+        """What happened, oldest first, read as it is needed."""
+        return log.log(self._history(), validated(wanted or LogFilter()))
+
+    def replay(self, session: Id | None = None) -> Iterator[replay.Step]:
+        """Each command as it stood when it was given, with what it changed."""
+        return replay.replay(self._history(), session)
+
+    def explain(self, id: Id) -> Item:
+        """One entry, with its whole story in `explanation`."""
+        return log.one(self._history(), id, explained=True)
+
+    def stats(self, name: str | None = None, session: Id | None = None) -> stats.Stats:
+        """How the dice have fallen, and whether they look fair."""
+        return stats.stats(self._history(), name, session)
+
+    def odds(self, name: str, using: str, options: Options | None = None) -> Odds:
+        """The exact chance of the check that `check` would make."""
+        return odds(
+            self._history(), validated(Call("check", [(name, using)], options or Options()))
+        )
+
+    def updates(self, after: int | None = None) -> Update:
+        """What any other writer has entered after that entry. Without one, only the last number."""
+        history = self._history()
+        return since(history, history.upto if after is None else after, self._actor.gave)
+
+    def receipt(self) -> str:
+        """The token that pins the history so far."""
+        return state.receipt(self._history())
+
+    def verify(
+        self,
+        receipts: Sequence[str] = (),
+        *,
+        receipt_files: Sequence[str | Path] = (),
+        progress: Progress | None = None,
+    ) -> Audit:
+        """Audit the whole ledger, and hold it to any receipts."""
+        claims = Claims.of(receipts, receipt_files)
+        return archives.verify_ledger(self._store, self._history(), claims, progress)
+
+    def export(
+        self,
+        format: str,
+        to: str | Path | BinaryIO,
+        *,
+        session: Id | None = None,
+        view: View = "player",
+        progress: Progress | None = None,
+    ) -> None:
+        """The players' view unless `view` says otherwise, since an export is for handing round."""
+        history = (self if self._actor.view == "player" else self.seen(view))._history()
+        export.write(history, format, to, session, progress)
+
+    def backup(self, path: str | Path) -> None:
+        """Copy the whole ledger, secrets and all, to a new SQLite file."""
+        if self._actor.view == "player" or self._upto:
+            raise Refused(
+                "A backup is the whole ledger.", "For less, use `export {format}`.",
+                format=Field("format", "jsonl"),
+            )  # fmt: skip
+        back_up(self._store, Path(path))

@@ -1,0 +1,84 @@
+"""The one write path: validate, lock, permit, decide, append, commit, and only then tell."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import TypeVar
+
+from ledger.commands import decide
+from ledger.commands.draft import Draft
+from ledger.errors import Field, Forbidden, Refused, StoreFailed
+from ledger.events import SessionEnded
+from ledger.inputs import Command, validated
+from ledger.proof.chain import row_of
+from ledger.reading import state
+from ledger.reading.history import History
+from ledger.reports import log
+from ledger.reports.items import Item, RollItem
+from ledger.reports.page import forwards
+from ledger.service.actors import Actor, permitted
+from ledger.store.rows import Store
+from ledger.store.tables import entries
+
+T = TypeVar("T")
+
+
+def give(store: Store, actor: Actor, command: Command) -> Item:
+    command = validated(command)
+    draft, lead = commit(store, actor, lambda it: decide(permitted(actor, command, it.history), it))
+    return _result(History(store, draft.next - 1, actor.view), draft, lead)
+
+
+def commit(store: Store, actor: Actor, deciding: Callable[[Draft], T]) -> tuple[Draft, T]:
+    with store.database.transaction(entries):
+        try:
+            draft, decided = append(store, actor.name, deciding)
+        except Refused as refusal:
+            if actor.view == "gm" or isinstance(refusal, StoreFailed | Forbidden):
+                raise
+            raise _for_players(History(store, store.head()[0], "player"), deciding) from None
+    actor.gave.update(entry.n for entry in draft.entries[:1])
+    return draft, decided
+
+
+def _for_players(history: History, deciding: Callable[[Draft], object]) -> Refused:
+    """The GM's refusal may name a secret. The players get the one that their own view gives."""
+    try:
+        deciding(Draft(history))
+    except Refused as refusal:
+        return refusal
+    return Refused("That is refused for a reason that the players cannot see. Ask the GM.")
+
+
+def append(store: Store, by: str, deciding: Callable[[Draft], T]) -> tuple[Draft, T]:
+    """Inside a transaction that holds the write lock."""
+    head, digest = store.end()
+    history = History(store, head)
+    if history.incomplete:
+        raise StoreFailed(
+            "This ledger lacks some of the GM's sealed entries, so it is read-only.",
+            "To play on, restore an archive exported with {view}.",
+            view=Field("view", "gm"),
+        )
+    draft = Draft(history, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), by)
+    decided, rows = deciding(draft), []
+    for entry in draft.entries:
+        rows.append(row_of(entry, digest))
+        digest = rows[-1][2]
+    store.append(rows, draft.entries)
+    return draft, decided
+
+
+def _result(history: History, draft: Draft, n: int) -> Item:
+    """`n` is the entry that stands for the command."""
+    if history.view == "player" and n not in history.about([n]).entries:
+        return Item(id=n, at=draft.at, kind="sealed", text="Sealed", by=draft.by, secret=True)
+    item = log.one(history, n)
+    if not isinstance(item, RollItem) and len(draft.entries) > 1:
+        pages = forwards(history, draft.entries[0].n)
+        item.others = [log.item(page, it) for page in pages for it in page.heads if it.n != n]
+    # A warning is drawn from the GM's view.
+    item.warnings = list(dict.fromkeys(draft.warnings)) if history.view == "gm" else []
+    waits = isinstance(item, RollItem) and item.status == "waiting"
+    if waits or isinstance(draft.entries[-1].event, SessionEnded):
+        item.receipt = state.receipt(history)
+    return item

@@ -1,0 +1,4 @@
+"""The web server. It stands above the service, and has no rule of its own."""
+
+LINK = "/t/{token}"
+PORT = 8420

@@ -1,0 +1,117 @@
+"""The HTTP API: what a player can do, for the page and for a chat bot alike."""
+
+from typing import Annotated, Any
+
+import msgspec
+from fastapi import APIRouter, Depends, Query, Response
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, ConfigDict, Field
+
+from ledger.export import jsonl
+from ledger.export.story import Story
+from ledger.inputs import AnswerCall, OpenDispute
+from ledger.reports import log, overview
+from ledger.reports.items import Item, RollItem
+from ledger.reports.updates import Update
+from ledger.requests import Answer, LogFilter
+from ledger.service.seat import Me
+from ledger.store.rows import batches
+from ledger.web import LINK
+from ledger.web.player.joining import EntryId, Events, Seated
+from ledger.web.writes import in_turn
+
+router = APIRouter(
+    prefix=f"{LINK}/api",
+    responses={
+        404: {"description": "No such link, or no such entry in the players' view"},
+        409: {"description": "Refused, for the reason in `detail`"},
+        422: {"description": "Malformed, as `detail` says"},
+        429: {"description": "Too many requests"},
+    },
+)
+
+_SHAPES = (Me, Item, RollItem, Update, overview.Standing)
+SCHEMAS = msgspec.json.schema_components(_SHAPES, ref_template="#/components/schemas/{name}")[1]
+
+
+def _gives(*shapes: type, many: bool = False, media: str = "application/json") -> dict[Any, Any]:
+    schema: dict[str, Any] = {
+        "anyOf": [{"$ref": f"#/components/schemas/{it.__name__}"} for it in shapes]
+    }
+    schema = {"type": "array", "items": schema} if many else schema
+    return {200: {"content": {media: {"schema": schema}}}}
+
+
+def _json(value: object) -> Response:
+    return Response(msgspec.json.encode(value), media_type="application/json")
+
+
+class AnswerBody(BaseModel):
+    """One of `word`, `dice`, `total` and `decline`."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    word: str | None = Field(None, max_length=200, description="For a joint roll.")
+    dice: list[int] | None = Field(None, max_length=50, description="Physical faces, in order.")
+    total: int | None = Field(None, description="A total that covers the dice and the sheet.")
+    decline: bool = Field(False, description="Give up a defence.")
+
+
+class DisputeBody(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    why: str = Field(max_length=1_000)
+
+
+@router.get("/me", responses=_gives(Me))
+def me(seat: Seated) -> Response:
+    """Your sheet, circumstances, failed tasks and waiting rolls, and a receipt."""
+    return _json(seat.me())
+
+
+@router.get("/log", responses=_gives(RollItem, Item, many=True))
+def read_log(
+    seat: Seated,
+    last: Annotated[int, Query(ge=1, le=500)] = 50,
+    before: Annotated[int | None, Query(ge=1, description="Only items with a lower id.")] = None,
+) -> Response:
+    """The newest items, oldest first."""
+    return _json(list(log.log(seat.history, LogFilter(last=last), before)))
+
+
+@router.get("/standings", responses=_gives(overview.Standing, many=True))
+def standings(seat: Seated) -> Response:
+    """Wins, losses and ties in contests."""
+    return _json(overview.standings(seat.history))
+
+
+@router.get("/entries/{id}", responses=_gives(RollItem, Item))
+def explain(seat: Seated, id: EntryId) -> Response:
+    """An entry with its explanation."""
+    return _json(seat.explain(id))
+
+
+@router.post("/entries/{id}/answer", responses=_gives(RollItem))
+async def answer(seat: Seated, id: EntryId, body: AnswerBody) -> Response:
+    """Answer a roll that waits for your character. Only the first answer counts."""
+    return _json(await in_turn(seat.give, AnswerCall(id, Answer(**body.model_dump()))))
+
+
+@router.post("/entries/{id}/dispute", responses=_gives(Item))
+async def dispute(seat: Seated, id: EntryId, body: DisputeBody) -> Response:
+    """Object to an entry. The GM settles it."""
+    return _json(await in_turn(seat.give, OpenDispute(id, seat.who.name, body.why)))
+
+
+@router.get("/archive", response_class=Response)
+def archive(seat: Seated) -> Response:
+    """The players' archive, in JSON Lines."""
+    lines = jsonl.render(Story(seat.history, None, None))
+    download = {"content-disposition": 'attachment; filename="players.jsonl"'}
+    return StreamingResponse(map(b"".join, batches(lines, 500)), 200, download, "application/jsonl")
+
+
+@router.get("/events", response_class=Response, responses=_gives(Update, media="text/event-stream"))
+async def events(stream: Annotated[Events, Depends()]) -> Response:
+    """Server-sent events, each an `Update`. Resume with `after` or `Last-Event-ID`."""
+    return await stream.respond(msgspec.json.encode)

@@ -1,0 +1,15 @@
+"""Writes wait for the lock on a thread of their own, so that they cannot use up the readers'."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+T = TypeVar("T")
+C = TypeVar("C")
+
+_WRITER = ThreadPoolExecutor(1, "writer")
+
+
+async def in_turn(give: Callable[[C], T], command: C) -> T:
+    return await asyncio.wrap_future(_WRITER.submit(give, command))

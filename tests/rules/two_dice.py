@@ -1,0 +1,58 @@
+"""A whole rule system in one module: 2d6 and a score against 9, with a kind of roll of its own."""
+
+from fractions import Fraction
+from itertools import product
+
+from msgspec.structs import replace
+
+from ledger import kinds
+from ledger.events import Resolved, Result, Term
+from ledger.rules.system import RuleSystem, flat, outcome
+
+TARGET = 9
+THROWS = [a + b for a, b in product(range(1, 7), repeat=2)]
+NERVE = kinds.Kind(name="nerve", title="Nerves", test="{} nerve", takes=kinds.ALWAYS | kinds.DICE)
+
+
+def sheet_terms(character, approach):
+    line = ("score", approach.ability)
+    value = (character.number(*line) - 10) // 3
+    return [Term("ability", approach.ability, value, sources=character.source(line))]
+
+
+def judge(call, hands):
+    results = []
+    for attempt in (it for it in call.attempts if hands[it.character].ready):
+        hand = hands[attempt.character]
+        total = hand.roll("main", 6) + hand.roll("main", 6) + flat(attempt)
+        results.append(Result(attempt.character, hand.shown(), total=total))
+    if len(results) < len(call.attempts):
+        return Resolved(0, "waiting", tuple(results))
+    if call.kind != "contest":
+        judged = (replace(it, outcome=outcome(it.total >= TARGET)) for it in results)
+        return Resolved(0, "decided", tuple(judged), TARGET)
+    winner = max(results, key=lambda it: it.total)
+    judged = (replace(it, outcome=outcome(it is winner)) for it in results)
+    return Resolved(0, "decided", tuple(judged), winner=winner.character)
+
+
+def odds(call):
+    return {
+        it.character: Fraction(sum(throw + flat(it) >= TARGET for throw in THROWS), 36)
+        for it in call.attempts
+        if call.kind != "contest"
+    }
+
+
+SYSTEM = RuleSystem(
+    name="two-dice",
+    version=1,
+    abilities={"str": "Strength", "cha": "Charisma"},
+    settings={"retry-lock": ("on", "off")},
+    kinds=(kinds.CHECK, kinds.CONTEST, NERVE),
+    sheet_terms=sheet_terms,
+    dice=lambda call, attempt: (6, 6),
+    judge=judge,
+    odds=odds,
+    rule=lambda call: "Two dice and the score must reach 9. In a contest, the first highest wins.",
+)
