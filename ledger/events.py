@@ -190,10 +190,11 @@ class CircumstanceAdded(Event, frozen=True, tag="circumstance"):
 
 
 class Ended(Event, frozen=True, tag="ending"):
-    """A condition or a circumstance is over."""
+    """A condition, a circumstance or an inspiration is over. `cause` is the roll that spent it."""
 
     target: Number
     character: Number = NOBODY
+    cause: Number = 0
 
 
 class SessionStarted(Event, frozen=True, tag="session-start"):
@@ -303,9 +304,14 @@ class Overruled(Event, frozen=True, tag="overruling"):
 
 
 class Voided(Event, frozen=True, tag="void"):
+    """A great void is several entries: the first counts the `rest`, which are `continued`."""
+
     targets: tuple[Number, ...]
     why: str
     undo: bool = False
+    undone: Number = 0  # The command that an undo took back.
+    rest: Number = 0
+    continued: bool = False
 
 
 class Revealed(Event, frozen=True, tag="reveal"):

@@ -2,12 +2,14 @@
 
 from array import array
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 
 from ledger.audit.claims import Claims
 from ledger.audit.findings import Findings, Problem, Unchecked
-from ledger.audit.record import Record
+from ledger.audit.interventions import Intervention, interventions, summary
+from ledger.audit.record import FORGED, Record
 from ledger.audit.versions import understood
 from ledger.errors import Damaged, Newer
 from ledger.events import Entry
@@ -28,6 +30,7 @@ class Audit:
     unchecked: Unchecked
     proved_up_to: int | None
     text: str
+    interventions: list[Intervention]
 
 
 def audit(
@@ -55,8 +58,13 @@ def audit(
         )
     elif claims.words and not problems:
         text += f"\n{counted(len(claims.words), 'joint roll')} had the very word that was kept."
+    noticed, listed = record.noticed, list[Intervention]()
+    # What cannot be told has been reported as a problem.
+    with suppress(*FORGED if problems else ()):
+        listed += interventions(judged, noticed.called | noticed.changed, claims.answered(judged))
+    text = "\n".join([text, *summary(listed, noticed.called)])
     ok = not problems and not found.newer
-    return Audit(ok, count, sealed, problems, found.unchecked, upto, text)
+    return Audit(ok, count, sealed, problems, found.unchecked, upto, text, listed)
 
 
 def _before_command(history: History, n: int) -> int:

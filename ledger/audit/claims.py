@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ledger.audit.findings import Findings
 from ledger.dice.faces import reduced
-from ledger.events import DiceFell
+from ledger.events import Called, DiceFell
 from ledger.proof import chain, kept
 from ledger.proof.receipts import Receipt
 from ledger.reading import topics
@@ -18,6 +18,8 @@ from ledger.requests import texts
 class Claims:
     receipts: list[Receipt]
     words: list[kept.Word]
+    seats: list[int]
+    """The characters whose players gave a file that says so."""
 
     @classmethod
     def of(cls, receipts: Sequence[str], files: Sequence[str | Path]) -> "Claims":
@@ -25,7 +27,23 @@ class Claims:
         words = [word for it in held for word in it.words]
         given = [*texts(receipts), *(text for it in held for text in it.receipts)]
         given += [word.receipt for word in words]
-        return cls(list(map(Receipt.parse, dict.fromkeys(given))), words)
+        return cls(
+            list(map(Receipt.parse, dict.fromkeys(given))),
+            words,
+            [it.character for it in held if it.character],
+        )
+
+    def answered(self, history: History) -> dict[int, set[int]]:
+        """For each character whose player gave a file, the nonces that it has a word for."""
+        nonces = {word.nonce_entry for word in self.words}
+        seats = set(self.seats)
+        if not seats:  # An older file shows whose it is only by the calls that it answered.
+            later = readable(history.rows.on([topics.about(n) for n in nonces], history.upto))
+            calls = history.fetch({word.roll for word in self.words})
+            seats = {it.event.character for it in later if isinstance(it.event, DiceFell)}
+            for call in (it.event for it in calls if isinstance(it.event, Called)):
+                seats.update(a.character for a in call.attempts if a.nonce_entry in nonces)
+        return dict.fromkeys(seats, nonces)
 
     def check(self, history: History, found: Findings) -> int | None:
         """Returns the last entry that a receipt vouches for."""

@@ -7,6 +7,7 @@ from datetime import datetime
 from ledger import events
 from ledger.audit import dice, terms
 from ledger.audit.findings import Findings
+from ledger.audit.interventions import Noticed
 from ledger.audit.terms import Known
 from ledger.errors import Damaged, Refused, StoreFailed
 from ledger.events import (
@@ -22,7 +23,7 @@ from ledger.events import (
 from ledger.kinds import KINDS
 from ledger.projections.disputes import disputes
 from ledger.projections.rolls import Roll, rolls
-from ledger.reading.history import History
+from ledger.reading.history import PAGE, History
 from ledger.reading.seen import seen
 
 _ALWAYS_PUBLIC = (
@@ -30,6 +31,9 @@ _ALWAYS_PUBLIC = (
     events.SessionEnded, events.CharacterIntroduced, events.Revealed,
 )  # fmt: skip
 _OF_A_VERSION = (events.DiceFell, events.Declined, events.Resolved)
+
+FORGED = (Refused, LookupError, ValueError, ArithmeticError, RecursionError)
+"""A forgery can be well formed and still be nothing that the rules can judge."""
 
 
 class Record:
@@ -41,6 +45,7 @@ class Record:
         self.waiting: set[int] = set()
         self.unchecked: set[int] = set()
         self.voids: list[Entry] = []
+        self.noticed = Noticed()
 
     def check(self, command: list[Entry]) -> None:
         first = command[0]
@@ -56,15 +61,20 @@ class Record:
             self.found.report(damage.n, damage.cause)
         except StoreFailed:
             raise
-        except (Refused, LookupError, ValueError, ArithmeticError, RecursionError) as error:
-            # A forgery can be well formed and still be nothing that the rules can judge.
+        except FORGED as error:
             self.found.report(first.n, f"its command cannot be judged: {error}")
 
     def finish(self) -> None:
         voided = seen(self.voids, "gm").voids
         unchecked = self.found.unchecked
         unchecked.rolls, unchecked.waiting = len(self.unchecked), len(self.waiting - voided.keys())
-        unchecked.voided = sum(isinstance(it.event, Called) for it in self.history.fetch(voided))
+        numbers = sorted(voided)
+        for start in range(0, len(numbers), PAGE):
+            for entry in self.history.fetch(numbers[start : start + PAGE]):
+                if isinstance(event := entry.event, Called):
+                    self.noticed.changed.add(entry.n)
+                awaited = isinstance(event, Amended) and any(a.nonce_entry for a in event.attempts)
+                unchecked.voided += awaited or isinstance(event, Called)
 
     def _admit(self, entry: Entry) -> bool:
         """Report what is wrong with an entry by itself, and say whether it has any effect."""
@@ -82,6 +92,10 @@ class Record:
             self.secrets -= set(event.opens)
         elif isinstance(event, events.Voided):
             self.voids.append(entry)
+        elif isinstance(event, Amended | events.Overruled):
+            self.noticed.changed.add(event.call)
+        if isinstance(event, Called | Amended) and any(a.nonce_entry for a in event.attempts):
+            self.noticed.called.add(getattr(event, "call", n))
         self.found.unchecked.declined += isinstance(event, events.Declined)
         return True
 
@@ -112,8 +126,14 @@ class Record:
             yield from self._void_faults(event)
         if isinstance(event, events.DisputeSettled):
             earlier = disputes(self.history.at(n - 1).about([event.target]).live)
-            if event.dispute in earlier and earlier[event.dispute].status != "open":
+            if event.dispute not in earlier and event.dispute not in self.found.unopened:
+                yield f"#{event.dispute} is not a dispute about #{event.target}"
+            elif event.dispute in earlier and earlier[event.dispute].status != "open":
                 yield f"dispute #{event.dispute} was already settled"
+        if isinstance(event, events.Overruled):
+            for call in self.history.fetch([event.call]):
+                if not isinstance(call.event, Called | Sealed):
+                    yield f"it overrules #{call.n}, which is not a roll"
 
     def _void_faults(self, void: events.Voided) -> Iterator[str]:
         targets = self.history.fetch(void.targets)

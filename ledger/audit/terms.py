@@ -55,7 +55,7 @@ class Known:
             who = topic.partition(":")[2]
             if topic.startswith(topics.CHARACTERS):
                 self.cast.pop(int(who), None)
-                self.cast |= state.sheets(after, [int(who)])
+                self.cast |= characters(after.read(topic).live)
             elif topic.startswith(topics.CIRCUMSTANCES):
                 fresh = after.read(topic)
                 kept = {n: it for n, it in self.in_force.items() if n not in fresh.entries}
@@ -80,7 +80,7 @@ def faults(roll: Roll, known: Known, before: History, unopened: Set[int]) -> Ite
     if call.settings != book.house_rules:
         yield "its settings are not those that were in force"
     if call.against:
-        yield from _against(call, before)
+        yield from _against(call, before, unopened)
     # Had anything sealed borne on a public call, that call would have a ruling.
     nothing_sealed = call.ruling is None and roll.called.ruling is None and not roll.sealed
     for attempt in call.attempts:
@@ -146,9 +146,8 @@ def _claims(
             yield f"the term '{_said(term)}' names no source"
         if known is None or not term.sources or not unopened.isdisjoint(term.sources):
             continue
-        holder = known.cast.get(attempt.inspired_by)
         spent = term.kind == "inspiration" and attempt.inspired_by not in unopened
-        if spent and not (holder and term.sources == (holder.inspiration,)):
+        if spent and not _was_held(term, attempt, call, known, unopened):
             yield "it spends inspiration that was not held"
         if term.kind == "help" and term.sources[0] not in known.cast:
             yield "its helper is not a character"
@@ -162,12 +161,24 @@ def _claims(
             yield "it is wrong about whether the defender may roll"
 
 
+def _was_held(term: Term, attempt: Attempt, call: Called, known: Known, unopened: Set[int]) -> bool:
+    """A call does not name a secret holder, whose sheet may not be at hand."""
+    if call.ruling and not attempt.inspired_by:
+        return bool(unopened) or any(
+            term.sources == (it.inspiration,) for it in known.cast.values()
+        )
+    holder = known.cast.get(attempt.inspired_by)
+    return holder is not None and term.sources == (holder.inspiration,)
+
+
 def _public(term: Term, before: History) -> bool:
     return not any(entry.sealed for entry in before.fetch(term.sources))
 
 
-def _against(call: Called, before: History) -> Iterator[str]:
+def _against(call: Called, before: History, unopened: Set[int]) -> Iterator[str]:
     earlier = rolls(before.about([call.against or 0]).live).get(call.against or 0)
+    if not earlier and call.against not in unopened:
+        yield f"it contests #{call.against}, which is not a roll that counts"
     if earlier and earlier.versions[-1].open and call.target is not None:
         verdict = with_totals(earlier)
         stood = [(it.character, it.total) for it in verdict.results] if verdict else []

@@ -28,13 +28,25 @@ def add(command: inputs.AddCharacter, draft: Draft) -> int:
             raise Refused(
                 "{count} makes a band of NPCs.", "Add {npc}.", count=Field("count"), npc=Give("npc")
             )
-        taken = {key(character.name) for character in state.roster(draft.history).values()}
-        numbered = (f"{name} {number}" for number in range(1, len(taken) + count + 1))
-        band, members = name, [member for member in numbered if key(member) not in taken][:count]
-    for new in {name, *members}:
-        check_free(draft, new)
+        band, members = name, _numbered(draft, name, count, secret)
+    check_free(draft, name)
     added = (events.CharacterAdded(member, lines, npc, band) for member in members)
     return draft.add_all(((event, secret) for event in added), command.note)
+
+
+def _numbered(draft: Draft, name: str, count: int, secret: bool) -> list[str]:
+    """An open band is numbered as if there were no secret one, which makes way for it."""
+    everyone = {key(who.name): who for who in state.roster(draft.history).values()}
+    numbered = [f"{name} {number}" for number in range(1, len(everyone) + count + 1)]
+    taken = {it for it, who in everyone.items() if secret or who.known}
+    members = [member for member in numbered if key(member) not in taken][:count]
+    free = (it for it in numbered if key(it) not in everyone and it not in members)
+    for who in (everyone[key(member)] for member in members if key(member) in everyone):
+        draft.add(events.CharacterRenamed(who.id, new := next(free), who.name), secret=True)
+        draft.warnings.append(
+            f"The secret {who.name} is now {new}, so that no number gives it away."
+        )
+    return members
 
 
 def with_defaults(lines: dict[Line, Trait], book: Rulebook) -> dict[Line, Trait]:

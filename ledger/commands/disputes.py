@@ -22,6 +22,8 @@ def overrule(command: inputs.Overrule, draft: Draft) -> int:
     if roll.status == "waiting":
         raise Refused(f"#{roll.n} is still waiting for dice. Use `answer` or `void`.")
     cast = list(state.sheets(draft.history, [a.character for a in call.attempts]).values())
+    if not cast:
+        raise Refused(f"Whoever made #{roll.n} has been voided. Use `void {roll.n}`.")
     present = listed((who.name for who in cast), "or")
     if against == "rivals" and key(typed) == "tie":
         event = Overruled(roll.n, why)

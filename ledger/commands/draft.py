@@ -20,6 +20,8 @@ class Draft:
     by: str = ""
     entries: list[Entry] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    after: History = field(init=False)
+    """Once the entries are appended."""
 
     @property
     def next(self) -> int:

@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from ledger import events, inputs
 from ledger.commands.draft import Draft, decide
 from ledger.errors import Refused
-from ledger.events import Amended, Entry, RollPart, Voided
+from ledger.events import Amended, Entry, RollPart, Voided, corrected
 from ledger.projections.characters import characters
 from ledger.projections.rolls import rolls
 from ledger.reading import state, topics
-from ledger.reading.history import History
+from ledger.reading.history import PAGE, History
 from ledger.reading.seen import seen
 from ledger.words import key, phrase
 
@@ -27,7 +29,7 @@ def void(command: inputs.Void, draft: Draft) -> int:
     if isinstance(entry.event, Voided) and not whole_command:
         # One void of public and of sealed entries is written as two.
         heads = [e for e in _heads(draft.history, entry.event.cmd) if isinstance(e.event, Voided)]
-    if not heads:
+    if not heads or _voided_again(draft.history, heads):
         raise Refused(f"All that came with #{entry.n} is already voided. See `log`.")
     return _strike(draft, heads, Voided((), phrase(command.why, "reason")), command.note)
 
@@ -38,16 +40,20 @@ def undo(command: inputs.Undo, draft: Draft) -> int:
     while n > 1:
         first = next(history.command(n)).event.cmd
         heads = _heads(history, first)
-        if heads and not any(isinstance(e.event, Voided) and e.event.undo for e in heads):
+        undos = [e.event for e in heads if isinstance(e.event, Voided) and e.event.undo]
+        if heads and not undos and _voided_again(history, heads):
+            heads = []
+        if heads and not undos:
             reason = _UNDONE if command.why is None else phrase(command.why, "reason")
-            void_n = _strike(draft, heads, Voided((), reason, undo=True), command.note)
+            void_n = _strike(draft, heads, Voided((), reason, True, first), command.note)
             if heads[0].n < first:
                 draft.warnings.append(
                     f"An answer cannot be taken back alone, so all of #{heads[0].n} is voided. To "
                     f"correct only a face, `void {void_n}`, then `amend` it with the right dice."
                 )
             return void_n
-        n = min(first, n) - 1
+        # Nothing between an undo and what it took back still counts.
+        n = min(first, n, *(it.undone for it in undos if it.undone)) - 1
     raise Refused("There is nothing left to undo: the campaign's first entry stays.")
 
 
@@ -70,15 +76,46 @@ def _heads(history: History, cmd: int) -> list[Entry]:
 
 
 def _strike(draft: Draft, heads: Iterable[Entry], blank: Voided, note: str) -> int:
-    targets = {entry.n: entry for head in heads for entry in _with_parts(draft.history, head)}
-    written = []
+    history, first = draft.history, draft.next
+    struck = (entry for head in heads for entry in _restored_by(history, head) or [head])
+    targets = {entry.n: entry for head in struck for entry in _with_parts(history, head)}
     for secret in (False, True):
-        if numbers := tuple(sorted(n for n, entry in targets.items() if entry.secret == secret)):
-            event = Voided(numbers, blank.why, blank.undo)
-            written.append(draft.add(event, secret=secret, note=note))
+        numbers = tuple(sorted(n for n, entry in targets.items() if entry.secret == secret))
+        # Whoever reads a voided entry reads its void, so none is larger than a page.
+        for start in range(0, len(numbers), PAGE):
+            rest = 0 if start else max(0, len(numbers) - PAGE)
+            some = replace(
+                blank, targets=numbers[start : start + PAGE], rest=rest, continued=start > 0
+            )
+            draft.add(some, secret=secret, note=note)
     if any(isinstance(e.event, Voided | events.CharacterRenamed) for e in targets.values()):
         _check_no_doubles(draft, targets.values())
-    return written[0]
+    if any(isinstance(e.event, events.Noted) and not e.secret for e in targets.values()):
+        draft.warnings.append(
+            "The note's text is now kept out of the players' log and exports. It stays in the "
+            "chain, where anyone with an archive can still read it."
+        )
+    return first
+
+
+def _restored_by(history: History, head: Entry) -> list[Entry]:
+    """What a void of voids brought back. Voiding that afresh keeps chains of voids short."""
+    if not isinstance(head.event, Voided):
+        return []
+    voids = [entry.event for entry in history.fetch(head.event.targets)]
+    if not all(isinstance(void, Voided) for void in voids):
+        return []
+    numbers = {n for void in voids for n in corrected(void)}
+    return [
+        it
+        for n, it in history.about(numbers).entries.items()
+        if n in numbers and not isinstance(it.event, RollPart)
+    ]
+
+
+def _voided_again(history: History, heads: Iterable[Entry]) -> bool:
+    back = {entry.n for head in heads for entry in _restored_by(history, head)}
+    return bool(back) and back <= history.about(back).voids.keys()
 
 
 def _with_parts(history: History, head: Entry) -> list[Entry]:
@@ -96,6 +133,9 @@ def _with_parts(history: History, head: Entry) -> list[Entry]:
             roll = rolls(about.live).get(event.call)
             later = [v for v in roll.versions if v.n >= head.n] if roll else []
             return [head, *(e for v in later for e in (about.entries[v.n], *v.parts))]
+        case events.Called():
+            live = history.about([head.n]).live
+            return [head, *(e for e in live if getattr(e.event, "cause", 0) == head.n)]
         case events.CharacterAdded():
             live = history.about([head.n]).live
             return [head, *(e for e in live if isinstance(e.event, events.CharacterIntroduced))]

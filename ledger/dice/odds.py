@@ -1,9 +1,11 @@
 """Exact chances of a d20 with other dice beside it."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import accumulate
 
 Spread = Mapping[int, Fraction]
 
@@ -14,13 +16,17 @@ def spread(edge: int, dice: tuple[int, ...], natural: int | None = None) -> Spre
 
     A die with negative sides is subtracted. Given a `natural`, the d20 is known to show it.
     """
-    import icepool  # Slow to import, and no roll needs it.
-
-    d20 = icepool.d20 if natural is None else icepool.Die([natural])
-    die = {1: d20.highest(2), 0: d20, -1: d20.lowest(2)}[edge]
+    faces = range(1, 21)
+    low, ways = 1, [{1: 2 * face - 1, 0: 1, -1: 41 - 2 * face}[edge] for face in faces]
+    if natural is not None:
+        low, ways = natural, [1]
     for sides in dice:
-        die = die + icepool.d(sides) if sides > 0 else die - icepool.d(-sides)
-    return {total: Fraction(ways, die.denominator()) for total, ways in die.items()}
+        # Each new count is the sum of a window of the old, so a d100 costs no more than a d4.
+        size, low = abs(sides), low + min(1, sides)
+        sums = [*[0] * size, *accumulate([*ways, *[0] * (size - 1)])]
+        ways = [high - lower for lower, high in zip(sums, sums[size:], strict=False)]
+    whole = sum(ways)
+    return {total: Fraction(count, whole) for total, count in enumerate(ways, low)}
 
 
 def shifted(totals: Spread, by: int) -> Spread:
@@ -33,12 +39,12 @@ def at_least(totals: Spread, target: int) -> Fraction:
 
 def beats(totals: Spread, rivals: Sequence[Spread]) -> Fraction:
     """The chance of a total above every rival's."""
-    overall = Fraction()
-    for total, chance in totals.items():
-        for rival in rivals:
-            chance *= 1 - at_least(rival, total)
-        overall += chance
-    return overall
+    chances = dict(totals)
+    for rival in rivals:
+        theirs = sorted(rival)
+        below = [Fraction(), *accumulate(rival[total] for total in theirs)]
+        chances = {total: it * below[bisect_left(theirs, total)] for total, it in chances.items()}
+    return sum(chances.values(), Fraction())
 
 
 def majority(chances: Sequence[Fraction]) -> Fraction:

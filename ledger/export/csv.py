@@ -14,7 +14,7 @@ from ledger.words import plain
 COLUMNS = (
     "id", "session", "time", "kind", "character", "ability", "skill", "task", "formula", "faces",
     "kept_face", "terms", "total", "target", "outcome", "critical", "origin", "secret", "voided",
-    "void_reason", "note",
+    "void_reason", "note", "rolled_total", "rolled_outcome", "corrections",
 )  # fmt: skip
 # After a semicolon too, since in much of the world that is where Excel starts a new cell.
 _FORMULA = re.compile(r'(?:^|;)(?=[ "]*[-=+@＝＋－＠])')
@@ -36,13 +36,14 @@ def _row(item: RollItem, person: Participant) -> list[object]:
     )
     called_out = [] if person.called_out is None else [f"called out {person.called_out}"]
     return [
-        item.id, item.session, item.rolled_at, item.kind, person.character, person.ability,
-        person.skill, item.task, None if person.ability else person.test,
+        item.id, item.session, item.rolled_at, item.kind, person.character and person.name,
+        person.ability, person.skill, item.task, None if person.ability else person.test,
         sums.dice_text(person.faces), person.natural, "; ".join([*called_out, *terms]),
         person.total, person.target,
         person.outcome or (None if person.status == "decided" else person.status),
         person.critical, person.origin, _yes(item.secret), _yes(item.voided), item.void_reason,
-        item.note,
+        item.note, person.rolled_total, person.rolled_outcome,
+        "; ".join(it.text for it in item.corrections),
     ]  # fmt: skip
 
 

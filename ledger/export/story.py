@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from ledger.events import Called
+from ledger.events import Called, CharacterRetired, Ended
 from ledger.progress import Progress
 from ledger.projections.sessions import Session
 from ledger.reading import state, topics
 from ledger.reading.history import History, readable
 from ledger.reports import log, overview
 from ledger.reports.items import Item
+from ledger.reports.page import forwards
 from ledger.requests import Id
 from ledger.words import plain
 
@@ -24,7 +25,10 @@ class Story:
 
     @classmethod
     def of(cls, history: History, session: Id | None, progress: Progress | None) -> "Story":
-        return cls(history, None if session is None else state.session(history, session), progress)
+        if session is None:
+            return cls(history, None, progress)
+        found = state.session(history, session)
+        return cls(history.at(_last_word(history, found)), found, progress)
 
     @property
     def number(self) -> int | None:
@@ -53,7 +57,7 @@ class Story:
 
     @property
     def receipt(self) -> str:
-        return state.receipt(self.history, self.last)
+        return state.receipt(self.history)
 
     def report(self, n: int) -> None:
         first = self.session.first if self.session else 1
@@ -69,7 +73,7 @@ class Story:
         return overview.standings(self.history, self.number)
 
     def locks(self) -> list[overview.Retry]:
-        """For a session, those that it left behind and that still hold."""
+        """For a session, those that it left behind."""
         if not self.session:
             return [retry for retry in overview.retries(self.history) if not retry.eligible]
         first, last = self.session.first, self.last
@@ -85,6 +89,22 @@ class Story:
         return sorted(locks, key=lambda lock: (lock.failure, lock.character))
 
 
+def _last_word(history: History, session: Session) -> int:
+    """The last entry that changes how a session reads.
+
+    It is told as of then, under that receipt.
+    """
+    if session.last is None:
+        return history.upto
+    last = session.last
+    for page in forwards(history, session.first, session.last):
+        bearing = (
+            e.n for e in page.entries.values() if not isinstance(e.event, Ended | CharacterRetired)
+        )
+        last = max([last, *bearing])
+    return last if last == session.last else max(entry.n for entry in history.command(last))
+
+
 def for_reading(item: Item) -> Item:
-    """A note is voided so that it will not be read."""
-    return replace(item, text="Note") if item.voided and item.kind == "note" else item
+    """A note is voided so that it will not be read, even in the GM's export."""
+    return replace(item, text="Note: (withdrawn)") if item.voided and item.kind == "note" else item

@@ -1,7 +1,7 @@
 """Who is in the campaign: sheets, conditions and inspiration, each with the entry it came from."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ledger import events
 from ledger.events import ConditionAdded, Entry, Trait, TraitKind
@@ -34,6 +34,10 @@ class Character:
     def known(self) -> bool:
         """Whether the players have heard the name."""
         return self.introduced or not self.secret
+
+    def copy(self) -> "Character":
+        traits, sources = dict(self.traits), dict(self.sources)
+        return replace(self, traits=traits, sources=sources, conditions=dict(self.conditions))
 
     def has(self, kind: TraitKind, name: str = "") -> bool:
         return (kind, name) in self.traits
@@ -75,7 +79,9 @@ def characters(
             case events.ConditionAdded() if event.character in cast:
                 cast[event.character].conditions[entry.n] = event
             case events.Ended() if event.character in cast:
-                cast[event.character].conditions.pop(event.target, None)
+                who = cast[event.character]
+                who.conditions.pop(event.target, None)
+                who.inspiration = None if who.inspiration == event.target else who.inspiration
             case events.CharacterAdded():
                 cast[entry.n] = Character(entry.n, event.name, event.npc, event.band)
                 cast[entry.n].secret = entry.secret

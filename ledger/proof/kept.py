@@ -23,6 +23,7 @@ class Word(msgspec.Struct):
 class Kept(msgspec.Struct):
     receipts: list[str]
     words: list[Word]
+    character: Number = 0
 
 
 def read(path: Path) -> Kept:

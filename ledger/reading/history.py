@@ -1,17 +1,20 @@
 """The one read path."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, TypeVar, cast
 
 from ledger.errors import Damaged, Newer, Refused
 from ledger.events import Entry, opened_by
 from ledger.proof.chain import Row, entry_of
 from ledger.reading import topics
+from ledger.reading.memory import Kept, Memory, Step
 from ledger.reading.seen import Seen, seen
 from ledger.requests import View
 
 PAGE = 500
+
+T = TypeVar("T")
 """Long ranges are read in pages, so that a writer never waits long."""
 
 
@@ -51,19 +54,40 @@ class History:
     rows: Rows
     upto: int
     view: View = "gm"
-    secrets: set[int] = field(default_factory=set)
-    """Those of the entries read so far that the players cannot see."""
+    memory: Memory = field(default_factory=Memory)
+    now: int = 0
+    """The last entry that there is, if `upto` is earlier."""
 
     def at(self, upto: int) -> "History":
-        return History(self.rows, upto, self.view)
+        return History(self.rows, upto, self.view, now=self.now or self.upto)
 
     def public(self) -> "History":
-        return History(self.rows, self.upto, "player")
+        return History(self.rows, self.upto, "player", self.memory, self.now)
+
+    def after(self, entries: Sequence[Entry], index: Iterable[tuple[str, int]]) -> "History":
+        """The moment after the next command."""
+        memory = self.memory.after(entries, index)
+        return History(self.rows, self.upto + len(entries), self.view, memory, self.now)
+
+    @property
+    def secrets(self) -> set[int]:
+        return self.memory.secrets
 
     @property
     def incomplete(self) -> bool:
         """Whether some sealed entry's opening is not at hand."""
-        return bool(self.rows.latest(topics.UNOPENED, self.upto, 1))
+        topic = topics.UNOPENED
+        return self.recall(topic, lambda: bool(self.rows.latest(topic, self.upto, 1)))
+
+    def recall(self, topic: str, work_out: Callable[[], T], step: Step | None = None) -> T:
+        """The one thing that is worked out from a topic, kept for as long as it holds."""
+        if (kept := self.memory.folds.get((topic, self.view))) is None:
+            kept = self.memory.folds[topic, self.view] = Kept(work_out(), step)
+        return cast(T, kept.state)
+
+    def fold(self, topic: str, step: Callable[[list[Entry], T | None], T]) -> T:
+        """The result is shared, and must not be changed."""
+        return self.recall(topic, lambda: step(self.read(topic).live, None), step)
 
     def read(self, *names: str) -> Seen:
         return self._see(self.rows.on(names, self.upto))

@@ -14,11 +14,16 @@ PARTY = "party"
 
 def named(history: History, name: str) -> Character | None:
     """The bearer of exactly this name, found without reading the whole roster."""
-    bearers = {
-        entry.event.character if isinstance(entry.event, Naming) else entry.n
-        for entry in history.read(topics.name(limited(name, "name"))).live
-        if isinstance(entry.event, CharacterAdded | Naming)
-    }
+    topic = topics.name(limited(name, "name"))
+
+    def ever_so_called() -> set[int]:
+        return {
+            entry.event.character if isinstance(entry.event, Naming) else entry.n
+            for entry in history.read(topic).live
+            if isinstance(entry.event, CharacterAdded | Naming)
+        }
+
+    bearers = history.recall(topic, ever_so_called)
     found = state.sheets(history, bearers).values() if bearers else ()
     return next((character for character in found if key(character.name) == key(name)), None)
 
@@ -33,6 +38,10 @@ def among(
     for character in active:
         if character.band:
             choices.setdefault(character.band, []).append(character)
+    for band, members in choices.items():
+        # Rolling for an open band must not introduce a secret one of the same name.
+        if not all(member.secret for member in members):
+            choices[band] = [member for member in members if member.known]
     if exact := [character for character in everyone if key(character.name) == key(typed)]:
         return exact
     if key(typed) == PARTY:

@@ -25,9 +25,12 @@ from ledger.reading.seen import Seen
 from ledger.requests import Id
 from ledger.rules.rulebook import Rulebook
 
+_MANY = 20
+"""For more characters than this, one query for all beats what is remembered of each."""
+
 
 def rulebook(history: History) -> Rulebook:
-    found = setup(history.read(topics.CAMPAIGN).live)
+    found = history.recall(topics.CAMPAIGN, lambda: setup(history.read(topics.CAMPAIGN).live))
     if not found.rules:
         raise Damaged(1, "the campaign's first entry is missing, or missing from the index")
     return Rulebook.of(found)
@@ -42,19 +45,31 @@ def receipt(history: History, n: int | None = None) -> str:
 
 
 def sheets(history: History, cast: Collection[int]) -> dict[int, Character]:
-    return characters(history.read(*map(topics.character, cast)).live)
+    if len(cast) > _MANY:
+        return characters(history.read(*map(topics.character, cast)).live)
+    folded = ((who, history.fold(topics.character(who), _sheets)) for who in sorted(cast))
+    return {who: found[who] for who, found in folded if who in found}
+
+
+def _sheets(entries: list[Entry], before: dict[int, Character] | None) -> dict[int, Character]:
+    return characters(entries, {n: who.copy() for n, who in (before or {}).items()})
 
 
 def roster(history: History) -> dict[int, Character]:
     """Everyone by name. Their sheets are as first entered: use `sheets` for those."""
-    return characters(history.read(topics.ROSTER).live)
+    return history.recall(topics.ROSTER, lambda: characters(history.read(topics.ROSTER).live))
 
 
 def in_force(history: History, cast: Collection[int] | None = None) -> Circumstances:
     """The circumstances that may bear on some characters, or on any."""
     if cast is None:
         return circumstances(history.under(topics.CIRCUMSTANCES).live)
-    return circumstances(history.read(*map(topics.circumstances, [NOBODY, *cast])).live)
+    folded = (history.fold(topics.circumstances(who), _in_force) for who in (NOBODY, *cast))
+    return dict(sorted({n: it for some in folded for n, it in some.items()}.items()))
+
+
+def _in_force(entries: list[Entry], before: Circumstances | None) -> Circumstances:
+    return circumstances(entries, dict(before or {}))
 
 
 def tasks_in(seen: Seen) -> dict[tuple[int, str], Task]:
@@ -62,6 +77,10 @@ def tasks_in(seen: Seen) -> dict[tuple[int, str], Task]:
 
 
 def current_session(history: History) -> int | None:
+    return history.recall(topics.SESSIONS, lambda: _current_session(history))
+
+
+def _current_session(history: History) -> int | None:
     ended = set()
     for entry in history.backwards(topics.SESSIONS):
         match entry.event:

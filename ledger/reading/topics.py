@@ -99,7 +99,8 @@ def of(entry: Entry, fetch: Fetch) -> set[str]:
         case events.SessionStarted() | events.SessionEnded():
             return {SESSIONS, session(event.number)}
         case events.Ended():
-            return _inherited(entry, [event.target], fetch)
+            cause = {about(event.cause)} if event.cause else set()
+            return _inherited(entry, [event.target], fetch) | cause
         case events.Voided():
             return _inherited(entry, event.targets, fetch) - {UNOPENED}
         case events.Revealed():

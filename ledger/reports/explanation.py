@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from msgspec.structs import replace
-
 from ledger.events import (
     NOBODY,
     Attempt,
@@ -13,16 +11,19 @@ from ledger.events import (
     Entry,
     Face,
     Resolved,
+    Revealed,
     RollImported,
     RollPart,
     Term,
 )
+from ledger.reading import state, topics
 from ledger.reports import happenings, imported, sums
+from ledger.reports.corrections import as_rolled
 from ledger.reports.items import Participant, Section, ShownTerm
 from ledger.reports.page import Page
 from ledger.reports.rolls import Telling
 from ledger.rules.system import RETRYING
-from ledger.words import listed, plain, when
+from ledger.words import key, listed, plain, when
 
 _ROLES = {
     "expertise": "expertise die",
@@ -78,32 +79,32 @@ def percent(chance: Fraction) -> str:
 
 def explain(page: Page, entry: Entry) -> list[Section]:
     event = entry.event
-    told = {"Entered": [f"By {event.by} on {moment(event.at)}."]}
+    parts = {"Entered": [f"By {event.by} on {moment(event.at)}."]}
     if roll := page.rolls.get(entry.n):
         telling = Telling.of(page, roll)
         people = telling.participants()
-        told["Entered"] += _answers(telling)
-        told["Dice"] = [_own(people, it, face_text(face)) for it in people for face in it.faces]
-        told["Terms"] = [
+        parts["Entered"] += _answers(telling)
+        parts["Dice"] = [_own(people, it, face_text(face)) for it in people for face in it.faces]
+        parts["Terms"] = [
             _own(people, it, _term(page, term))
             for it in people
             for term in it.terms
             if term.kind not in RETRYING
         ]
-        told |= {"Rule": list(_rule(telling)), "Odds": list(_odds(telling))}
-        told["Retry"] = list(_retry(telling))
-        told["Afterwards"] = [*_first_version(telling), *_afterwards(page, entry.n)]
-        told["Proof"] = [*_proof(telling, people), *_secrecy(entry)]
+        parts |= {"Rule": list(_rule(telling)), "Odds": list(_odds(telling))}
+        parts["Retry"] = list(_retry(telling))
+        parts["Afterwards"] = [*_first_version(telling), *_afterwards(page, entry.n)]
+        parts["Proof"] = [*_proof(telling, people), *_secrecy(entry)]
     elif isinstance(event, RollImported):
         then = f"on {moment(event.rolled_at)}" if event.rolled_at else "at a time that is not known"
-        told["Entered"] += [f"{event.speaker or 'Someone'} rolled it in {event.source}, {then}."]
-        told["Dice"] = list(map(face_text, imported.faces(event)))
-        told["Rule"] = ["It is history: it is not judged again, and locks nothing."]
-        told["Afterwards"] = list(_afterwards(page, entry.n))
-        told["Proof"] = [_PROOF["imported"], *_secrecy(entry)]
+        parts["Entered"] += [f"{event.speaker or 'Someone'} rolled it in {event.source}, {then}."]
+        parts["Dice"] = list(map(face_text, imported.faces(event)))
+        parts["Rule"] = ["It is history: it is not judged again, and locks nothing."]
+        parts["Afterwards"] = list(_afterwards(page, entry.n))
+        parts["Proof"] = [_PROOF["imported"], *_secrecy(entry)]
     else:
-        told |= {"Afterwards": list(_afterwards(page, entry.n)), "Proof": _secrecy(entry)}
-    return [Section(head, list(map(plain, lines))) for head, lines in told.items() if lines]
+        parts |= {"Afterwards": list(_afterwards(page, entry.n)), "Proof": _secrecy(entry)}
+    return [Section(head, list(map(plain, lines))) for head, lines in parts.items() if lines]
 
 
 def _own(people: list[Participant], person: Participant, line: str) -> str:
@@ -164,7 +165,8 @@ def _odds(telling: Telling) -> Iterator[str]:
         name = "The group" if who == NOBODY else telling.page.name(who)
         exact = f" ({chance})" if 1 < chance.denominator < 100_000 else ""
         aim = "win" if telling.kind.against == "rivals" or call.opposed else "succeed"
-        yield f"{name}'s chance to {aim} was {percent(chance)}{exact}."
+        amended = when(len(telling.roll.versions) > 1, "As amended, ")
+        yield f"{amended}{name}'s chance to {aim} was {percent(chance)}{exact}."
 
 
 def _retry(telling: Telling) -> Iterator[str]:
@@ -192,16 +194,23 @@ def _freedom(telling: Telling, call: Called, attempt: Attempt) -> str:
             )
         if term.kind == "reopening":
             return f"was free to try: {term.words}, at {last}."
-    known = "" if telling.version.open else ", as far as the players can see"
-    return f"had no earlier failure at “{call.task}”, and was free to try{known}."
+    if telling.version.open:
+        return f"had no earlier failure at “{call.task}”, and was free to try."
+    before = telling.page.history.at(telling.roll.n - 1)
+    tasks = state.tasks_in(before.read(topics.task(attempt.character, call.task)))
+    task = tasks.get((attempt.character, key(call.task)))
+    if task and task.state == "locked":
+        return (
+            f"had failed this at #{task.last}. Whatever allowed another try is in the "
+            "sealed ruling."
+        )
+    return f"had not failed “{call.task}” in the players' sight. The ruling is sealed."
 
 
 def _first_version(telling: Telling) -> Iterator[str]:
     roll = telling.roll
     if len(roll.versions) > 1 or roll.overrulings:
-        versions = roll.versions[:1]
-        original = replace(roll, versions=versions, verdict=versions[0].resolution, overrulings=())
-        first = Telling.of(telling.page, original)
+        first = Telling.of(telling.page, as_rolled(roll))
         yield f"As first judged: {' / '.join(first.lines(first.participants()))}"
     if voided := telling.page.voided_sources(roll):
         which = listed(f"#{n}" for n in voided)
@@ -211,7 +220,8 @@ def _first_version(telling: Telling) -> Iterator[str]:
 def _afterwards(page: Page, n: int) -> Iterator[str]:
     for later in page.follow_ups.get(n, ()):
         if not isinstance(later.event, RollPart):
-            said = " / ".join(happenings.lines(page, later))
+            lines = happenings.lines(page.at(later.n), later)
+            said = lines[0] if isinstance(later.event, Revealed) else " / ".join(lines)
             taken_back = f" (voided by #{page.voids[later.n].n})" if later.n in page.voids else ""
             yield f"#{later.n}, by {later.event.by}: {said}{taken_back}"
 
@@ -226,14 +236,23 @@ def _proof(telling: Telling, people: list[Participant]) -> Iterator[str]:
                 yield (
                     f"Joint dice: they follow from the GM's nonce (#{event.nonce_entry}) and the "
                     f"word “{event.word}”, which the audit checks. If {name}'s player kept a "
-                    "receipt and then gave that very word, the terms were fixed first "
+                    "receipt and then gave that very word, the call came first "
                     "and nobody could choose or foresee the faces."
                 )
     ruling = telling.call.ruling
+    if len(telling.roll.versions) > 1:
+        yield f"What stands was decided at #{telling.version.n}, after the first dice were seen."
+    if telling.roll.overrulings:
+        yield f"The outcome is the GM's word, given at #{telling.roll.overrulings[-1].n}."
     if not telling.version.open:
+        fixed = (
+            "It came with that amendment"
+            if len(telling.roll.versions) > 1
+            else "It was fixed before the dice"
+        )
         yield (
-            f"Ruling #{ruling} is still sealed. It was fixed before the dice, and until it is "
-            "revealed the outcome is the GM's word."
+            f"Ruling #{ruling} is still sealed. {fixed}, and until it is revealed the outcome is "
+            "the GM's word."
         )
     elif ruling and telling.page.entries[ruling].secret:
         yield f"The players cannot see the total, the target or the sealed terms (#{ruling})."

@@ -52,6 +52,14 @@ def settings_text(settings: dict[str, str]) -> str:
 
 def lines(page: Page, entry: Entry) -> list[str]:
     match event := entry.event:
+        case events.Noted() if page.withdrawn(entry):
+            return ["Note: (withdrawn)"]
+        case events.Revealed() if target := page.entries.get(event.target):
+            then = page.at(target.n)
+            if roll := page.rolls.get(target.n):
+                telling = Telling.of(then, roll)
+                return [_line(page, entry), *telling.lines(telling.participants())]
+            return [_line(page, entry), *lines(then, target)]
         case events.Noted():
             # A mark on every line, so that no note can pass for a roll.
             first, *rest = event.text.splitlines() or [""]
@@ -76,9 +84,12 @@ def _line(page: Page, entry: Entry) -> str:
             # Scores of 10 are the default, and would bury the rest.
             notable = (t for t in event.traits if (t.kind, t.value) != ("score", 10))
             joins = "is added as an NPC" if event.npc else "joins the party"
-            return f"{event.name} {joins}: {', '.join(map(trait_text, notable))}"
+            return (
+                f"{name(entry.n) if entry.n in page.names else event.name} {joins}: "
+                f"{', '.join(map(trait_text, notable))}"
+            )
         case events.CharacterIntroduced():
-            return f"{event.name} appears"
+            return f"{name(event.character)} appears"
         case events.CharacterRenamed():
             return f"{event.was} is now called {event.name}"
         case events.CharacterRetired():
@@ -94,7 +105,9 @@ def _line(page: Page, entry: Entry) -> str:
         case events.CircumstanceAdded():
             return f"Circumstance {circumstance_text(event, map(name, event.characters))}"
         case events.Ended():
-            return f"Ends {mention(page, event.target)}"
+            return f"Ends {mention(page, event.target)}" + when(
+                event.cause, f", spent on #{event.cause}"
+            )
         case events.SessionStarted():
             return f"Session {event.number} begins" + when(event.title, f": {event.title}")
         case events.SessionEnded():
@@ -104,7 +117,9 @@ def _line(page: Page, entry: Entry) -> str:
             word = f"{name(event.winner)} wins" if event.winner else event.outcome or "a tie"
             return f"Overrules #{event.call} as {word}{whose}: {event.why}"
         case events.Voided():
-            more = f" and {counted(len(event.targets) - 1, 'more entry', 'more entries')}"
+            more = (
+                f" and {counted(len(event.targets) + event.rest - 1, 'more entry', 'more entries')}"
+            )
             what = mention(page, event.targets[0]) if event.targets else "nothing"
             # An amendment's own dice and resolution are not worth a mention.
             whole = event.targets and page.entries.get(event.targets[0])

@@ -35,7 +35,7 @@ def _scores(it: Participant) -> Iterator[tuple[str, float]]:
 def highlights(items: Iterable[Item]) -> list[Highlight]:
     best: dict[str, tuple[float, RollItem, Participant]] = {}
     for item in items:
-        if not isinstance(item, RollItem) or item.voided:
+        if not isinstance(item, RollItem) or item.voided or item.corrections:
             continue
         for person in (it for it in item.results if it.origin and it.character):
             for title, score in _scores(person):
@@ -46,7 +46,7 @@ def highlights(items: Iterable[Item]) -> list[Highlight]:
         _, item, person = best[title]
         total = "" if person.total is None else f": {person.total}"
         total += f" against {person.target}" if total and person.target else ""
-        text = f"{person.character}, {item.task or person.test}{total}"
+        text = f"{person.name}, {item.task or person.test}{total}"
         text += when(person.outcome == "failure", ", a failure")
         found.setdefault(item.id, Highlight(item.id, title, text))
     return list(found.values())

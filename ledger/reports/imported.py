@@ -18,6 +18,7 @@ def faces(event: RollImported) -> tuple[ShownFace, ...]:
 
 def item(page: Page, n: int, event: RollImported) -> RollItem:
     name = page.names.get(event.character) or event.speaker or "Someone"
+    then = page.name(event.character) if event.character in page.names else name
     fell = faces(event)
     total = None if not event.total else float(event.total)
     total = int(total) if total is not None and total.is_integer() else total
@@ -30,13 +31,15 @@ def item(page: Page, n: int, event: RollImported) -> RollItem:
     person = Participant(
         id=n,
         character=name,
-        text=plain(DOT.join([name, test, working, where])),
+        name=then,
+        text=plain(DOT.join([then, test, working, where])),
         test=test,
         working=working,
         verdict=[event.occasion] if event.occasion else [],
         faces=fell,
         natural=sole_d20(fell),
         total=total,
+        rolled_total=total,
         origin="imported",
     )
     return RollItem(

@@ -27,6 +27,14 @@ class Section(Struct, frozen=True):
     lines: list[str]
 
 
+class Correction(Struct, frozen=True):
+    """An amendment or an overruling that stands."""
+
+    id: int
+    kind: str
+    text: str
+
+
 class Item(Struct, kw_only=True):
     """One thing that happened. `text` has no control characters but its own line breaks."""
 
@@ -66,12 +74,14 @@ class Item(Struct, kw_only=True):
 class Participant(Struct, kw_only=True):
     """One person's part in a roll. What the viewer cannot know is None.
 
-    `text` is the whole line. `test`, `working` and `verdict` are its pieces, for a page to lay out.
+    `text` is the whole line. `name`, `test`, `working` and `verdict` are its pieces, for a page to
+    lay out. `rolled_total` and `rolled_outcome` are as first judged, before any correction.
     """
 
     id: int
     character: str | None
     text: str
+    name: str = ""
     test: str = ""
     working: str = ""
     verdict: list[str] = []
@@ -89,6 +99,8 @@ class Participant(Struct, kw_only=True):
     effect: str | None = None
     origin: Origin | None = None
     word: str | None = None
+    rolled_total: int | float | None = None
+    rolled_outcome: Outcome | None = None
     awaited_dice: tuple[int, ...] = ()
 
 
@@ -109,3 +121,8 @@ class RollItem(Item, kw_only=True):
     winner: str | None = None
     order: list[str] | None = None
     totals: dict[str, int | float | None] = {}
+    corrections: list[Correction] = []
+
+    def remarks(self) -> Iterator[str]:
+        yield from (correction.text for correction in self.corrections)
+        yield from super().remarks()

@@ -11,6 +11,7 @@ from ledger.projections.disputes import disputes
 from ledger.reading import names, state, topics
 from ledger.reading.history import PAGE, History
 from ledger.reports import happenings, imported
+from ledger.reports.corrections import as_rolled, corrections
 from ledger.reports.explanation import explain
 from ledger.reports.items import Item, RollItem
 from ledger.reports.page import Page, backwards, forwards, page, subjects
@@ -20,7 +21,7 @@ from ledger.words import key, limited, pick_word, plain, starting, within
 
 
 def item(part: Page, entry: Entry, explained: bool = False) -> Item:
-    event = entry.event
+    event, part = entry.event, part.at(entry.n)
     if roll := part.rolls.get(entry.n):
         made: Item = _roll(Telling.of(part, roll))
     elif isinstance(event, events.RollImported):
@@ -31,8 +32,9 @@ def item(part: Page, entry: Entry, explained: bool = False) -> Item:
     concerned = [entry, *(part.entries[n] for n in subjects(entry)[:1] if n in part.entries)]
     cast = [who for it in concerned for who in involved(it.event)]
     cast += [it.n for it in concerned if isinstance(it.event, events.CharacterAdded)]
-    made.characters = made.characters or list(dict.fromkeys(map(part.name, cast)))
-    made.note, made.secret = event.note or None, entry.secret
+    made.characters = made.characters or list(dict.fromkeys(map(part.name_now, cast)))
+    made.note = event.note if event.note and not part.withdrawn(entry) else None
+    made.secret = entry.secret
     if (void := part.voids.get(entry.n)) and isinstance(void.event, events.Voided):
         made.voided, made.void_reason = True, void.event.why
     later = (it for it in part.follow_ups.get(entry.n, ()) if it.n not in part.voids)
@@ -42,7 +44,7 @@ def item(part: Page, entry: Entry, explained: bool = False) -> Item:
 
 
 def _roll(telling: Telling) -> RollItem:
-    call, verdict, name = telling.call, telling.verdict, telling.page.name
+    call, verdict, name = telling.call, telling.verdict, telling.page.name_now
     people = telling.participants()
     made = RollItem(
         id=telling.roll.n,
@@ -64,6 +66,15 @@ def _roll(telling: Telling) -> RollItem:
         order=list(map(name, verdict.order)) or None,
         totals={person.character: person.total for person in people if person.character},
     )
+    if len(telling.roll.versions) > 1 or telling.roll.overrulings:
+        made.corrections = corrections(telling.page, telling.roll)
+        first = {
+            it.character: it
+            for it in Telling.of(telling.page, as_rolled(telling.roll)).participants()
+        }
+        for person in people:
+            was = first[person.character]
+            person.rolled_total, person.rolled_outcome = was.total, was.outcome
     if len(people) == 1:
         (only,) = people
         made.natural, made.total, made.origin = only.natural, only.total, only.origin

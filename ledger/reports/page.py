@@ -1,14 +1,15 @@
 """Some entries, with all that it takes to tell them."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from ledger import events
 from ledger.events import NOBODY, Called, Entry, RollPart, corrected, involved
 from ledger.projections.characters import characters
 from ledger.projections.rolls import Roll, rolls
+from ledger.reading import state
 from ledger.reading.history import History, pages
-from ledger.reading.seen import Seen
+from ledger.reading.seen import Seen, seen
 
 # These are still told when voided, and so is a voided character's name.
 _TOLD_ANYWAY = (Called, events.CharacterAdded, events.CharacterIntroduced)
@@ -16,23 +17,49 @@ _TOLD_ANYWAY = (Called, events.CharacterAdded, events.CharacterIntroduced)
 
 @dataclass(frozen=True)
 class Page:
+    history: History
     heads: list[Entry]
     """The entries to tell. The parts of a roll are told with its call."""
     entries: dict[int, Entry]
-    voids: dict[int, Entry]
     rolls: dict[int, Roll]
     names: dict[int, str]
-    follow_ups: dict[int, list[Entry]]
+    voids: dict[int, Entry] = field(default_factory=dict)
+    follow_ups: dict[int, list[Entry]] = field(default_factory=dict)
+    renames: list[Entry] = field(default_factory=list)
+    moment: int = 0
+    """The entry being told, for the names that were borne then."""
 
-    def name(self, who: int) -> str:
+    def at(self, n: int) -> "Page":
+        return replace(self, moment=n) if self.renames else self
+
+    def name_now(self, who: int) -> str:
         return "GM" if who == NOBODY else self.names.get(who, "someone")
 
+    def name(self, who: int) -> str:
+        now = self.name_now(who)
+        for event in (entry.event for entry in self.renames if entry.n > self.moment):
+            if isinstance(event, events.CharacterRenamed) and event.character == who:
+                return now if event.was == now else f"{now} (then {event.was})"
+        return now
+
     def voided_sources(self, roll: Roll) -> list[int]:
-        return sorted(n for n in _sources(roll) if n in self.voids)
+        return sorted(n for n in _sources(roll) if n in self.voids) if self.voids else []
+
+    def withdrawn(self, entry: Entry) -> bool:
+        """Whether its words are kept from the players.
+
+        A look at the past does not bring them back.
+        """
+        history = self.history
+        if history.view == "gm" or not (entry.event.note or isinstance(entry.event, events.Noted)):
+            return False
+        if history.now > history.upto:
+            return entry.n in history.at(history.now).about([entry.n]).voids
+        return entry.n in self.voids
 
 
-def page(history: History, seen: Seen, first: int, last: int) -> Page:
-    entries, voids = dict(seen.entries), dict(seen.voids)
+def page(history: History, visible: Seen, first: int, last: int) -> Page:
+    entries, voids = dict(visible.entries), dict(visible.voids)
 
     def include(numbers: set[int]) -> None:
         if numbers:
@@ -44,8 +71,7 @@ def page(history: History, seen: Seen, first: int, last: int) -> Page:
         in_order = (entries[n] for n in sorted(entries))
         return [e for e in in_order if e.n not in voids or isinstance(e.event, _TOLD_ANYWAY)]
 
-    heads = [e for n, e in entries.items() if first <= n <= last]
-    heads = [e for e in heads if not isinstance(e.event, RollPart)]
+    heads = [e for n, e in entries.items() if first <= n <= last and _is_head(e)]
     include({n for e in heads for n in subjects(e)[:1] if not first <= n <= last})
     found = rolls(counting())
     mentioned = {who for entry in entries.values() for who in involved(entry.event)}
@@ -54,8 +80,30 @@ def page(history: History, seen: Seen, first: int, last: int) -> Page:
     for n in sorted(entries):
         for subject in subjects(entries[n]):
             follow_ups.setdefault(subject, []).append(entries[n])
-    names = {who: character.name for who, character in characters(counting()).items()}
-    return Page(heads, entries, voids, found, names, follow_ups)
+    live = counting()
+    names = {who: character.name for who, character in characters(live).items()}
+    renames = events.of_kinds(live, events.CharacterRenamed)
+    return Page(history, heads, entries, found, names, voids, follow_ups, renames)
+
+
+def fresh(history: History, written: Sequence[Entry]) -> Page | None:
+    """The page of the last command, without reading it back. None if it corrects anything."""
+    earlier = [e for e in written if any(n < written[0].n for n in subjects(e))]
+    if not all(isinstance(entry.event, events.Ended) for entry in earlier):
+        return None
+    ended = history.about([subjects(entry)[0] for entry in earlier]).entries if earlier else {}
+    entries = ended | seen(written, history.view).entries
+    heads = [entry for entry in written if entry.n in entries and _is_head(entry)]
+    cast = {who for entry in entries.values() for who in involved(entry.event)}
+    names = {who: it.name for who, it in state.sheets(history, cast).items()}
+    if len(names) < len(cast):
+        return None
+    return Page(history, heads, entries, rolls(entries.values()), names)
+
+
+def _is_head(entry: Entry) -> bool:
+    event = entry.event
+    return not (isinstance(event, RollPart) or (type(event) is events.Voided and event.continued))
 
 
 def subjects(entry: Entry) -> tuple[int, ...]:

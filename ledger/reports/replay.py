@@ -2,25 +2,25 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from ledger.events import (
     Called,
     CircumstanceAdded,
     Entry,
     Resolved,
-    Revealed,
     RollImported,
     SettingsChanged,
 )
-from ledger.projections.characters import characters
 from ledger.projections.rolls import rolls
 from ledger.projections.standings import standings
+from ledger.proof.chain import entry_of
 from ledger.reading import state, topics
-from ledger.reading.history import History
+from ledger.reading.history import History, pages
 from ledger.reports import log, overview
 from ledger.reports.happenings import condition_text, trait_text
 from ledger.reports.items import Item
-from ledger.reports.page import forwards
+from ledger.reports.page import forwards, fresh
 from ledger.requests import Id
 from ledger.words import plain
 
@@ -40,27 +40,34 @@ class Step:
 
 
 def replay(history: History, session: Id | None) -> Iterator[Step]:
+    """One pass forwards: each command's folds follow from those before it."""
     first, last = log.bounds(history, session)
-    n = first
-    while n <= last:
-        numbers = [entry.n for entry in history.command(n)]
-        then = history.at(min(numbers[-1], last))
-        written = [e for e in then.about(numbers).entries.values() if n <= e.n <= then.upto]
-        items = [log.item(page, entry) for page in forwards(then, n) for entry in page.heads]
+    then = history.at(first - 1)
+    stored = (entry_of(row) for page in pages(history.rows, first, last) for row in page)
+    for _, command in groupby(stored, lambda entry: entry.event.cmd):
+        entries = list(command)
+        before, then = then, then.after(entries, topics.index(entries, history.fetch))
+        if page := fresh(then, entries):
+            written = [entry for n, entry in page.entries.items() if n > before.upto]
+            items = [log.item(page, entry) for entry in page.heads]
+        else:
+            read = then.about([entry.n for entry in entries]).entries
+            written = [entry for n, entry in read.items() if n > before.upto]
+            items = [log.item(it, e) for it in forwards(then, before.upto + 1) for e in it.heads]
         if not items:
             # An answer has no item of its own: it shows the roll that it answered.
             items = [log.one(then, e.n) for e in written if isinstance(e.event, Resolved)]
-        items += [log.one(then, e.event.target) for e in written if isinstance(e.event, Revealed)]
         if items:
-            yield Step(written[0].n, items, _changes(history.at(n - 1), then, written))
-        n = numbers[-1] + 1
+            yield Step(written[0].n, items, _changes(before, then, written))
 
 
 def _changes(before: History, after: History, written: list[Entry]) -> list[str]:
     met: list[Entry] = list(written)
 
     def fetch(numbers: Collection[int]) -> list[Entry]:
-        found = [e for n, e in after.about(numbers).entries.items() if n in numbers]
+        found = [entry for entry in written if entry.n in numbers]
+        if len(found) < len(numbers):
+            found = [e for n, e in after.about(numbers).entries.items() if n in numbers]
         met.extend(found)
         return found
 
@@ -96,8 +103,8 @@ def _change(what: str, old: str | None, new: str | None) -> str:
 
 def _facts(history: History, touched: list[str], prefixes: list[str], contests: list[int]) -> Facts:
     facts: Facts = {}
-    sheets = [topic for topic in touched if topic.startswith(topics.CHARACTERS)]
-    for who in characters(history.read(*sheets).live).values():
+    cast = [int(it.partition(":")[2]) for it in touched if it.startswith(topics.CHARACTERS)]
+    for who in state.sheets(history, cast).values():
         facts[who.name, "is"] = "here"
         facts |= {(who.name, str(line)): trait_text(it) for line, it in who.traits.items()}
         facts |= {(who.name, it.name): condition_text(it) for it in who.worst_conditions().values()}
@@ -109,7 +116,7 @@ def _facts(history: History, touched: list[str], prefixes: list[str], contests: 
         facts[retry.character, f"“{retry.task}”"] = (
             "may retry" if retry.eligible else "locked out of"
         )
-    table = standings(rolls(history.about(contests).live).values())
+    table = standings(rolls(history.about(contests).live).values() if contests else ())
     for who in state.sheets(history, table).values():
         said = (_RECORD[outcome] for outcome in table[who.id].elements())
         facts[who.name, "standings"] = ", ".join(said)

@@ -69,9 +69,10 @@ class Telling:
     def _participant(self, attempt: Attempt) -> Participant:
         who = attempt.character
         result = next((it for it in self.verdict.results if it.character == who), None)
-        told = Participant(
+        person = Participant(
             id=self.roll.n,
-            character=self.page.name(who) if who else None,
+            character=self.page.name_now(who) if who else None,
+            name=self.page.name(who),
             text="",
             test=self._test(attempt),
             status="waiting",
@@ -83,25 +84,32 @@ class Telling:
             target=self.verdict.target,
         )
         if result is None and attempt.nonce_entry:
-            told.awaited_dice = attempt.dice
-            told.working = f"waiting for {sums.awaited(attempt)}{self._against()}"
+            person.awaited_dice = attempt.dice
+            person.working = f"waiting for {sums.awaited(attempt)}{self._against()}"
         elif result is None:
-            told.working = self._stands(attempt, Result(who))
+            person.working = self._stands(attempt, Result(who))
         else:
             tied = self.call.opposed or self.verdict.status == "tied"
-            told.status = "tied" if tied and result.outcome is None else "decided"
-            told.faces = tuple(ShownFace(*astuple(face)) for face in result.faces)
-            told.natural, told.total = result.natural, result.total
-            told.outcome, told.critical = result.outcome, result.critical
-            told.called_out = result.called_out
-            told.effect, told.origin = self.system.effect(attempt, result), _origin(result)
+            person.status = "tied" if tied and result.outcome is None else "decided"
+            person.faces = tuple(ShownFace(*astuple(face)) for face in result.faces)
+            person.natural, person.total = result.natural, result.total
+            person.outcome, person.critical = result.outcome, result.critical
+            person.called_out = result.called_out
+            person.rolled_total, person.rolled_outcome = result.total, result.outcome
+            person.effect, person.origin = self.system.effect(attempt, result), _origin(result)
             words = (it.word for it in self.version.dice(who) if isinstance(it, DiceFell))
-            told.word, told.working = next(filter(None, words), None), self._sum(attempt, result)
-            told.verdict = list(self._verdict(attempt, result, told.status == "tied"))
+            person.word, person.working = (
+                next(filter(None, words), None),
+                self._sum(attempt, result),
+            )
+            person.verdict = list(self._verdict(attempt, result, person.status == "tied"))
         task, marks = (self._task(), self._marks()) if self.alone else ([], [])
-        parts = [self.page.name(who), told.test, *task, told.working, *told.verdict, told.origin]
-        told.text, told.verdict = plain(DOT.join(filter(None, parts + marks))), told.verdict + marks
-        return told
+        parts = [person.name, person.test, *task, person.working, *person.verdict, person.origin]
+        person.text, person.verdict = (
+            plain(DOT.join(filter(None, parts + marks))),
+            person.verdict + marks,
+        )
+        return person
 
     def _verdict(self, attempt: Attempt, result: Result, tied: bool) -> Iterator[str]:
         call = self.call

@@ -117,4 +117,4 @@ def _chances(page: Page, n: int) -> dict[str, float]:
         return {}
     call = roll.call()
     odds = rules.system(call.rules).odds(call)
-    return {page.name(who): float(chance) for who, chance in odds.items() if who}
+    return {page.name_now(who): float(chance) for who, chance in odds.items() if who}

@@ -110,12 +110,13 @@ def chances(call: Called) -> dict[int, Fraction]:
             for attempt in call.attempts
         }
     actor, defender = call.attempts
-    wins = Fraction()
-    for bonus, of_bonus in odds.spread(0, bonus_dice(defender), natural=0).items():
-        for total, chance in _totals(actor).items():
-            if total >= contest_target(call) + bonus:
-                stops = odds.at_least(odds.spread(0, ()), total + 1 - flat(defender) - bonus)
-                wins += of_bonus * chance * (1 - stops * defender.may_defend)
+    wins, target = Fraction(), contest_target(call)
+    # The defender's bonus dice count for the target and the defence alike.
+    dice = (*bonus_dice(actor), *(-sides for sides in bonus_dice(defender)))
+    for lead, chance in odds.shifted(odds.spread(0, dice), flat(actor)).items():
+        if lead >= target:
+            stops = Fraction(min(20, max(0, 20 - lead + flat(defender))), 20)
+            wins += chance * (1 - stops) if defender.may_defend else chance
     if forced(actor) or forced(defender):
         wins = Fraction(not forced(actor))
     return {actor.character: wins, defender.character: 1 - wins}

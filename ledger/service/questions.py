@@ -76,7 +76,8 @@ class Questions:
         return seated
 
     def _history(self) -> History:
-        return History(self._store, self._upto or self._store.head()[0], self._actor.view)
+        history = self._store.history(self._actor.view)
+        return history.at(self._upto) if self._upto else history
 
     @property
     def name(self) -> str:

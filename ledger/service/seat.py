@@ -36,10 +36,6 @@ class Me:
     waiting: list[Waiting]
 
 
-def public(store: Store) -> History:
-    return History(store, store.head()[0], "player")
-
-
 @dataclass(frozen=True)
 class Seat:
     store: Store

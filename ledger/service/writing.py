@@ -9,12 +9,11 @@ from ledger.commands.draft import Draft
 from ledger.errors import Field, Forbidden, Refused, StoreFailed
 from ledger.events import SessionEnded
 from ledger.inputs import Command, validated
-from ledger.proof.chain import row_of
 from ledger.reading import state
 from ledger.reading.history import History
 from ledger.reports import log
 from ledger.reports.items import Item, RollItem
-from ledger.reports.page import forwards
+from ledger.reports.page import forwards, fresh
 from ledger.service.actors import Actor, permitted
 from ledger.store.rows import Store
 from ledger.store.tables import entries
@@ -25,7 +24,7 @@ T = TypeVar("T")
 def give(store: Store, actor: Actor, command: Command) -> Item:
     command = validated(command)
     draft, lead = commit(store, actor, lambda it: decide(permitted(actor, command, it.history), it))
-    return _result(History(store, draft.next - 1, actor.view), draft, lead)
+    return _result(draft.after if actor.view == "gm" else draft.after.public(), draft, lead)
 
 
 def commit(store: Store, actor: Actor, deciding: Callable[[Draft], T]) -> tuple[Draft, T]:
@@ -35,7 +34,7 @@ def commit(store: Store, actor: Actor, deciding: Callable[[Draft], T]) -> tuple[
         except Refused as refusal:
             if actor.view == "gm" or isinstance(refusal, StoreFailed | Forbidden):
                 raise
-            raise _for_players(History(store, store.head()[0], "player"), deciding) from None
+            raise _for_players(store.history("player"), deciding) from None
     actor.gave.update(entry.n for entry in draft.entries[:1])
     return draft, decided
 
@@ -51,8 +50,7 @@ def _for_players(history: History, deciding: Callable[[Draft], object]) -> Refus
 
 def append(store: Store, by: str, deciding: Callable[[Draft], T]) -> tuple[Draft, T]:
     """Inside a transaction that holds the write lock."""
-    head, digest = store.end()
-    history = History(store, head)
+    history = store.history()
     if history.incomplete:
         raise StoreFailed(
             "This ledger lacks some of the GM's sealed entries, so it is read-only.",
@@ -60,25 +58,23 @@ def append(store: Store, by: str, deciding: Callable[[Draft], T]) -> tuple[Draft
             view=Field("view", "gm"),
         )
     draft = Draft(history, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), by)
-    decided, rows = deciding(draft), []
-    for entry in draft.entries:
-        rows.append(row_of(entry, digest))
-        digest = rows[-1][2]
-    store.append(rows, draft.entries)
+    decided = deciding(draft)
+    draft.after = store.extend(history, draft.entries)
     return draft, decided
 
 
 def _result(history: History, draft: Draft, n: int) -> Item:
     """`n` is the entry that stands for the command."""
-    if history.view == "player" and n not in history.about([n]).entries:
+    page = fresh(history, draft.entries)
+    if history.view == "player" and n not in (page or history.about([n])).entries:
         return Item(id=n, at=draft.at, kind="sealed", text="Sealed", by=draft.by, secret=True)
-    item = log.one(history, n)
+    item = log.item(page, page.entries[n]) if page else log.one(history, n)
     if not isinstance(item, RollItem) and len(draft.entries) > 1:
-        pages = forwards(history, draft.entries[0].n)
-        item.others = [log.item(page, it) for page in pages for it in page.heads if it.n != n]
+        pages = [page] if page else forwards(history, draft.entries[0].n)
+        item.others = [log.item(each, it) for each in pages for it in each.heads if it.n != n]
     # A warning is drawn from the GM's view.
     item.warnings = list(dict.fromkeys(draft.warnings)) if history.view == "gm" else []
     waits = isinstance(item, RollItem) and item.status == "waiting"
-    if waits or isinstance(draft.entries[-1].event, SessionEnded):
+    if waits or any(isinstance(entry.event, SessionEnded) for entry in draft.entries):
         item.receipt = state.receipt(history)
     return item

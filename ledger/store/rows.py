@@ -4,13 +4,15 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
-from sqlalchemy import Integer, LargeBinary, Select, bindparam, cast, delete, select, tuple_
+from sqlalchemy import Integer, LargeBinary, Select, bindparam, cast, delete, select, text, tuple_
 
 from ledger.events import Entry
 from ledger.proof import chain
 from ledger.proof.chain import GENESIS, Row
 from ledger.reading import topics as subjects
-from ledger.reading.history import pages, readable
+from ledger.reading.history import History, pages, readable
+from ledger.reading.memory import Memory
+from ledger.requests import View
 from ledger.store.database import Database
 from ledger.store.tables import entries, openings, topics
 
@@ -52,6 +54,8 @@ _NUMBERED = _LINKED.where(_n.in_(bindparam("numbers", expanding=True)))
 _TOPICS = select(topics.c.topic).where(_prefixed).distinct()
 _HEAD = select(_n, cast(entries.c.hash, LargeBinary)).order_by(_n.desc()).limit(1)
 
+_DATA_VERSION = text("PRAGMA data_version")
+
 
 def batches(items: Iterable[T], size: int = _BATCH) -> Iterator[list[T]]:
     remaining = iter(items)
@@ -67,6 +71,30 @@ class Store:
 
     def __init__(self, database: Database, checks: bool = True) -> None:
         self.database, self._checks = database, checks
+        self._kept: tuple[object, Memory] = None, Memory()
+
+    def history(self, view: View = "gm") -> History:
+        """The ledger as it stands, with what is remembered of it if nobody else has written."""
+        head = self.head()
+        moment, (then, memory) = (head, self._outside_writes()), self._kept
+        if moment != then:
+            self._kept = moment, (memory := Memory())
+        return History(self, head[0], view, memory)
+
+    def _outside_writes(self) -> object:
+        """SQLite can tell even of a change that adds no entry."""
+        return self.database.query(_DATA_VERSION) if self.database.path else None
+
+    def extend(self, history: History, added: Sequence[Entry]) -> History:
+        """Append one command, inside a transaction that holds the write lock."""
+        head, rows = self.end(), []
+        for entry in added:
+            rows.append(chain.row_of(entry, head[1]))
+            head = entry.n, rows[-1][2]
+        after = history.after(added, self.append(rows, added))
+        # Were the commit to fail, the head would not be this one.
+        self._kept = (head, self._outside_writes()), after.memory
+        return after
 
     def unchecked(self) -> "Store":
         """For work that names the damage itself, or must go on in spite of it."""
@@ -115,12 +143,13 @@ class Store:
     def topics_under(self, prefix: str) -> list[str]:
         return [topic for (topic,) in self.database.query(_TOPICS, _range(prefix))]
 
-    def append(self, rows: Sequence[Row], decoded: Collection[Entry]) -> None:
-        """Inside a transaction."""
+    def append(self, rows: Sequence[Row], decoded: Collection[Entry]) -> list[tuple[str, int]]:
+        """Inside a transaction. Returns the index's new rows."""
         self.database.insert(entries, [row[:3] for row in rows])
         opened = [(row[0], row[3], row[4]) for row in rows if row[4] is not None]
         self.database.insert(openings, opened)
-        self.database.insert(topics, self.index_of(decoded))
+        self.database.insert(topics, index := self.index_of(decoded))
+        return index
 
     def index_of(self, decoded: Collection[Entry]) -> list[tuple[str, int]]:
         return subjects.index(decoded, lambda numbers: readable(self.unchecked().numbered(numbers)))

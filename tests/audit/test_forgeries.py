@@ -185,3 +185,23 @@ def test_a_kept_word_is_compared_as_it_is_recorded(a5e, word, status):
     kept = {"receipt": call["receipt"], "roll": call["id"], "nonce_entry": call["id"] - 1}
     Path("kept.json").write_text(json.dumps({"receipts": [], "words": [kept | {"word": word}]}))
     assert a5e.run("verify --receipt-file kept.json")[0] == status
+
+
+@pytest.mark.parametrize(
+    ("event", "found"),
+    [
+        ({"type": "overruling", "call": 2, "why": "so"}, "which is not a roll"),
+        (
+            {"type": "settlement", "dispute": 2, "target": 6, "decision": "upheld", "why": "so"},
+            "not a dispute",
+        ),
+    ],
+)
+def test_a_correction_of_the_wrong_kind_of_entry_is_caught(forged, event, found):
+    forged.add(event)
+    assert found in forged.rechain().problems()
+
+
+def test_contesting_what_is_no_roll_is_caught(forged):
+    forged.edit(CALL, lambda call: call.update(against=2, rival=3, opposed=True))
+    assert "which is not a roll that counts" in forged.rechain().problems()

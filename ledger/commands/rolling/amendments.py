@@ -36,6 +36,8 @@ def amend(command: inputs.Amend, draft: Draft) -> int:
     then, old = draft.history.at(roll.n - 1), roll.call()
     ids = [attempt.character for attempt in old.attempts]
     sheets, now = state.sheets(then, ids), state.sheets(draft.history, ids)
+    if len(now) < len(ids):
+        raise Refused(f"Someone who made #{roll.n} has been voided. Use `void {roll.n}`.")
     for character in now.values():
         sheets[character.id].name = character.name
     book = Rulebook(state.rulebook(then).setup, rules.system(old.rules))
@@ -74,14 +76,14 @@ def amend(command: inputs.Amend, draft: Draft) -> int:
         [t for terms in ruling.terms.values() for t in terms] if ruling and still_sealed else []
     )
     had = [t for a in old.attempts for t in a.terms]
-    secrets = recording.secret_sources(then, cast)
+    from_secret = recording.secrecy(then, cast)
 
     def is_secret(term: Term) -> bool:
         if roll.secret or term in had:
             return term in sealed
         # A die that came before a sealed one would be handed that one's face.
         behind = term.kind == "dice" and any(earlier.kind == "dice" for earlier in sealed)
-        return behind or not secrets.isdisjoint(term.sources)
+        return behind or from_secret(term)
 
     call = recording.secrets_last(call, is_secret)
     rerolls = dict.fromkeys(whose[:1] if change.reroll else (), change.keep)

@@ -61,6 +61,8 @@ def _answerer(draft: Draft, roll: Roll, typed: str | None) -> Character:
     if not roll.waiting():
         raise Refused(f"Roll #{roll.n} is not waiting for dice. To change it, use `amend`.")
     waiting = list(state.sheets(draft.history, roll.waiting()).values())
+    if not waiting:
+        raise Refused(f"Whoever #{roll.n} is waiting for has been voided. Use `void {roll.n}`.")
     awaited = f"#{roll.n} is waiting for {listed(who.name for who in waiting)}."
     if typed is not None:
         return names.only(names.among(typed, waiting, awaited, "waiting roll for"), typed)

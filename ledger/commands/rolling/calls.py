@@ -21,11 +21,11 @@ from ledger.rules.judgement import judge
 def make(command: inputs.Call, draft: Draft) -> int:
     planned, options = plan(draft, command), command.options
     scene = planned.scene
-    sealed = recording.secret_sources(draft.history, scene.cast)
+    from_secret = recording.secrecy(draft.history, scene.cast)
 
     def is_secret(term: Term) -> bool:
         marked = options.hide_ruling and term.kind in MARKS
-        return not options.secret and (marked or not sealed.isdisjoint(term.sources))
+        return not options.secret and (marked or from_secret(term))
 
     call = with_dice(planned, recording.secrets_last(planned.call, is_secret))
     hands = {who.id: Hand(throw=planned.throws.get(who.id), draw=drawn) for who in scene.cast}
@@ -44,7 +44,7 @@ def make(command: inputs.Call, draft: Draft) -> int:
     if not options.secret:
         introduce(draft, scene.cast)
         public, ruling = recording.split(
-            call, is_secret, planned.hide_target, call.against in sealed
+            call, is_secret, planned.hide_target, call.against in draft.history.secrets
         )
         for whole, shown in zip(call.attempts, public.attempts, strict=True):
             if whole.dice and whole.dice != scene.book.system.dice(public, shown):
@@ -52,6 +52,7 @@ def make(command: inputs.Call, draft: Draft) -> int:
     public = recording.commit_to(draft, public, ruling, verdict)
     n = draft.add(public, secret=options.secret, note=options.note)
     recording.record(draft, n, hands, verdict, bool(ruling), options.secret)
+    recording.spend_in_secret(draft, call, public, n)
     return n
 
 

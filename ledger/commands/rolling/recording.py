@@ -7,17 +7,29 @@ from msgspec.structs import replace
 
 from ledger.commands.draft import Draft
 from ledger.errors import Refused
-from ledger.events import NOBODY, Called, NonceDrawn, Resolved, RulingFixed, Term
+from ledger.events import NOBODY, Called, Ended, NonceDrawn, Resolved, RulingFixed, Term
 from ledger.projections.characters import Character
 from ledger.reading.history import History
 from ledger.rules.judgement import without_totals
-from ledger.rules.system import Hands
+from ledger.rules.system import Hands, has
 from ledger.words import counted, listed
 
 
-def secret_sources(history: History, cast: Iterable[Character]) -> set[int]:
-    """What a sealed sheet adds up to stays sealed, even where one line of it was revealed."""
-    return history.secrets.union(*(who.sources.values() for who in cast if who.secret))
+def secrecy(history: History, cast: Iterable[Character]) -> Callable[[Term], bool]:
+    """Whether a term comes from a secret.
+
+    All of a secret sheet is, even a line that was revealed.
+    """
+    sheets = {n for who in cast if who.secret for n in who.sources.values()}
+    return lambda term: any(n in sheets or n in history.secrets for n in term.sources)
+
+
+def spend_in_secret(draft: Draft, call: Called, public: Called, n: int) -> None:
+    """Inspiration that the public call must not name is ended by an entry of its own."""
+    for whole, shown in zip(call.attempts, public.attempts, strict=True):
+        for term in whole.terms if whole.inspired_by != shown.inspired_by else ():
+            if term.kind == "inspiration":
+                draft.add(Ended(term.sources[0], whole.inspired_by, n), secret=True)
 
 
 def secrets_last(call: Called, is_secret: Callable[[Term], bool]) -> Called:
@@ -35,9 +47,10 @@ def split(
     if not (sealed or hide_target or hide_rival):
         return call, None
     ruling = RulingFixed(0, sealed, call.target)
-    attempts = (
+    attempts = [
         replace(a, terms=tuple(t for t in a.terms if not is_secret(t))) for a in call.attempts
-    )
+    ]
+    attempts = [a if has(a, "inspiration") else replace(a, inspired_by=NOBODY) for a in attempts]
     public = replace(call, attempts=tuple(attempts), target=None)
     if hide_rival:
         ruling = replace(ruling, against=call.against, rival=call.rival)

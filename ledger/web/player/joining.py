@@ -7,7 +7,7 @@ from fastapi.responses import StreamingResponse
 
 from ledger.errors import Unseen
 from ledger.reading import state
-from ledger.service.seat import Seat, public
+from ledger.service.seat import Seat
 from ledger.store import invites
 from ledger.web.feed import MAX_STREAMS, Feed, Render
 
@@ -17,7 +17,7 @@ EntryId = Annotated[int, Path(ge=1, le=2**53)]
 def _seat(request: Request, token: str) -> Seat:
     store, token_hash = request.app.state.store, invites.digest(token)
     holder = invites.holders(store.database).get(token_hash)
-    history = public(store)
+    history = store.history("player")
     who = state.sheets(history, [holder]).get(holder) if holder else None
     if who is None:
         raise Unseen("No such link.")

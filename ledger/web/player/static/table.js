@@ -154,7 +154,7 @@ addEventListener("click", async ({ target }) => {
   if (target.name === "decline") send(form, "answer", () => ({ decline: true }));
   if (target.id === "trouble") target.hidden = true;
   if (target.id === "receipts") {
-    target.href = URL.createObjectURL(new Blob([JSON.stringify(kept(), null, 1)]));
+    target.href = URL.createObjectURL(new Blob([JSON.stringify({ character, ...kept() }, null, 1)]));
   }
   if (target.id === "earlier") {
     for (const html of await ask(`/earlier?before=${$("log").lastElementChild.id.slice(1)}`)) show(html, false);

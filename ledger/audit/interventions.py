@@ -1,0 +1,116 @@
+"""Whatever came between a call and the result that now stands. None of it is a problem."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ledger.events import Amended, Called, DiceFell, Entry, Overruled
+from ledger.projections.rolls import Roll, Version, rolls
+from ledger.reading.history import PAGE, History
+from ledger.reports.happenings import mention
+from ledger.reports.page import Page, page
+from ledger.words import counted, plain
+
+NAMED = 10
+"""How many the text names. The rest are counted, so that it stays short."""
+
+Sort = Literal[
+    "amended", "rerolled", "overruled", "voided", "waiting", "other-dice", "no-word-kept"
+]
+
+
+@dataclass(frozen=True)
+class Intervention:
+    entry: int
+    kind: Sort
+    text: str
+
+
+@dataclass
+class Noticed:
+    """The rolls that are worth a second look, gathered as the audit goes."""
+
+    called: set[int] = field(default_factory=set)
+    changed: set[int] = field(default_factory=set)
+
+
+def interventions(
+    history: History, numbers: Collection[int], kept: Mapping[int, Collection[int]]
+) -> Iterator[Intervention]:
+    """`kept` has, for a character whose player gave their file, the nonces that they answered."""
+    wanted = sorted(numbers)
+    for start in range(0, len(wanted), PAGE):
+        some = wanted[start : start + PAGE]
+        told = page(history, history.about(some), 0, 0)
+        for roll in (told.rolls[n] for n in some if n in told.rolls):
+            for kind, text in _of(told.at(roll.n), roll, kept):
+                yield Intervention(
+                    roll.n, kind, plain(f"{mention(told.at(roll.n), roll.n)} {text}")
+                )
+
+
+def _of(told: Page, roll: Roll, kept: Mapping[int, Collection[int]]) -> Iterator[tuple[Sort, str]]:
+    if void := told.voids.get(roll.n):
+        yield "voided", f"was voided by #{void.n}: {getattr(void.event, 'why', '')}"
+        return
+    for index, version in enumerate(roll.versions):
+        if isinstance(event := version.event, Amended):
+            before, after = roll.call(index - 1), roll.call(index)
+            if not event.rerolls or _judged_by(before) != _judged_by(after):
+                yield "amended", f"was amended after the dice, by #{version.n}"
+            if event.rerolls:
+                yield "rerolled", f"was rerolled by #{version.n}"
+        yield from _answers(told, version, kept)
+    for entry in _voided_throws(told, roll):
+        yield "voided", f"had further dice at #{entry.n}, voided by #{told.voids[entry.n].n}"
+    for entry in roll.overrulings:
+        assert isinstance(entry.event, Overruled)
+        yield "overruled", f"was overruled by #{entry.n}: {entry.event.why}"
+    if roll.status == "waiting":
+        yield "waiting", "is still waiting for dice"
+
+
+def _judged_by(call: Called) -> object:
+    return call.target, call.task, call.setback, [(it.ability, it.terms) for it in call.attempts]
+
+
+def _answers(
+    told: Page, version: Version, kept: Mapping[int, Collection[int]]
+) -> Iterator[tuple[Sort, str]]:
+    for attempt in (it for it in version.event.attempts if it.nonce_entry):
+        name, words = told.name(attempt.character), kept.get(attempt.character)
+        for event in version.dice(attempt.character):
+            if not isinstance(event, DiceFell):
+                yield "other-dice", f"called for {name}'s joint dice, and was declined"
+            elif event.origin != "joint" and not event.extra:
+                yield "other-dice", f"called for {name}'s joint dice, and got {event.origin} ones"
+            elif event.word and words is not None and attempt.nonce_entry not in words:
+                yield "no-word-kept", f"has a word for {name} that their device never chose"
+
+
+def _voided_throws(told: Page, roll: Roll) -> list[Entry]:
+    """Voided amendments that had, or called for, dice of their own."""
+    later = told.follow_ups.get(roll.n, [])
+    whole = rolls([told.entries[roll.n], *later])[roll.n]
+    return [
+        told.entries[version.n]
+        for version in whole.versions[1:]
+        if version.n in told.voids
+        and any(it.nonce_entry or version.dice(it.character) for it in version.event.attempts)
+    ]
+
+
+def summary(found: Iterable[Intervention], called: Collection[int]) -> Iterator[str]:
+    """The called rolls come first, since they are the ones that prove something."""
+    listed = sorted(found, key=lambda it: it.entry in called)
+    changed = {it.entry for it in listed}
+    if called:
+        clean = len(called) - len(changed.intersection(called))
+        yield f"{clean:,} of {counted(len(called), 'called roll')} stand exactly as they fell."
+    if others := len(changed.difference(called)):
+        yield f"{counted(others, 'other roll')} had a correction."
+    yield from (f"  {it.text[:200]}" for it in sorted(listed[-NAMED:], key=lambda it: it.entry))
+    if rest := Counter(it.kind for it in listed[:-NAMED]):
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in rest.items())
+        yield f"  And {rest.total():,} more: {kinds}. The JSON lists them all."

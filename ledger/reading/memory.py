@@ -1,0 +1,48 @@
+"""Folds that are kept from one command to the next, so that a long topic is read only once."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ledger.events import Entry, Revealed, Sealed, Voided, corrected
+from ledger.requests import View
+
+Step = Callable[[list[Entry], Any], Any]
+"""From further entries and the state before them, a new state. The old one is left as it is."""
+
+
+class Kept(NamedTuple):
+    state: Any
+    step: Step | None
+
+
+@dataclass(frozen=True)
+class Memory:
+    """It holds for one moment of one ledger. Readers of that moment may share it."""
+
+    folds: dict[tuple[str, View], Kept] = field(default_factory=dict)
+    secrets: set[int] = field(default_factory=set)
+    """Those of the entries read so far that the players cannot see."""
+
+    def after(self, entries: Sequence[Entry], index: Iterable[tuple[str, int]]) -> "Memory":
+        """A void sends its topics back to be read again, and a reveal sends all of them."""
+        if any(isinstance(entry.event, Revealed) for entry in entries):
+            return Memory()
+        self.secrets.update(entry.n for entry in entries if entry.secret)
+        folds, fresh = dict(self.folds), dict[str, list[Entry]]()
+        for topic, n in index:
+            if (topic, "gm") in folds or (topic, "player") in folds:
+                fresh.setdefault(topic, []).append(entries[n - entries[0].n])
+        for topic, added in fresh.items():
+            views: dict[View, list[Entry]] = {
+                "gm": added, "player": [entry for entry in added if not entry.sealed]
+            }  # fmt: skip
+            for view, visible in views.items():
+                kept = folds.pop((topic, view), None)
+                if kept and kept.step and all(map(self._only_adds, added)):
+                    folds[topic, view] = Kept(kept.step(visible, kept.state), kept.step)
+        return Memory(folds, self.secrets)
+
+    def _only_adds(self, entry: Entry) -> bool:
+        forged = entry.sealed and not self.secrets.issuperset(corrected(entry.event))
+        return not forged and not isinstance(entry.event, Voided | Sealed)

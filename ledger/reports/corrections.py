@@ -1,0 +1,46 @@
+"""What was changed about a roll after its dice were seen."""
+
+from msgspec.structs import replace
+
+from ledger.events import Amended, Overruled, Resolved
+from ledger.projections.rolls import Roll
+from ledger.reports.items import Correction
+from ledger.reports.page import Page
+from ledger.rules.judgement import with_totals
+from ledger.words import plain, when
+
+
+def as_rolled(roll: Roll) -> Roll:
+    first = roll.versions[0]
+    return replace(roll, versions=(first,), verdict=first.resolution, overrulings=())
+
+
+def corrections(page: Page, roll: Roll) -> list[Correction]:
+    found = []
+    for index, version in enumerate(roll.versions[1:]):
+        event = version.event
+        assert isinstance(event, Amended)
+        was = _summary(page, with_totals(roll, index))
+        text = f"{'Rerolled' if event.rerolls else 'Amended'} by #{version.n}, from {was}"
+        found.append(
+            Correction(version.n, "amendment", plain(text + when(event.note, f": {event.note}")))
+        )
+    judged = replace(roll, verdict=roll.versions[-1].resolution)
+    for entry in roll.overrulings:
+        assert isinstance(entry.event, Overruled)
+        was = _summary(page, with_totals(judged))
+        text = f"Overruled by #{entry.n}, from {was}: {entry.event.why}"
+        found.append(Correction(entry.n, "overruling", plain(text)))
+    return found
+
+
+def _summary(page: Page, verdict: Resolved | None) -> str:
+    if verdict is None:
+        return "no result"
+    said = []
+    for result in verdict.results:
+        who = when(len(verdict.results) > 1, page.name(result.character))
+        total = when(result.total is not None, str(result.total))
+        outcome = when(result.outcome, f"({result.outcome})" if total else str(result.outcome))
+        said.append(" ".join(filter(None, [who, total, outcome])) or "no outcome")
+    return ", ".join(said) + when(verdict.target is not None, f" against {verdict.target}")
