@@ -100,8 +100,9 @@ def sheet(book: Rulebook, who: Character) -> CharacterSheet:
 
 
 def sheets(history: History) -> list[CharacterSheet]:
-    book, cast = state.rulebook(history), state.sheets(history, state.roster(history))
-    return [sheet(book, who) for who in sorted(cast.values(), key=lambda who: who.npc)]
+    book, roster = state.rulebook(history), state.roster(history)
+    cast = state.sheets(history, roster)
+    return [sheet(book, cast[who]) for who in sorted(roster, key=lambda who: cast[who].npc)]
 
 
 def _names(history: History, cast: Iterable[int]) -> dict[int, str]:
