@@ -55,9 +55,9 @@ def add_sheet(draft: Draft, found: FoundSheet, note: str) -> ImportedSheet:
         characters.check_free(draft, name)
         whole = characters.with_defaults(lines, book)
         left_out += [
-            f"no {it} in the file, so it is 10"
-            for kind, it in whole.keys() - lines
-            if kind == "score"
+            f"no {it.name or it.kind} in the file, so it is {it.value}"
+            for line, it in whole.items()
+            if line not in lines
         ]
         event = CharacterAdded(name, tuple(whole.values()), found.npc)
         draft.add(event, secret=found.npc, note=note)

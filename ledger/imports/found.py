@@ -47,7 +47,10 @@ def text(value: object) -> str:
 
 def moment(when: datetime) -> str:
     """A time with no zone is this machine's."""
-    return when.astimezone(UTC).replace(microsecond=0, tzinfo=None).isoformat() + "Z"
+    when = when.astimezone(UTC)
+    if not datetime.min.year < when.year < datetime.max.year:
+        raise OverflowError("not every zone can show it")
+    return when.replace(microsecond=0, tzinfo=None).isoformat() + "Z"
 
 
 def from_epoch(count: object) -> str:

@@ -180,6 +180,10 @@ def test_msgdata_is_read_instead_of_the_page_and_is_the_same_rolls(a5e):
         ("", "empty"),
         ('[{"_id": "a"', "not whole JSON"),
         ('{"name": "Pip", "system": {}}', "character import"),
+        ('{"_id": "a", "name": "Journal", "content": "Dear diary"}', "no Foundry chat"),
+        ('{"messages": [{"id": 1, "timestamp": 2, "content": "hi"}]}', "no Foundry chat"),
+        ('[{"rolls": [3, 4]}]', "no Foundry chat"),
+        ("[]", "no Foundry chat"),
         ("<html>Log in</html>", "no Roll20 messages"),
         ("SQLite format 3\0", "not text"),
         ("PK\x03\x04", "not a workbook"),
@@ -190,6 +194,19 @@ def test_msgdata_is_read_instead_of_the_page_and_is_the_same_rolls(a5e):
 def test_a_file_that_is_none_of_the_formats_is_refused_with_the_cause(a5e, text, cause):
     save(text)
     assert cause in a5e.refuses("import chat")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [{"_id": "a", "timestamp": MARCH, "content": "Hello"}],
+        [{"_id": "a", "speaker": {"alias": "Tor"}}],
+        [{"_id": "a", "timestamp": MARCH, "content": "Hello"}, {"_id": "a", "$$deleted": True}],
+    ],
+)
+def test_a_foundry_log_with_no_rolls_imports_none(a5e, lines):
+    save(*lines)
+    assert holds(a5e("import chat"), format="Foundry", rolls=0, skipped=0)
 
 
 def test_a_file_past_200_mb_is_refused_unread(a5e):

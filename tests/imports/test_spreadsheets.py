@@ -1,6 +1,8 @@
 import json
+import re
 from datetime import datetime
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
 import pytest
@@ -84,9 +86,45 @@ def test_columns_that_cannot_be_guessed_can_be_named(a5e):
     assert holds(imported(a5e)[0], total=9, rolled_at=None, characters=["Tor"])
 
 
-def test_a_quotation_that_is_not_closed_cannot_swallow_rows(a5e):
-    write('Who,Total,Notes\nTor,9,"oops\nTor,10,\nTor,11,\n')
-    assert "row 2" in a5e.refuses("import file")
+@pytest.mark.parametrize("command", ["import", "character import"])
+@pytest.mark.parametrize(
+    "rest", ["\nTor,10,\nTor,11,\n", "\nTor,10,\nTor,11,", '\nTor,10,\nTor,11,"fine"\n', ""]
+)
+def test_a_quotation_that_is_not_closed_cannot_swallow_rows(a5e, command, rest):
+    write(f'Name,Total,Level\nTor,9,"oops{rest}')
+    assert "row 2" in a5e.refuses(f"{command} file")
+
+
+def test_quotes_that_lose_nothing_are_read(a5e):
+    write('Who;Total;Notes\n"Big" Tor;9;\nTor;10;"two\nlines,"\n')
+    assert holds(a5e("import file"), rolls=2, skipped=0)
+    assert [it["characters"] for it in imported(a5e)] == [["Big Tor"], ["Tor"]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "limit"),
+    [
+        ('<row r="999999999"><c r="A999999999"><v>1</v></c></row>', "1,048,576 rows"),
+        ('<row><c r="XFD1"/></row>' * 3000, "5,000,000 cells"),
+        (f"<row>{'<c/>' * 10**6}</row>", "100 times its size"),
+    ],
+    ids=["far row", "far columns", "packed"],
+)
+def test_a_small_workbook_that_would_fill_the_memory_is_refused(a5e, rows, limit):
+    openpyxl.Workbook().save("empty")
+    with ZipFile("empty") as empty, ZipFile("file", "w", ZIP_DEFLATED) as book:
+        for name in empty.namelist():
+            filled = f"<sheetData>{rows}</sheetData>"
+            text = re.sub("<sheetData ?(/>|></sheetData>)", filled, empty.read(name).decode())
+            book.writestr(name, text)
+    assert limit in a5e.refuses("import file")
+
+
+def test_a_blank_level_is_reported(a5e):
+    write("Name,Level,CR,Dex\nPip,,,12\nWolf,,1,12\nMira,,,16\n")
+    pip, wolf, mira = (it["not_carried_over"] for it in a5e("character import file")["characters"])
+    assert "no level in the file, so it is 1" in pip
+    assert "level" not in str(wolf + mira) and a5e("character show Mira")["level"] == 5
 
 
 def test_our_own_export_comes_back_with_faces_times_and_secrecy(a5e, new_table):

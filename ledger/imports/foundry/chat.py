@@ -12,6 +12,7 @@ from ledger.imports.source import MALFORMED, Source, Unusable
 NAME = "Foundry"
 # These have faces such as 0 and -1, and count in the total only.
 _UNNUMBERED = ("FateDie", "Coin")
+_PARTS = ("content", "roll", "rolls")
 
 
 def recognises(source: Source) -> bool:
@@ -21,19 +22,21 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Found]:
     latest: dict[object, tuple[str, dict[str, Any]]] = {}
+    is_log = False
     for place, message in _messages(source):
         source.advance(1)
-        if not isinstance(message, dict):
-            source.skip(place, "it is not a chat message")
-        elif message.get("$$deleted"):
+        if at(message, "$$deleted"):
             _, earlier = latest.pop(str(message.get("_id")), ("", {}))
             if _rolls(earlier):
                 source.skip(place, "its roll was deleted in Foundry")
-        elif not message.keys().isdisjoint(("content", "roll", "rolls")):
+        elif _is_foundrys(message) or any(at(message, it) is not None for it in _PARTS):
+            is_log = is_log or _is_foundrys(message)
             # The file is a journal: a later line for an id replaces the earlier.
             message.pop("content", None)
             latest[str(message.get("_id") or place)] = place, message
-    if not latest and source.text.strip() != "[]":
+        elif not at(message, "$$indexCreated"):
+            source.skip(place, "it is not a chat message")
+    if not is_log:
         raise source.refusal(
             "holds no Foundry chat messages. For an actor use `character import`, and for an "
             "archive `restore`."
@@ -49,7 +52,17 @@ def read(source: Source) -> Iterator[Found]:
                 source.skip_malformed(place, error)
 
 
-def _messages(source: Source) -> Iterator[tuple[str, object]]:
+def _is_foundrys(it: Any) -> bool:
+    """Much other JSON has a `content`, or even `rolls`."""
+    return isinstance(it, dict) and (
+        isinstance(it.get("whisper"), list)
+        or ("_id" in it and ("timestamp" in it or "speaker" in it or bool(_rolls(it))))
+        or ("timestamp" in it and isinstance(it.get("speaker"), dict))
+        or any(mark in str(_rolls(it)) for mark in ("formula", "terms"))
+    )
+
+
+def _messages(source: Source) -> Iterator[tuple[str, Any]]:
     try:
         whole = json.loads(source.text)
     except ValueError as error:

@@ -8,12 +8,17 @@ import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
-from ledger.errors import Field
+from ledger.errors import Field, Refused
 from ledger.imports.source import MAX_BYTES, Source
 from ledger.words import key, listed, pick_word
 
+MAX_ROWS = 2**20
+"""As many as Excel has."""
+MAX_CELLS = 5_000_000
+MAX_PACKING = 100
 _TITLE_ROWS = 50
 _Lines = Iterator[tuple[str, list[str]]]
 
@@ -52,8 +57,9 @@ def read(
     rows: list[Row] = []
     others: dict[str, None] | None = None
     widest: list[str] = []
+    unreadable: list[Refused] = []
     for lines in tables:
-        for place, header in islice(lines, _TITLE_ROWS):
+        for place, header in _top(lines, unreadable):
             widest = max(widest, [cell for cell in header if cell], key=len)
             places = _places(header, wanted, named)
             if named.keys() <= places.keys() and enough(set(places)):
@@ -66,6 +72,8 @@ def read(
                 break
         if others is not None and not workbook:
             break
+    if others is None and unreadable:
+        raise unreadable[0]
     if others is None:
         seen = f"Its widest row starts: {', '.join(widest[:12])}." if widest else "It is empty."
         raise source.refusal(
@@ -76,6 +84,14 @@ def read(
             fields=listed(headings),
         )
     return Grid(rows, list(others))
+
+
+def _top(lines: _Lines, unreadable: list[Refused]) -> _Lines:
+    """Where the header may be. With the wrong separator, good quotes can look unclosed."""
+    try:
+        yield from islice(lines, _TITLE_ROWS)
+    except Refused as refusal:
+        unreadable.append(refusal)
 
 
 def _heading(text: str) -> str:
@@ -114,38 +130,53 @@ def _rows(
 
 
 def _lines(source: Source, delimiter: str) -> _Lines:
-    text = io.StringIO(source.text, newline="")
-    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True)
+    # With a line to spare at the end, any quotation that is left open runs over a line's end.
+    lines = [*io.StringIO(source.text, newline=""), "\n"]
+    parse = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
+    reader, start, n = parse(lines), 0, 1
     try:
-        for n, cells in enumerate(reader, 1):
-            # A quotation that is never closed would swallow the rows after it.
+        for cells in reader:
+            # Strict only where a stray quote would swallow rows: `"Big" Tor` does no harm.
+            if reader.line_num > start + 1:
+                next(parse(lines[start : reader.line_num], strict=True))
             if len(cells) > 1 and cells[-1].count(delimiter) > 1 and cells[-1].endswith("\n"):
-                raise csv.Error(f"a quotation in row {n} is not closed")
+                raise csv.Error("it holds whole rows")
             yield f"row {n}", [cell.strip() for cell in cells]
+            start, n = reader.line_num, n + 1
     except csv.Error as error:
         raise source.refusal(
-            f"cannot be read at line {reader.line_num}: {error}. Mend it."
+            f"has a quotation that is not closed, or a huge cell, in row {n} ({error}). Mend it."
         ) from None
 
 
 def _sheets(source: Source) -> Iterator[_Lines]:
     import openpyxl
 
-    data = io.BytesIO(source.data)
+    data, sheets, size = io.BytesIO(source.data), [], 0
     try:
-        if sum(it.file_size for it in zipfile.ZipFile(data).infolist()) > MAX_BYTES:
+        unpacked = sum(it.file_size for it in zipfile.ZipFile(data).infolist())
+        if unpacked > MAX_BYTES:
             raise OverflowError("it unpacks to more than 200 MB")
+        if unpacked > max(MAX_PACKING * len(source.data), 10**6):
+            raise OverflowError(f"it unpacks to more than {MAX_PACKING} times its size")
         with warnings.catch_warnings(action="ignore"):
-            sheets = []
             for sheet in openpyxl.load_workbook(data, read_only=True, data_only=True).worksheets:
                 sheet.reset_dimensions()
-                sheets.append((sheet.title, list(map(_cells, sheet.iter_rows(values_only=True)))))
+                rows = []
+                # openpyxl makes up every blank row and cell before a far one.
+                for n, values in enumerate(sheet.iter_rows(values_only=True), 1):
+                    if n > MAX_ROWS:
+                        raise OverflowError(f"{sheet.title} has more than {MAX_ROWS:,} rows")
+                    if (size := size + (len(values) or 1)) > MAX_CELLS:
+                        raise OverflowError(f"it has more than {MAX_CELLS:,} cells, blanks and all")
+                    if values.count(None) < len(values):
+                        rows.append((f"{sheet.title}, row {n}", _cells(values)))
+                sheets.append(rows)
     except Exception as error:  # openpyxl lets through whatever its parsers raise.
         raise source.refusal(
             f"is not a workbook that can be read ({error}). Save it as CSV."
         ) from None
-    for title, rows in sheets:
-        yield iter([(f"{title}, row {n}", cells) for n, cells in enumerate(rows, 1)])
+    yield from map(iter, sheets)
 
 
 def _cells(values: Iterable[object]) -> list[str]:
