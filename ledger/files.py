@@ -1,5 +1,7 @@
-"""Files that appear whole or not at all."""
+"""Reading text, and writing files that appear whole or not at all."""
 
+import codecs
+import io
 import os
 import tempfile
 from collections.abc import Iterator
@@ -15,6 +17,15 @@ def os_errors(doing: str, path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise Refused(f"Cannot {doing} {path}: {error.strerror or error}.") from None
+
+
+@contextmanager
+def text(path: Path) -> Iterator[io.TextIOWrapper]:
+    """UTF-8, or the UTF-16 that a redirect in PowerShell makes of it."""
+    with os_errors("read", path), path.open("rb") as file:
+        wide = file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        with io.TextIOWrapper(file, "utf-16" if wide else "utf-8-sig", "replace") as decoded:
+            yield decoded
 
 
 @contextmanager

@@ -1,8 +1,10 @@
 """Telling an entry that a newer version wrote from one that is wrong."""
 
+from datetime import datetime
+
 from ledger import rules
-from ledger.errors import Newer
-from ledger.events import Called, CampaignStarted, Entry, SettingsChanged
+from ledger.errors import Damaged, Newer
+from ledger.events import Called, CampaignStarted, Entry, RollImported, SettingsChanged
 from ledger.proof import chain
 from ledger.proof.chain import Row
 
@@ -22,3 +24,22 @@ def understood(row: Row) -> Entry:
             if not any(value in it.settings.get(name, ()) for it in rules.SYSTEMS.values()):
                 raise Newer(entry.n, f"it has the setting {name}={value}")
     return entry
+
+
+def dated(entry: Entry) -> Entry:
+    """Raises `Damaged` for a time that could not be shown."""
+    event = entry.event
+    if not is_moment(event.at):
+        raise Damaged(entry.n, "it does not say when it was written")
+    if type(event) is RollImported and not is_moment(event.rolled_at or event.at):
+        raise Damaged(entry.n, "the time of its roll cannot be read")
+    return entry
+
+
+def is_moment(text: str) -> bool:
+    """In the calendar's first and last years, a time may not exist in the reader's zone."""
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        return False
+    return moment.tzinfo is not None and datetime.min.year < moment.year < datetime.max.year

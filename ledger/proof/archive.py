@@ -6,8 +6,9 @@ from pathlib import Path
 import msgspec
 
 from ledger import files
+from ledger.errors import Refused
 from ledger.events import Number
-from ledger.proof.chain import Row
+from ledger.proof.chain import GENESIS, Row, link, opening_fault
 
 MAX_LINE = 32 * 2**20
 
@@ -36,13 +37,24 @@ def line(row: Row, opened: bool) -> bytes:
 
 def read(path: Path) -> Iterator[tuple[int, Row | str]]:
     """Each line's number, with its row or what is wrong with it."""
-    with files.os_errors("read", path), path.open(encoding="utf-8-sig", errors="replace") as file:
+    previous = GENESIS
+    with files.text(path) as file:
         for place, text in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
             if len(text) == MAX_LINE:
                 yield place, f"it is longer than {MAX_LINE // 2**20} MB"
                 return
-            if not text.isspace():
-                yield place, _row(text)
+            if text.isspace():
+                continue
+            row = _row(text)
+            if file.encoding == "utf-16" and not isinstance(row, str):
+                if not text.isascii() and (link(previous, row[1]) != row[2] or opening_fault(row)):
+                    raise Refused(
+                        f"Line {place} of {path} does not match its hash. The file is UTF-16, as "
+                        "from a redirect in PowerShell, which can change accented letters. "
+                        "Export it again, straight to a file."
+                    )
+                previous = row[2]
+            yield place, row
 
 
 def _row(text: str) -> Row | str:

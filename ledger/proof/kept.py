@@ -27,7 +27,7 @@ class Kept(msgspec.Struct):
 
 
 def read(path: Path) -> Kept:
-    with files.os_errors("read", path), path.open(encoding="utf-8-sig", errors="replace") as file:
+    with files.text(path) as file:
         text = file.read(MAX_BYTES)
     try:
         return msgspec.json.decode(text, type=Kept, strict=False)

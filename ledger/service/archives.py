@@ -6,7 +6,7 @@ from pathlib import Path
 from ledger.audit import Audit, audit
 from ledger.audit.claims import Claims
 from ledger.audit.findings import Findings
-from ledger.audit.versions import understood
+from ledger.audit.versions import dated, understood
 from ledger.errors import Damaged, Field, Refused
 from ledger.events import CampaignStarted
 from ledger.progress import Progress, counter
@@ -32,7 +32,7 @@ def restore(path: Path, location: str, progress: Progress | None) -> None:
     with new_store(location) as store:
         try:
             for batch in batches(chain.checked(rows()), PAGE):
-                decoded = list(map(understood, batch))
+                decoded = [dated(understood(row)) for row in batch]
                 if decoded[0].n == 1 and not isinstance(decoded[0].event, CampaignStarted):
                     raise Damaged(1, "it does not start a campaign")
                 store.append(batch, decoded)

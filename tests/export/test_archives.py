@@ -3,7 +3,9 @@ from pathlib import Path
 
 import pytest
 
+import ledger
 from tests import random_play
+from tests.audit.forgery import Forgery
 from tests.export import stranger
 
 
@@ -47,11 +49,36 @@ def test_the_players_archive_is_no_backup_and_restores_read_only(a5e, new_table)
     assert "already exists" in theirs.refuses("restore players.jsonl")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_an_archive_saved_again_by_an_editor_is_the_same_archive(a5e, new_table, encoding):
+    a5e("note Zoë")
     text = a5e.text("export -f jsonl --view gm")
     Path("saved.jsonl").write_bytes((text + "\n").replace("\n", "\r\n").encode(encoding))
     assert new_table()("restore saved.jsonl")["receipt"] == a5e("receipt")["receipt"]
+    kept = {"receipts": [a5e("receipt")["receipt"]], "words": []}
+    Path("kept.json").write_text(json.dumps(kept), encoding)
+    assert ledger.verify_archive("saved.jsonl", receipt_files=["kept.json"]).ok
+
+
+@pytest.mark.parametrize("note", ["note Zoë", "note Zoë --public"])
+def test_letters_that_powershell_changed_are_blamed_on_it(a5e, new_table, note):
+    a5e(note)
+    piped = a5e.text("export -f jsonl --view gm").encode().decode("cp437")
+    Path("saved.jsonl").write_text(piped, "utf-16")
+    copy = new_table()
+    assert copy.run("restore saved.jsonl")[0] == 1
+    assert "Line 5" in copy.said and "PowerShell" in copy.said
+
+
+@pytest.mark.parametrize("field", ["at", "rolled_at"])
+@pytest.mark.parametrize("time", ["soon", "2024-03-14", "0001-01-01T00:00:00+14:00"])
+def test_an_unbroken_chain_with_an_unreadable_time_is_not_restored(a5e, new_table, field, time):
+    Path("rolls.csv").write_text("Who,Total\nTor,9\n")
+    a5e("import rolls.csv")
+    forged, copy = Forgery(a5e), new_table()
+    forged.lines[4]["entry"] = json.dumps(forged.event(5) | {field: time})
+    assert copy.run(f"restore {forged.rechain().save()}")[0] == 1
+    assert "line 5" in copy.said and not Path(copy.db).exists()
 
 
 @pytest.mark.parametrize(
