@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import signal
 import sys
 from importlib import import_module
 
@@ -16,6 +17,10 @@ for module in SECTIONS:
 
 def run() -> None:
     gc.disable()
+    # Unwinding, unlike dying on the spot, takes unfinished files away. `nohup` is left in force.
+    for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(ending) == signal.SIG_DFL:
+            signal.signal(ending, lambda number, _: sys.exit(128 + number))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     desk = Desk(os.environ.get("CAMPAIGN_DB") or "campaign.db")

@@ -1,6 +1,7 @@
 """Running one command line, so that whatever goes wrong ends as a plain message."""
 
 import io
+import os
 import re
 from collections.abc import Sequence
 
@@ -17,12 +18,16 @@ _FLAGS = {
     "character": "--as", "characters": "--for", "columns": "--column", "helpers": "--helper",
     "mods": "--mod", "receipts": "--receipt", "roll_offs": "--roll-off",
 }  # fmt: skip
+_VARIABLES = ("CAMPAIGN_DB", "CAMPAIGN_GM", "CAMPAIGN_ADDRESS")
+# How Python hands over bytes that are not text.
+_NOT_TEXT = re.compile("[\ud800-\udfff]")
 _PASSWORD = re.compile(r"(postgres\S*?://?[^:/\s]*:(?=\S*@)|password=)(?:\S*(?=@)|[^&\s']*)")
 
 
 def execute(arguments: Sequence[str], desk: Desk) -> int:
     """Returns the exit status."""
     try:
+        _check_text(arguments)
         status = campaign.main(list(arguments), "campaign", obj=desk, standalone_mode=False)
     except click.ClickException as wrong:
         if isinstance(wrong, click.NoSuchOption) and wrong.option_name in ("--db", "--json"):
@@ -40,6 +45,14 @@ def execute(arguments: Sequence[str], desk: Desk) -> int:
     except OSError as error:
         return _fail(f"The output failed: {error.strerror}. See in `log` what was stored.", 1)
     return status if isinstance(status, int) else 0
+
+
+def _check_text(arguments: Sequence[str]) -> None:
+    """Before anything is done, since afterwards the result could not be printed."""
+    given = {f"'{it}'": it for it in arguments} | {it: os.getenv(it, "") for it in _VARIABLES}
+    for what, text in given.items():
+        if _NOT_TEXT.search(text):
+            raise Refused(f"{what} is not valid Unicode. Give it again, in UTF-8.")
 
 
 def flag(field: Field) -> str:
