@@ -9,34 +9,37 @@ from copy import copy
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Executable, NullPool, Table, create_engine, make_url
+from sqlalchemy import Connection, Executable, NullPool, Table, create_engine, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from ledger.errors import Refused, StoreFailed
 
 BUSY_SECONDS = 30
+VERSION = text("SELECT version_num FROM alembic_version")
 
 _NO_LEDGER = "is not a campaign ledger. Check its name; an archive is opened with `restore`."
 _FULL = "cannot grow, because the disk is full. Nothing was written. Free some space and try again."
 _BUSY = f"has been busy for {BUSY_SECONDS} seconds. Nothing was written. Try again."
 _READ_ONLY = (
     "is read-only, so nothing was written. Check its permissions; if it was moved or replaced "
-    "while open (a synced folder can do that), start the command again."
+    "just now (a synced folder can do that), give the command again."
 )
+_CORRUPT = "is cut short or corrupt. Keep it, and go on from a backup or an archive."
 # By SQLite's result codes and PostgreSQL's SQLSTATEs.
 _TROUBLES = {
     "SQLITE_NOTADB": _NO_LEDGER,
     "SQLITE_FULL": _FULL,
     "SQLITE_BUSY": _BUSY,
     "SQLITE_READONLY": _READ_ONLY,
-    "SQLITE_CORRUPT": "is cut short or corrupt. Keep it, and go on from a backup or an archive.",
-    "SQLITE_CANTOPEN": "cannot be opened. Check that you may read and write it and its folder.",
+    "SQLITE_CORRUPT": _CORRUPT,
+    "SQLITE_CANTOPEN": "cannot be opened. Check that it is there, and its folder's permissions.",
     "SQLITE_IOERR": "cannot be read or written: the disk is full or failing. Check it, then `log`.",
     "53100": _FULL,
     "55P03": _BUSY,
     "25006": _READ_ONLY,
     "42501": _READ_ONLY,
 }
+_WRITING = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_FSYNC", "SQLITE_IOERR_TRUNCATE")
 
 
 def is_url(location: str) -> bool:
@@ -47,7 +50,11 @@ class Database:
     def __init__(self, location: str, name: str | None = None) -> None:
         """An empty location is a scratch SQLite database that goes when it is closed."""
         self.path = None if is_url(location) else Path(location)
-        self.name = name or location
+        self.name = name or location or "A scratch file in the temporary folder"
+        self.revision: str | None = None
+        """Once it is set, a connection that finds another schema is refused."""
+        self._file = self.path.resolve() if self.path and location else None
+        self._seen: tuple[int, ...] = ()
         self.lock = threading.RLock()
         self._passwords: list[str] = []
         self._connection: Connection | None = None
@@ -55,7 +62,7 @@ class Database:
         self._writer: int | None = None
         options: dict[str, Any] = {"poolclass": NullPool, "isolation_level": "AUTOCOMMIT"}
         if self.path:
-            uri = f"{self.path.resolve().as_uri()}?mode=rw" if location else ""
+            uri = f"{self._file.as_uri()}?mode=rw" if self._file else ""
             self._engine = create_engine("sqlite://", creator=lambda: _sqlite(uri), **options)
             return
         try:
@@ -85,9 +92,30 @@ class Database:
                 self._connection.exec_driver_sql(f"SET lock_timeout = '{BUSY_SECONDS}s'")
         return self._connection
 
+    def _stamp(self) -> tuple[int, ...]:
+        """The time tells a file that was copied over this one, which SQLite's cache can miss."""
+        try:
+            stat = self._file and self._file.stat()
+        except OSError:
+            return ()  # Connecting will say what is wrong.
+        return (stat.st_ino, stat.st_mtime_ns, stat.st_size) if stat else ()
+
+    def _follow(self) -> None:
+        """Go on with whichever file has the ledger's name now, such as a backup put back."""
+        if self._writer is None and (stamp := self._stamp()) != self._seen:
+            self._disconnect()
+            if self.revision and self.connection.scalar(VERSION) != self.revision:
+                raise StoreFailed(
+                    f"{self.name} was replaced by another version's ledger. Start campaign again."
+                )
+            self._seen = stamp
+
     def close(self) -> None:
         if self._spare is not None:
             self._spare.close()
+        self._disconnect()
+
+    def _disconnect(self) -> None:
         if self._connection is not None:
             connection, self._connection = self._connection, None
             with suppress(DBAPIError):
@@ -107,9 +135,12 @@ class Database:
     def explained(self) -> Iterator[None]:
         with self.lock:
             try:
+                self._follow()
                 yield
             except (DBAPIError, sqlite3.Error) as error:
                 raise self._failure(error) from None
+            except UnicodeDecodeError:  # SQLite's message quotes the damaged schema.
+                raise StoreFailed(f"{self.name} {_CORRUPT}") from None
             finally:
                 # A lost connection does this, and so does Ctrl-C. The next command gets a new one.
                 if self._connection is not None and self._connection.invalidated:
@@ -143,6 +174,8 @@ class Database:
                     connection.exec_driver_sql(f"LOCK TABLE {locking} IN EXCLUSIVE MODE")
                 yield
                 connection.exec_driver_sql("COMMIT")
+                if (stamp := self._stamp())[:1] == self._seen[:1]:
+                    self._seen = stamp  # Its own write is no reason to connect again.
             except BaseException:
                 if not (connection.invalidated or connection.closed):
                     with suppress(DBAPIError):  # The database may have rolled back by itself.
@@ -156,7 +189,12 @@ class Database:
         with self.explained(), closing(sqlite3.connect(path)) as target:
             source = self.connection.connection.driver_connection
             assert isinstance(source, sqlite3.Connection)
-            source.backup(target)
+            try:
+                source.backup(target)
+            except sqlite3.Error as error:
+                if error.sqlite_errorname in _WRITING:  # The ledger is only being read.
+                    raise OSError("its disk is full or failing") from None
+                raise
 
     def _failure(self, error: DBAPIError | sqlite3.Error) -> StoreFailed:
         cause = error.orig if isinstance(error, DBAPIError) else error
@@ -176,6 +214,8 @@ def _sqlite(uri: str) -> sqlite3.Connection:
     connection = sqlite3.connect(uri, timeout=BUSY_SECONDS, uri=True, check_same_thread=False)
     # People copy and sync this file. With a rollback journal, unlike a WAL, an idle one is whole.
     connection.execute("PRAGMA synchronous = EXTRA")
+    # On macOS a plain fsync stops at the drive's cache.
+    connection.execute("PRAGMA fullfsync = ON")
     # A topic's entries lie on a page each, and in a large ledger overflow the default of 2 MB.
     connection.execute("PRAGMA cache_size = -16000")
     return connection

@@ -5,20 +5,18 @@ from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import column, inspect, select, table
+from sqlalchemy import inspect
 
 from ledger import files
 from ledger.errors import Damaged, Field, Refused
 from ledger.proof.chain import check_format
 from ledger.reading.history import pages, readable
-from ledger.store.database import Database, is_url
+from ledger.store.database import VERSION, Database, is_url
 from ledger.store.rows import Store
 from ledger.store.tables import entries
 
 REVISIONS = ("0001", "0002", "0003")
 """Listed here so that opening a ledger need not load alembic, which is slow to import."""
-
-_VERSION = table("alembic_version", column("version_num"))
 
 
 def open_store(location: str) -> Store:
@@ -48,6 +46,7 @@ def open_store(location: str) -> Store:
                 check_format(first)
         if revision != REVISIONS[-1]:
             _upgrade(store, revision)
+        database.revision = REVISIONS[-1]
     except BaseException:
         database.close()
         raise
@@ -70,13 +69,16 @@ def new_store(location: str) -> Iterator[Store]:
 
 
 def back_up(store: Store, path: Path) -> None:
-    """Copy a ledger from either database to a new SQLite file."""
+    """Copy a ledger from either database to a new SQLite file, unless `store` finds damage."""
+    checked = pages(store, 1, store.head()[0])
     if store.database.path:
+        for _ in checked:
+            pass  # A damaged copy might take the place of the last good one.
         with files.whole(path) as draft:
             store.database.copy_to(draft)
         return
     with new_store(str(path)) as copy:
-        for page in pages(store, 1, store.head()[0]):
+        for page in checked:
             copy.append(page, readable(page))
 
 
@@ -114,7 +116,7 @@ def _tables(database: Database) -> list[str]:
 def _revision(database: Database) -> str | None:
     if not {"entries", "openings", "alembic_version"} <= set(_tables(database)):
         return None
-    return next((str(revision) for (revision,) in database.query(select(_VERSION))), None)
+    return next((str(revision) for (revision,) in database.query(VERSION)), None)
 
 
 def _upgrade(store: Store, revision: str) -> None:

@@ -24,18 +24,24 @@ class Feed:
         self._store = store
         self._news = asyncio.Event()
         self._rendered: dict[object, asyncio.Task[tuple[int, bytes]]] = {}
-        self.head, self.holders = self._look()
+        self._looking = asyncio.Lock()
+        self._replacements = 0
+        (self.head, self._hash), self.holders = self._look()
         self.streams: Counter[bytes] = Counter()
         self.closed = False
 
-    def _look(self) -> tuple[int, dict[bytes, int]]:
-        return self._store.head()[0], invites.holders(self._store.database)
+    def _look(self) -> tuple[tuple[int, bytes], dict[bytes, int]]:
+        return self._store.head(), invites.holders(self._store.database)
 
     async def refresh(self) -> None:
-        now = await asyncio.to_thread(self._look)
-        if now != (self.head, self.holders):
-            self.head, self.holders = max(self.head, now[0]), now[1]
-            self._wake()
+        async with self._looking:  # Or a slow look could put the head back.
+            now = await asyncio.to_thread(self._look)
+            if now != ((self.head, self._hash), self.holders):
+                last = await asyncio.to_thread(self._store.unchecked().numbered, [self.head])
+                if [row[2] for row in last] != [self._hash]:
+                    self._replacements += 1  # What the streams have told is no longer so.
+                (self.head, self._hash), self.holders = now
+                self._wake()
 
     async def watch(self) -> None:
         while not self.closed:
@@ -52,9 +58,10 @@ class Feed:
     async def stream(self, token_hash: bytes, after: int, render: Render) -> AsyncIterator[bytes]:
         """An event's id is the last entry it covers, so a client resumes exactly where it was."""
         self.streams[token_hash] += 1
+        began = self._replacements
         try:
             yield b"retry: 1000\nid: %d\n\n" % after
-            while not self.closed and token_hash in self.holders:
+            while not self.closed and token_hash in self.holders and began == self._replacements:
                 if after < self.head:
                     after, event = await asyncio.shield(self._event(after, render))
                     yield event

@@ -42,6 +42,7 @@ def test_a_disk_that_fails_part_way_through_a_write_leaves_no_trace(a5e, line):
     before = a5e("receipt")
     done = a5e.process(*line.split(), preexec_fn=limit)
     assert done.returncode == 1 and "Traceback" not in done.stderr
+    assert ("table0.db" if line == LONG_NOTE else line.split()[-1]) in done.stderr
     assert a5e("receipt") == before and a5e("verify")["ok"]
     assert [path.name for path in Path().iterdir() if "table0" not in path.name] == []
 
@@ -61,9 +62,91 @@ def test_a_read_only_file_can_be_read_but_says_why_it_cannot_be_written(a5e, new
 
 
 @posix
-def test_a_file_replaced_under_an_open_shell_is_explained(a5e):
-    Path(shutil.copy(a5e.db, "synced.db")).replace(a5e.db)
-    assert "replaced while open" in a5e.refuses("note hello")
+@pytest.mark.parametrize("put", [os.replace, shutil.copy])
+def test_an_open_shell_goes_on_with_the_file_that_replaces_its_own(a5e, new_table, put):
+    a5e.play("backup one.db\nnote lost\nbackup two.db\nnote lost")
+    for backup, entries in (("two.db", 5), ("one.db", 4)):
+        put(backup, a5e.db)
+        assert len(a5e("log")) == entries
+    assert a5e("note kept")["id"] == 5
+    assert new_table(a5e.db)("receipt") == a5e("receipt")
+
+
+@posix
+def test_an_open_shell_refuses_a_replacement_from_another_version(a5e):
+    a5e("backup newer.db")
+    with closing(sqlite3.connect("newer.db", isolation_level=None)) as raw:
+        raw.execute("UPDATE alembic_version SET version_num = 'ffff'")
+    Path("newer.db").replace(a5e.db)
+    for line in ("note hello", "log"):
+        assert a5e.run(line)[0] == 1 and "another version" in a5e.said
+
+
+def test_a_commit_reaches_the_drive_on_macos_too(a5e):
+    assert sql(a5e, "PRAGMA fullfsync") == [(1,)]
+
+
+@posix
+def test_sigterm_leaves_no_unfinished_file():
+    os.mkfifo("archive")
+    process = subprocess.Popen([*CAMPAIGN, "restore", "archive"], stderr=subprocess.PIPE)
+    with Path("archive").open("w"):
+        assert list(Path().glob(".unfinished-*"))
+        process.terminate()
+        assert (process.communicate(timeout=20)[1], process.returncode) == (b"", 143)
+    assert [path.name for path in Path().iterdir()] == ["archive"]
+
+
+@pytest.mark.parametrize(
+    "line", ["invite Mira --address \udcff", "--json backup \udcff", "--db \udcff init X"]
+)
+def test_an_argument_that_is_not_text_is_refused_before_anything_is_done(a5e, line):
+    assert "not valid Unicode" in a5e.refuses(line)
+    assert sql(a5e, "SELECT * FROM invites") == [] and len(list(Path().iterdir())) == 1
+
+
+@posix
+@pytest.mark.parametrize("name", ["CAMPAIGN_ADDRESS", "CAMPAIGN_GM", "CAMPAIGN_DB"])
+def test_a_variable_that_is_not_text_is_named(a5e, monkeypatch, name):
+    monkeypatch.setenv(name, "\udcff")
+    assert a5e.run("invite Mira")[0] == 1 and f"{name} is not valid" in a5e.said
+
+
+def changed(table, old, new):
+    data = Path(table.db).read_bytes()
+    assert old in data
+    Path("damaged.db").write_bytes(data.replace(old, new))
+    return "damaged.db"
+
+
+@pytest.mark.parametrize(
+    ("who", "n", "old", "new"),
+    [
+        ("Mira", 2, b'"dex","value":16', b'"dex","value":18'),
+        ("Ogre", 4, b'"str","value":19', b'"str","value":18'),
+        ("Mira", 2, b'Z","cmd":2,', b'x","cmd":2,'),
+    ],
+)
+def test_a_changed_byte_is_never_played_on_or_backed_up(a5e, new_table, who, n, old, new):
+    table = new_table(changed(a5e, old, new))
+    for line in (f"check {who} dex", f"character show {who}", "log", "backup copy.db"):
+        assert table.run(line)[0] == 1
+        assert f"Entry {n} is damaged" in table.said
+    assert {path.name for path in Path().iterdir()} == {"table0.db", "damaged.db"}
+    status, report = table.run("verify")
+    assert status == 1 and f"#{n}: " in report
+
+
+def test_a_damaged_ledger_is_still_backed_up_and_migrated(a5e, new_table):
+    sql(a5e, "UPDATE alembic_version SET version_num = '0002'")
+    table = new_table(changed(a5e, b'"dex","value":16', b'"dex","value":18'))
+    assert "#2: " in table.run("verify")[1]
+    assert len(list(Path().glob("damaged.schema-0002.*.db"))) == 1
+
+
+def test_a_schema_that_is_not_text_is_corruption(a5e, new_table):
+    table = new_table(changed(a5e, b"CREATE TABLE", b"CREATE \xffABLE"))
+    assert table.run("log")[0] == 1 and "corrupt" in table.said
 
 
 def test_a_read_only_server_says_so(postgres, new_table):

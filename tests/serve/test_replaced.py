@@ -1,0 +1,22 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.serve.serving import events, until
+
+
+@pytest.mark.skipif(os.name != "posix", reason="an open file cannot be replaced")
+def test_the_server_goes_on_with_a_backup_that_is_put_back(a5e, serve):
+    with serve(a5e).client("Mira") as mira:
+        a5e.play("backup old.db\nnote --public lost\nnote --public lost")
+        with mira.stream("GET", "/api/events") as response:
+            stream = events(response)
+            until(stream, 6)
+            Path("old.db").replace(a5e.db)
+            assert list(stream) == []
+        assert mira.get("/api/events?after=6").status_code == 409
+        with mira.stream("GET", "/api/events?after=4") as response:
+            a5e("note --public kept")
+            assert "kept" in str(until(events(response), 5))
+        assert "lost" not in mira.get("/api/log").text
