@@ -95,6 +95,11 @@ def test_a_quotation_that_is_not_closed_cannot_swallow_rows(a5e, command, rest):
     assert "row 2" in a5e.refuses(f"{command} file")
 
 
+def test_a_row_of_totals_is_no_roll(a5e):
+    write("Who,Total,Natural\nTor,9,4\nTor,12,7\nTotal,21,11\n")
+    assert holds(a5e("import file"), rolls=2, skipped=1)
+
+
 def test_quotes_that_lose_nothing_are_read(a5e):
     write('Who;Total;Notes\n"Big" Tor;9;\nTor;10;"two\nlines,"\n')
     assert holds(a5e("import file"), rolls=2, skipped=0)

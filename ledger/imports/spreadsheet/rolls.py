@@ -75,6 +75,8 @@ def read(source: Source) -> Iterator[Found]:
 def _roll(source: Source, row: Row, keys: Keys, when: str) -> Found:
     if grid.is_yes(row["voided"]):
         raise Unusable("it is marked as voided")
+    if key(row["character"]).rstrip(":") in ("total", "totals", "grandtotal"):
+        raise Unusable("it is a row of totals")
     total, dice = _total(row), _dice(source, row)
     purpose = " · ".join(filter(None, map(_own, (row["purpose"] or row["ability"], row["task"]))))
     # Our export has rows for what was never rolled. In other sheets, the result is just unknown.
