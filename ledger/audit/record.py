@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime
 
 from ledger import events
 from ledger.audit import dice, terms
 from ledger.audit.findings import Findings
 from ledger.audit.interventions import Noticed
 from ledger.audit.terms import Known
+from ledger.audit.versions import is_moment
 from ledger.errors import Damaged, Refused, StoreFailed
 from ledger.events import (
     Amended,
@@ -103,7 +103,7 @@ class Record:
         event, n = entry.event, entry.n
         if (n == 1) != isinstance(event, events.CampaignStarted):
             yield "a campaign starts at entry 1, and only there"
-        if not _is_moment(event.at):
+        if not is_moment(event.at):
             yield "it does not say when it was written"
         if entry.sealed and isinstance(event, _ALWAYS_PUBLIC):
             yield "it is sealed, but is of a kind that is always public"
@@ -120,7 +120,7 @@ class Record:
             if (start := int(event.nonce[:15], 16)) in self.nonces:
                 yield "its nonce has been used before"
             self.nonces.add(start)
-        if isinstance(event, events.RollImported) and not _is_moment(event.rolled_at or event.at):
+        if isinstance(event, events.RollImported) and not is_moment(event.rolled_at or event.at):
             yield "the time of its roll cannot be read"
         if isinstance(event, events.Voided):
             yield from self._void_faults(event)
@@ -197,10 +197,3 @@ class Record:
         self.waiting.discard(roll.n)
         if roll.status == "waiting":
             self.waiting.add(roll.n)
-
-
-def _is_moment(text: str) -> bool:
-    try:
-        return datetime.fromisoformat(text).tzinfo is not None
-    except ValueError:
-        return False

@@ -57,6 +57,7 @@ class History:
     memory: Memory = field(default_factory=Memory)
     now: int = 0
     """The last entry that there is, if `upto` is earlier."""
+    _recent: dict[frozenset[int], Seen] = field(default_factory=dict)
 
     def at(self, upto: int) -> "History":
         return History(self.rows, upto, self.view, now=self.now or self.upto)
@@ -97,7 +98,12 @@ class History:
 
     def about(self, numbers: Collection[int]) -> Seen:
         """Some entries, with all that follows them up."""
-        return self.followed(self.rows.numbered([n for n in numbers if 0 < n <= self.upto]))
+        wanted = frozenset(n for n in numbers if 0 < n <= self.upto)
+        if (found := self._recent.get(wanted)) is None:
+            if len(self._recent) > 4:
+                self._recent.clear()
+            found = self._recent[wanted] = self.followed(self.rows.numbered(wanted))
+        return found
 
     def fetch(self, numbers: Collection[int]) -> list[Entry]:
         """Entries as stored, whoever may see them."""

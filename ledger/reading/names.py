@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ledger.errors import Refused
+from ledger.errors import Refused, StoreFailed
 from ledger.events import CharacterAdded, Naming
 from ledger.projections.characters import Character
 from ledger.reading import state, topics
@@ -66,6 +66,8 @@ def several(history: History, names: Iterable[str]) -> list[Character]:
         way_out = "See `character list`, or add one with `character add`."
         meant = [who.id for who in among(typed, state.roster(history).values(), way_out)]
         sheets = state.sheets(history, meant)
+        if len(sheets) < len(set(meant)):
+            raise StoreFailed("The topic index has lost a sheet.", "`rebuild` mends the index.")
         found |= {who: sheets[who] for who in meant}
     if not found:
         raise Refused("Name at least one character.")

@@ -55,6 +55,8 @@ class Database:
         """Once it is set, a connection that finds another schema is refused."""
         self._file = self.path.resolve() if self.path and location else None
         self._seen: tuple[int, ...] = ()
+        self.generation = 0
+        """It goes up with each new connection, as when anyone else has changed the file."""
         self.lock = threading.RLock()
         self._passwords: list[str] = []
         self._connection: Connection | None = None
@@ -116,6 +118,7 @@ class Database:
         self._disconnect()
 
     def _disconnect(self) -> None:
+        self.generation += 1
         if self._connection is not None:
             connection, self._connection = self._connection, None
             with suppress(DBAPIError):

@@ -4,7 +4,17 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
-from sqlalchemy import Integer, LargeBinary, Select, bindparam, cast, delete, select, text, tuple_
+from sqlalchemy import (
+    Integer,
+    LargeBinary,
+    Select,
+    bindparam,
+    cast,
+    delete,
+    func,
+    select,
+    tuple_,
+)
 
 from ledger.events import Entry
 from ledger.proof import chain
@@ -23,7 +33,12 @@ _BATCH = 5_000
 
 _n = entries.c.n
 # SQLite hands back text if someone has edited a value as text.
-_stored = (entries.c.entry, entries.c.hash, openings.c.salt, openings.c.event)
+_stored = (
+    func.coalesce(entries.c.entry, b""),
+    func.coalesce(entries.c.hash, b""),
+    openings.c.salt,
+    openings.c.event,
+)
 _ROWS = (
     select(_n, *(cast(column, LargeBinary) for column in _stored))
     .select_from(entries.outerjoin(openings, openings.c.n == _n))
@@ -54,8 +69,6 @@ _NUMBERED = _LINKED.where(_n.in_(bindparam("numbers", expanding=True)))
 _TOPICS = select(topics.c.topic).where(_prefixed).distinct()
 _HEAD = select(_n, cast(entries.c.hash, LargeBinary)).order_by(_n.desc()).limit(1)
 
-_DATA_VERSION = text("PRAGMA data_version")
-
 
 def batches(items: Iterable[T], size: int = _BATCH) -> Iterator[list[T]]:
     remaining = iter(items)
@@ -76,14 +89,10 @@ class Store:
     def history(self, view: View = "gm") -> History:
         """The ledger as it stands, with what is remembered of it if nobody else has written."""
         head = self.head()
-        moment, (then, memory) = (head, self._outside_writes()), self._kept
+        moment, (then, memory) = (head, self.database.generation), self._kept
         if moment != then:
             self._kept = moment, (memory := Memory())
         return History(self, head[0], view, memory)
-
-    def _outside_writes(self) -> object:
-        """SQLite can tell even of a change that adds no entry."""
-        return self.database.query(_DATA_VERSION) if self.database.path else None
 
     def extend(self, history: History, added: Sequence[Entry]) -> History:
         """Append one command, inside a transaction that holds the write lock."""
@@ -93,7 +102,7 @@ class Store:
             head = entry.n, rows[-1][2]
         after = history.after(added, self.append(rows, added))
         # Were the commit to fail, the head would not be this one.
-        self._kept = (head, self._outside_writes()), after.memory
+        self._kept = (head, self.database.generation), after.memory
         return after
 
     def unchecked(self) -> "Store":
@@ -159,7 +168,7 @@ class Store:
         page = select(topics).order_by(topics.c.topic, topics.c.n).limit(_BATCH)
         rows = self.database.query(page)
         while rows:
-            yield from ((topic, n) for topic, n in rows if n <= upto)
+            yield from ((topic, n) for topic, n in rows if type(n) is int and n <= upto)
             rows = self.database.query(page.where(tuple_(*topics.c) > rows[-1]))
 
     def rebuild(self, advance: Callable[[int], None]) -> int:

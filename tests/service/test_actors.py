@@ -51,6 +51,9 @@ def test_a_player_answers_and_disputes_as_themselves_alone(a5e):
     assert a5e("dispute list")[0]["raised_by"] == "Mira"
     with pytest.raises(Refused, match="already disputed"):
         mira.open_dispute(n, "Tor", "hm")
+    assert a5e.campaign.seat("Tor").open_dispute(n, "Tor", "me too").by == "Tor's player"
+    with pytest.raises(Refused, match="can see no entry"):
+        mira.answer(secret, Answer(dice=[9]))
     with pytest.raises(Refused, match="can see no entry"):
         mira.open_dispute(secret, "Mira", "hm")
 
