@@ -15,6 +15,19 @@ MAX_BONUS = 1_000
 _SPACING = re.compile(r"[\s_'’-]+")
 # Controls, line separators and direction overrides could forge or hide a line.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_DASHES = (
+    "\u02d7\u058a\u05be\u1400\u1806\u2010\u2011\u2012\u2013\u2014\u2015\u2043\u207b\u208b\u2212"
+    "\u2796\u2e17\u2e1a\u2e3a\u2e3b\u2e40\u2e5d\u301c\u3030\u30a0\ufe31\ufe32\ufe58\ufe63\U00010ead"
+)
+# Not NFKC, which would read 2² as 22.
+_SIGNS = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans(
+    _DASHES + "\ufe62\u2795", "-" * len(_DASHES) + "++"
+)
+
+
+def signs(text: str) -> str:
+    """Every dash as a minus, and full-width forms as ASCII. Each character keeps its place."""
+    return text.translate(_SIGNS)
 
 
 def key(name: str) -> str:

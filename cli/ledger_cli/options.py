@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar
 
 import click
 
+from ledger.words import signs
 from ledger_cli.desk import Desk
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -75,7 +76,7 @@ def pairs(texts: Sequence[str], sample: str) -> dict[str, str]:
 
 def numbers(text: str, flag: str) -> list[int]:
     try:
-        return [int(face) for face in text.replace("−", "-").split(",")]
+        return [int(face) for face in signs(text).split(",")]
     except ValueError:
         raise click.UsageError(f"{flag} takes whole numbers, not '{text[:60]}'.") from None
 

@@ -4,7 +4,7 @@ import re
 
 from ledger.errors import Field, Refused
 from ledger.events import Term
-from ledger.words import MAX_BONUS, limited, within
+from ledger.words import MAX_BONUS, limited, signs, within
 
 MAX_DICE_EACH = 10
 _MODIFIER = re.compile(r"([-+]?)\s*(?:([0-9]{0,9})d([0-9]{1,9})|([0-9]{1,9}))(?:\s+(.*))?", re.I)
@@ -14,13 +14,14 @@ _ARITHMETIC = re.compile(r"^([-+*/]|d[0-9]|[0-9]+(d[0-9]|$))|(^|\s)[-+]\s*[0-9]"
 
 def whose(text: str) -> tuple[str | None, str]:
     """Split off the name, if there is one."""
-    name, sign, rest = limited(text, "modifier").partition("=")
-    unnamed = not sign or name.lstrip()[:1] in "+-−" or _MODIFIER.fullmatch(name.strip())
-    return (None, text) if unnamed else (name, rest)
+    name, sign, _ = signs(limited(text, "modifier")).partition("=")
+    unnamed = not sign or name.lstrip()[:1] in "+-" or _MODIFIER.fullmatch(name.strip())
+    return (None, text) if unnamed else (text[: len(name)], text[len(name) + 1 :])
 
 
 def term(text: str, default_label: str = "modifier") -> Term:
-    found = _MODIFIER.fullmatch(" ".join(limited(text, "modifier").replace("−", "-").split()))
+    typed = " ".join(limited(text, "modifier").split())
+    found = _MODIFIER.fullmatch(signs(typed))
     if not found or _ARITHMETIC.search(found[5] or ""):
         raise Refused(
             "'{text}' is not a modifier.",
@@ -28,7 +29,8 @@ def term(text: str, default_label: str = "modifier") -> Term:
             "Repeat {mods} for more.",
             text=text, mods=Field("mods"),
         )  # fmt: skip
-    sign, label = -1 if found[1] == "-" else 1, found[5] or default_label
+    sign = -1 if found[1] == "-" else 1
+    label = typed[found.start(5) :] if found[5] else default_label
     if found[4]:
         value = within(sign * int(found[4]), -MAX_BONUS, MAX_BONUS, "A modifier")
         return Term("modifier", label, value)

@@ -13,7 +13,7 @@ from itertools import islice
 
 from ledger.errors import Field, Refused
 from ledger.imports.source import MAX_BYTES, Source
-from ledger.words import key, listed, pick_word
+from ledger.words import key, listed, pick_word, signs
 
 MAX_ROWS = 2**20
 """As many as Excel has."""
@@ -185,7 +185,7 @@ def _cells(values: Iterable[object]) -> list[str]:
 
 def number(text: str) -> float | None:
     """With a decimal point or a decimal comma."""
-    plain = unicodedata.normalize("NFKC", text).replace("−", "-").replace(",", ".").lstrip("'")
+    plain = signs(unicodedata.normalize("NFKC", text)).replace(",", ".").lstrip("'")
     return (
         float(plain)
         if re.fullmatch(r"[-+]?[0-9]{1,15}(\.[0-9]+)?([eE][-+]?0?[0-9])?", plain)

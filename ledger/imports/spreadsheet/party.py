@@ -11,6 +11,7 @@ from ledger.imports.source import Source, Unusable
 from ledger.imports.spreadsheet import grid
 from ledger.imports.spreadsheet.grid import Row
 from ledger.requests import Sheet
+from ledger.words import signs
 
 NAME = "spreadsheet"
 _ABILITIES = {
@@ -63,7 +64,7 @@ def _whole(row: Row, field: str) -> int:
     number = grid.number(row[field].partition("(")[0].strip())
     if number is None or not number.is_integer():
         raise Unusable(f"its {field}, '{row[field][:40]}', is not a whole number")
-    if row[field][0] in "+-−":
+    if signs(row[field])[0] in "+-":
         raise Unusable(f"its {field}, {row[field]}, is a modifier where a score is needed")
     return int(number)
 

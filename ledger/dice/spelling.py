@@ -1,0 +1,113 @@
+"""What a GM types, as notation. Whatever would be ignored or guessed is refused."""
+
+import re
+
+from ledger.dice.grammar import AtLeast, Explode, Keep, Node, Parser, Pool, pools, short
+from ledger.words import signs
+
+_SIGNS = str.maketrans("×✕✖∗·⋅÷➗∕⁄", "******////")
+_SUM = re.compile(r"(?<![a-z])(?:(plus)|minus)(?= ?(?:d?[0-9]|d%|\())", re.I)
+_KEEP = re.compile(
+    r"(?<=[0-9%!]),? ?(?:(keep|take)|drop) (?:the )?(?:([0-9]+) )?"
+    r"(?:(highest|higher|high|best)|lowest|lower|low|worst)\b(?(2)|(?: ([0-9]+)\b)?)",
+    re.I,
+)
+_EDGE = re.compile(r",? ?(?:with |at |w/ ?)?(?:(adv(?:antage)?)|dis(?:adv(?:antage)?)?)", re.I)
+# Words that were meant to count, and how to say each. The first that matches is the advice.
+_MEANT = {
+    r"(dis)?adv(antage)?|dis": "For advantage write 2d20kh, for disadvantage 2d20kl",
+    r"keep|drop|highest|lowest|best|worst|take (high|low)(er)?|k[hl]|d[hl]": (
+        "To keep or drop dice write 2d20kh, 2d20kl or 4d6dl1"
+    ),
+    r"re-?roll(s|ed|ing)?|gwf": "To reroll ones write 2d6ro=1 (once) or 2d6rr=1 (until none shows)",
+    r"explod(e|es|ing)": "To explode dice write d6!",
+    r"half|halved?|divided|resist(ed|ance|ant)|round(ed)? (up|down)": (
+        "To halve write (2d6 + 3) / 2, which rounds down"
+    ),
+    r"crit(s|ical)?|doubled?|tripled?|twice|thrice|times|x|vulnerab(le|ility)": (
+        "Write the dice that are rolled, as in 4d6 + 3, or multiply, as in (2d6 + 3) * 2"
+    ),
+    r"min(imum)?|max(imum|imi[sz]ed)?|at (least|most)": (
+        "To limit a total write max(1, d4 - 2) or min(10, 2d6), and for each die 2d6min3"
+    ),
+    r"average|avg": "For an average give the number itself",
+    r"(vs\.?|versus|against|dc|ac|tn?|target|f|c[sf])(?= ?[0-9<>=])|c[sf]|successes": (
+        "Successes are not counted: for a target, use `check` with a DC"
+    ),
+    r"plus|minus|(with|and) (bless|bane|guidance|inspiration|expertise|prof(iciency)?)": (
+        "Write each bonus as a number or dice, before any label: d20 + 5 + d4 stealth"
+    ),
+}
+
+
+def typed(text: str) -> str:
+    """The expression to store."""
+    pieces = re.split(r"(\[[^\[\]]*\])", " ".join(short(text).split()))
+    pieces[::2] = map(_notation, pieces[::2])  # A label in brackets stays as it was typed.
+    parser = _Strict("".join(pieces))
+    d20 = sole_d20(parser.sum(0))
+    text = parser.text
+    if d20 and (edge := _EDGE.fullmatch(text, parser.at)):
+        start, end = d20.span
+        text = f"{text[:start]}2d20k{'h' if edge[1] else 'l'}{text[end : parser.at]}"
+    _Strict(text).whole()
+    return text
+
+
+def sole_d20(node: Node) -> Pool | None:
+    """The die that advantage would apply to."""
+    found = [it for it in pools(node) if (it.count, it.sides, it.steps) == (1, 20, ())]
+    return found[0] if len(found) == 1 else None
+
+
+def _notation(text: str) -> str:
+    def keeping(said: re.Match[str]) -> str:
+        return ("k" if said[1] else "d") + ("h" if said[3] else "l") + (said[2] or said[4] or "")
+
+    text = _SUM.sub(lambda said: "+" if said[1] else "-", signs(text).translate(_SIGNS))
+    return _KEEP.sub(keeping, text)
+
+
+class _Strict(Parser):
+    """It also refuses forms that old entries may hold, but that a GM is unlikely to mean."""
+
+    def operand(self, depth: int) -> Node:
+        start = self.at
+        node = super().operand(depth)
+        if isinstance(node, Pool) and self.text[start:].lstrip()[0] != "(":
+            self._check(node, self.text[slice(*node.span)])
+        return node
+
+    def _check(self, pool: Pool, text: str) -> None:
+        dice, explosions = f"{pool.count}d{pool.sides}", pool.steps.count(Explode())
+        keeps = [it for it in pool.steps if isinstance(it, Keep)]
+        if " !" in text:
+            self.refuse(f"to explode write {dice}! with no space; for a label leave out the '!'.")
+        if explosions > 1:
+            self.refuse(f"rollers disagree on '!!'. To explode write {dice}! with one '!'.")
+        if len(keeps) > 1:
+            self.refuse("rollers disagree on keeping or dropping twice. Use one, as in 3d6kh2.")
+        if keeps and not explosions and keeps[0].left_of(pool.count) in (0, pool.count):
+            self.refuse("it would keep all the dice or none. Count them all: 2d20kh or 4d6kh3.")
+        for step in pool.steps:
+            if isinstance(step, AtLeast) and pool.count > 1 and " mi" in text.lower():
+                floor = step.floor
+                self.refuse(f"for each die write {dice}min{floor}; in all, max({floor}, {dice}).")
+
+    def label(self, rest: str) -> None:
+        label = rest.strip()
+        advice = next(
+            # A hyphen makes another word of it, as in half-orc.
+            (
+                advice
+                for words, advice in _MEANT.items()
+                if re.search(rf"(?<![^\W\d])(?<!\w-)({words})(?!-?[^\W\d])", label, re.I)
+            ),
+            "",
+        )
+        sums = any(map(str.isnumeric, label)) or re.search(r"[+*]| [-/]|[-/] ", label)
+        if not advice and sums and label[0].isalpha():
+            advice = "Write all the dice and numbers before any label: d20 + 5 - 2 stealth"
+        if advice:
+            self.refuse(f"'{label}' would not count. {advice}. A label can go in [brackets].")
+        super().label(rest)
