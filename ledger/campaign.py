@@ -1,6 +1,7 @@
 """The Python API. Each method that writes builds one command, and gives it to the service."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -89,10 +90,10 @@ class Campaign(Questions):
 
     def add_skill(
         self, name: str, ability: str,
-        *, modifier: int = 0, category: str | None = None, note: str = "",
+        *, modifier: int = 0, category: str | None = None, innate: bool = False, note: str = "",
     ) -> Item:  # fmt: skip
-        """Add a skill of the campaign's own."""
-        return self._give(inputs.AddSkill(name, ability, modifier, category, note=note))
+        """Add a skill of the campaign's own, or correct one."""
+        return self._give(inputs.AddSkill(name, ability, modifier, category, innate, note=note))
 
     def add_character(
         self, name: str, sheet: Sheet | None = None,
@@ -127,13 +128,13 @@ class Campaign(Questions):
         """The result has the receipt to post."""
         return self._give(inputs.EndSession(note=note))
 
-    def note(self, text: str, *, public: bool = False) -> Item:
-        """Record a note, sealed unless it is `public`."""
-        return self._give(inputs.AddNote(text, public))
+    def note(self, text: str, *, public: bool = False, to: str | None = None) -> Item:
+        """Record a note, sealed unless it is `public`. It may be whispered `to` one player."""
+        return self._give(inputs.AddNote(text, public, to))
 
     def add_condition(
         self, name: str, condition: str,
-        *, level: int | None = None, secret: bool = False, note: str = "",
+        *, level: int | str | None = None, secret: bool = False, note: str = "",
     ) -> Item:  # fmt: skip
         """Without a `level`, a condition that has levels goes up by one."""
         return self._give(inputs.AddCondition(name, condition, level, secret, note=note))
@@ -147,6 +148,10 @@ class Campaign(Questions):
     def grant_inspiration(self, name: str, *, note: str = "") -> Item:
         """It is held until a roll spends it."""
         return self._give(inputs.GrantInspiration(name, note=note))
+
+    def spend_inspiration(self, name: str, *, note: str = "") -> Item:
+        """Spend it on something that is not rolled here."""
+        return self._give(inputs.SpendInspiration(name, note=note))
 
     def add_circumstance(
         self, label: str, effect: Effect | None = None, *, secret: bool = False, note: str = ""
@@ -176,9 +181,13 @@ class Campaign(Questions):
         """One check that they pass or fail together."""
         return self._call("group", names, using, options)
 
-    def initiative(self, names: Names, options: Options | None = None) -> RollItem:
-        """Roll for the order of action."""
-        return self._call("initiative", names, "dex", options)
+    def initiative(
+        self, names: Names, options: Options | None = None, *, using: str = "dex"
+    ) -> RollItem:
+        """Roll for the order of action. One who uses something else is "NAME:SKILL"."""
+        split = (str(name).partition(":") for name in texts(names))
+        parties = [(name, own or using) for name, _, own in split]
+        return self._roll(inputs.Call("initiative", parties, options or Options()))
 
     def contest(self, parties: Sequence[str], options: Options | None = None) -> RollItem:
         """Each party is "NAME:SKILL" or "NAME:ABILITY". After the first, "NAME" will do."""
@@ -189,10 +198,13 @@ class Campaign(Questions):
     def roll(
         self, expression: str,
         *, character: str | None = None, dice: Sequence[int] | None = None, secret: bool = False,
-        note: str = "",
+        note: str = "", options: Options | None = None, repeat: int = 1,
     ) -> RollItem:  # fmt: skip
-        """Roll any dice, outside the rules."""
-        return self._roll(inputs.FreeRoll(expression, character, dice, secret, note=note))
+        """Roll any dice, outside the rules. The rolls after the first `repeat` are its `others`."""
+        how = options or Options()
+        dice_given = how.dice if dice is None else dice
+        how = replace(how, dice=dice_given, secret=secret or how.secret, note=note or how.note)
+        return self._roll(inputs.FreeRoll(expression, character, how, repeat))
 
     def answer(self, id: Id, answer: Answer | None = None) -> RollItem:
         """Give a waiting roll its dice."""

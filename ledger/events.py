@@ -20,8 +20,21 @@ Outcome = Literal["success", "failure"]
 Status = Literal["decided", "tied", "waiting"]
 Origin = Literal["drawn", "entered", "imported", "joint"]
 Keep = Literal["new", "best"]
+
+Redo = Literal["new", "best", "lower", "higher", "mistyped"]
+"""Which dice an amendment takes again: all, all to keep the best, one d20 of two, or those typed.
+"""
 Role = Literal[
-    "d20", "main", "expertise", "bonus", "standing", "critical", "roll-off", "replaced", "free"
+    "d20",
+    "main",
+    "expertise",
+    "bonus",
+    "standing",
+    "critical",
+    "roll-off",
+    "replaced",
+    "free",
+    "mistyped",
 ]
 TraitKind = Literal[
     "level", "cr", "score", "skill", "save", "tool", "language", "specialty",
@@ -33,6 +46,7 @@ TermKind = Literal[
     "expertise", "specialty", "cap", "cr", "rattled",
     "tool", "innate", "removed", "reopening",
     "trivial", "impossible", "lock", "untrained", "unable", "failure",
+    "minimum", "reroll",
 ]  # fmt: skip
 
 
@@ -114,6 +128,7 @@ class Result(Value, frozen=True):
     critical: Outcome | None = None
     effect: str = ""  # Only in format 1. It follows from the critical's table and die.
     declined: bool = False
+    final: bool = False
 
 
 class Event(Value, frozen=True, kw_only=True, tag_field="type"):
@@ -140,6 +155,7 @@ class SkillAdded(Event, frozen=True, tag="skill"):
     ability: str
     modifier: int = 0
     category: str = ""
+    innate: bool = False
 
 
 class CharacterAdded(Event, frozen=True, tag="character"):
@@ -207,7 +223,10 @@ class SessionEnded(Event, frozen=True, tag="session-end"):
 
 
 class Noted(Event, frozen=True, tag="note"):
+    """A sealed one may be whispered `to` one character's player."""
+
     text: str
+    to: Number = NOBODY
 
 
 class RulingFixed(Event, frozen=True, tag="ruling"):
@@ -241,6 +260,7 @@ class Called(Event, frozen=True, tag="call"):
     settings: dict[str, str] = {}
     no_critical: bool = False
     ruling: Number | None = None
+    repeatable: bool = False
 
     @property
     def actors(self) -> tuple[Attempt, ...]:
@@ -265,6 +285,7 @@ class DiceFell(Event, frozen=True, tag="dice"):
     extra: bool = False
     word: str = ""
     nonce_entry: Number | None = None
+    final: bool = False  # Nothing is added to what was called out.
 
 
 class Declined(Event, frozen=True, tag="declined"):
@@ -290,7 +311,9 @@ class Amended(Event, frozen=True, tag="amendment"):
     attempts: tuple[Attempt, ...]
     target: int | None = None
     ruling: Number | None = None
-    rerolls: dict[int, Keep] = {}
+    rerolls: dict[int, Redo] = {}
+    task: str | None = None  # With None, these two are as first called.
+    setback: str | None = None
 
 
 class Overruled(Event, frozen=True, tag="overruling"):
@@ -409,6 +432,8 @@ def involved(event: AnyEvent) -> list[int]:
             found = list(event.characters)
         case RulingFixed():
             found = [event.rival]
+        case Noted():
+            found = [event.to]
         case _:
             found = [getattr(event, "character", NOBODY)]
     return [who for who in found if who != NOBODY]

@@ -39,6 +39,7 @@ class AddSkill(_Remarked, frozen=True):
     ability: str
     modifier: int = 0
     category: str | None = None
+    innate: bool = False
 
 
 class AddCharacter(_Remarked, frozen=True):
@@ -76,12 +77,13 @@ class EndSession(_Remarked, frozen=True):
 class AddNote(Command, frozen=True):
     text: str
     public: bool = False
+    to: str | None = None
 
 
 class AddCondition(_Remarked, frozen=True):
     name: str
     condition: str
-    level: int | None = None
+    level: int | str | None = None
     secret: bool = False
 
 
@@ -92,6 +94,10 @@ class EndCondition(_Remarked, frozen=True):
 
 
 class GrantInspiration(_Remarked, frozen=True):
+    name: str
+
+
+class SpendInspiration(_Remarked, frozen=True):
     name: str
 
 
@@ -113,11 +119,11 @@ class Call(Command, frozen=True):
     options: Options = Options()
 
 
-class FreeRoll(_Remarked, frozen=True):
+class FreeRoll(Command, frozen=True):
     expression: str
     character: str | None = None
-    dice: Sequence[int] | None = None
-    secret: bool = False
+    options: Options = Options()
+    repeat: int = 1
 
 
 class AnswerCall(Command, frozen=True):

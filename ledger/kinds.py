@@ -6,7 +6,7 @@ from typing import Literal
 from ledger.events import Called
 
 # The fields of `Options` that go together.
-ALWAYS = frozenset({"mods", "hide_ruling", "secret", "note"})
+ALWAYS = frozenset({"mods", "hide_ruling", "show_ruling", "secret", "note"})
 EDGES = ALWAYS | {
     "adv",
     "dis",
@@ -16,9 +16,9 @@ EDGES = ALWAYS | {
     "inspiration",
     "inspiration_from",
 }
-DICE = frozenset({"dice", "total", "natural", "call"})
+DICE = frozenset({"dice", "total", "natural", "final", "call"})
 TRAINING = frozenset({"ability", "specialty", "tool", "requires", "innate"})
-TRYING = frozenset({"task", "new_task", "insist", "setback"})
+TRYING = frozenset({"task", "new_task", "insist", "setback", "repeatable"})
 HELP = frozenset({"helpers", "solo"})
 MARKS = frozenset({"trivial", "impossible"})
 CRITICALS = frozenset({"no_critical", "critical_table", "critical_die"})
@@ -65,14 +65,20 @@ GROUP = Kind(
     name="group", title="Group check", against="majority", needs_dc=True, locks=True,
     takes=_SKILLED | {"dc"},
 )  # fmt: skip
-CONTEST = Kind(name="contest", title="Contest", against="rivals", locks=True, takes=_SKILLED | HELP)
+CONTEST = Kind(
+    name="contest",
+    title="Contest",
+    against="rivals",
+    locks=True,
+    takes=_SKILLED | HELP | {"impossible"},
+)
 INITIATIVE = Kind(
     name="initiative", title="Initiative", against="order",
     takes=EDGES | DICE | CRITICALS | {"ability", "roll_offs"},
 )  # fmt: skip
 FREE = Kind(
     name="roll", title="Rolls", uses="nothing", dice="expression", against="nothing",
-    takes=frozenset({"dice", "secret", "note"}),
+    takes=frozenset({"dice", "total", "call", "adv", "dis", "mods", "secret", "note"}),
 )  # fmt: skip
 
 KINDS: dict[str, Kind] = {}

@@ -22,6 +22,7 @@ LABELS = {
     "chosen": "chose to fail",
     "locked": "already failed",
     "achieved": "achieved before",
+    "repeatable": "the task may simply be tried again",
     "setback": "the last failure was progress with a setback",
     "unlocked": "the last failure came while the retry lock was off",
 }

@@ -27,11 +27,14 @@ class _Request:
 
 @dataclass(frozen=True, kw_only=True)
 class Sheet(_Request):
-    """Lines of a character sheet. A skill or save may carry a printed bonus: "stealth=+6"."""
+    """Lines of a character sheet. A skill or save may carry a printed bonus: "stealth=+6".
 
-    level: int | None = None
+    A level or a score with a sign, such as "+1", is a change to what is there.
+    """
+
+    level: int | str | None = None
     cr: str | int | float | None = None
-    scores: Mapping[str, int] = field(default_factory=dict)
+    scores: Mapping[str, int | str] = field(default_factory=dict)
     skills: Sequence[str] = ()
     saves: Sequence[str] = ()
     tools: Sequence[str] = ()
@@ -55,11 +58,16 @@ class Effect(_Request):
     dis: bool = False
     expertise: bool = False
     reopens: bool = False
+    minimum: int | None = None
+    reroll_ones: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options(_Request):
-    """How a roll is made. With several people, `dice`, `total` and `natural` go by name."""
+    """How a roll is made.
+
+    With several people, `dice`, `total` and `natural` go by name or in turn.
+    """
 
     ability: str | None = None
     dc: int | str | None = None
@@ -85,13 +93,16 @@ class Options(_Request):
     insist: bool = False
     fail: bool = False
     setback: str | None = None
+    repeatable: bool = False
     hide_ruling: bool = False
+    show_ruling: bool = False
     no_critical: bool = False
     critical_table: str | None = None
     critical_die: int | None = None
     dice: Sequence[int] | Mapping[str, Sequence[int]] | None = None
-    total: int | Mapping[str, int] | None = None
-    natural: int | Mapping[str, int] | None = None
+    total: int | Sequence[int] | Mapping[str, int] | None = None
+    natural: int | Sequence[int] | Mapping[str, int] | None = None
+    final: bool = False
     roll_offs: Mapping[str, Sequence[int]] | None = None
     call: bool = False
     secret: bool = False
@@ -106,6 +117,7 @@ class Answer:
     dice: Sequence[int] | None = None
     total: int | None = None
     natural: int | None = None
+    final: bool = False
     critical_die: int | None = None
     word: str | None = None
     decline: bool = False
@@ -124,7 +136,19 @@ class Amendment(_Request):
     dc: int | str | None = None
     reroll: bool = False
     keep: Keep = "new"
+    only: Literal["lower", "higher"] | None = None
     dice: Sequence[int] | None = None
+    total: int | None = None
+    natural: int | None = None
+    final: bool = False
+    expertise: int = 0
+    specialty: str | None = None
+    tool: str | None = None
+    helpers: Sequence[str] = ()
+    inspiration: bool = False
+    inspiration_from: str | None = None
+    task: str | None = None
+    setback: str | None = None
     note: str = ""
 
 

@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import TypeVar
 
 from ledger.errors import Field, Refused
@@ -30,6 +31,7 @@ def signs(text: str) -> str:
     return text.translate(_SIGNS)
 
 
+@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """Two names with one key are the same name."""
     return _SPACING.sub("", unicodedata.normalize("NFKC", name).casefold())
@@ -81,10 +83,28 @@ def resembling(typed: str, names: Iterable[str], cutoff: float = 0.6) -> list[st
 
 
 def starting(typed: str, names: Iterable[str]) -> list[str]:
-    """The name itself if it is there, or else all that start with it."""
-    wanted = key(limited(typed, "name"))
-    found = [name for name in names if wanted and key(name).startswith(wanted)]
-    return [name for name in found if key(name) == wanted] or found
+    """The name itself; else all that start with it or have it as a word; else a word's start."""
+    wanted, choices = key(limited(typed, "name")), list(names)
+    if not wanted or (exact := [name for name in choices if key(name) == wanted]):
+        return exact if wanted else []
+    parted = {name: [key(word) for word in name.split()] for name in choices}
+    found = [it for it in choices if key(it).startswith(wanted) or wanted in parted[it]]
+    return found or [it for it in choices if any(word.startswith(wanted) for word in parted[it])]
+
+
+def changed(typed: int | str, now: int | None, field: Field) -> int:
+    """A number with a sign is added to what there is."""
+    if isinstance(typed, int):
+        return typed
+    found = re.fullmatch(r"([-+]?)([0-9]{1,9})", signs(typed).strip())
+    if not found:
+        raise Refused("{field} has the wrong kind of value.", "Give a whole number.", field=field)
+    if found[1] and now is None:
+        raise Refused(
+            "There is nothing yet for {field} to change.", "Give the number itself, with no sign.",
+            field=Field(field.name, typed),
+        )  # fmt: skip
+    return int(found[0]) + (now or 0 if found[1] else 0)
 
 
 def _distinct(names: Iterable[str], choices: Mapping[str, object]) -> list[str]:

@@ -84,7 +84,8 @@ class Game:
         way = self.one(
             *["--word sevenherons"] * 3, f"--dice {faces}", "--total 14", "--decline", ""
         )
-        self.table(f"answer {n} --as '{person['character']}' {way}")
+        status, _ = self.table.run(f"answer {n} --as '{person['character']}' {way}")
+        assert status == 0 or "is due" in self.table.said, self.table.said
 
     def how(self):
         hide = f"--hide-ruling {'--dc 853' * self.a5e}"
@@ -133,7 +134,7 @@ class Game:
             f"save {self.one('party', 'Ogre')} dex --dc 13 {self.maybe('--call')}",
             f"initiative party Guard Ogre {self.maybe('--call')}",
             f"passive {self.who()} {self.using()} --dc 12",
-            "roll 4d6dl1",
+            self.one("roll 4d6dl1", "roll d20+d6! --as party --adv --call", "roll d4 --repeat 2"),
         )
 
     def change(self):
@@ -144,6 +145,7 @@ class Game:
             f"character set {who} --remove {self.one(*self.skills)}",
             f"circumstance add rope --for {who} --task '{self.one(*TASKS)}' --mod +2 --reopens",
             f"circumstance add fog {self.one('--mod -1', '--mod -1d4', '--reopens')}",
+            f"circumstance add feat --for {who} {self.one('--minimum 10', '--reroll-ones')}",
             f"circumstance end {self.id()}",
             f"condition add {who} {self.one('poisoned', 'fatigue', 'rattled', 'stunned')}",
             f"condition end {who} {self.one('poisoned', 'fatigue')}",
@@ -182,6 +184,9 @@ class Game:
             f"amend {n} --as {self.who()} --mod {self.one('+2', '+1d4')}",
             f"amend {n} {self.one('--skill lore', '--reroll', '--reroll --keep best', '--dc 9')}",
             f"amend {n} {self.one('--reroll', '--adv', '--dis')} --as {self.one(*PARTY)}",
+            f"amend {n} {self.one('--task riddle', '--task wall', '--setback ouch', '--total 12')}",
+            f"amend {n} "
+            f"{self.one('-i', '-e', '--tool picks', '--reroll --only lower', '--dice 4')}",
             f"overrule {n} {self.one('success', 'failure', 'tie', 'Mira')} --why fiat",
             f"dispute open {n} --by Pip --why hmm",
             f"dispute settle {self.id()} {self.one('--uphold', '--void', '--overrule s')} -w so",

@@ -58,8 +58,8 @@ def test_reading_by_topic_gives_what_folding_the_whole_log_gives(new_table, seed
         assert {who: state.sheets(then, [who])[who] for who in cast} == cast
         assert state.in_force(then) == circumstances(live)
         assert state.in_force(then, cast).items() <= circumstances(live).items()
-        for (who, key), task in state.tasks_in(whole).items():
-            assert state.tasks_in(then.read(topics.task(who, key)))[who, key] == task
+        for (who, key), task in state.tasks_in(then, whole).items():
+            assert state.task(then, who, key) == task
         contests = rolls(then.read(topics.CONTESTS).live)
         assert standings(contests.values()) == standings(played.values())
         assert overview.sessions(then) == list(sessions(live).values())

@@ -1,5 +1,6 @@
 """Declaring commands, and the options that several share."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import update_wrapper
@@ -39,8 +40,12 @@ def command(
     name: str,
     *examples: str,
     does: Literal["read", "write", "other"] = "write",
+    signed: bool = False,
 ) -> Callable[[Callable[..., None]], click.Command]:
-    """The function is given a `Desk` that is set to the command's --view and --at."""
+    """The function is given a `Desk` that is set to the command's --view and --at.
+
+    With `signed`, an argument may start with a minus.
+    """
 
     def declare(function: Callable[..., None]) -> click.Command:
         def callback(view: Any, at: str | None = None, **arguments: Any) -> None:
@@ -52,7 +57,9 @@ def command(
             finally:
                 desk.clear_progress()
 
-        declared = group.command(name, epilog=example(*examples))(function)
+        declared = group.command(
+            name, epilog=example(*examples), cls=_Signed if signed else click.Command
+        )(function)
         declared.callback = update_wrapper(callback, function)
         shared = {"read": (at, view), "write": (note, view), "other": (view,)}[does]
         for option in shared:
@@ -64,6 +71,15 @@ def command(
 
 def example(*lines: str) -> str:
     return "\b\nExample:\n" + "\n".join(f"  campaign {line}" for line in lines)
+
+
+class _Signed(click.Command):
+    """An argument such as -1+d20 is no flag."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(
+            ctx, [re.sub(r"^(?=-([0-9(]|d[0-9]+[-+*/]))", " ", it) for it in args]
+        )
 
 
 def pairs(texts: Sequence[str], sample: str) -> dict[str, str]:
@@ -91,11 +107,7 @@ def each(_: click.Context, option: click.Parameter, texts: Sequence[str]) -> obj
 
     def value(text: str) -> list[int] | int:
         found = numbers(text, flag)
-        if flag in ("--dice", "--roll-off"):
-            return found
-        if len(found) > 1:
-            raise click.UsageError(f"{flag} takes one number, not '{text[:60]}'.")
-        return found[0]
+        return found if flag in ("--dice", "--roll-off") or len(found) > 1 else found[0]
 
     if len(texts) == 1 and "=" not in texts[0] and flag != "--roll-off":
         return value(texts[0])

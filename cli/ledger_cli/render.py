@@ -24,6 +24,8 @@ _VERDICT = re.compile(
 )
 _BAR = 24
 
+_PASSIVES = ("perception", "insight", "investigation")
+
 
 def _coloured(line: str) -> str:
     def paint(found: re.Match[str]) -> str:
@@ -111,10 +113,22 @@ def marks(who: CharacterSheet) -> list[str]:
 def sheet(who: CharacterSheet) -> Iterator[str]:
     bonus = [f"proficiency {who.proficiency_bonus:+}"] if who.proficiency_bonus else []
     yield " · ".join([style(plain(who.name), bold=True), rank(who), *bonus, *marks(who)])
+    bonuses, passives = who.bonuses or {}, who.passives or {}
+    trained = {re.sub(r" [-+]\d+$", "", it) for it in who.skills or ()}
     lines = {
         "scores": [f"{ability} {score}" for ability, score in (who.scores or {}).items()],
-        "skills": who.skills,
-        "saves": who.saves,
+        "skills": [f"{it} {bonuses.get(it, 0):+}" for it in sorted(trained)],
+        "untrained": [
+            f"{it} {bonus:+}"
+            for it, bonus in bonuses.items()
+            if it in passives and it not in trained
+        ],
+        "saves": [
+            f"{it.removesuffix(' save')} {bonus:+}"
+            for it, bonus in bonuses.items()
+            if it.endswith(" save")
+        ],
+        "passive": [f"{it} {passives[it]}" for it in _PASSIVES if it in passives],
         "tools": who.tools,
         "languages": who.languages,
         "features": who.features,

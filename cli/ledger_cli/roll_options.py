@@ -28,41 +28,54 @@ critical_die = option(
     "--critical-die", type=int, metavar="N", help="The d6 for a critical's effect."
 )
 
-edges: Shared = together(
-    mods,
+adv_or_dis: Shared = together(
     option("--adv", "-a", is_flag=True, help="With advantage."),
     option("--dis", "-D", is_flag=True, help="With disadvantage."),
-    option("--adv-for", multiple=True, metavar="NAME", help="Advantage for one of several."),
-    option("--dis-for", multiple=True, metavar="NAME", help="Disadvantage for one of several."),
+)
+talents: Shared = together(
     option("--expertise", "-e", count=True, help="A source of expertise. Repeat it for more."),
     option("--inspiration", "-i", is_flag=True, help="Spend their inspiration for advantage."),
     option("--inspiration-from", metavar="NAME", help="Spend an ally's inspiration."),
 )
-training: Shared = together(
+edges: Shared = together(
+    mods,
+    adv_or_dis,
+    option("--adv-for", multiple=True, metavar="NAME", help="Advantage for one of several."),
+    option("--dis-for", multiple=True, metavar="NAME", help="Disadvantage for one of several."),
+    talents,
+)
+sheet: Shared = together(
     option("--specialty", metavar="NAME", help="A specialty on their sheet applies."),
     option("--tool", metavar="NAME", help="They use this tool."),
+)
+training: Shared = together(
+    sheet,
     option("--requires", metavar="THING", help="A language, tool or skill that the task needs."),
 )
-helping: Shared = together(
-    option(
-        "--helper", "helpers", multiple=True, metavar="NAME", help="Their help gives advantage."
-    ),
-    option("--solo", is_flag=True, help="Help is no use at this task."),
+helper = option(
+    "--helper", "helpers", multiple=True, metavar="NAME", help="Their help gives advantage."
 )
+helping: Shared = together(
+    helper, option("--solo", is_flag=True, help="Help is no use at this task.")
+)
+impossible = option("--impossible", is_flag=True, help="It fails, whatever is rolled.")
+setback = option(
+    "--setback",
+    metavar="TEXT",
+    help="A failure is progress at this price, and locks nothing. Public even on a success.",
+)
+final = option("--final", is_flag=True, help="Take that total as it is: add nothing to it.")
 certain: Shared = together(
     option("--trivial", is_flag=True, help="It succeeds with no roll, unless they want one."),
-    option("--impossible", is_flag=True, help="It fails, whatever is rolled."),
+    impossible,
 )
 trying: Shared = together(
     task,
     option("--new-task", is_flag=True, help="It is not the locked task that it sounds like."),
     option("--insist", is_flag=True, help="Record a roll that the rules refuse or do not need."),
     option("--innate", is_flag=True, help="Anyone may try: half the score (target21)."),
-    option(
-        "--setback",
-        metavar="TEXT",
-        help="A failure is progress at this price, and locks nothing. Public even on a success.",
-    ),
+    option("--repeatable", is_flag=True, help="This task may simply be tried again."),
+    setback,
 )
 criticals: Shared = together(
     option("--no-critical", is_flag=True, help="Waive a critical's effect."),
@@ -71,7 +84,7 @@ criticals: Shared = together(
     ),
     critical_die,
 )
-dice: Shared = together(
+thrown: Shared = together(
     option(
         "--dice",
         "-d",
@@ -87,11 +100,16 @@ dice: Shared = together(
         metavar="[NAME=]N",
         help="A total as called out. It covers the dice and the sheet.",
     ),
-    option("--natural", multiple=True, callback=each, metavar="[NAME=]N", help="That total's d20."),
     option("--call", is_flag=True, help="Leave the players' rolls waiting for their `answer`."),
+)
+dice: Shared = together(
+    thrown,
+    option("--natural", multiple=True, callback=each, metavar="[NAME=]N", help="That total's d20."),
+    final,
 )
 hiding: Shared = together(
     option("--hide-ruling", is_flag=True, help="Seal the target; the roll itself is public."),
+    option("--show-ruling", is_flag=True, help="Show the target, in spite of hide-dcs=on."),
     options.secret,
 )
 check: Shared = together(

@@ -21,6 +21,7 @@ def faults(roll: Roll, cmd: int, history: History) -> Iterator[Fault]:
     """Of the latest version, as far as the command `cmd` took it."""
     version = roll.versions[-1]
     attempts = {attempt.character: attempt for attempt in version.event.attempts}
+    free = kind_of(roll.called).dice == "expression"
     thrown: Counter[int] = Counter()
     resolutions: list[Entry] = []
     for part in version.parts:
@@ -39,7 +40,7 @@ def faults(roll: Roll, cmd: int, history: History) -> Iterator[Fault]:
                 yield part.n, f"roll #{roll.n} was not waiting for these dice"
         if isinstance(event, DiceFell) and attempt and part.n >= cmd:
             same_command = event.cmd == version.event.cmd
-            yield from ((part.n, it) for it in _origin(event, attempt, same_command, history))
+            yield from ((part.n, it) for it in _origin(event, attempt, same_command, free, history))
     if version.parts and version.parts[-1] not in resolutions:
         yield version.parts[-1].n, f"dice fell for roll #{roll.n}, but no resolution follows"
     if roll.status == "waiting" and not roll.waiting():
@@ -49,7 +50,9 @@ def faults(roll: Roll, cmd: int, history: History) -> Iterator[Fault]:
         yield from ((resolutions[-1].n, fault) for fault in check(roll, version.resolution))
 
 
-def _origin(event: DiceFell, attempt: Attempt, at_once: bool, history: History) -> Iterator[str]:
+def _origin(
+    event: DiceFell, attempt: Attempt, at_once: bool, free: bool, history: History
+) -> Iterator[str]:
     if any(not 1 <= die.face <= die.sides for die in event.dice):
         yield "it has a face that its die does not"
     if event.origin == "imported" or (event.called_out is not None and event.origin != "entered"):
@@ -64,8 +67,7 @@ def _origin(event: DiceFell, attempt: Attempt, at_once: bool, history: History) 
     ):
         yield "its nonce is not one that an earlier call fixed for this roll"
         return
-    sides = tuple(die.sides for die in event.dice)
-    if sides not in (attempt.dice, (*attempt.dice, 6)):
+    if not free and not _as_fixed(event, attempt):
         yield "these are not the dice that the call fixed"
     for held in (entry.event for entry in history.fetch([attempt.nonce_entry])):
         if isinstance(held, Sealed):
@@ -76,6 +78,14 @@ def _origin(event: DiceFell, attempt: Attempt, at_once: bool, history: History) 
         face = faces.joint(bytes.fromhex(held.nonce), event.word)
         if any(face(die.sides) != die.face for die in event.dice):
             yield "its faces do not follow from the nonce and the word"
+
+
+def _as_fixed(event: DiceFell, attempt: Attempt) -> bool:
+    """A 1 may be rerolled, and a critical's d6 may follow. An expression's are judged with it."""
+    sides = tuple(die.sides for die in event.dice)
+    d20s = [die.face for die in event.dice[: attempt.dice.count(20)]]
+    fixed = [attempt.dice, (20, *attempt.dice)] if 1 in d20s else [attempt.dice]
+    return any(sides in (it, (*it, 6)) for it in fixed)
 
 
 def _judged_again(roll: Roll, recorded: Resolved) -> Iterator[str]:

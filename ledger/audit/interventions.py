@@ -57,6 +57,9 @@ def _of(told: Page, roll: Roll, kept: Mapping[int, Collection[int]]) -> Iterator
     for index, version in enumerate(roll.versions):
         if isinstance(event := version.event, Amended):
             before, after = roll.call(index - 1), roll.call(index)
+            if "mistyped" in event.rerolls.values():
+                yield "amended", f"had what was typed of its dice corrected, by #{version.n}"
+                continue
             if not event.rerolls or _judged_by(before) != _judged_by(after):
                 yield "amended", f"was amended after the dice, by #{version.n}"
             if event.rerolls:

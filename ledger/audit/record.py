@@ -21,6 +21,7 @@ from ledger.events import (
     opened_by,
 )
 from ledger.kinds import KINDS
+from ledger.projections.characters import characters
 from ledger.projections.disputes import disputes
 from ledger.projections.rolls import Roll, rolls
 from ledger.reading.history import PAGE, History
@@ -55,6 +56,7 @@ class Record:
             honest = [entry for entry in command if self._admit(entry)]
             for n, fault in self._commitments(honest):
                 self.found.report(n, fault)
+            characters(events.of_kinds(honest, events.CharacterAdded), self.known.cast)
             self._rolls(honest, self.history.at(command[-1].n))
             self.known.advance(honest, self.history.at(command[-1].n))
         except Damaged as damage:

@@ -17,7 +17,6 @@ from ledger.reading.history import History
 from ledger.rules.judgement import with_totals
 from ledger.rules.rulebook import Rulebook
 from ledger.rules.system import RETRYING, approach_of, derived
-from ledger.words import key
 
 _SETUP = (events.CampaignStarted, events.SettingsChanged, events.SkillAdded)
 _ROLLING = {Called, events.Amended, *get_args(events.RollPart)}
@@ -72,6 +71,8 @@ def faults(roll: Roll, known: Known, before: History, unopened: Set[int]) -> Ite
     if [a.character for a in call.attempts] != [a.character for a in roll.called.attempts]:
         yield "it changes who made the roll"
     kind = kind_of(call)
+    if isinstance(version.event, events.Amended):
+        yield from _slips(roll, version.event)
     if kind.dice == "expression":
         return
     defended = kind.against == "rivals" and book.system.defended
@@ -104,6 +105,16 @@ def faults(roll: Roll, known: Known, before: History, unopened: Set[int]) -> Ite
         yield from _claims(call, attempt, known if version.n == roll.n else None, unopened)
 
 
+def _slips(roll: Roll, event: events.Amended) -> Iterator[str]:
+    for who, redo in event.rerolls.items():
+        before = roll.versions[-2].result(who)
+        typed = before and (
+            before.called_out is not None or any(f.origin == "entered" for f in before.faces)
+        )
+        if redo == "mistyped" and not typed:
+            yield "it corrects a typing slip in dice that nobody typed"
+
+
 def _unmatched(recorded: list[Term], due: list[Term]) -> tuple[list[Term], list[Term]]:
     """Those not due, and those not recorded. Words never count, and format 1 has no codes."""
     extra, left = [], list(due)
@@ -132,8 +143,7 @@ def _expected(
     skill = book.skills[attempt.skill] if attempt.skill else None
     terms = book.terms(who, approach_of(kind_of(call), attempt, skill), call.task, in_force)
     if call.task and kind_of(call).locks and not call.defends(who.id):
-        tasks = state.tasks_in(before.read(topics.task(who.id, call.task)))
-        terms += book.retry_terms(tasks.get((who.id, key(call.task))), in_force)
+        terms += book.retry_terms(state.task(before, who.id, call.task), in_force, call.repeatable)
     return terms
 
 

@@ -7,6 +7,7 @@ from ledger.errors import Damaged, Newer
 from ledger.events import Called, CampaignStarted, Entry, RollImported, SettingsChanged
 from ledger.proof import chain
 from ledger.proof.chain import Row
+from ledger.rules.rulebook import TABLE_SETTINGS
 
 
 def understood(row: Row) -> Entry:
@@ -21,7 +22,10 @@ def understood(row: Row) -> Entry:
         raise Newer(entry.n, f"it names the rules {event.rules}")
     if type(event) is CampaignStarted or type(event) is SettingsChanged:
         for name, value in event.settings.items():
-            if not any(value in it.settings.get(name, ()) for it in rules.SYSTEMS.values()):
+            if not any(
+                value in {**it.settings, **TABLE_SETTINGS}.get(name, ())
+                for it in rules.SYSTEMS.values()
+            ):
                 raise Newer(entry.n, f"it has the setting {name}={value}")
     return entry
 

@@ -68,8 +68,11 @@ def check_free(draft: Draft, name: str, holder: int | None = None) -> None:
 
 @decide.register
 def change(command: inputs.ChangeCharacter, draft: Draft) -> int:
-    lines = traits.of(command.sheet, state.rulebook(draft.history))
+    book = state.rulebook(draft.history)
     for character in names.several(draft.history, [command.name]):
+        # A public "+1" counts from what the players know.
+        known = character if command.secret or character.secret else public_sheet(draft, character)
+        lines = traits.of(command.sheet, book, known)
         gone = [line for typed in command.remove for line in traits.to_remove(typed, character)]
         # Doubling a skill implies it, but must not wipe out a printed bonus.
         implied = {("skill", skill) for kind, skill in lines if kind == "double"}

@@ -1,6 +1,6 @@
 """What befalls characters: circumstances, conditions and inspiration."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -10,9 +10,11 @@ from ledger.commands.characters import active
 from ledger.commands.draft import Draft, decide
 from ledger.errors import Field, Omit, Refused
 from ledger.events import NOBODY, Term
-from ledger.reading import names, state, topics
+from ledger.projections.characters import Character
+from ledger.reading import names, state
+from ledger.requests import Effect
 from ledger.rules.rulebook import Rulebook
-from ledger.words import key, listed, phrase, pick, pick_word, resembling, starting, within
+from ledger.words import changed, key, listed, phrase, pick, pick_word, resembling, starting, within
 
 
 @decide.register
@@ -23,6 +25,17 @@ def add(command: inputs.AddCircumstance, draft: Draft) -> int:
         command.effect,
     )
     cast = active(draft, effect.characters) if effect.characters else []
+    event = event_of(book, label, effect, cast)
+    if event.reopens:
+        _warn_if_nothing_reopens(draft, event)
+    # What befalls only secret characters is as secret as they are.
+    secret = command.secret or (bool(cast) and all(character.secret for character in cast))
+    return draft.add(event, secret=secret or not all(c.known for c in cast), note=command.note)
+
+
+def event_of(
+    book: Rulebook, label: str, effect: Effect, cast: Sequence[Character]
+) -> events.CircumstanceAdded:
     terms = [modifiers.term(text, label) for text in effect.mods]
     for option, term in (
         ("adv", Term("advantage", label)),
@@ -32,7 +45,11 @@ def add(command: inputs.AddCircumstance, draft: Draft) -> int:
         if getattr(effect, option):
             book.allow(option, Field(option))
             terms.append(term)
-    event = events.CircumstanceAdded(
+    if effect.minimum is not None:
+        terms.append(Term("minimum", label, within(effect.minimum, 2, 20, Field("minimum"))))
+    if effect.reroll_ones:
+        terms.append(Term("reroll", label))
+    return events.CircumstanceAdded(
         label,
         tuple(character.id for character in cast),
         "" if effect.task is None else phrase(effect.task, "task"),
@@ -40,11 +57,6 @@ def add(command: inputs.AddCircumstance, draft: Draft) -> int:
         tuple(terms),
         effect.reopens,
     )
-    if event.reopens:
-        _warn_if_nothing_reopens(draft, event)
-    # What befalls only sealed characters is as secret as they are.
-    secret = command.secret or (bool(cast) and all(character.secret for character in cast))
-    return draft.add(event, secret=secret or not all(c.known for c in cast), note=command.note)
 
 
 def _bearing(typed: str, book: Rulebook) -> str:
@@ -54,6 +66,10 @@ def _bearing(typed: str, book: Rulebook) -> str:
         return f"{book.ability(ability)} saves" if ability else "saves"
     if key(typed) in ("check", "checks"):
         return "checks"
+    first, _, rest = typed.strip().lower().partition(" ")
+    if first in ("passive", "passives", "initiative"):
+        kind = book.kind(first.removesuffix("s")).name
+        return kind if key(rest) in ("", "check", "checks") else f"{kind} {_bearing(rest, book)}"
     ability, skill = book.skill_or_ability(typed)
     return skill.name if skill else ability
 
@@ -61,8 +77,8 @@ def _bearing(typed: str, book: Rulebook) -> str:
 def _warn_if_nothing_reopens(draft: Draft, change: events.CircumstanceAdded) -> None:
     """A misspelt task would otherwise go unnoticed until the retry is refused."""
     if change.task and change.characters:
-        seen = draft.history.read(*(topics.task(who, change.task) for who in change.characters))
-        if not any(task.state == "locked" for task in state.tasks_in(seen).values()):
+        tasks = (state.task(draft.history, who, change.task) for who in change.characters)
+        if not any(task and task.state == "locked" for task in tasks):
             draft.warnings.append(f"No one named is locked out of '{change.task}'. See `retries`.")
 
 
@@ -101,7 +117,12 @@ def add_condition(command: inputs.AddCondition, draft: Draft) -> int:
         so_far = max((held[n] for n in (held if sealed else replaced)), default=0)
         new = 0
         if level is not None or known.get(condition):
-            new = within(so_far + 1 if level is None else level, 1, highest, f"{condition}'s level")
+            new = within(
+                changed("+1" if level is None else level, so_far, Field("level")),
+                1,
+                highest,
+                f"{condition}'s level",
+            )
         if any(held[n] == new for n in replaced):
             draft.warnings.append(f"{character.name} already has that condition.")
             continue
@@ -132,6 +153,8 @@ def end_condition(command: inputs.EndCondition, draft: Draft) -> int:
     for character in names.several(draft.history, [name]):
         for n, condition in character.conditions.items():
             held.setdefault(condition.name, []).append((n, condition))
+    if held and key(command.condition) == "all":
+        held["all"] = [it for some in held.values() for it in some]
     for n, it in pick(
         command.condition, held, f"condition on {name} called", "See `character show`."
     ):
@@ -150,3 +173,11 @@ def grant_inspiration(command: inputs.GrantInspiration, draft: Draft) -> int:
     if not lacking:
         raise Refused(f"{cast[0].name} already has inspiration. It must be spent first.")
     return draft.add_all(lacking, command.note)
+
+
+@decide.register
+def spend_inspiration(command: inputs.SpendInspiration, draft: Draft) -> int:
+    who = names.one(draft.history, command.name)
+    if not who.inspiration:
+        raise Refused(f"{who.name} has no inspiration to spend. See `inspiration grant`.")
+    return _end(draft, who.inspiration, who.id, command.note)

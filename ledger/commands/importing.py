@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from ledger.commands import characters, traits
+from ledger.commands import characters, circumstances, traits
 from ledger.commands.draft import Draft
 from ledger.errors import Refused
 from ledger.events import CharacterAdded, RollImported, Trait
@@ -60,17 +60,36 @@ def add_sheet(draft: Draft, found: FoundSheet, note: str) -> ImportedSheet:
             if line not in lines
         ]
         event = CharacterAdded(name, tuple(whole.values()), found.npc)
-        draft.add(event, secret=found.npc, note=note)
-        return ImportedSheet(name, "added", [*map(trait_text, lines.values())], sorted(left_out))
+        who = Character(draft.add(event, secret=found.npc, note=note), name, secret=found.npc)
+        changes = [*map(trait_text, lines.values()), *_feats(draft, book, who, found, left_out)]
+        return ImportedSheet(name, "added", changes, sorted(left_out))
     # What the GM has changed in secret is no business of the file's.
     shown = character if character.secret else characters.public_sheet(draft, character)
     lost = _lost(found, shown, lines)
     changes = [trait_text(it) for line, it in lines.items() if shown.traits.get(line) != it]
     changes += [f"no longer {trait_text(shown.traits[line])}" for line in lost]
     characters.write_changes(draft, shown, lines, lost, False, note)
+    changes += _feats(draft, book, shown, found, left_out)
     return ImportedSheet(
         shown.name, "changed" if changes else "unchanged", changes, sorted(left_out)
     )
+
+
+def _feats(
+    draft: Draft, book: Rulebook, who: Character, found: FoundSheet, left_out: list[str]
+) -> list[str]:
+    """Those that are new."""
+    held = state.in_force(draft.history, [who.id]).values() if found.feats else ()
+    new = [it for it in found.feats if key(it) not in (key(c.label) for c in held if c.characters)]
+    for label in list(new):
+        try:
+            draft.add(
+                circumstances.event_of(book, label, found.feats[label], [who]), secret=who.secret
+            )
+        except Refused as refusal:
+            new.remove(label)
+            left_out.append(f"{label} ({refusal.worded(advice=False).removesuffix('.')})")
+    return new
 
 
 def _lines(found: FoundSheet, book: Rulebook) -> tuple[dict[Line, Trait], list[str]]:

@@ -4,9 +4,9 @@ import secrets
 
 from ledger import events, inputs, rules
 from ledger.commands.draft import Draft, decide
-from ledger.errors import Refused
+from ledger.errors import Omit, Refused
 from ledger.projections.setup import Setup
-from ledger.reading import state
+from ledger.reading import names, state
 from ledger.rules.rulebook import Rulebook
 from ledger.words import MAX_BONUS, key, phrase, pick_word, within
 
@@ -37,7 +37,10 @@ def change_settings(command: inputs.ChangeSettings, draft: Draft) -> int:
 def add_skill(command: inputs.AddSkill, draft: Draft) -> int:
     book, name = state.rulebook(draft.history), phrase(command.name, "skill's name")
     modifier, category = command.modifier, command.category
-    if key(name) in map(key, [*book.skills, *book.abilities, *_RESERVED]):
+    if own := next((it for it in book.setup.skills if key(it) == key(name)), None):
+        name = own
+        draft.warnings.append(f"This corrects {own}, for later rolls.")
+    elif key(name) in map(key, [*book.skills, *book.abilities, *_RESERVED]):
         raise Refused(f"'{name}' already names a skill or an ability. Choose another name.")
     if not set(name).isdisjoint(":=,"):
         raise Refused("A skill's name cannot hold a colon, an = or a comma. Choose another name.")
@@ -45,8 +48,10 @@ def add_skill(command: inputs.AddSkill, draft: Draft) -> int:
         book.allow("modifier", "A skill's own modifier")
     if category:
         book.allow("category", "A critical table")
+    if command.innate:
+        book.allow("innate", Omit("innate"))
     table = book.critical_table(category) if category else ""
-    event = events.SkillAdded(name, book.ability(command.ability), modifier, table)
+    event = events.SkillAdded(name, book.ability(command.ability), modifier, table, command.innate)
     return draft.add(event, note=command.note)
 
 
@@ -70,4 +75,7 @@ def end_session(command: inputs.EndSession, draft: Draft) -> int:
 @decide.register
 def add_note(command: inputs.AddNote, draft: Draft) -> int:
     phrase(command.text, "note")
-    return draft.add(events.Noted(command.text.strip()), secret=not command.public)
+    if command.to is not None and command.public:
+        raise Refused("A whisper is not public.", "Leave out {it}.", it=Omit("public"))
+    to = events.NOBODY if command.to is None else names.player(draft.history, command.to).id
+    return draft.add(events.Noted(command.text.strip(), to), secret=not command.public)

@@ -3,12 +3,22 @@
 import re
 from collections.abc import Iterator
 
-from ledger.errors import Refused
-from ledger.events import Trait, TraitKind
+from ledger.errors import Field, Refused
+from ledger.events import NOBODY, Trait, TraitKind
 from ledger.projections.characters import Character, Line
 from ledger.requests import Sheet
 from ledger.rules.rulebook import Rulebook
-from ledger.words import MAX_BONUS, listed, phrase, pick, pick_word, within
+from ledger.words import (
+    MAX_BONUS,
+    changed,
+    listed,
+    phrase,
+    pick,
+    pick_word,
+    signs,
+    starting,
+    within,
+)
 
 _FRACTIONS = {"1/8": "0.125", "1/4": "0.25", "1/2": "0.5"}
 _RATINGS = {str(whole): str(whole) for whole in range(31)} | {
@@ -17,35 +27,44 @@ _RATINGS = {str(whole): str(whole) for whole in range(31)} | {
 _EXPERTISE = ("d4", "d6", "d8", "d10", "d12")
 
 
-def of(sheet: Sheet, book: Rulebook) -> dict[Line, Trait]:
+def of(sheet: Sheet, book: Rulebook, who: Character | None = None) -> dict[Line, Trait]:
+    """`who` has the sheet that is being changed, if there is one."""
     for line, value in vars(sheet).items():
         if value:
             book.allow(line, f"A sheet with {line.replace('_', ' ')}")
     found: dict[Line, Trait] = {}
-    for trait in _traits(sheet, book):
+    for trait in _traits(sheet, book, who or Character(NOBODY, "")):
         found.setdefault((trait.kind, trait.name), trait)
     return found
 
 
-def _traits(sheet: Sheet, book: Rulebook) -> Iterator[Trait]:
+def _traits(sheet: Sheet, book: Rulebook, who: Character) -> Iterator[Trait]:
     if sheet.level is not None and sheet.cr is not None:
         raise Refused("A character has a level or a CR, not both. Leave one out.")
     if sheet.level is not None:
-        yield Trait("level", value=within(sheet.level, 1, 30, "A level"))
+        level = changed(sheet.level, who.number("level"), Field("level"))
+        yield Trait("level", value=within(level, 1, 30, "A level"))
     if sheet.cr is not None:
         if (rating := _RATINGS.get(str(sheet.cr).strip().removesuffix(".0"))) is None:
             raise Refused(f"'{sheet.cr}' is not a CR.", "Use 0 to 30, 1/8, 1/4 or 1/2.")
         yield Trait("cr", value=rating)
-    for ability, score in sheet.scores.items():
-        yield Trait("score", book.ability(ability), within(score, 1, 30, f"A score ({ability})"))
+    for typed, given in sheet.scores.items():
+        ability = book.ability(typed)
+        score = changed(given, who.number("score", ability), Field(ability))
+        yield Trait("score", ability, within(score, 1, 30, f"A score ({ability})"))
     for name, bonus in (_printed(text, book) for text in sheet.skills):
         yield Trait("skill", book.skill(name).name, bonus)
     for name, bonus in (_printed(text, book) for text in sheet.saves):
         yield Trait("save", book.ability(name), bonus)
+    tools = [phrase(name, "tool").lower() for name in sheet.tools]
     for name in sheet.doubled:
+        held = [*tools, *who.names("tool")]
+        if starting(name, held) and not starting(name, book.skills):
+            yield Trait("double", pick_word(name, held, "tool"))
+            continue
         yield Trait("double", book.skill(name).name)
         yield Trait("skill", book.skill(name).name)
-    yield from (Trait("tool", phrase(name, "tool").lower()) for name in sheet.tools)
+    yield from (Trait("tool", name) for name in tools)
     yield from (Trait("language", phrase(name, "language").lower()) for name in sheet.languages)
     for text in sheet.specialties:
         skill, name = _pair(text, ":", "stealth:camouflage")
@@ -64,7 +83,7 @@ def _pair(text: str, sign: str, example: str) -> tuple[str, str]:
 
 
 def _printed(text: str, book: Rulebook) -> tuple[str, int | None]:
-    name, found, bonus = text.replace("−", "-").partition("=")
+    name, found, bonus = signs(text).partition("=")
     if not found:
         return name, None
     book.allow("printed bonus", "A printed bonus")

@@ -132,7 +132,10 @@ def _with_parts(history: History, head: Entry) -> list[Entry]:
             about = history.about([event.call])
             roll = rolls(about.live).get(event.call)
             later = [v for v in roll.versions if v.n >= head.n] if roll else []
-            return [head, *(e for v in later for e in (about.entries[v.n], *v.parts))]
+            spent = (
+                e for e in about.live if e.n > head.n and getattr(e.event, "cause", 0) == event.call
+            )
+            return [head, *(e for v in later for e in (about.entries[v.n], *v.parts)), *spent]
         case events.Called():
             live = history.about([head.n]).live
             return [head, *(e for e in live if getattr(e.event, "cause", 0) == head.n)]

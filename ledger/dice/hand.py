@@ -8,10 +8,12 @@ from msgspec.structs import replace
 
 from ledger.dice import faces
 from ledger.errors import Refused
-from ledger.events import Declined, DiceFell, Die, Face, Keep, Origin, Result, Role
+from ledger.events import Declined, DiceFell, Die, Face, Origin, Redo, Result, Role
 from ledger.words import counted
 
 _THROWN: tuple[Role, ...] = ("d20", "main", "expertise", "bonus", "free")
+
+_RETAKEN: tuple[Role, ...] = ("d20", "main", "expertise", "free", "critical")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +23,7 @@ class Throw:
     dice: Sequence[int] | None = None
     called_out: int | None = None
     natural: int | None = None
+    final: bool = False
     critical_die: int | None = None
     roll_offs: Sequence[int] = ()
     word: str = ""
@@ -46,7 +49,7 @@ class Hand:
         self,
         recorded: Sequence[DiceFell | Declined] = (),
         before: Result | None = None,
-        reroll: Keep | None = None,
+        reroll: Redo | None = None,
         throw: Throw | None = None,
         draw: Callable[[int], int] | None = None,
     ) -> None:
@@ -61,32 +64,55 @@ class Hand:
         self.roll_offs = list(throw.roll_offs) if throw else []
         self._joint = faces.joint(throw.nonce, throw.word) if throw and throw.word else None
         self.called_out: int | None = None
+        self.final = False
+        self._set_aside(any(it and it.called_out is not None for it in (throw, thrown)))
         self.declined = len(fallen) < len(recorded)
         had_d20 = any(face.role == "d20" for face in self._carried)
         self._natural_told = had_d20
         if before and not reroll:
-            self.called_out, self.declined = before.called_out, self.declined or before.declined
+            self.called_out, self.final = before.called_out, before.final
+            self.declined |= before.declined
         if thrown and thrown.called_out is not None:
             self.called_out, self._natural_told = thrown.called_out, bool(thrown.dice)
+            self.final = thrown.final
         if throw and throw.called_out is not None:
             self.called_out, self._natural_told = throw.called_out, throw.natural is not None
+            self.final = throw.final
         self.declined |= bool(throw and throw.declined)
-        had_dice = had_d20 or any(face.role == "main" for face in self._carried)
+        had_dice = had_d20 or any(face.role in ("main", "free") for face in self._carried)
         self.ready = bool(throw or thrown or had_dice or self.declined) or (
             self.called_out is not None
         )
+
+    def _set_aside(self, called_out: bool) -> None:
+        """The faces that an amendment does away with. `d20` sees to a plain reroll of d20s."""
+        plain = not called_out and any(face.role == "d20" for face in self._carried)
+        for place, face in enumerate(self._carried if self._reroll else ()):
+            if self._reroll == "mistyped" and face.role in _THROWN and face.origin == "entered":
+                self._carried[place] = replace(face, role="mistyped")
+            elif (self._reroll == "mistyped" or not plain) and face.role in _RETAKEN:
+                self._carried[place] = replace(face, role="replaced")
 
     def roll(self, role: Role, sides: int) -> int:
         self.faces.append(self._carry(role, sides) or self._next(role, sides))
         return self.faces[-1].face
 
-    def d20(self, count: int, keep: Callable[[list[int]], int]) -> int | None:
-        """The natural roll. A total that was called out may come without one."""
+    def d20(self, count: int, keep: Callable[[list[int]], int], lucky: bool = False) -> int | None:
+        """The natural roll, if it is known. The `lucky` throw one fresh 1 again."""
         if self.called_out is not None:
             return self.roll("d20", 20) if self._natural_told else None
         old = [face for face in self._carried if face.role == "d20"] if self._reroll else []
-        self._carried = [face for face in self._carried if face not in old]
-        new = [self._carry("d20", 20) or self._next("d20", 20) for _ in range(count)]
+        if self._reroll in ("lower", "higher"):
+            old = sorted(old, key=lambda face: face.face, reverse=self._reroll == "higher")[:1]
+        for face in old:
+            self._carried.remove(face)
+        new = [it for _ in range(count) if (it := self._carry("d20", 20))]
+        held = len(new)
+        new += [self._next("d20", 20) for _ in range(count - held)]
+        if lucky and (ones := [face for face in new[held:] if face.face == 1]):
+            new.remove(ones[0])
+            new.append(self._next("d20", 20))
+            self._carried.append(replace(ones[0], role="replaced"))
         natural = keep([face.face for face in new])
         best = keep([face.face for face in old]) if old and self._reroll == "best" else 0
         if best > natural:
@@ -94,7 +120,7 @@ class Hand:
         elif old:
             # The effect of a critical goes with the roll that it came from.
             old += [face for face in self._carried if face.role == "critical"]
-            self._carried = [face for face in self._carried if face not in old]
+            self._carried = [face for face in self._carried if face.role != "critical"]
         kept = [face.face for face in new].index(natural)
         self.faces += [replace(face, dropped=i != kept) for i, face in enumerate(new)]
         self._carried += [replace(face, role="replaced") for face in old]
@@ -117,7 +143,9 @@ class Hand:
         throw = self.throw or Throw()
         events: list[DiceFell | Declined] = [Declined(call, character)] if throw.declined else []
         if throw.called_out is not None and throw.natural is None:
-            events.append(DiceFell(call, character, "entered", (), throw.called_out))
+            events.append(
+                DiceFell(call, character, "entered", (), throw.called_out, final=throw.final)
+            )
         sets = groupby(self._fresh, lambda face: (face.origin, face.role == "standing"))
         thrown = bool(events)
         for (origin, _), group in sets:
@@ -126,7 +154,7 @@ class Hand:
             event = DiceFell(call, character, origin, dice, extra=True)
             if not thrown and fell[0].role in _THROWN:
                 thrown = True
-                event = replace(event, extra=False, called_out=throw.called_out)
+                event = replace(event, extra=False, called_out=throw.called_out, final=throw.final)
                 event = replace(event, word=throw.word, nonce_entry=throw.nonce_entry)
             events.append(event)
         return events

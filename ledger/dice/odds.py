@@ -1,25 +1,37 @@
 """Exact chances of a d20 with other dice beside it."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, product
 
 Spread = Mapping[int, Fraction]
 
+Ways = tuple[int, tuple[int, ...]]
+"""The lowest number, and in how many ways it and each one above it can come."""
+
+
+@lru_cache(maxsize=64)
+def d20(edge: int = 0, lucky: bool = False, floor: int = 1) -> Ways:
+    """What it counts as. `edge` is 1 for advantage and -1 for disadvantage."""
+    keep, ways = min if edge < 0 else max, Counter[int]()
+    for *thrown, again in product(*[range(1, 21)] * (3 if edge else 2)):
+        if lucky and 1 in thrown:
+            thrown[thrown.index(1)] = again
+        ways[max(floor, keep(thrown))] += 1
+    return min(ways), tuple(ways[face] for face in range(min(ways), max(ways) + 1))
+
+
+def exactly(number: int) -> Ways:
+    return number, (1,)
+
 
 @lru_cache(maxsize=512)
-def spread(edge: int, dice: tuple[int, ...], natural: int | None = None) -> Spread:
-    """The chance of each sum. `edge` is 1 for advantage and -1 for disadvantage.
-
-    A die with negative sides is subtracted. Given a `natural`, the d20 is known to show it.
-    """
-    faces = range(1, 21)
-    low, ways = 1, [{1: 2 * face - 1, 0: 1, -1: 41 - 2 * face}[edge] for face in faces]
-    if natural is not None:
-        low, ways = natural, [1]
+def spread(first: Ways, dice: tuple[int, ...]) -> Spread:
+    """The chance of each sum. A die with negative sides is subtracted."""
+    low, ways = first[0], list(first[1])
     for sides in dice:
         # Each new count is the sum of a window of the old, so a d100 costs no more than a d4.
         size, low = abs(sides), low + min(1, sides)

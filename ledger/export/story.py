@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from ledger.events import Called, CharacterRetired, Ended
+from ledger.events import Amended, Called, CharacterRetired, Ended
 from ledger.progress import Progress
 from ledger.projections.sessions import Session
 from ledger.reading import state, topics
@@ -81,7 +81,7 @@ class Story:
         tasks = {
             topics.task(attempt.character, entry.event.task)
             for entry in written
-            if isinstance(entry.event, Called) and entry.event.task
+            if isinstance(entry.event, Called | Amended) and entry.event.task
             for attempt in entry.event.attempts
         }
         found = (it for task in tasks for it in overview.retries_under(self.history, task))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ledger.events import TraitKind
-from ledger.requests import Sheet
+from ledger.requests import Effect, Sheet
 
 
 @dataclass
@@ -19,4 +19,6 @@ class FoundSheet:
     """The kinds of line that the file lists in full, so that one it lacks has been lost."""
     knows: set[str] | None = None
     """The skills that the file could have had, if not any."""
+    feats: dict[str, Effect] = field(default_factory=dict)
+    """By name. Each becomes a circumstance."""
     left_out: list[str] = field(default_factory=list)

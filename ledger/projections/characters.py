@@ -66,6 +66,10 @@ class Character:
             self.sources[trait.kind, trait.name] = n
 
 
+THE_GM = Character(events.NOBODY, "the GM")
+"""Who rolls when no character does."""
+
+
 def characters(
     entries: Iterable[Entry], so_far: dict[int, Character] | None = None
 ) -> dict[int, Character]:

@@ -27,4 +27,7 @@ def bears_on(circumstance: CircumstanceAdded, kind: Kind, task: str, attempt: At
         return False
     if kind.uses == "save":
         return not {"saves", f"{attempt.ability} saves"}.isdisjoint(circumstance.on)
-    return not {"checks", attempt.ability, attempt.skill}.isdisjoint(circumstance.on or ["checks"])
+    used = {attempt.ability, attempt.skill}
+    # Such as "initiative", or "passive perception".
+    named = {"checks", *used, kind.name, *(f"{kind.name} {it}" for it in used)}
+    return not named.isdisjoint(circumstance.on or ["checks"])

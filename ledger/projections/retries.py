@@ -16,7 +16,7 @@ class Task(Struct, gc=False):
     name: str
     attempt: Attempt
     last: int
-    state: Literal["untried", "achieved", "locked", "setback", "unlocked"] = "untried"
+    state: Literal["untried", "achieved", "locked", "setback", "unlocked", "repeatable"] = "untried"
     waiting: int | None = None
 
     @property
@@ -39,7 +39,7 @@ def tasks(rolls: Iterable[Roll]) -> dict[tuple[int, str], Task]:
     """By character and the key of the task's name."""
     found: dict[tuple[int, str], Task] = {}
     for roll in rolls:
-        call = roll.called
+        call = roll.public_call()
         if not call.task or not kind_of(call).locks:
             continue
         for attempt in call.actors:
@@ -53,5 +53,6 @@ def tasks(rolls: Iterable[Roll]) -> dict[tuple[int, str], Task]:
             elif outcome == "failure" and roll.status != "tied":
                 locks = call.settings.get("retry-lock") != "off"
                 task.state = "setback" if call.setback else "locked" if locks else "unlocked"
+                task.state = "repeatable" if call.repeatable else task.state
                 task.attempt, task.last = attempt, roll.n
     return found

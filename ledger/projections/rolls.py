@@ -60,12 +60,20 @@ class Roll(Struct, gc=False):
     def status(self) -> Status:
         return self.verdict.status if self.verdict else "waiting"
 
+    def public_call(self, index: int = -1) -> Called:
+        """The call as one version has it, without its ruling."""
+        event, call = self.versions[index].event, self.called
+        if isinstance(event, Amended):
+            call = replace(
+                call, attempts=event.attempts, target=event.target, ruling=event.ruling,
+                task=call.task if event.task is None else event.task,
+                setback=call.setback if event.setback is None else event.setback,
+            )  # fmt: skip
+        return call
+
     def call(self, index: int = -1) -> Called:
-        """The call as one version has it, with its ruling put back if the viewer may see that."""
-        version = self.versions[index]
-        event, ruling, call = version.event, version.ruling, self.called
-        if event is not call:
-            call = replace(call, attempts=event.attempts, target=event.target, ruling=event.ruling)
+        """With its ruling put back, if the viewer may see that."""
+        call, ruling = self.public_call(index), self.versions[index].ruling
         if ruling is None:
             return call
         attempts = tuple(

@@ -13,6 +13,7 @@ class Skill:
     category: str | None = None
     modifier: int = 0
     id: int | None = None
+    innate: bool = False
 
 
 @dataclass
@@ -34,6 +35,11 @@ def setup(entries: Iterable[Entry]) -> Setup:
                 state.settings.update(event.settings)
             case SkillAdded():
                 state.skills[event.name] = Skill(
-                    event.name, event.ability, event.category or None, event.modifier, entry.n
+                    event.name,
+                    event.ability,
+                    event.category or None,
+                    event.modifier,
+                    entry.n,
+                    event.innate,
                 )
     return state

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from ledger.errors import Damaged, Refused
 from ledger.events import (
     NOBODY,
+    Amended,
     Called,
     Entry,
     RollImported,
@@ -24,6 +25,7 @@ from ledger.reading.history import History
 from ledger.reading.seen import Seen
 from ledger.requests import Id
 from ledger.rules.rulebook import Rulebook
+from ledger.words import key
 
 _MANY = 20
 """For more characters than this, one query for all beats what is remembered of each."""
@@ -72,8 +74,26 @@ def _in_force(entries: list[Entry], before: Circumstances | None) -> Circumstanc
     return circumstances(entries, dict(before or {}))
 
 
-def tasks_in(seen: Seen) -> dict[tuple[int, str], Task]:
-    return tasks(rolls(seen.live).values())
+def tasks_in(history: History, seen: Seen) -> dict[tuple[int, str], Task]:
+    """A roll that was given its task afterwards is not under that task's topic, and is fetched."""
+    live = seen.live
+    if late := {e.event.call for e in live if isinstance(e.event, Amended) and e.event.task}:
+        whole = history.about(late)
+        merged = {entry.n: entry for entry in live + whole.live if entry.n not in whole.voids}
+        live = [merged[n] for n in sorted(merged)]
+    return tasks(rolls(live).values())
+
+
+def task(history: History, who: int, name: str) -> Task | None:
+    return tasks_in(history, history.read(topics.task(who, name))).get((who, key(name)))
+
+
+def repeatable(history: History, name: str) -> bool:
+    """Whether the task has been marked as one that anyone may simply try again."""
+    topic = topics.repeatable(name)
+    return history.recall(
+        topic, lambda: any(isinstance(it.event, Called) for it in history.backwards(topic))
+    )
 
 
 def current_session(history: History) -> int | None:

@@ -50,6 +50,14 @@ def task(who: int, text: str = "") -> str:
     return f"{TASKS}{who}:{slug(text)}"
 
 
+def repeatable(text: str) -> str:
+    return f"repeatable:{slug(text)}"
+
+
+def whispers(who: int) -> str:
+    return f"whispers:{who}"
+
+
 def session(number: int) -> str:
     return f"session:{number}"
 
@@ -70,9 +78,13 @@ def of(entry: Entry, fetch: Fetch) -> set[str]:
             return {about(event.call), *opens}
         case events.Called():
             spent = {character(a.inspired_by) for a in event.attempts if a.inspired_by}
-            return {ROLLS, *spent, *_at_stake(event), *_awaited(event)}
+            marked = [repeatable(event.task)] if event.repeatable else []
+            return {ROLLS, *spent, *marked, *_at_stake(event), *_awaited(event)}
         case events.Resolved() | events.Overruled() | events.Amended():
-            found = {about(event.call), *(_awaited(event) if type(event) is events.Amended else ())}
+            found = {about(event.call)}
+            if type(event) is events.Amended:
+                found.update(_awaited(event))
+                found.update(task(it.character, event.task) for it in event.attempts if event.task)
             for call in fetch([event.call]) if event.call < entry.n else ():
                 found.update(_at_stake(call.event) if isinstance(call.event, Called) else ())
             return found
@@ -82,6 +94,8 @@ def of(entry: Entry, fetch: Fetch) -> set[str]:
             return {about(event.call)}
         case events.RollImported():
             return {imported(event.key)}
+        case events.Noted() if event.to:
+            return {whispers(event.to)}
         case events.Sealed():
             return {UNOPENED}
         case events.CampaignStarted() | events.SettingsChanged() | events.SkillAdded():

@@ -21,7 +21,10 @@ def corrections(page: Page, roll: Roll) -> list[Correction]:
         event = version.event
         assert isinstance(event, Amended)
         was = _summary(page, with_totals(roll, index))
-        text = f"{'Rerolled' if event.rerolls else 'Amended'} by #{version.n}, from {was}"
+        redone = (
+            "Corrected for a typing slip" if "mistyped" in event.rerolls.values() else "Rerolled"
+        )
+        text = f"{redone if event.rerolls else 'Amended'} by #{version.n}, from {was}"
         found.append(
             Correction(version.n, "amendment", plain(text + when(event.note, f": {event.note}")))
         )

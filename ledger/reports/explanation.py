@@ -16,14 +16,14 @@ from ledger.events import (
     RollPart,
     Term,
 )
-from ledger.reading import state, topics
+from ledger.reading import state
 from ledger.reports import happenings, imported, sums
 from ledger.reports.corrections import as_rolled
 from ledger.reports.items import Participant, Section, ShownTerm
 from ledger.reports.page import Page
 from ledger.reports.rolls import Telling
 from ledger.rules.system import RETRYING
-from ledger.words import key, listed, plain, when
+from ledger.words import listed, plain, when
 
 _ROLES = {
     "expertise": "expertise die",
@@ -32,6 +32,7 @@ _ROLES = {
     "critical": "picks the critical's effect",
     "roll-off": "roll-off",
     "replaced": "replaced by a reroll",
+    "mistyped": "mistyped, and corrected",
 }
 _ORIGINS = {
     "drawn": "drawn by the GM's computer",
@@ -57,6 +58,7 @@ _EFFECTS = {
     "cap": "expertise",
     "rattled": "no expertise:",
     "tool": "using",
+    "reroll": "a 1 is rerolled:",
     "untrained": "fails:",
     "unable": "fails:",
     "failure": "fails:",
@@ -114,7 +116,7 @@ def _own(people: list[Participant], person: Participant, line: str) -> str:
 def face_text(face: Face) -> str:
     use = "dropped" if face.dropped else "kept"
     if face.role in _ROLES:
-        unused = face.dropped and face.role != "replaced"
+        unused = face.dropped and face.role not in ("replaced", "mistyped")
         use = _ROLES[face.role] + when(unused, ", not used")
     return f"d{face.sides} showed {face.face} ({use}), {_ORIGINS[face.origin]}"
 
@@ -150,7 +152,9 @@ def _rule(telling: Telling) -> Iterator[str]:
         yield f"Settings at the time: {happenings.settings_text(call.settings)}."
     if call.no_critical:
         yield "The GM waived criticals."
-    if any(result.called_out is not None for result in telling.verdict.results):
+    if any(result.final for result in telling.verdict.results):
+        yield "A total that is called out as final is taken as it is."
+    elif any(result.called_out is not None for result in telling.verdict.results):
         yield "A total that is called out covers the dice and the sheet. Other modifiers add to it."
 
 
@@ -175,6 +179,8 @@ def _retry(telling: Telling) -> Iterator[str]:
         return
     if not call.task:
         yield "No task was named, so the retry lock did not apply."
+    elif call.repeatable:
+        yield "The task may simply be tried again."
     elif call.settings.get("retry-lock") == "off":
         yield "The retry lock was off."
     else:
@@ -197,8 +203,7 @@ def _freedom(telling: Telling, call: Called, attempt: Attempt) -> str:
     if telling.version.open:
         return f"had no earlier failure at “{call.task}”, and was free to try."
     before = telling.page.history.at(telling.roll.n - 1)
-    tasks = state.tasks_in(before.read(topics.task(attempt.character, call.task)))
-    task = tasks.get((attempt.character, key(call.task)))
+    task = state.task(before, attempt.character, call.task)
     if task and task.state == "locked":
         return (
             f"had failed this at #{task.last}. Whatever allowed another try is in the "

@@ -11,6 +11,14 @@ from ledger.words import counted, listed, when
 
 _SETTLED = {"upheld": "it stands", "voided": "it is voided", "overruled": "it is overruled"}
 
+_REDONE = {
+    "new": " rerolls, keeping the new",
+    "best": " rerolls, keeping the best",
+    "lower": " rerolls the lower d20",
+    "higher": " rerolls the higher d20",
+    "mistyped": "'s dice were mistyped",
+}
+
 
 def trait_text(trait: Trait) -> str:
     kind, name, value = trait.kind, trait.name, trait.value
@@ -38,7 +46,8 @@ def circumstance_text(event: events.CircumstanceAdded, names: Iterable[str]) -> 
     text = f"“{event.label}” for {listed(names) or 'everyone'}"
     text += when(event.task, f" at “{event.task}”") + when(event.on, f" on {listed(event.on)}")
     effects = [
-        (sums.amount(term) or term.kind) + when(term.label != event.label, f" {term.label}")
+        (sums.amount(term) or term.kind.replace("reroll", "1s rerolled"))
+        + when(term.label != event.label, f" {term.label}")
         for term in event.terms
     ]
     if event.reopens:
@@ -63,7 +72,10 @@ def lines(page: Page, entry: Entry) -> list[str]:
         case events.Noted():
             # A mark on every line, so that no note can pass for a roll.
             first, *rest = event.text.splitlines() or [""]
-            return [f"Note: {first}", *(f"> {line}" for line in rest)]
+            return [
+                f"Note: {when(event.to, f'(to {page.name(event.to)}) ')}{first}",
+                *(f"> {line}" for line in rest),
+            ]
         case events.Amended():
             return _amendment(page, entry.n, event)
     return [_line(page, entry)]
@@ -79,7 +91,8 @@ def _line(page: Page, entry: Entry) -> str:
             return f"Settings: {settings_text(event.settings)}"
         case events.SkillAdded():
             about = [event.ability, event.modifier and f"{event.modifier:+}", event.category]
-            return f"New skill: {event.name} ({', '.join(map(str, filter(None, about)))})"
+            about.append(when(event.innate, "innate"))
+            return f"Skill: {event.name} ({', '.join(map(str, filter(None, about)))})"
         case events.CharacterAdded():
             # Scores of 10 are the default, and would bury the rest.
             notable = (t for t in event.traits if (t.kind, t.value) != ("score", 10))
@@ -162,9 +175,7 @@ def mention(page: Page, n: int) -> str:
 
 def _amendment(page: Page, n: int, event: events.Amended) -> list[str]:
     roll = page.rolls.get(event.call)
-    how = "".join(
-        f"{DOT}{page.name(who)} rerolls, keeping the {keep}" for who, keep in event.rerolls.items()
-    )
+    how = "".join(f"{DOT}{page.name(who)}{_REDONE[redo]}" for who, redo in event.rerolls.items())
     for index, version in enumerate(roll.versions if roll else ()):
         if roll and version.n == n:
             telling = Telling.of(page, roll, index)

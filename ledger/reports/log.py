@@ -1,5 +1,6 @@
 """The log: one item for each thing that happened."""
 
+import re
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from itertools import islice
@@ -138,6 +139,7 @@ def name_keys(history: History, typed: str) -> set[str]:
 
 def _matcher(history: History, wanted: LogFilter) -> Callable[[Item], bool]:
     whose = None if wanted.character is None else name_keys(history, wanted.character)
+    mentions = _mentions(history, whose or set())
     since = wanted.since and wanted.since.astimezone(UTC)
     sought = limited(wanted.search or "", "search").casefold()
     if wanted.natural is not None:
@@ -147,7 +149,8 @@ def _matcher(history: History, wanted: LogFilter) -> Callable[[Item], bool]:
         people = it.results if isinstance(it, RollItem) else []
         when = it.rolled_at if isinstance(it, RollItem) else it.at
         if whose is not None:
-            if whose.isdisjoint(map(key, it.characters)):
+            named = it.kind == "note" and not mentions.isdisjoint(_words(it.text))
+            if not named and whose.isdisjoint(map(key, it.characters)):
                 return False
             people = [person for person in people if key(person.character or "") in whose]
         if since and not (when and datetime.fromisoformat(when) >= since):
@@ -157,6 +160,19 @@ def _matcher(history: History, wanted: LogFilter) -> Callable[[Item], bool]:
         return not sought or any(sought in text.casefold() for text in _texts(it))
 
     return matches
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
+
+
+def _mentions(history: History, whose: set[str]) -> set[str]:
+    """The words that stand for these characters and no others: "Tor" for Brother Tor."""
+    ours: set[str] = set()
+    others = {"the", "of", "note"}
+    for who in state.roster(history).values() if whose else ():
+        (ours if key(who.name) in whose else others).update(_words(who.name))
+    return {word for word in ours - others if not word.isdecimal()}
 
 
 def _texts(it: Item) -> Iterator[str]:

@@ -4,16 +4,20 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from ledger.events import Outcome, TraitKind
+from ledger import kinds
+from ledger.events import Attempt, Outcome, TraitKind
+from ledger.kinds import Kind
 from ledger.projections import disputes as disputed, sessions as played, standings as contested
 from ledger.projections.characters import Character
 from ledger.projections.rolls import rolls
+from ledger.projections.setup import Skill
 from ledger.reading import names, state, topics
 from ledger.reading.history import History
 from ledger.reports.happenings import circumstance_text, trait_text
 from ledger.reports.page import forwards
 from ledger.requests import Id
 from ledger.rules.rulebook import Rulebook
+from ledger.rules.system import Approach, flat, forced
 from ledger.words import plain
 
 
@@ -38,6 +42,9 @@ class CharacterSheet:
     conditions: list[str] | None = None
     condition_levels: dict[str, int] | None = None
     inspiration: bool | None = None
+    bonuses: dict[str, int] | None = None
+    """For each ability, skill and save, with all that bears on it. Not in lists of sheets."""
+    passives: dict[str, int] | None = None
 
     def states(self) -> list[str]:
         levels = self.condition_levels or {}
@@ -99,6 +106,31 @@ def sheet(book: Rulebook, who: Character) -> CharacterSheet:
     )
 
 
+def whole_sheet(history: History, who: Character) -> CharacterSheet:
+    book, in_force = state.rulebook(history), state.in_force(history, [who.id])
+    found, system = sheet(book, who), book.system
+    if found.scores is None:
+        return found
+
+    def attempt(kind: Kind, ability: str, skill: Skill | None = None) -> Attempt:
+        terms = book.terms(who, Approach(kind, ability, skill), "", in_force)
+        return Attempt(who.id, terms=tuple(terms))
+
+    skills = sorted(book.skills.items())
+    tries = {it: attempt(kinds.CHECK, it) for it in system.abilities}
+    tries |= {name: attempt(kinds.CHECK, it.ability, it) for name, it in skills}
+    if system.has("save"):
+        tries |= {f"{it} save": attempt(kinds.SAVE, it) for it in system.abilities}
+    unrolled = {
+        name: attempt(kinds.PASSIVE, it.ability, it) for name, it in skills if system.has("passive")
+    }
+    return replace(
+        found,
+        bonuses={name: flat(it) for name, it in tries.items() if not forced(it)},
+        passives={name: flat(it) + sum(system.unrolled(it)) for name, it in unrolled.items()},
+    )
+
+
 def sheets(history: History) -> list[CharacterSheet]:
     book, roster = state.rulebook(history), state.roster(history)
     cast = state.sheets(history, roster)
@@ -135,7 +167,7 @@ def retries_under(history: History, prefix: str) -> list[Retry]:
     # A roll of several people brings in the others' tasks, but not the whole story of those.
     failed = [
         (who, task)
-        for (who, _), task in state.tasks_in(history.under(prefix)).items()
+        for (who, _), task in state.tasks_in(history, history.under(prefix)).items()
         if task.failed and topics.task(who, task.name).startswith(prefix)
     ]
     if not failed:
@@ -149,6 +181,8 @@ def retries_under(history: History, prefix: str) -> list[Retry]:
             why = "the retry lock is off"
         elif task.waiting:
             eligible, why = False, f"attempt #{task.waiting} is waiting for dice"
+        elif state.repeatable(history, task.name):
+            why = "it may simply be tried again"
         elif task.state == "setback":
             why = "made progress, with a setback"
         elif task.locked(in_force):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import astuple
 
 from ledger import rules
-from ledger.events import Attempt, Called, DiceFell, Origin, Resolved, Result
+from ledger.events import Attempt, Called, DiceFell, Resolved, Result
 from ledger.kinds import Kind, kind_of
 from ledger.projections.rolls import Roll, Version
 from ledger.reports import sums
@@ -96,7 +96,7 @@ class Telling:
             person.outcome, person.critical = result.outcome, result.critical
             person.called_out = result.called_out
             person.rolled_total, person.rolled_outcome = result.total, result.outcome
-            person.effect, person.origin = self.system.effect(attempt, result), _origin(result)
+            person.effect, person.origin = self.system.effect(attempt, result), sums.origin(result)
             words = (it.word for it in self.version.dice(who) if isinstance(it, DiceFell))
             person.word, person.working = (
                 next(filter(None, words), None),
@@ -136,7 +136,8 @@ class Telling:
             f.role in ("d20", "main") for f in result.faces
         )
         if self.kind.dice == "expression":
-            return f"{sums.dice_text(result.faces)} = {result.total}".removeprefix(" = ")
+            text = f"{sums.free(attempt, result)} = {result.total}".removeprefix(" = ")
+            return "declined" if result.declined else text
         if defends and not rolled:
             return self._stands(attempt, result) + when(result.declined, ", and declines to roll")
         if self.kind.dice == "none":
@@ -195,14 +196,3 @@ class Telling:
         elif verdict.order:
             parts.append(", ".join(map(name, verdict.order)))
         return DOT.join(parts + self._marks())
-
-
-def _origin(result: Result) -> Origin | None:
-    """That of the roll itself. A critical's d6 or a roll-off may have another."""
-    if result.called_out is not None:
-        return "entered"
-    counting = [face for face in result.faces if face.role != "replaced"]
-    main = [
-        face for face in counting if face.role in ("d20", "main") and not face.dropped
-    ] or counting
-    return main[0].origin if main else None

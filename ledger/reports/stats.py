@@ -58,7 +58,7 @@ class Luck:
 
     def add(self, faces: Iterable[Face]) -> None:
         for face in faces:
-            if face.sides == 20 and 1 <= face.face <= 20:
+            if face.sides == 20 and 1 <= face.face <= 20 and face.role != "mistyped":
                 self.d20.add(face.face)
                 self.origins.setdefault(face.origin, D20s()).add(face.face)
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from ledger.events import Attempt, Face, Result, Term
+from ledger.events import Attempt, Face, Origin, Result, Term
 from ledger.reports.items import ShownTerm
-from ledger.rules.system import ADVANTAGES, RuleSystem, has
+from ledger.rules.system import ADVANTAGES, RuleSystem, floor, has
 from ledger.words import listed
 
 FLAT = ("ability", "proficiency", "modifier")
@@ -19,6 +19,8 @@ def amount(term: Term | ShownTerm) -> str:
     """What a term adds, as it would be typed."""
     if term.kind == "dice":
         return f"{term.value:+}d{term.sides}"
+    if term.kind == "minimum":
+        return f"at least {term.value}"
     return f"{term.value:+}" if term.kind in FLAT else ""
 
 
@@ -65,13 +67,45 @@ def rolled(attempt: Attempt, result: Result) -> str:
 
     if result.called_out is None:
         d20s = [face for face in of("replaced") if face.sides == 20] + of("d20", "main")
-        parts = [dice_text(d20s), *edges(attempt), *flats(attempt)]
-        parts += [f"+ {dice_text([die])} expertise" for die in of("expertise") if not die.dropped]
+        parts = [dice_text(d20s), *_raised(attempt, result), *edges(attempt), *flats(attempt)]
+        parts += [
+            f"+ {dice_text([die])} expertise{_other_origin([die], result)}"
+            for die in of("expertise")
+            if not die.dropped
+        ]
     else:
         natural = f" (natural {result.natural})" if result.natural else ""
         parts = [f"called out {result.called_out}{natural}", *edges(attempt)]
-        parts += flats(attempt, ["modifier"])
+        parts += ["as final"] if result.final else flats(attempt, ["modifier"])
     return " ".join(parts + bonuses(attempt, result))
+
+
+def _raised(attempt: Attempt, result: Result) -> list[str]:
+    least = floor(attempt)
+    raising = (it for it in attempt.terms if it.kind == "minimum" and it.value == least)
+    return [f"(counts as {least}: {it.words})" for it in raising if (result.natural or 20) < least][
+        :1
+    ]
+
+
+def free(attempt: Attempt, result: Result) -> str:
+    own = [face for face in result.faces if face.role in ("free", "replaced")]
+    first = dice_text(own) if result.called_out is None else f"called out {result.called_out}"
+    parts = [first, *edges(attempt), *flats(attempt), *bonuses(attempt, result)]
+    return " ".join(filter(None, parts))
+
+
+def origin(result: Result) -> Origin | None:
+    """That of the roll itself. Its other dice may have another."""
+    if result.called_out is not None:
+        return "entered"
+    counting = [face for face in result.faces if face.role not in ("replaced", "mistyped")]
+    main = [face for face in counting if face.role in ("d20", "main") and not face.dropped]
+    return (main or counting)[0].origin if counting else None
+
+
+def _other_origin(faces: list[Face], result: Result) -> str:
+    return f" ({faces[0].origin})" if faces and faces[0].origin != origin(result) else ""
 
 
 def bonuses(attempt: Attempt, result: Result) -> list[str]:
@@ -80,7 +114,10 @@ def bonuses(attempt: Attempt, result: Result) -> list[str]:
     for term in attempt.terms:
         if term.kind == "dice" and left:
             own, left = left[: abs(term.value)], left[abs(term.value) :]
-            parts.append(f"{'-' if term.value < 0 else '+'} {dice_text(own)} {term.words}")
+            parts.append(
+                f"{'-' if term.value < 0 else '+'} {dice_text(own)} "
+                f"{term.words}{_other_origin(own, result)}"
+            )
     return [*parts, f"and {dice_text(left)}"] if left else parts
 
 

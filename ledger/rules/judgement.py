@@ -1,27 +1,46 @@
 """Judging a call under the rules it names, for the first time or again from its record."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from msgspec.structs import replace
 
 from ledger import rules
 from ledger.dice import notation
 from ledger.dice.hand import Hand, Throw, sole_d20
-from ledger.events import Amended, Called, Resolved, Result
+from ledger.events import Amended, Attempt, Called, Resolved, Result
 from ledger.kinds import kind_of
 from ledger.projections.rolls import Roll
-from ledger.rules.system import Hands
+from ledger.rules.system import Hands, bonus_dice, edge, flat, roll_bonus
 
 
 def judge(call: Called, hands: Hands) -> Resolved:
     if kind_of(call).dice != "expression":
         return rules.system(call.rules).judge(call, hands)
-    who = call.attempts[0].character
-    hand = hands[who]
-    total, dropped = notation.roll(call.expression, lambda sides: hand.roll("free", sides))
-    hand.drop(dropped)
-    result = Result(who, hand.shown(), sole_d20(hand.faces), total=total)
-    return Resolved(0, "decided", (result,))
+    ready = (it for it in call.attempts if hands[it.character].ready or not it.dice)
+    results = tuple(_expression(call, it, hands[it.character]) for it in ready)
+    return Resolved(0, "decided" if len(results) == len(call.attempts) else "waiting", results)
+
+
+def _expression(call: Called, attempt: Attempt, hand: Hand) -> Result:
+    if hand.declined:
+        return Result(attempt.character, declined=True)
+    total, natural = hand.called_out, None
+    if total is None:
+        total, dropped = notation.roll(call.expression, partial(hand.roll, "free"), edge(attempt))
+        hand.drop(dropped)
+        natural = sole_d20(hand.faces)
+    total += flat(attempt) + roll_bonus(attempt, hand)
+    return Result(attempt.character, hand.shown(), natural, hand.called_out, total)
+
+
+def dice_of(call: Called, attempt: Attempt) -> tuple[int, ...]:
+    """The dice that an attempt needs, before any is rerolled or explodes."""
+    if kind_of(call).dice == "expression":
+        return notation.first_dice(call.expression, edge(attempt)) + tuple(
+            map(abs, bonus_dice(attempt))
+        )
+    return rules.system(call.rules).dice(call, attempt) if kind_of(call).dice == "rules" else ()
 
 
 def hands_of(

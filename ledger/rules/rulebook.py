@@ -16,6 +16,9 @@ from ledger.projections.setup import Setup, Skill
 from ledger.rules.system import Approach, RuleSystem
 from ledger.words import listed, pick, pick_word, within
 
+TABLE_SETTINGS = {"hide-dcs": ("off", "on")}
+"""How the table is run, whatever its rules. No roll is judged by them."""
+
 
 @dataclass(frozen=True)
 class Rulebook:
@@ -28,14 +31,18 @@ class Rulebook:
 
     @property
     def settings(self) -> dict[str, str]:
-        defaults = {name: choices[0] for name, choices in self.system.settings.items()}
+        defaults = {name: choices[0] for name, choices in self.choices.items()}
         return defaults | self.setup.settings
 
     @property
     def house_rules(self) -> dict[str, str]:
-        """The settings that differ from their defaults."""
-        choices = self.system.settings
-        return {name: value for name, value in self.settings.items() if value != choices[name][0]}
+        """The system's settings that differ from their defaults."""
+        now, choices = self.settings, self.system.settings
+        return {name: now[name] for name in choices if now[name] != choices[name][0]}
+
+    @property
+    def choices(self) -> dict[str, tuple[str, ...]]:
+        return {**self.system.settings, **TABLE_SETTINGS}
 
     @property
     def locks(self) -> bool:
@@ -90,7 +97,7 @@ class Rulebook:
         return pick_word(typed, self.system.critical_tables, "critical table")
 
     def checked(self, settings: Mapping[str, str]) -> dict[str, str]:
-        choices = self.system.settings
+        choices = self.choices
         named = {pick_word(name, choices, "setting"): value for name, value in settings.items()}
         return {name: pick_word(value, choices[name], name) for name, value in named.items()}
 
@@ -106,10 +113,14 @@ class Rulebook:
                 terms += [replace(term, sources=(n,)) for term in circumstance.terms]
         return terms
 
-    def retry_terms(self, task: Task | None, in_force: Circumstances) -> list[Term]:
+    def retry_terms(
+        self, task: Task | None, in_force: Circumstances, repeatable: bool
+    ) -> list[Term]:
         """Why another attempt at a task is allowed, or bound to fail."""
         if task is None or task.state == "untried" or not self.locks:
             return []
+        if repeatable:
+            return [Term.coded("reopening", "repeatable", sources=(task.last,))]
         if task.state != "locked":
             return [Term.coded("reopening", task.state, sources=(task.last,))]
         if change := task.reopening(in_force):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from ledger import kinds
+from ledger.dice import odds
 from ledger.dice.hand import Hand
 from ledger.events import Attempt, Called, Outcome, Resolved, Result, Role, Term, TermKind
 from ledger.kinds import Kind
@@ -57,6 +58,8 @@ class RuleSystem:
     conditions: Mapping[str, int] = field(default_factory=dict)
     """The highest level of each condition, or 0 if it has no levels."""
     critical_tables: tuple[str, ...] = ()
+    categories: Mapping[str, str] = field(default_factory=dict)
+    """The critical table for each ability by itself."""
     proficiency_bonus: Callable[[Character], int | None] = lambda _: None
     effect: Callable[[Attempt, Result], str | None] = lambda attempt, result: None
     """What a critical brings."""
@@ -139,17 +142,29 @@ def roll_bonus(attempt: Attempt, hand: Hand, role: Role = "bonus") -> int:
     return sum(hand.roll(role, abs(sides)) * (sides // abs(sides)) for sides in bonus_dice(attempt))
 
 
+def floor(attempt: Attempt) -> int:
+    """The least that the d20 counts as."""
+    return max([1, *(term.value for term in attempt.terms if term.kind == "minimum")])
+
+
+def d20_ways(attempt: Attempt, edge: int = 0) -> odds.Ways:
+    return odds.d20(edge, has(attempt, "reroll"), floor(attempt))
+
+
 def thrown(
     attempt: Attempt, hand: Hand, edge: int = 0, expertise: int = 0, bonus: int | None = None
 ) -> Result:
     """Roll a d20, or two with an `edge`, and add up. `bonus` is bonus dice already rolled."""
     if hand.declined or not attempt.dice:
         return Result(attempt.character, hand.shown(), declined=hand.declined)
-    natural = hand.d20(2 if edge else 1, min if edge < 0 else max)
+    natural = hand.d20(2 if edge else 1, min if edge < 0 else max, has(attempt, "reroll"))
     if hand.called_out is not None:
-        total = hand.called_out + added(attempt, "modifier")
+        total = hand.called_out + (0 if hand.final else added(attempt, "modifier"))
     else:
-        total = (natural or 0) + flat(attempt)
+        total = max(natural or 0, floor(attempt)) + flat(attempt)
         total += hand.roll("expertise", expertise) if expertise else 0
-    total += roll_bonus(attempt, hand) if bonus is None else bonus
-    return Result(attempt.character, hand.shown(), natural, hand.called_out, total)
+    if not hand.final:
+        total += roll_bonus(attempt, hand) if bonus is None else bonus
+    return Result(
+        attempt.character, hand.shown(), natural, hand.called_out, total, final=hand.final
+    )

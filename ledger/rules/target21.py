@@ -14,6 +14,7 @@ from ledger.rules.system import (
     RuleSystem,
     added,
     bonus_dice,
+    d20_ways,
     flat,
     forced,
     outcome,
@@ -33,7 +34,7 @@ def sheet_terms(character: Character, approach: Approach) -> list[Term]:
     line: Line = ("skill", skill.name)
     sources = character.source(("score", ability), line)
     terms = [Term("ability", ability, score, sources=sources)]
-    if not character.has(*line) and approach.innate:
+    if not character.has(*line) and (approach.innate or skill.innate):
         terms = [
             Term.coded("ability", "half", ability, value=max(1, score // 2), sources=sources),
             Term.coded("innate", "innate", skill.name, sources=sources),
@@ -76,7 +77,7 @@ def judge(call: Called, hands: Hands) -> Resolved:
 def _contest(call: Called, hands: Hands) -> Resolved:
     actor, defender = call.attempts
     guard = hands[defender.character]
-    if not hands[actor.character].ready:
+    if actor.dice and not hands[actor.character].ready:
         return Resolved(0, "waiting", (), None if bonus_dice(defender) else contest_target(call))
     act = thrown(actor, hands[actor.character])
     bonus = roll_bonus(defender, guard, "standing")
@@ -98,7 +99,7 @@ def _contest(call: Called, hands: Hands) -> Resolved:
 
 
 def _totals(attempt: Attempt) -> odds.Spread:
-    return odds.shifted(odds.spread(0, bonus_dice(attempt)), flat(attempt))
+    return odds.shifted(odds.spread(d20_ways(attempt), bonus_dice(attempt)), flat(attempt))
 
 
 def chances(call: Called) -> dict[int, Fraction]:
@@ -113,9 +114,9 @@ def chances(call: Called) -> dict[int, Fraction]:
     wins, target = Fraction(), contest_target(call)
     # The defender's bonus dice count for the target and the defence alike.
     dice = (*bonus_dice(actor), *(-sides for sides in bonus_dice(defender)))
-    for lead, chance in odds.shifted(odds.spread(0, dice), flat(actor)).items():
+    for lead, chance in odds.shifted(odds.spread(d20_ways(actor), dice), flat(actor)).items():
         if lead >= target:
-            stops = Fraction(min(20, max(0, 20 - lead + flat(defender))), 20)
+            stops = odds.at_least(odds.spread(d20_ways(defender), ()), lead + 1 - flat(defender))
             wins += chance * (1 - stops) if defender.may_defend else chance
     if forced(actor) or forced(defender):
         wins = Fraction(not forced(actor))

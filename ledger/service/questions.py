@@ -102,10 +102,16 @@ class Questions:
         """The system's skills and the campaign's own, by name."""
         return sorted(state.rulebook(self._history()).skills.values(), key=lambda it: it.name)
 
-    def character(self, name: str) -> overview.CharacterSheet:
-        """One sheet, with its conditions."""
+    def character(self, name: str, session: Id | None = None) -> overview.CharacterSheet:
+        """One sheet, with its conditions and bonuses: as it is, or as a `session` left it."""
         history = self._history()
-        return overview.sheet(state.rulebook(history), names.one(history, name))
+        who = names.one(history, name)
+        if session is not None:
+            history = history.at(state.session(history, session).last or history.upto)
+            if who.id not in (then := state.sheets(history, [who.id])):
+                raise Refused(f"{who.name} joined after that session.")
+            who = then[who.id]
+        return overview.whole_sheet(history, who)
 
     def characters(self) -> list[overview.CharacterSheet]:
         """Every sheet, the party first."""

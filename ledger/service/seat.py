@@ -1,8 +1,9 @@
 """What one player sees of their own character."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
+from ledger.events import Noted
 from ledger.inputs import Command
 from ledger.projections.characters import Character
 from ledger.projections.rolls import rolls
@@ -13,6 +14,7 @@ from ledger.reports.items import Item, RollItem
 from ledger.service import writing
 from ledger.service.actors import Actor, check_seen
 from ledger.store.rows import Store
+from ledger.words import plain
 
 _RECENT_CALLS = 20
 
@@ -34,6 +36,7 @@ class Me:
     circumstances: list[overview.Circumstance]
     retries: list[overview.Retry]
     waiting: list[Waiting]
+    whispers: list[Item]
 
 
 @dataclass(frozen=True)
@@ -48,11 +51,28 @@ class Seat:
         return Me(
             book.setup.name,
             state.receipt(history),
-            overview.sheet(book, self.who),
+            overview.whole_sheet(history, self.who),
             overview.circumstances(history, [self.who.id]),
             overview.retries_under(history, topics.task(self.who.id)),
             self._waiting(),
+            self._whispers(),
         )
+
+    def _whispers(self) -> list[Item]:
+        """The one thing that a player sees beyond the players' view."""
+        whole = replace(self.history, view="gm", _recent={})
+        return [
+            Item(
+                id=it.n,
+                at=it.event.at,
+                kind="note",
+                text=plain(it.event.text),
+                by=it.event.by,
+                secret=True,
+            )
+            for it in whole.read(topics.whispers(self.who.id)).live
+            if isinstance(it.event, Noted)
+        ]
 
     def _waiting(self) -> list[Waiting]:
         recent = islice(self.history.backwards(topics.waiting(self.who.id)), _RECENT_CALLS)

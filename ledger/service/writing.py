@@ -7,7 +7,7 @@ from typing import TypeVar
 from ledger.commands import decide
 from ledger.commands.draft import Draft
 from ledger.errors import Field, Forbidden, Refused, StoreFailed
-from ledger.events import SessionEnded
+from ledger.events import Amended, CharacterIntroduced, RollPart, SessionEnded
 from ledger.inputs import Command, validated
 from ledger.reading import state
 from ledger.reading.history import History
@@ -69,9 +69,11 @@ def _result(history: History, draft: Draft, n: int) -> Item:
     if history.view == "player" and n not in (page or history.about([n])).entries:
         return Item(id=n, at=draft.at, kind="sealed", text="Sealed", by=draft.by, secret=True)
     item = log.item(page, page.entries[n]) if page else log.one(history, n)
-    if not isinstance(item, RollItem) and len(draft.entries) > 1:
+    # A roll says by itself who appeared, and how it was amended.
+    said = (RollPart, CharacterIntroduced, Amended) if isinstance(item, RollItem) else (RollPart,)
+    if others := {it.n for it in draft.entries if it.n != n and not isinstance(it.event, said)}:
         pages = [page] if page else forwards(history, draft.entries[0].n)
-        item.others = [log.item(each, it) for each in pages for it in each.heads if it.n != n]
+        item.others = [log.item(each, it) for each in pages for it in each.heads if it.n in others]
     # A warning is drawn from the GM's view.
     item.warnings = list(dict.fromkeys(draft.warnings)) if history.view == "gm" else []
     waits = isinstance(item, RollItem) and item.status == "waiting"

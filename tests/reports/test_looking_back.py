@@ -13,9 +13,9 @@ def test_a_result_reads_at_a_glance(a5e):
 
 def test_the_log_is_filtered_by_session_character_time_natural_and_text(a5e):
     with freeze_time("2031-03-01 12:00"):
-        a5e.play("session start\ncheck Mira dex --dice 20 --note 'Over the Moat'")
+        a5e.play("session start\ncheck Mira dex --no-critical --dice 20 --note 'Over the Moat'")
     with freeze_time("2031-03-08 12:00"):
-        a5e.play("session start\ncheck Tor dex --dice 20\ncheck Mira dex --dice 3")
+        a5e.play("session start\ncheck Tor dex --no-critical --dice 20\ncheck Mira dex --dice 3")
 
     def found(wanted):
         return [it["id"] for it in a5e(f"log {wanted}")]

@@ -140,7 +140,7 @@ def test_a_critical_adds_an_effect_and_the_total_still_decides(a5e):
     assert holds(fumble, outcome="success", critical="failure")
     assert "prone" in fumble["text"]
     assert a5e("check Mira stealth --dis --dice 20,5")["critical"] is None
-    assert a5e("check Mira dex --dice 20")["results"][0]["effect"] is None
+    assert "heals twice" in a5e("check Mira dex -d 20 --critical-die 5")["results"][0]["effect"]
     assert a5e("check Mira stealth --dice 20 --no-critical")["critical"] is None
     assert a5e("check Mira stealth --dice 20 --impossible")["critical"] is None
 

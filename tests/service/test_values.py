@@ -111,7 +111,10 @@ def test_a_refusal_has_its_facts_and_ways_out_and_each_front_end_words_them(a5e)
     a5e("check Tor str --dc 30 --task '{insist}' --dice 2")
     with pytest.raises(Refused, match="With `insist=True` the") as caught:
         a5e.campaign.check("Tor", "str", Options(task="{insist}"))
-    assert (caught.value.facts["n"], caught.value.ways_out) == (5, [Give("insist")])
+    assert (caught.value.facts["n"], caught.value.ways_out) == (
+        5,
+        [Give("insist"), Give("repeatable")],
+    )
     assert re.search("'{insist}'.*With --insist the", a5e.refuses("check Tor str -t '{insist}'"))
 
 

@@ -26,13 +26,13 @@ _LISTS = (
     ("--specialty", "specialties", "SKILL:NAME", "A specialty."),
     ("--expertise-die", "expertise_dice", "SKILL=dN", "An expertise die on every such check."),
     ("--expertise-cap", "expertise_caps", "SKILL=dN", "Let expertise grow to a d10 or d12."),
-    ("--double", "doubled", "SKILL", "Double the proficiency bonus on a skill."),
+    ("--double", "doubled", "SKILL|TOOL", "Double the proficiency bonus on it."),
 )
 
 sheet_options = options.together(
-    click.option("--level", type=int, metavar="N", help="Character level."),
+    click.option("--level", metavar="N", help="Character level. +1 is one level up."),
     click.option("--cr", metavar="CR", help="A creature's challenge rating, such as 1/4."),
-    *(click.option(f"--{it}", type=int, metavar="N", help=said) for it, said in _ABILITIES.items()),
+    *(click.option(f"--{it}", metavar="N", help=said) for it, said in _ABILITIES.items()),
     *(
         click.option(flag, name, multiple=True, metavar=shape, help=said)
         for flag, name, shape, said in _LISTS
@@ -108,9 +108,10 @@ def retire(desk: Desk, name: str, note: str) -> None:
 
 @command(character, "show", "character show Mira", does="read")
 @click.argument("name")
-def show(desk: Desk, name: str) -> None:
-    """Show a sheet, with its conditions."""
-    desk.say(desk.campaign.character(name), render.sheet)
+@options.session
+def show(desk: Desk, name: str, session: str | None) -> None:
+    """Show a sheet, with its conditions, bonuses and passives."""
+    desk.say(desk.campaign.character(name, session), render.sheet)
 
 
 @command(character, "list", "character list", does="read")
@@ -134,7 +135,7 @@ def condition() -> None:
 @command(condition, "add", "condition add Mira poisoned", "condition add Tor fatigue --level 2")
 @click.argument("name")
 @click.argument("condition")
-@click.option("--level", type=int, metavar="N", help="For fatigue and strife. Default: one more.")
+@click.option("--level", metavar="N", help="For fatigue and strife. Default: one more.")
 @options.secret
 def add_condition(desk: Desk, name: str, condition: str, **how: Any) -> None:
     """Give a character a condition."""
@@ -146,13 +147,13 @@ def add_condition(desk: Desk, name: str, condition: str, **how: Any) -> None:
 @click.argument("condition")
 @click.option("--levels", type=click.IntRange(1), metavar="N", help="End only so many levels.")
 def end_condition(desk: Desk, name: str, condition: str, **how: Any) -> None:
-    """End a condition."""
+    """End a condition, or `all` of them."""
     desk.wrote(desk.campaign.end_condition(name, condition, **how))
 
 
 @campaign.group(epilog=example("inspiration grant Mira"))
 def inspiration() -> None:
-    """Grant inspiration (a5e)."""
+    """Grant or spend inspiration (a5e)."""
 
 
 @command(inspiration, "grant", "inspiration grant Mira")
@@ -160,6 +161,13 @@ def inspiration() -> None:
 def grant(desk: Desk, name: str, note: str) -> None:
     """Grant inspiration, to be spent with --inspiration."""
     desk.wrote(desk.campaign.grant_inspiration(name, note=note))
+
+
+@command(inspiration, "spend", "inspiration spend Mira")
+@click.argument("name")
+def spend(desk: Desk, name: str, note: str) -> None:
+    """Spend it on something that is not rolled here."""
+    desk.wrote(desk.campaign.spend_inspiration(name, note=note))
 
 
 @campaign.group(epilog=example("circumstance list"))
@@ -180,12 +188,15 @@ def circumstance() -> None:
     "--on",
     multiple=True,
     metavar="WHAT",
-    help='A skill, an ability, "checks" (the default), "saves" or "dex saves".',
+    help='A skill, an ability, "checks" (the default), "saves", "dex saves", "initiative" or '
+    '"passive perception".',
 )
 @click.option("--mod", "-m", "mods", multiple=True, metavar="N|DICE", help="Such as +2 or -1d4.")
 @click.option("--adv", "-a", is_flag=True, help="It gives advantage.")
 @click.option("--dis", "-D", is_flag=True, help="It gives disadvantage.")
 @click.option("--expertise", "-e", is_flag=True, help="It is a source of expertise.")
+@click.option("--minimum", type=int, metavar="N", help="A d20 below this counts as this.")
+@click.option("--reroll-ones", is_flag=True, help="A d20 that shows 1 is rolled again, once.")
 @click.option("--reopens", is_flag=True, help="A meaningful change: one more try at a failed task.")
 @options.secret
 def add_circumstance(desk: Desk, label: str, secret: bool, note: str, **effect: Any) -> None:

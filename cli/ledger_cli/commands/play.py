@@ -24,6 +24,12 @@ faces = click.option(
     "--dice", "-d", callback=options.faces, metavar="FACES", help="Physical faces, with commas."
 )
 
+called_out = options.together(
+    click.option("--total", type=int, metavar="N", help="A total as called out."),
+    click.option("--natural", type=int, metavar="N", help="That total's d20."),
+    on.final,
+)
+
 
 @command(
     campaign,
@@ -72,12 +78,12 @@ def group(desk: Desk, using: str, names: list[str], **given: Any) -> None:
 @command(campaign, "contest", 'contest Tor:athletics Ogre:str --task "hold the door"')
 @click.argument("parties", nargs=-1, required=True, metavar="NAME:SKILL|ABILITY NAME[:..]...")
 @options.together(on.ability, on.trying, on.edges, on.training, on.helping, on.criticals, on.dice)
-@on.hiding
+@options.together(on.impossible, on.hiding)
 def contest(desk: Desk, parties: list[str], **given: Any) -> None:
     """Set characters against each other.
 
     Under target21 the first is the actor and the second defends. Help, expertise, inspiration
-    and --requires are the first one's.
+    --requires and --impossible are the first one's. "Halla +4" makes up an NPC on the spot.
     """
     desk.wrote(desk.campaign.contest(parties, ledger.Options(**given)))
 
@@ -85,6 +91,7 @@ def contest(desk: Desk, parties: list[str], **given: Any) -> None:
 @command(campaign, "initiative", "initiative party Ogre")
 @names
 @options.together(on.ability, on.edges, on.dice, on.hiding)
+@click.option("--skill", default="dex", metavar="SKILL", help="Roll it with this. Or NAME:SKILL.")
 @click.option(
     "--roll-off",
     "roll_offs",
@@ -93,16 +100,14 @@ def contest(desk: Desk, parties: list[str], **given: Any) -> None:
     metavar="NAME=FACE",
     help="A physical d20 to part a tie.",
 )
-def initiative(desk: Desk, names: list[str], **given: Any) -> None:
+def initiative(desk: Desk, names: list[str], skill: str, **given: Any) -> None:
     """Roll for the order of action (a5e)."""
-    desk.wrote(desk.campaign.initiative(names, ledger.Options(**given)))
+    desk.wrote(desk.campaign.initiative(names, ledger.Options(**given), using=skill))
 
 
 @command(campaign, "answer", 'answer last --word "seven purple herons"')
 @click.argument("id")
-@options.together(options.character, faces, on.critical_die)
-@click.option("--total", type=int, metavar="N", help="A total as called out.")
-@click.option("--natural", type=int, metavar="N", help="That total's d20.")
+@options.together(options.character, faces, called_out, on.critical_die)
 @click.option("--word", metavar="WORD", help="The player's word, for a joint roll.")
 @click.option("--decline", is_flag=True, help="They will not roll.")
 def answer(desk: Desk, id: str, **given: Any) -> None:
@@ -112,23 +117,29 @@ def answer(desk: Desk, id: str, **given: Any) -> None:
 
 @command(campaign, "amend", 'amend --mod "+1d4 guidance"', "amend last --reroll --keep best")
 @click.argument("id", default="last")
-@options.together(options.character, on.mods, on.dc, faces)
-@click.option("--adv", "-a", is_flag=True, help="It had advantage: add the second d20.")
-@click.option("--dis", "-D", is_flag=True, help="It had disadvantage.")
+@options.together(options.character, on.mods, on.dc, on.task, on.setback, on.adv_or_dis, on.talents)
+@options.together(on.sheet, on.helper, faces, called_out)
+@click.option("--only", type=click.Choice(["lower", "higher"]), help="Reroll just one of two d20s.")
 @click.option("--skill", metavar="SKILL", help="A skill that turns out to apply.")
 @click.option("--reroll", is_flag=True, help="Roll the d20 again, as a feature allows.")
 @click.option(
     "--keep", type=click.Choice(["new", "best"]), default="new", help="Which roll counts."
 )
 def amend(desk: Desk, id: str, **given: Any) -> None:
-    """Judge the same attempt again. Both versions stay."""
+    """Judge the same attempt again. Both versions stay.
+
+    Without --reroll, --dice and --total correct what was mistyped.
+    """
     desk.wrote(desk.campaign.amend(id, ledger.Amendment(**given)))
 
 
-@command(campaign, "roll", 'roll "2d6 + 3 [fire]" --as Tor', "roll 4d6dl1")
+@command(campaign, "roll", 'roll "2d6 + 3 [fire]" --as Tor', "roll 4d6dl1 --repeat 6", signed=True)
 @click.argument("expression", nargs=-1, required=True, metavar="EXPRESSION")
-@options.together(options.character, faces, options.secret)
-def roll(desk: Desk, expression: list[str], **given: Any) -> None:
+@options.together(options.character, on.adv_or_dis, on.thrown, options.secret)
+@click.option("--repeat", default=1, metavar="N", help="Roll it so many times.")
+def roll(
+    desk: Desk, expression: list[str], character: str | None, repeat: int, **given: Any
+) -> None:
     """Roll any dice, outside the rules.
 
     \b
@@ -136,8 +147,16 @@ def roll(desk: Desk, expression: list[str], **given: Any) -> None:
     2d20kh, 2d20kl, 4d6k3, 4d6dl1, dh    keep or drop the highest or lowest
     2d6ro<=2, d8rr=1                     reroll once, or for as long as it takes
     d6!, d20min10                        explode; count as at least
+    max(1, d4 - 2), min(d6, d6)          the higher or the lower
     """
-    desk.wrote(desk.campaign.roll(" ".join(expression), **given))
+    desk.wrote(
+        desk.campaign.roll(
+            " ".join(expression),
+            character=character,
+            options=ledger.Options(**given),
+            repeat=repeat,
+        )
+    )
 
 
 @command(campaign, "odds", "odds Mira stealth --dc 18 --adv", does="read")
@@ -145,6 +164,6 @@ def roll(desk: Desk, expression: list[str], **given: Any) -> None:
 @using
 @options.together(on.check, options.note)
 def odds(desk: Desk, name: str, using: str, **given: Any) -> None:
-    """Give a check's exact chance before it is rolled. Any dice given play no part."""
+    """Give a check's exact chance before it is rolled."""
     found = desk.campaign.odds(name, using, ledger.Options(**given))
     desk.say(found, lambda it: [it.text])

@@ -1,7 +1,10 @@
 """The campaign, its settings, skills and sessions."""
 
+from typing import Any
+
 import click
 
+from ledger.words import when
 from ledger_cli import options, render
 from ledger_cli.desk import Desk
 from ledger_cli.options import command, example
@@ -27,6 +30,7 @@ def settings(desk: Desk, changes: list[str], note: str) -> None:
 
     \b
     retry-lock=on|off
+    hide-dcs=off|on
     criticals=natural|matching|off      (a5e)
     contest-target=if-higher|always     (target21)
     """
@@ -46,14 +50,11 @@ def skill() -> None:
 @click.argument("name")
 @click.option("--ability", required=True, metavar="ABILITY", help="The one it usually goes with.")
 @click.option("--modifier", default=0, metavar="N", help="Added to its checks (target21).")
+@click.option("--innate", is_flag=True, help="Anyone may try it, at half the score (target21).")
 @click.option("--category", metavar="CATEGORY", help="Its table of critical effects (a5e).")
-def add_skill(
-    desk: Desk, name: str, ability: str, modifier: int, category: str | None, note: str
-) -> None:
-    """Add a skill of the campaign's own."""
-    desk.wrote(
-        desk.campaign.add_skill(name, ability, modifier=modifier, category=category, note=note)
-    )
+def add_skill(desk: Desk, name: str, ability: str, **how: Any) -> None:
+    """Add a skill of the campaign's own. Adding it again corrects it."""
+    desk.wrote(desk.campaign.add_skill(name, ability, **how))
 
 
 @command(skill, "list", "skill list", does="read")
@@ -63,7 +64,14 @@ def list_skills(desk: Desk) -> None:
         desk.campaign.skills(),
         lambda skills: render.table(
             ["Skill", "Ability", ""],
-            ([it.name, it.ability, it.category or f"{it.modifier:+}"] for it in skills),
+            (
+                [
+                    it.name,
+                    it.ability,
+                    it.category or f"{it.modifier:+}" + when(it.innate, ", innate"),
+                ]
+                for it in skills
+            ),
             "No skills yet. Add one with `skill add`.",
         ),
     )
@@ -103,9 +111,10 @@ def list_sessions(desk: Desk) -> None:
 @command(campaign, "note", 'note "The ferryman is lying"', does="other")
 @click.argument("text", nargs=-1, required=True, metavar="TEXT")
 @click.option("--public", "-p", is_flag=True, help="Let the players read it.")
+@click.option("--to", metavar="NAME", help="Whisper it: their player sees it, and nobody else.")
 @options.secret
-def note(desk: Desk, text: list[str], public: bool, secret: bool) -> None:
+def note(desk: Desk, text: list[str], public: bool, to: str | None, secret: bool) -> None:
     """Record a note, sealed unless it is --public."""
     if public and secret:
         raise click.UsageError("A note is --public or --secret, not both.")
-    desk.wrote(desk.campaign.note(" ".join(text), public=public))
+    desk.wrote(desk.campaign.note(" ".join(text), public=public, to=to))

@@ -1,5 +1,6 @@
 """The same attempt, judged again. Both versions stay."""
 
+import dataclasses
 from itertools import takewhile
 
 from msgspec.structs import replace
@@ -8,24 +9,25 @@ from ledger import inputs, rules
 from ledger.commands.draft import Draft, decide
 from ledger.commands.rolling import recording
 from ledger.commands.rolling.attempts import (
-    ADVANTAGE,
-    DISADVANTAGE,
     Scene,
-    check_allowed,
-    specialties,
 )
+from ledger.commands.rolling.plans import check_options, check_throw
+from ledger.commands.rolling.revisions import revised
 from ledger.dice.faces import drawn
 from ledger.dice.hand import Throw
 from ledger.errors import Field, Give, Omit, Refused, fields
-from ledger.events import Amended, Attempt, Called, Term
+from ledger.events import NOBODY, Amended, Attempt, Called, Ended, Redo, Result, Term
 from ledger.kinds import kind_of
-from ledger.projections.characters import Character
+from ledger.projections.characters import THE_GM
 from ledger.projections.rolls import Roll, Version
 from ledger.reading import names, state, topics
+from ledger.reading.history import History
+from ledger.reports.sums import origin
 from ledger.requests import Amendment, Options
 from ledger.rules.judgement import hands_of, judge
 from ledger.rules.rulebook import Rulebook
-from ledger.rules.system import Approach, approach_of, derived, has
+from ledger.rules.system import added, edge, has
+from ledger.words import phrase, within
 
 
 @decide.register
@@ -34,41 +36,13 @@ def amend(command: inputs.Amend, draft: Draft) -> int:
     _check_amendable(roll, change)
     # It is the same attempt, so sheets and circumstances count as they were then.
     then, old = draft.history.at(roll.n - 1), roll.call()
-    ids = [attempt.character for attempt in old.attempts]
-    sheets, now = state.sheets(then, ids), state.sheets(draft.history, ids)
-    if len(now) < len(ids):
-        raise Refused(f"Someone who made #{roll.n} has been voided. Use `void {roll.n}`.")
-    for character in now.values():
-        sheets[character.id].name = character.name
-    book = Rulebook(state.rulebook(then).setup, rules.system(old.rules))
-    cast = [sheets[who] for who in ids]
-    scene = Scene(draft, book, kind_of(old), cast, state.in_force(then, ids), Options())
-    whose = _whose(scene, change)
-
-    call = replace(
-        old, attempts=tuple(_revised(scene, old, a, change, whose) for a in old.attempts)
-    )
-    if change.adv or change.dis:
-        book.allow("adv", Omit("adv" if change.adv else "dis"))
-        before = roll.versions[-1].result(whose[0])
-        if before and before.called_out is not None and not change.reroll:
-            raise Refused(
-                "A total was called out, so there is no d20 to compare.",
-                "Add {reroll}.",
-                reroll=Give("reroll"),
-            )
-    if change.dc is not None:
-        book.allow("dc", Omit("dc"))
-        if old.opposed or "dc" not in scene.kind.takes:
-            raise Refused("#{n} has no DC.", "Amend it with {mods}.", n=roll.n, **fields("mods"))
-        call = replace(call, target=book.difficulty(change.dc))
-    if call == old and not change.reroll:
-        raise Refused(
-            "That amends nothing.",
-            "Give {mods}, {skill}, {dc}, {adv} or {dis}. To replace a face, even a mistyped one, "
-            "give {reroll} with {dice}: both faces stay on the record.",
-            **fields("mods", "skill", "dc", "adv", "dis", "reroll", "dice"),
-        )
+    scene = _scene(draft, then, roll, change)
+    cast, whose = scene.cast, _whose(scene, change)
+    call = _reframed(scene, old, change)
+    attempts = (revised(scene, then, call, a, change, a.character == whose) for a in old.attempts)
+    call = replace(call, attempts=tuple(attempts))
+    redo = None if whose is None else _redo(roll, call, whose, change)
+    _check_something_changes(roll, call, redo)
 
     ruling = roll.versions[-1].ruling
     still_sealed = ruling is not None and old.ruling in draft.history.secrets
@@ -86,24 +60,110 @@ def amend(command: inputs.Amend, draft: Draft) -> int:
         return behind or from_secret(term)
 
     call = recording.secrets_last(call, is_secret)
-    rerolls = dict.fromkeys(whose[:1] if change.reroll else (), change.keep)
-    event = Amended(roll.n, call.attempts, call.target, rerolls=rerolls)
-    throws = dict.fromkeys(ids if roll.secret else (), Throw())
-    if change.reroll or change.dice is not None:
-        _check_reroll(roll, whose[0], change)
-        throws[whose[0]] = Throw(dice=change.dice)
+    first = roll.called
+    event = Amended(
+        roll.n, call.attempts, call.target,
+        rerolls={whose: redo} if whose is not None and redo else {},
+        task=None if call.task == first.task else call.task,
+        setback=None if call.setback == first.setback else call.setback,
+    )  # fmt: skip
+    throws = {who.id: Throw() for who in cast if roll.secret}
+    if whose is not None and (redo or change.dice is not None):
+        throws[whose] = Throw(
+            dice=change.dice, called_out=change.total, natural=change.natural, final=change.final
+        )
+        check_throw(throws[whose])
     trial = replace(roll, versions=(*roll.versions, Version(0, event, None)))
     hands = hands_of(trial, throws=throws, draw=drawn)
     verdict = judge(call, hands)
-    recording.check_all_used(draft, hands, {who.id: who.name for who in cast})
+    recording.check_typed(draft, call, hands, {who.id: who.name for who in cast})
 
-    public, fixed = recording.split(call, is_secret, still_sealed, bool(ruling and ruling.rival))
+    by_default = (
+        scene.book.settings["hide-dcs"] == "on" and old.target is None and change.dc is not None
+    )
+    hide_target = still_sealed or (by_default and not roll.secret)
+    public, fixed = recording.split(call, is_secret, hide_target, bool(ruling and ruling.rival))
     public = recording.commit_to(draft, public, fixed, verdict, roll.n)
     event = replace(event, attempts=public.attempts, target=public.target, ruling=public.ruling)
     draft.add(event, secret=roll.secret, note=change.note)
     recording.record(draft, roll.n, hands, verdict, bool(fixed), roll.secret)
+    if change.inspiration or change.inspiration_from:
+        holder = names.one(
+            draft.history, change.inspiration_from or next(it.name for it in cast if it.id == whose)
+        )
+        spent = Ended(holder.inspiration or 0, holder.id, roll.n)
+        draft.add(spent, secret=spent.target in draft.history.secrets)
     _warn_if_contested(draft, roll.n)
     return roll.n
+
+
+def _scene(draft: Draft, then: History, roll: Roll, change: Amendment) -> Scene:
+    ids = [attempt.character for attempt in roll.called.attempts]
+    # An NPC that was made up on the spot came just before the call.
+    sheets, now = ({NOBODY: THE_GM} | state.sheets(it, ids) for it in (then, draft.history))
+    if not now.keys() >= set(ids):
+        raise Refused(f"Someone who made #{roll.n} has been voided. Use `void {roll.n}`.")
+    cast = [dataclasses.replace(sheets[who], name=now[who].name) for who in ids]
+    book, kind = (
+        Rulebook(state.rulebook(then).setup, rules.system(roll.called.rules)),
+        kind_of(roll.called),
+    )
+    shared = vars(Options()).keys() - {"dc", "dice", "total", "natural", "final"}
+    options = Options(**{name: it for name, it in vars(change).items() if name in shared})
+    check_options(book, dataclasses.replace(kind, needs_dc=False), options)
+    return Scene(draft, book, kind, cast, state.in_force(then, ids), options)
+
+
+def _reframed(scene: Scene, call: Called, change: Amendment) -> Called:
+    """With what belongs to the whole roll changed."""
+    if change.dc is not None:
+        scene.book.allow("dc", Omit("dc"))
+        if call.opposed or "dc" not in scene.kind.takes:
+            raise Refused(
+                "This {it} has no DC.", "Amend it with {mods}.", it=call.kind, **fields("mods")
+            )
+        call = replace(call, target=scene.book.difficulty(change.dc))
+    if change.task is not None:
+        call = replace(call, task=phrase(change.task, "task"))
+    if change.setback is not None:
+        if any(has(attempt, "lock") for attempt in call.attempts):
+            raise Refused("An attempt at a locked task makes no progress, even with a setback.")
+        call = replace(call, setback=phrase(change.setback, "setback"))
+    return call
+
+
+def _check_something_changes(roll: Roll, call: Called, redo: Redo | None) -> None:
+    old = roll.call()
+    if call == old and not redo:
+        raise Refused(
+            "That amends nothing.",
+            "Give what was otherwise, such as {mods}, {skill}, {dc} or {adv}. To correct a "
+            "mistyped face give {dice}, and to roll again {reroll}.",
+            **fields("mods", "skill", "dc", "adv", "reroll", "dice"),
+        )
+    for before, after in zip(old.attempts, call.attempts, strict=True):
+        result = roll.versions[-1].result(before.character)
+        if redo or not result or result.called_out is None:
+            continue
+        if edge(before) != edge(after):
+            raise Refused(
+                (
+                "A total was called out, so there is no d20 to "
+                "compare."
+                ), "Add {reroll}, or give the new {total}.",
+                reroll=Give("reroll"), total=Field("total"),
+            )  # fmt: skip
+        if (result.final and before.terms != after.terms) or _covered(before) != _covered(after):
+            raise Refused(
+                "The total that was called out takes that in already.", "Give the new {total} too.",
+                total=Field("total"),
+            )  # fmt: skip
+
+
+def _covered(attempt: Attempt) -> tuple[int, int]:
+    """What a total that is called out stands for, besides the d20."""
+    sources = sum(term.kind in ("expertise", "specialty") for term in attempt.terms)
+    return added(attempt, "ability", "proficiency"), sources
 
 
 def _warn_if_contested(draft: Draft, n: int) -> None:
@@ -117,85 +177,54 @@ def _warn_if_contested(draft: Draft, n: int) -> None:
 
 
 def _check_amendable(roll: Roll, change: Amendment) -> None:
-    if kind_of(roll.called).dice == "expression":
-        raise Refused(f"#{roll.n} is a free roll, with nothing to judge. `void` it and roll again.")
     if roll.status == "waiting":
         raise Refused(f"#{roll.n} is still waiting for dice. Use `answer` or `void` first.")
     if roll.overrulings:
         n = roll.overrulings[-1].n
         raise Refused(f"#{roll.n} has been overruled. To amend it, `void {n}` first.")
-    if change.keep != "new" and not change.reroll:
+    for name, given in (("keep", change.keep != "new"), ("only", change.only)):
+        if given and not change.reroll:
+            raise Refused(
+                "{it} goes with {reroll}.", "Add it.", it=Field(name), reroll=Give("reroll")
+            )
+    if change.total is None:
+        check_throw(Throw(natural=change.natural, final=change.final))
+    within(change.expertise, 0, 10, Field("expertise"))
+
+
+def _redo(roll: Roll, call: Called, who: int, change: Amendment) -> Redo | None:
+    """Which of their dice are taken again. Faces with nothing new to be for correct a slip."""
+    before = roll.versions[-1].result(who) or Result(who)
+    d20s = [face for face in before.faces if face.role == "d20"]
+    same_dice = call.attempt(who).dice == roll.call().attempt(who).dice
+    if not change.reroll:
+        if change.total is None and not (change.dice is not None and same_dice):
+            return None
+        if origin(before) != "entered":
+            raise Refused(
+                "Those dice were not typed in, so they were not mistyped.",
+                "To replace them, add {reroll}.", reroll=Give("reroll"),
+            )  # fmt: skip
+        return "mistyped"
+    if origin(before) is None:
         raise Refused(
-            "{keep} goes with {reroll}.", "Add it.", keep=Field("keep"), reroll=Give("reroll")
+            "#{n} has no dice of theirs to reroll.", "Leave out {it}.", n=roll.n, it=Omit("reroll")
         )
+    if change.only and (len(d20s) != 2 or change.keep == "best" or change.total is not None):
+        raise Refused("{only} rerolls one of two d20s, and keeps the new face.", only=Omit("only"))
+    if change.keep == "best" and (not d20s or change.total is not None):
+        raise Refused("There are no d20s to compare.", "Use {keep}.", keep=Give("keep", "new"))
+    return change.only or change.keep
 
 
-def _check_reroll(roll: Roll, who: int, change: Amendment) -> None:
-    before = roll.versions[-1].result(who)
-    if not change.reroll or (before and before.natural):
-        return
-    if not before or before.called_out is None:
-        raise Refused(
-            "#{n} has no d20 of theirs to reroll.", "Leave out {it}.", n=roll.n, it=Omit("reroll")
-        )
-    if change.keep == "best":
-        raise Refused(
-            "A total was called out, so there is no d20 to compare.",
-            "Use {keep}.",
-            keep=Give("keep", "new"),
-        )
-
-
-def _whose(scene: Scene, change: Amendment) -> list[int]:
-    """The one whom all but a DC and a named modifier is for."""
+def _whose(scene: Scene, change: Amendment) -> int | None:
+    """The one whom a change is for, unless it is the whole roll's or names its own."""
     if change.character is not None:
         found = names.among(change.character, scene.cast, "See `explain`.", "one here called")
-        return [names.only(found, change.character).id]
-    personal = change.skill or change.adv or change.dis or change.reroll or change.dice is not None
+        return names.only(found, change.character).id
+    impersonal = {name: getattr(change, name) for name in ("mods", "dc", "task", "setback", "note")}
+    personal = change != Amendment(**impersonal)
     if personal and len(scene.cast) > 1 and not scene.defended:
         who = Field("character", scene.cast[0].name)
         raise Refused("Several people rolled.", "Say whose with {who}.", who=who)
-    return [scene.cast[0].id] if personal else []
-
-
-def _revised(
-    scene: Scene, call: Called, attempt: Attempt, change: Amendment, whose: list[int]
-) -> Attempt:
-    who = next(who for who in scene.cast if who.id == attempt.character)
-    insisted = has(attempt, "untrained")
-    if change.skill and who.id in whose:
-        attempt = _with_skill(scene, who, call, attempt, change.skill)
-    added = scene.mods(who, change.mods, change.character)
-    if who.id in whose:
-        added += [
-            term for term, given in ((ADVANTAGE, change.adv), (DISADVANTAGE, change.dis)) if given
-        ]
-    attempt = replace(attempt, terms=(*attempt.terms, *added))
-    check_allowed(who, attempt, insisted)
-    return replace(attempt, dice=attempt.dice and scene.book.system.dice(call, attempt))
-
-
-def _with_skill(
-    scene: Scene, who: Character, call: Called, attempt: Attempt, typed: str
-) -> Attempt:
-    if "tool" not in scene.kind.takes:
-        raise Refused(
-            "No skill applies to this {it}.", "Use {mods}.", it=call.kind, **fields("mods")
-        )
-    skill, was = scene.book.skill(typed), approach_of(scene.kind, attempt, None)
-    if not who.has("skill", skill.name):
-        scene.draft.warnings.append(f"{who.name}'s sheet did not have {skill.name} at the time.")
-    # A skill that turns out to apply leaves the ability as it was called.
-    ability = skill.ability if attempt.skill else attempt.ability
-    specialty = was.specialty if was.specialty in specialties(who, skill) else ""
-    approach = Approach(scene.kind, ability, skill, was.tool, specialty, was.innate)
-    fresh = scene.book.terms(who, approach, call.task, scene.in_force)
-    terms = [term for term in attempt.terms if not derived(term) or term in fresh]
-    terms += [term for term in fresh if term not in terms]
-    return replace(
-        attempt,
-        ability=ability,
-        skill=skill.name,
-        terms=tuple(terms),
-        critical_table=skill.category or "",
-    )
+    return scene.cast[0].id if personal else None

@@ -32,11 +32,12 @@ def answer(command: inputs.AnswerCall, draft: Draft) -> int:
         dice=given.dice,
         called_out=given.total,
         natural=given.natural,
+        final=given.final,
         critical_die=given.critical_die,
         declined=given.decline,
     )
     check_throw(throw)
-    check_faces(throw, attempt, who.name)
+    check_faces(throw, call, attempt, who.name)
     if given.word is not None:
         if given.critical_die is not None:
             raise Refused(
@@ -53,6 +54,7 @@ def answer(command: inputs.AnswerCall, draft: Draft) -> int:
         throw = Throw(word=word, nonce=bytes.fromhex(sealed.event.nonce), nonce_entry=n)
     hands = hands_of(roll, throws={who.id: throw}, draw=faces.drawn)
     verdict = judge(call, hands)
+    recording.check_typed(draft, call, {who.id: hands[who.id]}, {who.id: who.name})
     recording.record(draft, roll.n, hands, verdict, bool(call.ruling), roll.secret, given.note)
     return roll.n
 

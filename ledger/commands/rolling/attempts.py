@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -76,29 +76,63 @@ class Scene:
             return whose
         if len(self.cast) > 1 and not self.defended:
             theirs = Field(field, f"{self.cast[0].name}=14")
-            raise Refused("With several people, say whose: {theirs}.", theirs=theirs)
+            raise Refused(
+                "With several people, say whose: {theirs}.",
+                "Or give one each, for {cast} in turn.",
+                theirs=theirs, cast=listed(who.name for who in self.cast),
+            )  # fmt: skip
         return {self.cast[0].id: given}
 
+    def numbers(
+        self, given: int | Sequence[int] | Mapping[str, int] | None, field: str
+    ) -> dict[int, int]:
+        """One for each person, by name or in turn."""
+        if not isinstance(given, Sequence):
+            return self.each(given, field)
+        if len(given) != len(self.cast):
+            cast = listed(who.name for who in self.cast)
+            raise Refused("Give {it} one number each for {cast}.", it=Field(field), cast=cast)
+        return {who.id: number for who, number in zip(self.cast, given, strict=True)}
 
-def attempt(scene: Scene, who: Character, ability: str, skill: Skill | None) -> Attempt:
-    options, leads = scene.options, who is scene.cast[0]
-    tool, specialty = _tool(scene, who), _specialty(who, skill, options.specialty)
+
+class Way(NamedTuple):
+    """Who rolls, and with what. `bonus` is all that is known of an NPC made up on the spot."""
+
+    who: Character
+    ability: str
+    skill: Skill | None = None
+    tool: str = ""
+    bonus: int = 0
+
+
+def attempt(scene: Scene, way: Way) -> Attempt:
+    (who, ability, skill, *_), options = way, scene.options
+    leads = who is scene.cast[0]
+    tool, specialty = way.tool or tool_of(scene, who), specialty_of(who, skill, options.specialty)
     approach = Approach(scene.kind, ability, skill, tool, specialty, options.innate)
     derived = scene.book.terms(who, approach, options.task or "", scene.in_force)
     # The GM's own bonus dice come first, as they are typed.
-    terms = [term for term in derived if term.kind != "dice"] + _declared(scene, who)
+    terms = [term for term in derived if term.kind != "dice"] + declared(scene, who)
+    terms += [Term("modifier", "bonus", way.bonus)] if way.bonus else []
     terms += [term for term in derived if term.kind == "dice"]
     if scene.kind.locks and (leads or not scene.defended):
         terms += locks.terms(scene.draft.history, scene.book, who, scene.in_force, options)
-    table = (skill and skill.category) or ""
+    table = critical_table(scene, ability, skill)
     if options.critical_table:
         table = scene.book.critical_table(options.critical_table)
     made = Attempt(who.id, ability, skill.name if skill else "", tuple(terms), critical_table=table)
     if leads:
-        made = _inspired(scene, who, replace(made, terms=made.terms + _help(scene)))
+        made = inspired(scene, who, replace(made, terms=made.terms + help_of(scene)))
     unrolled = options.trivial and not (options.dice or options.total or options.call)
     check_allowed(who, made, options.insist or options.impossible or unrolled)
     return made
+
+
+def critical_table(scene: Scene, ability: str, skill: Skill | None) -> str:
+    """Only an attempt at something has an effect beside its outcome."""
+    if not scene.kind.locks:
+        return ""
+    return (skill and skill.category) or scene.book.system.categories.get(ability, "")
 
 
 def check_allowed(who: Character, made: Attempt, insist: bool) -> None:
@@ -112,7 +146,7 @@ def check_allowed(who: Character, made: Attempt, insist: bool) -> None:
         )  # fmt: skip
 
 
-def _declared(scene: Scene, who: Character) -> list[Term]:
+def declared(scene: Scene, who: Character) -> list[Term]:
     """What the GM says outright."""
     options = scene.options
     terms = scene.mods(who, options.mods)
@@ -148,7 +182,7 @@ def _knows(who: Character, thing: str) -> bool:
     return key(thing) in (key(name.rpartition(":")[2]) for name in held)
 
 
-def _tool(scene: Scene, who: Character) -> str:
+def tool_of(scene: Scene, who: Character) -> str:
     typed, tools = scene.options.tool, who.names("tool")
     if typed is None:
         return ""
@@ -163,12 +197,12 @@ def specialties(who: Character, skill: Skill | None) -> list[str]:
     return [name for of, _, name in held if skill and of == skill.name]
 
 
-def _specialty(who: Character, skill: Skill | None, typed: str | None) -> str:
+def specialty_of(who: Character, skill: Skill | None, typed: str | None) -> str:
     held = specialties(who, skill)
     return pick_word(typed, held, "specialty") if typed and starting(typed, held) else ""
 
 
-def _help(scene: Scene) -> tuple[Term, ...]:
+def help_of(scene: Scene) -> tuple[Term, ...]:
     options = scene.options
     if not options.helpers:
         return ()
@@ -192,13 +226,11 @@ def _help(scene: Scene) -> tuple[Term, ...]:
     return tuple(Term.coded("help", "helps", it.name, sources=(it.id,)) for it in helpers)
 
 
-def _inspired(scene: Scene, who: Character, made: Attempt) -> Attempt:
+def inspired(scene: Scene, who: Character, made: Attempt) -> Attempt:
     options = scene.options
     if not options.inspiration and options.inspiration_from is None:
         return made
-    holder = who
-    if options.inspiration_from is not None:
-        holder = names.one(scene.draft.history, options.inspiration_from)
+    holder = names.one(scene.draft.history, options.inspiration_from or who.name)
     if not holder.inspiration:
         raise Refused(f"{holder.name} has no inspiration to spend. See `inspiration grant`.")
     term = Term.coded("inspiration", "inspired", holder.name, sources=(holder.inspiration,))

@@ -6,38 +6,54 @@ from ledger import inputs
 from ledger.commands.characters import active
 from ledger.commands.draft import Draft, decide
 from ledger.commands.rolling import locks, recording
-from ledger.commands.rolling.plans import check_faces, entered, plan, with_dice
+from ledger.commands.rolling.attempts import Scene, declared
+from ledger.commands.rolling.plans import (
+    Plan,
+    check_faces,
+    check_options,
+    entered,
+    plan,
+    throws_of,
+    with_dice,
+)
+from ledger.dice import notation
 from ledger.dice.faces import drawn
-from ledger.dice.hand import Hand, Throw
-from ledger.dice.notation import MAX_LENGTH
-from ledger.events import NOBODY, Attempt, Called, CharacterIntroduced, Term
-from ledger.kinds import MARKS
-from ledger.projections.characters import Character
-from ledger.reading import names, state
-from ledger.rules.judgement import judge
+from ledger.dice.hand import Hand
+from ledger.errors import Field, Omit, Refused
+from ledger.events import Attempt, Called, CharacterIntroduced, Term
+from ledger.kinds import FREE, MARKS
+from ledger.projections.characters import THE_GM, Character
+from ledger.reading import state
+from ledger.rules.judgement import dice_of, judge
+from ledger.words import within
+
+MAX_REPEATS = 100
 
 
 @decide.register
 def make(command: inputs.Call, draft: Draft) -> int:
-    planned, options = plan(draft, command), command.options
-    scene = planned.scene
+    return place(plan(draft, command))
+
+
+def place(planned: Plan) -> int:
+    scene, draft, options = planned.scene, planned.scene.draft, planned.scene.options
     from_secret = recording.secrecy(draft.history, scene.cast)
 
     def is_secret(term: Term) -> bool:
-        marked = options.hide_ruling and term.kind in MARKS
+        marked = planned.hide_target and term.kind in MARKS
         return not options.secret and (marked or from_secret(term))
 
     call = with_dice(planned, recording.secrets_last(planned.call, is_secret))
     hands = {who.id: Hand(throw=planned.throws.get(who.id), draw=drawn) for who in scene.cast}
     for who, attempt in zip(scene.cast, call.attempts, strict=True):
-        check_faces(planned.throws.get(who.id), attempt, who.name)
+        check_faces(planned.throws.get(who.id), call, attempt, who.name)
     verdict = judge(call, hands)
     if scene.defended and not any(face.role == "d20" for face in hands[scene.cast[1].id].faces):
         defender = scene.cast[1]
         if entered(planned.throws.get(defender.id)) and verdict.results[1].called_out is None:
             draft.warnings.append(f"{defender.name} needed no defence, so those dice are unused.")
             hands[defender.id].throw = None
-    recording.check_all_used(draft, hands, {who.id: who.name for who in scene.cast})
+    recording.check_typed(draft, call, hands, {who.id: who.name for who in scene.cast})
     locks.warn_of_repeat(draft, call, scene.cast)
 
     public, ruling = call, None
@@ -47,7 +63,7 @@ def make(command: inputs.Call, draft: Draft) -> int:
             call, is_secret, planned.hide_target, call.against in draft.history.secrets
         )
         for whole, shown in zip(call.attempts, public.attempts, strict=True):
-            if whole.dice and whole.dice != scene.book.system.dice(public, shown):
+            if whole.dice and whole.dice != dice_of(public, shown):
                 draft.warnings.append("A secret changed the dice, and the players can count them.")
     public = recording.commit_to(draft, public, ruling, verdict)
     n = draft.add(public, secret=options.secret, note=options.note)
@@ -57,27 +73,32 @@ def make(command: inputs.Call, draft: Draft) -> int:
 
 
 def introduce(draft: Draft, cast: Iterable[Character]) -> None:
+    met = {it.event.character for it in draft.entries if isinstance(it.event, CharacterIntroduced)}
     for who in cast:
-        if not who.known:
+        if not who.known and who.id not in met:
             draft.add(CharacterIntroduced(who.id, who.name))
 
 
 @decide.register
 def free_roll(command: inputs.FreeRoll, draft: Draft) -> int:
-    expression, name, secret = command.expression, command.character, command.secret
-    cast = [] if name is None else [names.only(active(draft, [name]), name)]
-    who = cast[0].id if cast else NOBODY
+    options, book = command.options, state.rulebook(draft.history)
+    check_options(book, FREE, options)
+    cast = [THE_GM] if command.character is None else active(draft, [command.character])
+    if options.call and all(who.npc for who in cast):
+        raise Refused(
+            "Only a player can be called on.", "Say who with {who}.", who=Field("character")
+        )
+    if within(command.repeat, 1, MAX_REPEATS, Field("repeat")) > 1 and (
+        options.dice or options.total
+    ):
+        raise Refused("Physical dice are for one roll.", "Leave out {it}.", it=Omit("repeat"))
+    scene = Scene(draft, book, FREE, cast, {}, options)
     call = Called(
-        "roll",
-        state.rulebook(draft.history).system.id,
-        (Attempt(who),),
+        FREE.name,
+        book.system.id,
+        tuple(Attempt(who.id, terms=tuple(declared(scene, who))) for who in cast),
         session=state.current_session(draft.history),
-        expression=" ".join(expression.split()) if len(expression) <= MAX_LENGTH else expression,
+        expression=notation.typed(command.expression),
     )
-    hands = {who: Hand(throw=Throw(dice=command.dice), draw=drawn)}
-    verdict = judge(call, hands)
-    recording.check_all_used(draft, hands, {who: expression})
-    introduce(draft, [] if secret else cast)
-    n = draft.add(call, secret=secret, note=command.note)
-    recording.record(draft, n, hands, verdict, False, secret)
-    return n
+    numbers = [place(Plan(scene, call, throws_of(scene), False)) for _ in range(command.repeat)]
+    return numbers[0]

@@ -1,5 +1,6 @@
 """The retry lock, as it meets a new attempt."""
 
+import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import islice
@@ -15,9 +16,11 @@ from ledger.reading import state, topics
 from ledger.reading.history import History
 from ledger.requests import Options
 from ledger.rules.rulebook import Rulebook
-from ledger.words import key
+from ledger.words import key, resembling
 
 _RECENT_ROLLS = 6
+
+_FILLERS = {"a", "an", "the", "that", "this", "to", "again", "retry", "try", "once", "more", ""}
 
 
 def terms(
@@ -26,15 +29,16 @@ def terms(
     name = options.task
     if name is None or not book.locks:
         return []
-    own = topics.task(who.id, name)
+    own, repeatable = topics.task(who.id, name), is_repeatable(history, options)
     known = [] if options.new_task else history.rows.topics_under(topics.task(who.id))
     slug, start = topics.slug(name), len(topics.task(who.id))
     close = [topic for topic in known if _alike(slug, topic[start:])]
-    tasks = state.tasks_in(history.read(own, *close))
+    tasks = state.tasks_in(history, history.read(own, *close))
     task = tasks.get((who.id, key(name)))
     if task is None:
         for (character, _), other in tasks.items():
-            if character == who.id and (other.locked(in_force) or other.waiting):
+            held = character == who.id and (other.locked(in_force) or other.waiting)
+            if held and not repeatable and _same_words(name, other.name):
                 raise Refused(
                     "'{name}' is close to '{other}', which {who} is locked out of (#{n}).",
                     "Use that name, or add {new}.",
@@ -46,16 +50,31 @@ def terms(
             f"{who.name}'s attempt at '{task.name}' (#{task.waiting}) is still waiting for dice. "
             f"Use `answer {task.waiting}` or `void {task.waiting}` first."
         )
-    elif task.locked(in_force) and not options.insist:
+    elif task.locked(in_force) and not options.insist and not repeatable:
         raise Refused(
             "{who} failed '{name}' at #{n}, and cannot try again until circumstances "
             "meaningfully change.",
             "If they have, use `circumstance add LABEL {reopens}` with {characters} and {task}. "
-            "With {insist} the attempt is recorded, and fails.",
+            "With {insist} the attempt is recorded, and fails. With {again} this task may simply "
+            "be tried again, and with `settings retry-lock=off` any may.",
             who=who.name, name=task.name, n=task.last, insist=Give("insist"),
+            again=Give("repeatable"),
             **fields("reopens", "characters", "task"),
         )  # fmt: skip
-    return book.retry_terms(task, in_force)
+    return book.retry_terms(task, in_force, repeatable)
+
+
+def is_repeatable(history: History, options: Options) -> bool:
+    marked = history if options.secret else history.public()
+    return options.repeatable or bool(options.task and state.repeatable(marked, options.task))
+
+
+def _same_words(name: str, locked: str) -> bool:
+    """A further word at the end makes another task: "vault door traps" is not "vault door"."""
+    words = [it for it in map(key, re.split(r"[\s_-]+", name)) if it not in _FILLERS] or [""]
+    if words[-1].isdecimal():
+        return re.findall(r"\d+", locked) in ([], words[-1:])
+    return words[-1] in key(locked) or bool(resembling(words[-1], [locked, *locked.split()]))
 
 
 def _alike(one: str, other: str) -> bool:
@@ -73,9 +92,12 @@ def check_helper(
 ) -> None:
     if task_name is None or not book.locks:
         return
-    tasks = state.tasks_in(history.read(topics.task(helper.id, task_name)))
-    task = tasks.get((helper.id, key(task_name)))
-    if task and task.locked(state.in_force(history, [helper.id])):
+    task = state.task(history, helper.id, task_name)
+    if (
+        task
+        and task.locked(state.in_force(history, [helper.id]))
+        and not state.repeatable(history, task_name)
+    ):
         raise Refused(
             "{who} cannot help: they failed '{task}' at #{n} and could not try it alone.",
             "Leave out {help}.", who=helper.name, task=task.name, n=task.last, help=Omit("helpers"),

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from ledger.commands.draft import Draft
 from ledger.commands.rolling import plans
-from ledger.errors import Field, Refused
+from ledger.errors import Field, Omit, Refused
 from ledger.inputs import Call
 from ledger.reading.history import History
 from ledger.reports import sums
@@ -19,6 +19,9 @@ class Odds:
 
 
 def odds(history: History, command: Call) -> Odds:
+    for name in ("dice", "total", "natural", "final", "critical_die"):
+        if getattr(command.options, name) not in (None, False):
+            raise Refused("Odds come before the dice.", "Leave out {it}.", it=Omit(name))
     plan = plans.plan(Draft(history), command)
     call, (who, *others) = plans.with_dice(plan, plan.call), plan.scene.cast
     if others:

@@ -5,20 +5,18 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from ledger.commands.characters import active
 from ledger.commands.draft import Draft
-from ledger.commands.rolling import attempts
+from ledger.commands.rolling import attempts, locks
 from ledger.commands.rolling.attempts import Scene
+from ledger.commands.rolling.ways import ways as ways_of
 from ledger.dice.hand import Hand, Throw
 from ledger.errors import Field, Give, Omit, Refused, fields
 from ledger.events import NOBODY, Attempt, Called, Term
 from ledger.inputs import Call
-from ledger.kinds import Kind
-from ledger.projections.characters import Character
-from ledger.projections.setup import Skill
+from ledger.kinds import Kind, kind_of
 from ledger.reading import state
 from ledger.requests import Options
-from ledger.rules.judgement import with_totals
+from ledger.rules.judgement import dice_of, with_totals
 from ledger.rules.rulebook import Rulebook
 from ledger.rules.system import FAILING, bonus_dice, has
 from ledger.words import MAX_BONUS, counted, listed, phrase, when, within
@@ -26,6 +24,7 @@ from ledger.words import MAX_BONUS, counted, listed, phrase, when, within
 _CLASHES = (
     ("dc", "against"), ("trivial", "impossible"), ("dice", "total"), ("secret", "call"),
     ("inspiration", "inspiration_from"), ("fail", "call"), ("trivial", "against"),
+    ("hide_ruling", "show_ruling"),
 )  # fmt: skip
 _DEFAULTS = vars(Options())
 
@@ -45,37 +44,42 @@ def plan(draft: Draft, command: Call) -> Plan:
     book = state.rulebook(history)
     kind = book.kind(command.kind)
     check_options(book, kind, options)
-    ways = _ways(draft, book, kind, command.parties, options)
-    cast = [who for who, _, _ in ways]
+    ways = ways_of(draft, book, kind, command.parties, options)
+    cast = [way.who for way in ways]
     scene = Scene(draft, book, kind, cast, state.in_force(history, [c.id for c in cast]), options)
     _check_cast(scene)
     call = Called(
         kind.name,
         book.system.id,
-        tuple(attempts.attempt(scene, *way) for way in ways),
+        tuple(attempts.attempt(scene, way) for way in ways),
         session=state.current_session(history),
         task="" if options.task is None else phrase(options.task, "task"),
         target=None if options.dc is None else book.difficulty(options.dc),
         defended=scene.defended,
         settings=book.house_rules,
         no_critical=options.no_critical,
+        repeatable=kind.locks and locks.is_repeatable(history, options),
     )
+    if call.repeatable and not call.task:
+        raise Refused("Only a named task can be repeatable.", "Add {task}.", task=Field("task"))
     if options.specialty and not any(has(attempt, "specialty") for attempt in call.attempts):
         held = listed(name for who in cast for name in who.names("specialty")) or "none"
         raise Refused(f"No specialty '{options.specialty}' goes with this skill. On sheet: {held}.")
     if options.setback is not None and not any(has(attempt, "lock") for attempt in call.attempts):
         call = replace(call, setback=phrase(options.setback, "setback"))
-    hide_target = options.hide_ruling
+    by_default = book.settings["hide-dcs"] == "on" and options.dc is not None
+    hide_target = options.hide_ruling or (by_default and not options.show_ruling)
     if options.against is not None:
         call, secret = _against(scene, call)
         hide_target |= secret
-    return Plan(scene, call, _throws(scene), hide_target)
+    return Plan(scene, call, throws_of(scene), hide_target)
 
 
 def check_options(book: Rulebook, kind: Kind, options: Options) -> None:
     given = [name for name, value in vars(options).items() if value != _DEFAULTS[name]]
     for name in given:
-        book.allow(name, Omit(name))
+        if kind.dice != "expression":
+            book.allow(name, Omit(name))
         if name not in kind.takes:
             raise Refused(
                 "{it} has no meaning for `{kind}`.", "Leave it out.", it=Omit(name), kind=kind.name
@@ -95,34 +99,6 @@ def check_options(book: Rulebook, kind: Kind, options: Options) -> None:
         )  # fmt: skip
     if options.critical_die is not None:
         within(options.critical_die, 1, 6, Field("critical_die"))
-
-
-def _ways(
-    draft: Draft,
-    book: Rulebook,
-    kind: Kind,
-    parties: Sequence[tuple[str, str | None]],
-    options: Options,
-) -> list[tuple[Character, str, Skill | None]]:
-    ways: dict[int, tuple[Character, str, Skill | None]] = {}
-    for name, using in parties:
-        cast = active(draft, [name])
-        if using is None and not ways:
-            raise Refused(f"Say what {name} uses, as in {name}:str.")
-        if using is None:
-            _, ability, skill = next(iter(ways.values()))
-            skill = None if book.system.defended else skill
-        else:
-            saving = kind.uses == "save"
-            ability, skill = (book.ability(using), None) if saving else book.skill_or_ability(using)
-            ability = book.ability(options.ability) if options.ability else ability
-        for who in cast:
-            if kind.against == "rivals" and who.id in ways:
-                raise Refused(f"{who.name} is in the contest twice. Name each person once.")
-            ways[who.id] = who, ability, skill
-    if not ways:
-        raise Refused("Name at least one character.")
-    return list(ways.values())
 
 
 def _check_cast(scene: Scene) -> None:
@@ -150,12 +126,20 @@ def _against(scene: Scene, call: Called) -> tuple[Called, bool]:
     return replace(call, target=total, opposed=True, against=earlier.n, rival=rival), secret
 
 
-def _throws(scene: Scene) -> dict[int, Throw]:
+def throws_of(scene: Scene) -> dict[int, Throw]:
     """Dice for everyone who has them now. The rest will wait."""
-    options = scene.options
-    dice: dict[int, Sequence[int]] = scene.each(options.dice, "dice")
-    totals: dict[int, int] = scene.each(options.total, "total")
-    naturals: dict[int, int] = scene.each(options.natural, "natural")
+    options, faces = scene.options, scene.options.dice
+    dice: dict[int, Sequence[int]]
+    if isinstance(faces, Sequence) and len(faces) == len(scene.cast) > 1 and not scene.defended:
+        dice = {who: [face] for who, face in scene.numbers(faces, "dice").items()}
+    else:
+        dice = scene.each(faces, "dice")
+    totals, naturals = (
+        scene.numbers(options.total, "total"),
+        scene.numbers(options.natural, "natural"),
+    )
+    if options.final and not totals:
+        check_throw(Throw(final=True))
     roll_offs: dict[int, Sequence[int]] = scene.each(options.roll_offs, "roll_offs")
     throws = {}
     for who in scene.cast:
@@ -163,6 +147,7 @@ def _throws(scene: Scene) -> dict[int, Throw]:
             dice=dice.get(who.id),
             called_out=totals.get(who.id),
             natural=naturals.get(who.id),
+            final=options.final and who.id in totals,
             critical_die=options.critical_die,
             roll_offs=roll_offs.get(who.id, ()),
         )
@@ -184,6 +169,8 @@ def check_throw(throw: Throw) -> None:
             "For the faces alone, use {dice}.",
             **fields("natural", "total", "dice"),
         )
+    if throw.final and throw.called_out is None:
+        raise Refused("{final} goes with {total}.", **fields("final", "total"))
     within(throw.called_out or 0, -MAX_BONUS, MAX_BONUS, "A total")
 
 
@@ -206,9 +193,9 @@ def with_dice(plan: Plan, call: Called) -> Called:
         wanted = given or options.insist or (options.call and not has(attempt, "failure"))
         if options.trivial and not wanted:
             attempt = replace(attempt, terms=(*attempt.terms, Term.coded("trivial", "trivial")))
-        if scene.kind.dice == "rules" and (wanted or not has(attempt, "trivial", *FAILING)):
-            attempt = replace(attempt, dice=scene.book.system.dice(call, attempt))
-        elif attempt.inspired_by and has(attempt, "trivial", *FAILING):
+        if wanted or not has(attempt, "trivial", *FAILING):
+            attempt = replace(attempt, dice=dice_of(call, attempt))
+        elif attempt.inspired_by:
             scene.draft.warnings.append("No die is rolled, so the inspiration is not spent.")
             terms = tuple(term for term in attempt.terms if term.kind != "inspiration")
             attempt = replace(attempt, terms=terms, inspired_by=NOBODY)
@@ -216,8 +203,11 @@ def with_dice(plan: Plan, call: Called) -> Called:
     return replace(call, attempts=tuple(made))
 
 
-def check_faces(throw: Throw | None, attempt: Attempt, name: str) -> None:
-    if throw is None or throw.dice is None:
+def check_faces(throw: Throw | None, call: Called, attempt: Attempt, name: str) -> None:
+    """Where the faces decide how many dice there are, the hand does the counting."""
+    if throw is None or throw.dice is None or kind_of(call).dice == "expression":
+        return
+    if has(attempt, "reroll") and 1 in throw.dice:
         return
     if len(throw.dice) != len(attempt.dice):
         wanted = listed(f"d{sides}" for sides in attempt.dice)

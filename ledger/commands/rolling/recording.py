@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from msgspec.structs import replace
 
 from ledger.commands.draft import Draft
+from ledger.commands.rolling.totals import warn_if_impossible
 from ledger.errors import Refused
 from ledger.events import NOBODY, Called, Ended, NonceDrawn, Resolved, RulingFixed, Term
 from ledger.projections.characters import Character
@@ -82,12 +83,13 @@ def record(
         draft.add(replace(verdict, call=n), secret=secret, note=note)
 
 
-def check_all_used(draft: Draft, hands: Hands, names: Mapping[int, str]) -> None:
-    """No face that was typed is dropped in silence."""
+def check_typed(draft: Draft, call: Called, hands: Hands, names: Mapping[int, str]) -> None:
+    """No face that was typed is dropped in silence, and no impossible total passes in it."""
     for who, hand in hands.items():
         throw, roles = hand.throw, {face.role for face in hand.faces}
         if throw is None:
             continue
+        warn_if_impossible(draft, call, who, hand, names[who])
         if hand.entered:
             given = len(throw.dice or ())
             raise Refused(

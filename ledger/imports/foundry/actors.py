@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ledger.imports.foundry import feats
 from ledger.imports.foundry.chat import at
 from ledger.imports.sheets import FoundSheet
 from ledger.imports.source import Source
@@ -75,6 +76,12 @@ def _sheet(place: str, actor: Any) -> FoundSheet:
     _skills(sheet, data.get("skills") or {}, jack)
     for name in (_TOOLS.get(tool, tool) for tool in _listed(data, "tools", "toolProf")):
         sheet.lines[name] = Sheet(tools=[name])
+    times = {code: at(it, "value") for code, it in (data.get("tools") or {}).items()}
+    times |= {it["name"]: _data(it).get("proficient") for it in items if it.get("type") == "tool"}
+    for code in (code for code, it in times.items() if it in (1, 2)):
+        name = _TOOLS.get(_words(code), _words(code)).replace("’", "'")
+        sheet.lines[name] = Sheet(tools=[name], doubled=[name] if times[code] == 2 else [])
+    feats.read(sheet, actor)
     for name in _listed(data, "languages", "languages"):
         sheet.lines[name] = Sheet(languages=[name])
     for group in ("abilities", "skills"):
@@ -82,7 +89,9 @@ def _sheet(place: str, actor: Any) -> FoundSheet:
             sheet.left_out.append(f"a bonus to all {group}")
     effects = [it for holder in (actor, *items) for it in holder.get("effects") or []]
     names = dict.fromkeys(str(it.get("name") or it.get("label")) for it in effects)
-    sheet.left_out += [f"the effect {name}" for name in names if name.lower() != _JACK]
+    sheet.left_out += [
+        f"the effect {name}" for name in names if name.lower() not in (_JACK, *sheet.feats)
+    ]
     return sheet
 
 

@@ -41,6 +41,7 @@ SYSTEM = RuleSystem(
     skills=tables.SKILLS,
     difficulties=tables.DIFFICULTIES,
     conditions=tables.CONDITIONS,
+    categories=tables.CATEGORIES,
     critical_tables=tuple(tables.CRITICALS),
     proficiency_bonus=sheet.proficiency_bonus,
     effect=judging.effect,

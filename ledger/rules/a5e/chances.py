@@ -5,7 +5,7 @@ from fractions import Fraction
 from ledger.dice import odds
 from ledger.events import NOBODY, Attempt, Called
 from ledger.rules.a5e.judging import expertise_die, passive_total
-from ledger.rules.system import bonus_dice, edge, flat, forced
+from ledger.rules.system import bonus_dice, d20_ways, edge, flat, forced
 
 
 def chances(call: Called) -> dict[int, Fraction]:
@@ -21,7 +21,10 @@ def chances(call: Called) -> dict[int, Fraction]:
 
 def _totals(attempt: Attempt, natural: int | None = None) -> odds.Spread:
     dice = bonus_dice(attempt) + ((die,) if (die := expertise_die(attempt)) else ())
-    return odds.shifted(odds.spread(edge(attempt), dice, natural), flat(attempt))
+    return odds.shifted(
+        odds.spread(odds.exactly(natural) if natural else d20_ways(attempt, edge(attempt)), dice),
+        flat(attempt),
+    )
 
 
 def _chance(call: Called, attempt: Attempt) -> Fraction | None:
@@ -34,7 +37,7 @@ def _chance(call: Called, attempt: Attempt) -> Fraction | None:
         return Fraction(passive_total(attempt) >= target)
     chance = odds.at_least(_totals(attempt), target)
     if call.kind == "save":
-        d20 = odds.spread(edge(attempt), ())
+        d20 = odds.spread(d20_ways(attempt, edge(attempt)), ())
         chance += d20[20] * (1 - odds.at_least(_totals(attempt, 20), target))
-        chance -= d20[1] * odds.at_least(_totals(attempt, 1), target)
+        chance -= d20.get(1, 0) * odds.at_least(_totals(attempt, 1), target)
     return chance

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ledger.dice.hand import Hand
 from ledger.events import Attempt, Called, Outcome, Resolved, Result, Status
 from ledger.rules.a5e.tables import CRITICALS
-from ledger.rules.system import Hands, bonus_dice, edge, flat, forced, has, outcome, thrown
+from ledger.rules.system import Hands, bonus_dice, edge, flat, floor, forced, has, outcome, thrown
 
 _NATURALS: dict[int | None, Outcome] = {20: "success", 1: "failure"}
 
@@ -64,7 +64,7 @@ def _attempt(call: Called, attempt: Attempt, hand: Hand) -> Result:
     else:
         result = thrown(attempt, hand, edge(attempt), expertise_die(attempt))
     result = replace(result, outcome=_outcome(call, attempt, result))
-    critical = _NATURALS.get(result.natural)
+    critical = _extreme(attempt, result)
     setting = "off" if call.no_critical else call.settings.get("criticals")
     if not critical or setting == "off" or call.kind == "save" or forced(attempt):
         return result
@@ -83,6 +83,11 @@ def effect(attempt: Attempt, result: Result) -> str | None:
     return None
 
 
+def _extreme(attempt: Attempt, result: Result) -> Outcome | None:
+    """A natural 20, or a natural 1 that does not count as more."""
+    return None if result.natural == 1 < floor(attempt) else _NATURALS.get(result.natural)
+
+
 def _outcome(call: Called, attempt: Attempt, result: Result) -> Outcome | None:
     if result.declined:
         return None if call.kind in ("check", "initiative") else "failure"
@@ -90,8 +95,8 @@ def _outcome(call: Called, attempt: Attempt, result: Result) -> Outcome | None:
         return forced(attempt)
     if call.target is None or result.total is None:
         return None
-    if call.kind == "save" and result.natural in _NATURALS:
-        return _NATURALS[result.natural]
+    if call.kind == "save" and _extreme(attempt, result):
+        return _extreme(attempt, result)
     if call.opposed and result.total == call.target:
         return None
     return outcome(result.total >= call.target)

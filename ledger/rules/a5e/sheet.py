@@ -36,6 +36,8 @@ def _bonus(character: Character, approach: Approach) -> list[Term]:
     line: Line = ("save", ability) if save else ("skill", skill.name if skill else "")
     tool: Line = ("tool", approach.tool)
     double: Line = ("double", line[1] if skill else "")
+    if approach.tool and character.has("double", approach.tool):
+        double = ("double", approach.tool)
     own = character.source(("score", ability), line)
     found = [Term("tool", approach.tool, sources=character.source(tool))] if approach.tool else []
 

@@ -27,6 +27,11 @@ SKILLS = {
     for name in names
 }
 
+# The table of critical effects for a check with no skill.
+CATEGORIES = dict.fromkeys(("str", "dex", "con"), "physical") | {
+    "int": "facts", "wis": "facts", "cha": "social",
+}  # fmt: skip
+
 HELPLESS = ("paralyzed", "petrified", "stunned", "unconscious")
 CONDITIONS = {"fatigue": 7, "strife": 7} | dict.fromkeys(
     ("poisoned", "frightened", "rattled", "restrained", "slowed", *HELPLESS), 0

@@ -1,0 +1,67 @@
+"""The terms of an attempt, as an amendment has them."""
+
+from msgspec.structs import replace
+
+from ledger.commands.rolling import attempts, locks
+from ledger.commands.rolling.attempts import Scene
+from ledger.errors import Refused, fields
+from ledger.events import NOBODY, Attempt, Called, Term
+from ledger.projections.characters import Character
+from ledger.reading.history import History
+from ledger.requests import Amendment
+from ledger.rules.judgement import dice_of
+from ledger.rules.system import RETRYING, Approach, approach_of, derived, has
+
+
+def revised(
+    scene: Scene, then: History, call: Called, attempt: Attempt, change: Amendment, own: bool
+) -> Attempt:
+    """`own` is whether the change is this character's, and not only the whole roll's."""
+    who = next(who for who in scene.cast if who.id == attempt.character)
+    insisted = has(attempt, "untrained")
+    if change.task is not None or (own and (change.skill or change.tool or change.specialty)):
+        attempt = _derived_again(scene, then, who, call, attempt, change if own else Amendment())
+    added = scene.mods(who, change.mods, change.character)
+    if own:
+        edges = ((attempts.ADVANTAGE, change.adv), (attempts.DISADVANTAGE, change.dis))
+        added += [term for term, given in edges if given]
+        added += [Term.coded("expertise", "gm") for _ in range(change.expertise)]
+        added += attempts.help_of(scene)
+        # An amendment spends inspiration by an entry of its own.
+        added += attempts.inspired(scene, who, Attempt(NOBODY)).terms
+    attempt = replace(attempt, terms=(*attempt.terms, *added))
+    attempts.check_allowed(who, attempt, insisted)
+    return replace(attempt, dice=dice_of(call, attempt) if attempt.dice else ())
+
+
+def _derived_again(
+    scene: Scene, then: History, who: Character, call: Called, attempt: Attempt, change: Amendment
+) -> Attempt:
+    book, was = scene.book, approach_of(scene.kind, attempt, None)
+    skill, ability = book.skills.get(attempt.skill), attempt.ability
+    if change.skill:
+        if scene.kind.uses != "skill":
+            raise Refused(
+                "No skill applies to this {it}.", "Use {mods}.", it=call.kind, **fields("mods")
+            )
+        skill = book.skill(change.skill)
+        if not who.has("skill", skill.name):
+            scene.draft.warnings.append(
+                f"{who.name}'s sheet did not have {skill.name} at the time."
+            )
+        # A skill that turns out to apply leaves the ability as it was called.
+        ability = skill.ability if attempt.skill else ability
+        attempt = replace(attempt, critical_table=attempts.critical_table(scene, ability, skill))
+    tool = attempts.tool_of(scene, who) if change.tool else was.tool
+    specialty = attempts.specialty_of(who, skill, change.specialty or was.specialty)
+    if change.specialty and not specialty:
+        raise Refused(f"No specialty '{change.specialty}' of {who.name}'s goes with this skill.")
+    approach = Approach(scene.kind, ability, skill, tool, specialty, was.innate)
+    fresh = book.terms(who, approach, call.task, scene.in_force)
+    if scene.options.task is None:
+        fresh += [term for term in attempt.terms if term.kind in RETRYING]
+    elif scene.kind.locks and not call.defends(who.id):
+        fresh += locks.terms(then, book, who, scene.in_force, scene.options)
+    terms = [it for it in attempt.terms if it in fresh or not (derived(it) or it.kind in RETRYING)]
+    terms += [term for term in fresh if term not in terms]
+    return replace(attempt, ability=ability, skill=skill.name if skill else "", terms=tuple(terms))

@@ -1,0 +1,40 @@
+"""Whether a total that was called out could have been rolled."""
+
+from ledger.commands.draft import Draft
+from ledger.dice import notation
+from ledger.dice.hand import Hand, Throw
+from ledger.events import Attempt, Called
+from ledger.kinds import kind_of
+from ledger.rules.system import added, bonus_dice, floor
+from ledger.words import when
+
+
+def warn_if_impossible(draft: Draft, call: Called, who: int, hand: Hand, name: str) -> None:
+    throw = hand.throw
+    if throw is None or throw.called_out is None:
+        return
+    free = kind_of(call).dice == "expression"
+    reach = notation.bounds(call.expression) if free else _reach(call.attempt(who), throw)
+    if reach and not reach[0] <= throw.called_out <= reach[1]:
+        low, high = reach
+        source = call.expression if free else f"{name}'s sheet"
+        draft.warnings.append(
+            f"{source} cannot give "
+            f"{throw.called_out}{when(throw.natural, f' on a natural {throw.natural}')}: "
+            f"it gives {low}{when(high > low, f' to {high}')}. It is recorded; to correct it, "
+            "`amend` it."
+        )
+
+
+def _reach(attempt: Attempt, throw: Throw) -> tuple[int, int]:
+    bonus = bonus_dice(attempt)
+    own = attempt.dice[: len(attempt.dice) - len(bonus)]
+    others = [sides for sides in own if sides != 20] + list(bonus if throw.final else ())
+    flat = added(attempt, "ability", "proficiency") + (
+        added(attempt, "modifier") if throw.final else 0
+    )
+    low, high = (max(throw.natural or it, floor(attempt)) if 20 in own else 0 for it in (1, 20))
+    return (
+        low + flat + sum(min(1, sides) for sides in others),
+        high + flat + sum(max(-1, sides) for sides in others),
+    )

@@ -1,0 +1,84 @@
+"""From the names and skills that were typed to who rolls, and with what."""
+
+import re
+from collections.abc import Sequence
+
+from ledger.commands import characters
+from ledger.commands.draft import Draft
+from ledger.commands.rolling.attempts import Way
+from ledger.errors import Field, Refused
+from ledger.events import CharacterAdded
+from ledger.kinds import Kind
+from ledger.projections import characters as sheets
+from ledger.projections.characters import Character
+from ledger.reading import names
+from ledger.requests import Options
+from ledger.rules.rulebook import Rulebook
+from ledger.words import MAX_BONUS, phrase, pick_word, signs, starting, within
+
+_WITH_BONUS = re.compile(r"(.*\S)\s+([-+][0-9]{1,9})")
+
+
+def ways(
+    draft: Draft,
+    book: Rulebook,
+    kind: Kind,
+    parties: Sequence[tuple[str, str | None]],
+    options: Options,
+) -> list[Way]:
+    found: dict[int, Way] = {}
+    for name, using in parties:
+        cast, bonus = _cast(draft, book, name, options.secret)
+        if using is None and not found:
+            raise Refused(f"Say what {name} uses, as in {name}:str.")
+        for who in cast:
+            if kind.against == "rivals" and who.id in found:
+                raise Refused(f"{who.name} is in the contest twice. Name each person once.")
+            if using is not None:
+                way = _using(book, kind, who, using, options)
+            else:
+                first = next(iter(found.values()))
+                way = Way(who, first.ability, None if book.system.defended else first.skill)
+            found[who.id] = way._replace(bonus=bonus)
+    if not found:
+        raise Refused("Name at least one character.")
+    return list(found.values())
+
+
+def _using(book: Rulebook, kind: Kind, who: Character, typed: str, options: Options) -> Way:
+    ability = book.ability(options.ability) if options.ability else ""
+    if kind.uses == "save":
+        return Way(who, book.ability(typed))
+    tools = who.names("tool") if book.system.has("tool") else []
+    if starting(typed, tools) and not starting(typed, [*book.skills, *book.abilities]):
+        tool = pick_word(typed, tools, "tool")
+        if not ability:
+            raise Refused(
+                "A tool goes with any ability.", "Say which {tool} take here, as in {ability}.",
+                tool=tool, ability=Field("ability", "dex"),
+            )  # fmt: skip
+        return Way(who, ability, tool=tool)
+    usual, skill = book.skill_or_ability(typed)
+    return Way(who, ability or usual, skill)
+
+
+def _cast(draft: Draft, book: Rulebook, typed: str, secret: bool) -> tuple[list[Character], int]:
+    """As in "Halla +4", a bonus makes up an NPC on the spot, whose sheet is blank."""
+    improvised = _WITH_BONUS.fullmatch(signs(typed).strip())
+    if not improvised or names.named(draft.history, typed):
+        return characters.active(draft, [typed]), 0
+    name = phrase(typed.rsplit(maxsplit=1)[0], "name")
+    bonus, blank = (
+        within(int(improvised[2]), -MAX_BONUS, MAX_BONUS, "A bonus"),
+        characters.with_defaults({}, book),
+    )
+    if who := names.named(draft.history, name):
+        if who.traits != blank or not who.npc:
+            raise Refused(
+                "{name} has a sheet.", "To add to it, use {mods}.",
+                name=who.name, mods=Field("mods", f"{who.name}={bonus:+}"),
+            )  # fmt: skip
+        return characters.active(draft, [name]), bonus
+    characters.check_free(draft, name)
+    draft.add(CharacterAdded(name, tuple(blank.values()), npc=True), secret=secret)
+    return list(sheets.characters(draft.entries[-1:]).values()), bonus
