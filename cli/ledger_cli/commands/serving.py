@@ -4,20 +4,28 @@ import io
 import ipaddress
 import socket
 from collections.abc import Iterator
+from typing import TypedDict
 
 import click
 
-from ledger.web import PORT
-from ledger.words import plain, when
+from ledger.errors import Refused, StoreFailed
+from ledger.web import PORT, network
+from ledger.words import key, listed, plain, when
 from ledger_cli.desk import Desk
 from ledger_cli.options import command
 from ledger_cli.root import campaign
 
-_LOOPBACK = f"http://127.0.0.1:{PORT}"
+_LOOPBACK = "127.0.0.1"
+
+
+class _Link(TypedDict):
+    character: str
+    path: str | None
+    link: str | None
 
 
 @command(campaign, "serve", "serve", "serve --host 0.0.0.0", does="other")
-@click.option("--host", default="127.0.0.1", metavar="HOST", help="Default: this computer alone.")
+@click.option("--host", default=_LOOPBACK, metavar="HOST", help="Default: this computer alone.")
 @click.option(
     "--port", default=PORT, type=click.IntRange(0, 65535), metavar="N", help=f"Default: {PORT}."
 )
@@ -26,7 +34,9 @@ def serve(desk: Desk, host: str, port: int) -> None:
 
     def ready(bound: str, port: int) -> None:
         ip = ipaddress.ip_address(bound)
-        name = socket.gethostname() if ip.is_unspecified else f"[{ip}]" if ip.version == 6 else ip
+        name = f"[{ip}]" if ip.version == 6 else bound
+        if ip.is_unspecified:
+            name = socket.gethostname() if ip.version == 6 else _own_address(desk)
         address = f"http://{name}:{port}"
         reach = "Only this computer can reach it. For phones on your network, add --host 0.0.0.0."
         if not ip.is_loopback:
@@ -40,41 +50,92 @@ def serve(desk: Desk, host: str, port: int) -> None:
         lines = [
             f"Serving at {address}. Ctrl-C stops it.",
             reach,
-            f"Give each player a link with: campaign invite NAME --address {address}",
+            f"Give each player a link with: campaign invite party --address {address}",
         ]
         desk.say({"address": address, "reach": reach}, lambda _: lines)
 
     desk.campaign.serve(host, port, ready)
 
 
-@command(campaign, "invite", "invite Mira --address http://192.168.1.20:8420", does="other")
-@click.argument("name")
+@command(
+    campaign, "invite", "invite party", "invite Mira --address http://192.168.1.20:8420",
+    does="other",
+)  # fmt: skip
+@click.argument("names", nargs=-1, required=True)
 @click.option(
     "--address",
-    default=_LOOPBACK,
     envvar="CAMPAIGN_ADDRESS",
     metavar="URL",
-    help="The server, as phones reach it. Default: $CAMPAIGN_ADDRESS, or this computer.",
+    help="The server, as phones reach it. Default: $CAMPAIGN_ADDRESS, or this computer on its "
+    "network.",
 )
-@click.option("--revoke", is_flag=True, help="End their link.")
-def invite(desk: Desk, name: str, address: str, revoke: bool) -> None:
-    """Give a character's player a private link. It ends their last one."""
-    who = desk.campaign.character(name).name
-    if revoke:
-        desk.campaign.revoke_invite(name)
-        ended = {"character": who, "path": None, "link": None}
-        desk.say(ended, lambda _: [plain(f"{who}'s link has ended.")])
-        return
-    if len(address) > 200:
+@click.option("--revoke", is_flag=True, help="End their links.")
+def invite(desk: Desk, names: tuple[str, ...], address: str | None, revoke: bool) -> None:
+    """Give each character's player a private link. It ends their last one."""
+    if len(address or "") > 200:
         raise click.UsageError("--address has at most 200 characters.")
-    path = desk.campaign.invite(name)
-    link = f"{when('://' not in address, 'http://')}{address.rstrip('/')}{path}"
-    desk.say({"character": who, "path": path, "link": link}, lambda _: _invitation(who, link))
-    if address == _LOOPBACK:
-        desk.warn("This link works on this computer only. For a phone, give --address.")
+    players, several = _players(desk, names)
+    if revoke:
+        links = [_Link(character=who, path=None, link=None) for who in _revoked(desk, players)]
+    else:
+        paths = {who: desk.campaign.invite(who) for who in players}
+        if not address:
+            address = f"{_own_address(desk)}:{PORT}"
+            if not address.startswith(_LOOPBACK):
+                desk.warn("For phones to reach this computer: campaign serve --host 0.0.0.0")
+        server = when("://" not in address, "http://") + address.rstrip("/")
+        links = [_Link(character=who, path=path, link=server + path) for who, path in paths.items()]
+    lines = (line for it in links for line in _invitation(it["character"], it["link"]))
+    desk.say(links if several else links[0], lambda _: lines)
 
 
-def _invitation(who: str, link: str) -> Iterator[str]:
+def _own_address(desk: Desk) -> str:
+    first, *others = network.addresses() or [_LOOPBACK]
+    if first == _LOOPBACK:
+        desk.warn("No network was found, so links work on this computer only. See --address.")
+    if others:
+        desk.warn(f"If phones cannot reach {first}, invite with {listed(others, 'or')} instead.")
+    return first
+
+
+def _players(desk: Desk, names: tuple[str, ...]) -> tuple[list[str], bool]:
+    """Who is meant, and whether they were asked for as a group."""
+    sheets = desk.campaign.characters()
+    known = {key(it.name) for it in sheets}
+    parts = [it for name in names for it in ([name] if key(name) in known else name.split(","))]
+    found, several = [], len(parts) > 1
+    for part in filter(key, parts):
+        if key(part) == "party" and "party" not in known:
+            found += [it for it in sheets if not (it.npc or it.secret or it.retired)]
+            several = True
+        else:
+            found.append(desk.campaign.character(part))
+    if not found:
+        raise Refused(
+            "There is nobody to invite.", "Name a player character: see `character list`."
+        )
+    # Whoever will be refused goes first, so that no link is ended without its successor shown.
+    found.sort(key=lambda it: not (it.npc or it.secret))
+    return list(dict.fromkeys(it.name for it in found)), several
+
+
+def _revoked(desk: Desk, players: list[str]) -> list[str]:
+    """Some of a group may have no link."""
+    ended = []
+    for who in players:
+        try:
+            desk.campaign.revoke_invite(who)
+            ended.append(who)
+        except Refused as refusal:
+            if isinstance(refusal, StoreFailed) or (who == players[-1] and not ended):
+                raise
+    return ended
+
+
+def _invitation(who: str, link: str | None) -> Iterator[str]:
+    if link is None:
+        yield plain(f"{who}'s link has ended.")
+        return
     import segno
 
     yield plain(f"For {who}'s player alone. It is shown only now, and ends any earlier link.")
