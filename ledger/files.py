@@ -3,12 +3,18 @@
 import codecs
 import io
 import os
-import tempfile
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from ledger.errors import Refused
+
+
+def named(typed: str) -> Path:
+    """With ~ as the home folder, which Windows' shells and our own leave to the program."""
+    path = Path(typed)
+    return path.expanduser() if path.parts[:1] == ("~",) and typed[0] == "~" else path
 
 
 @contextmanager
@@ -19,13 +25,17 @@ def os_errors(doing: str, path: Path) -> Iterator[None]:
         raise Refused(f"Cannot {doing} {path}: {error.strerror or error}.") from None
 
 
+def decoded(file: io.BufferedReader, errors: str) -> io.TextIOWrapper:
+    """UTF-8, or the UTF-16 that a redirect in PowerShell makes of it."""
+    if file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return io.TextIOWrapper(file, "utf-16", "replace")
+    return io.TextIOWrapper(file, "utf-8-sig", errors)
+
+
 @contextmanager
 def text(path: Path) -> Iterator[io.TextIOWrapper]:
-    """UTF-8, or the UTF-16 that a redirect in PowerShell makes of it."""
-    with os_errors("read", path), path.open("rb") as file:
-        wide = file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        with io.TextIOWrapper(file, "utf-16" if wide else "utf-8-sig", "replace") as decoded:
-            yield decoded
+    with os_errors("read", path), path.open("rb") as file, decoded(file, "replace") as lines:
+        yield lines
 
 
 @contextmanager
@@ -38,11 +48,15 @@ def whole(path: Path, *, replace: bool = False) -> Iterator[Path]:
 
     with os_errors("write", path):
         check_free()
-        with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=path.parent) as folder:
-            draft = Path(folder, "draft")
+        # Not tempfile's: on Windows the file would keep that folder's owner-only permissions.
+        draft = path.parent / f".unfinished-{os.urandom(6).hex()}" / "draft"
+        try:
+            draft.parent.mkdir()
             draft.touch()
             yield draft
             with draft.open("r+b") as finished:
                 os.fsync(finished)
             check_free()
             draft.replace(path)
+        finally:
+            shutil.rmtree(draft.parent, ignore_errors=True)

@@ -18,11 +18,14 @@ for module in SECTIONS:
 def run() -> None:
     gc.disable()
     # Unwinding, unlike dying on the spot, takes unfinished files away. `nohup` is left in force.
-    for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
-        if signal.getsignal(ending) == signal.SIG_DFL:
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+        if (ending := getattr(signal, name, None)) and signal.getsignal(ending) == signal.SIG_DFL:
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    # Windows would write to a pipe or a file in a code page that lacks most names and signs.
+    encoding = "utf-8" if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ else None
+    for stream, errors in ((sys.stdout, "replace"), (sys.stderr, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors=errors)
     desk = Desk(os.environ.get("CAMPAIGN_DB") or "campaign.db")
     try:
         sys.exit(execute(sys.argv[1:], desk))

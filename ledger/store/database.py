@@ -8,10 +8,12 @@ from contextlib import closing, contextmanager, suppress
 from copy import copy
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from sqlalchemy import Connection, Executable, NullPool, Table, create_engine, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
+from ledger import files
 from ledger.errors import Refused, StoreFailed
 
 BUSY_SECONDS = 30
@@ -49,7 +51,7 @@ def is_url(location: str) -> bool:
 class Database:
     def __init__(self, location: str, name: str | None = None) -> None:
         """An empty location is a scratch SQLite database that goes when it is closed."""
-        self.path = None if is_url(location) else Path(location)
+        self.path = None if is_url(location) else files.named(location)
         self.name = name or location or "A scratch file in the temporary folder"
         self.revision: str | None = None
         """Once it is set, a connection that finds another schema is refused."""
@@ -64,7 +66,8 @@ class Database:
         self._writer: int | None = None
         options: dict[str, Any] = {"poolclass": NullPool, "isolation_level": "AUTOCOMMIT"}
         if self.path:
-            uri = f"{self._file.as_uri()}?mode=rw" if self._file else ""
+            # Not as_uri(), which makes a UNC path's server an authority, and SQLite refuses those.
+            uri = f"file:{quote(bytes(self._file), safe='')}?mode=rw" if self._file else ""
             self._engine = create_engine("sqlite://", creator=lambda: _sqlite(uri), **options)
             return
         try:

@@ -61,7 +61,7 @@ def new_store(location: str) -> Iterator[Store]:
             yield store
         return
     with (
-        files.whole(Path(location)) as draft,
+        files.whole(files.named(location)) as draft,
         closing(Database(str(draft), name=location)) as database,
         _made(database) as store,
     ):

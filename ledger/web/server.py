@@ -69,7 +69,14 @@ class _Server(uvicorn.Server):
         super().handle_exit(sig, frame)
 
     async def watch_and_serve(self, listener: socket.socket) -> None:
+        asyncio.get_running_loop().set_exception_handler(_unless_hung_up)
         await asyncio.gather(self.feed.watch(), self.serve([listener]))
+
+
+def _unless_hung_up(loop: asyncio.AbstractEventLoop, context: dict[str, object]) -> None:
+    """Windows' event loop would print a traceback whenever a phone drops its connection."""
+    if not isinstance(context.get("exception"), ConnectionResetError):
+        loop.default_exception_handler(context)
 
 
 def serve(store: Store, host: str, port: int, ready: Callable[[str, int], None]) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 import ledger
+from ledger import files
 from ledger_cli import options, render
 from ledger_cli.desk import Desk
 from ledger_cli.options import command, example
@@ -94,13 +95,14 @@ def receipt(desk: Desk) -> None:
 
 
 @command(campaign, "verify", "verify", "verify players.jsonl", does="read")
-@click.argument("archive", required=False, type=Path)
+@click.argument("archive", required=False, type=files.named)
 @click.option(
     "--receipt", "receipts", multiple=True, metavar="RECEIPT", help="One that was posted."
 )
 @click.option(
     "--receipt-file",
     "receipt_files",
+    type=files.named,
     multiple=True,
     metavar="FILE",
     help="The receipts and words that a player's page kept.",

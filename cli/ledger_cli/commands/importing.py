@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ledger import files
 from ledger.words import counted, plain, when
 from ledger_cli import options
 from ledger_cli.commands.characters import character
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from ledger.imports.results import Import, RollImport, SheetImport
 
 shared = options.together(
-    click.argument("file", type=Path),
+    click.argument("file", type=files.named),
     click.option(
         "--column",
         "columns",

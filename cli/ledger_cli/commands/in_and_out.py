@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from ledger import files
 from ledger.words import plain
 from ledger_cli import options
 from ledger_cli.desk import Desk
@@ -29,7 +30,7 @@ FORMATS = ("md", "html", "csv", "discord", "jsonl")
     help="Default: by the ending of the file's name, or else md.",
 )
 @options.session
-@click.option("--output", "-o", type=Path, metavar="FILE", help="Default: standard output.")
+@click.option("--output", "-o", type=files.named, metavar="FILE", help="Default: standard output.")
 def export(desk: Desk, format: str | None, session: str | None, output: Path | None) -> None:
     """Write a log to read, or an archive to verify. It is the players' view unless --view gm."""
     ending = output.suffix[1:].lower() if output else ""
@@ -48,7 +49,7 @@ def export(desk: Desk, format: str | None, session: str | None, output: Path | N
 
 
 @command(campaign, "restore", "--db copy.db restore players.jsonl", does="other")
-@click.argument("archive", type=Path)
+@click.argument("archive", type=files.named)
 def restore(desk: Desk, archive: Path) -> None:
     """Make a new ledger from an archive."""
     restored = desk.library().restore(desk.db, archive, by=desk.by, progress=desk.progress)
@@ -60,7 +61,7 @@ def restore(desk: Desk, archive: Path) -> None:
 
 
 @command(campaign, "backup", "backup before-the-finale.db", does="other")
-@click.argument("file", type=Path)
+@click.argument("file", type=files.named)
 def backup(desk: Desk, file: Path) -> None:
     """Copy the whole ledger to a new file. Play may go on meanwhile."""
     desk.campaign.backup(file)
