@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -44,7 +45,7 @@ def test_help_loads_no_database_code():
 
 
 def test_a_check_loads_nothing_that_only_other_commands_need(a5e):
-    done = a5e.process("check", "Mira", "dex", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    done = a5e.process("check", "Mira", "dex", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
     assert done.returncode == 0 and "sqlmodel" in done.stderr
     assert not re.search(
         r"\| +(alembic|icepool|jinja2|fastapi|lxml|openpyxl|psycopg|rich|prompt_toolkit)\n",

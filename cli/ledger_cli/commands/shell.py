@@ -44,6 +44,7 @@ def shell(desk: Desk) -> None:
         prompt.converse(desk, run_line)
         return
     lines = files.decoded(cast(BufferedReader, sys.stdin.buffer), "surrogateescape")
+    lines.reconfigure(newline="\n")  # A pipe on Windows can double the carriage returns.
     for number, line in enumerate(lines, 1):
         if (status := run_line(line.removeprefix("\ufeff"), desk)) is None:
             return
