@@ -4,12 +4,12 @@ import io
 import json
 import os
 import re
-import shlex
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 
 from ledger_cli import main
+from ledger_cli.commands.shell import split
 from ledger_cli.desk import Desk
 
 CAMPAIGN = [sys.executable, "-m", "ledger_cli"]
@@ -26,7 +26,7 @@ class Table:
         """The exit status and the output. Warnings and refusals are left in `said`."""
         out, err = io.TextIOWrapper(io.BytesIO(), "utf-8", newline=""), io.StringIO()
         with redirect_stdout(out), redirect_stderr(err):
-            status = main.execute(shlex.split(line), self.desk)
+            status = main.execute(split(line), self.desk)
         out.flush()
         self.said = err.getvalue()
         return status, out.buffer.getvalue().decode()
