@@ -39,6 +39,7 @@ Role = Literal[
 TraitKind = Literal[
     "level", "cr", "score", "skill", "save", "tool", "language", "specialty",
     "expertise-die", "expertise-cap", "double", "jack-of-all-trades",
+    "ac", "hp", "attack", "resist", "immune", "vulnerable", "roll",
 ]  # fmt: skip
 TermKind = Literal[
     "ability", "proficiency", "modifier", "dice",

@@ -44,6 +44,13 @@ class Sheet(_Request):
     expertise_caps: Sequence[str] = ()
     doubled: Sequence[str] = ()
     jack_of_all_trades: bool = False
+    ac: int | str | None = None
+    hp: int | str | None = None
+    attacks: Sequence[str] = ()
+    resistances: Sequence[str] = ()
+    immunities: Sequence[str] = ()
+    vulnerabilities: Sequence[str] = ()
+    rolls: Sequence[str] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from ledger.dice import damage
 from ledger.errors import Field, Refused
 from ledger.events import NOBODY, Trait, TraitKind
 from ledger.projections.characters import Character, Line
 from ledger.requests import Sheet
+from ledger.rules.arms import Weapon
 from ledger.rules.rulebook import Rulebook
 from ledger.words import (
     MAX_BONUS,
@@ -19,6 +21,8 @@ from ledger.words import (
     starting,
     within,
 )
+
+MAX_HIT_POINTS = 100_000
 
 _FRACTIONS = {"1/8": "0.125", "1/4": "0.25", "1/2": "0.5"}
 _RATINGS = {str(whole): str(whole) for whole in range(31)} | {
@@ -73,6 +77,24 @@ def _traits(sheet: Sheet, book: Rulebook, who: Character) -> Iterator[Trait]:
     yield from (_die("expertise-cap", text, _EXPERTISE[2:], book) for text in sheet.expertise_caps)
     if sheet.jack_of_all_trades:
         yield Trait("jack-of-all-trades")
+    yield from _for_fights(sheet, who)
+
+
+def _for_fights(sheet: Sheet, who: Character) -> Iterator[Trait]:
+    if sheet.ac is not None:
+        ac = changed(sheet.ac, who.number("ac"), Field("ac"))
+        yield Trait("ac", value=within(ac, 0, 100, "An armour class"))
+    if sheet.hp is not None:
+        hp = changed(sheet.hp, who.number("hp"), Field("hp"))
+        yield Trait("hp", value=within(hp, 1, MAX_HIT_POINTS, "Hit points"))
+    yield from (Trait("attack", it.name, it.stored) for it in map(Weapon.typed, sheet.attacks))
+    yield from (Trait("resist", damage.damage_type(it)) for it in sheet.resistances)
+    yield from (Trait("immune", damage.damage_type(it)) for it in sheet.immunities)
+    yield from (Trait("vulnerable", damage.damage_type(it)) for it in sheet.vulnerabilities)
+    for name, sign, amount in (text.partition("=") for text in sheet.rolls):
+        if not sign or not name.strip()[:1].isalpha():
+            raise Refused("A saved roll has a name.", 'Write it like "fireball=8d6 fire".')
+        yield Trait("roll", phrase(name, "roll's name").lower(), damage.typed(amount))
 
 
 def _pair(text: str, sign: str, example: str) -> tuple[str, str]:

@@ -25,6 +25,14 @@ def trait_text(trait: Trait) -> str:
     match kind:
         case "level" | "cr":
             return f"{'CR' if kind == 'cr' else kind} {value or ''}".strip()
+        case "ac":
+            return f"AC {value or ''}".strip()
+        case "hp":
+            return f"{value or ''} hit points".strip()
+        case "attack" | "roll":
+            return f"{name} {value or ''}".strip()
+        case "resist" | "immune" | "vulnerable":
+            return f"{kind.replace('resist', 'resistant')} to {name}"
         case "score":
             return f"{name} {value}"
         case "skill" | "save":

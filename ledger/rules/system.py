@@ -18,7 +18,7 @@ RETRYING: tuple[TermKind, ...] = ("lock", "reopening")
 FAILING: tuple[TermKind, ...] = ("impossible", "lock", "untrained", "unable", "failure")
 
 COMMON = kinds.ALWAYS | kinds.DICE | kinds.TRYING | kinds.MARKS | {
-    "ability", "requires", "level", "scores", "skills", "tools", "languages",
+    "ability", "requires", "level", "scores", "skills", "tools", "languages", "hp", "rolls",
 }  # fmt: skip
 """The options and lines of a sheet that every system has."""
 

@@ -27,6 +27,9 @@ _LISTS = (
     ("--expertise-die", "expertise_dice", "SKILL=dN", "An expertise die on every such check."),
     ("--expertise-cap", "expertise_caps", "SKILL=dN", "Let expertise grow to a d10 or d12."),
     ("--double", "doubled", "SKILL|TOOL", "Double the proficiency bonus on it."),
+    ("--resist", "resistances", "TYPE", "They take half of this damage."),
+    ("--immune", "immunities", "TYPE", "They take none of this damage."),
+    ("--vulnerable", "vulnerabilities", "TYPE", "They take twice this damage."),
 )
 
 sheet_options = options.together(
@@ -38,6 +41,22 @@ sheet_options = options.together(
         for flag, name, shape, said in _LISTS
     ),
     click.option("--jack-of-all-trades", is_flag=True, help="Half the bonus where none applies."),
+    click.option("--ac", metavar="N", help="Armour class."),
+    click.option("--hp", metavar="N", help="Hit points, at their most."),
+    click.option(
+        "--attack",
+        "attacks",
+        multiple=True,
+        metavar="TEXT",
+        help='"longbow +5 ranged 1d8+3 piercing".',
+    ),
+    click.option(
+        "--roll",
+        "rolls",
+        multiple=True,
+        metavar="NAME=DICE",
+        help='A saved roll: "fireball=8d6 fire".',
+    ),
 )
 
 

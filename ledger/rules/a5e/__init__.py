@@ -31,7 +31,7 @@ SYSTEM = RuleSystem(
     features=kinds.EDGES | kinds.HELP | kinds.CRITICALS | {
         "dc", "against", "specialty", "tool", "fail", "roll_offs", "cr", "saves", "specialties",
         "expertise_dice", "expertise_caps", "doubled", "jack_of_all_trades", "category",
-        "printed bonus",
+        "printed bonus", "ac", "attacks", "resistances", "immunities", "vulnerabilities",
     },
     sheet_terms=sheet.terms,
     dice=judging.dice,

@@ -1,0 +1,58 @@
+"""Damage as it is written: "1d8+3 piercing + 1d6 fire"."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from ledger.dice import notation
+from ledger.errors import Refused
+from ledger.words import limited, pick_word, signs
+
+TYPES = (
+    "acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic", "piercing", "poison",
+    "psychic", "radiant", "slashing", "thunder",
+)  # fmt: skip
+_TYPED = re.compile(r"(.*?\S)\s+\[?([^\W\d]{2,})\]?(?:\s+damage)?\s*(?:$|\+|plus\b|and\b|,)", re.I)
+
+
+class Part(NamedTuple):
+    dice: str
+    type: str
+
+
+def damage_type(typed: str) -> str:
+    return pick_word(typed, TYPES, "damage type")
+
+
+def typed(text: str) -> str:
+    """In the one spelling that is stored."""
+    rest, found = signs(limited(text, "amount")).strip().removesuffix(" healing"), []
+    rest = re.sub(r"(?<=[0-9)])\s+plus\s+", " + ", rest)
+    while match := _TYPED.match(rest):
+        found.append(Part(match[1], damage_type(match[2])))
+        rest = rest[match.end() :].strip()
+    if rest or not found:
+        found.append(Part(rest, ""))
+    spelled = []
+    for part in found:
+        dice = notation.typed(part.dice)
+        if re.search(r"\[|\s[^\W\d]{2}", dice):
+            raise Refused(f"'{text}' is not an amount.", 'Write it like 7, or "8d6 fire".')
+        if (reach := notation.bounds(dice)) and reach[1] < 0:
+            raise Refused(f"{dice} is less than nothing.", "To give hit points back, use `heal`.")
+        spelled.append(f"{dice.replace(' ', '')} {part.type}".strip())
+    return " + ".join(spelled)
+
+
+@lru_cache(maxsize=256)
+def parts(stored: str) -> tuple[Part, ...]:
+    return tuple(Part(*part.partition(" ")[::2]) for part in stored.split(" + "))
+
+
+def as_notation(stored: str) -> str:
+    """With the types as labels."""
+    return " + ".join(f"{it.dice}[{it.type}]" if it.type else it.dice for it in parts(stored))
+
+
+def twice_the_dice(stored: str) -> str:
+    return re.sub(r"(?<![a-z0-9])(\d*)d(?=[\d%])", lambda it: f"{2 * int(it[1] or 1)}d", stored)
