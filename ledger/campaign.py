@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from ledger import inputs, web
 from ledger.commands import decide
 from ledger.errors import Refused
+from ledger.events import Until
 from ledger.imports.results import RollImport, SheetImport
 from ledger.progress import Progress, counter
 from ledger.reading import names
@@ -134,10 +135,13 @@ class Campaign(Questions):
 
     def add_condition(
         self, name: str, condition: str,
-        *, level: int | str | None = None, secret: bool = False, note: str = "",
+        *, level: int | str | None = None, secret: bool = False, rounds: int | None = None,
+        until: Until | None = None, note: str = "",
     ) -> Item:  # fmt: skip
         """Without a `level`, a condition that has levels goes up by one."""
-        return self._give(inputs.AddCondition(name, condition, level, secret, note=note))
+        return self._give(
+            inputs.AddCondition(name, condition, level, secret, rounds, until, note=note)
+        )
 
     def end_condition(
         self, name: str, condition: str, *, levels: int | None = None, note: str = ""
@@ -182,12 +186,20 @@ class Campaign(Questions):
         return self._call("group", names, using, options)
 
     def initiative(
-        self, names: Names, options: Options | None = None, *, using: str = "dex"
+        self,
+        names: Names,
+        options: Options | None = None,
+        *,
+        using: str = "dex",
+        join: bool = False,
     ) -> RollItem:
-        """Roll for the order of action. One who uses something else is "NAME:SKILL"."""
+        """Start a fight, or `join` the one under way.
+
+        One who uses something else is "NAME:SKILL".
+        """
         split = (str(name).partition(":") for name in texts(names))
         parties = [(name, own or using) for name, _, own in split]
-        return self._roll(inputs.Call("initiative", parties, options or Options()))
+        return self._roll(inputs.Call("initiative", parties, options or Options(), join))
 
     def contest(self, parties: Sequence[str], options: Options | None = None) -> RollItem:
         """Each party is "NAME:SKILL" or "NAME:ABILITY". After the first, "NAME" will do."""
@@ -213,6 +225,61 @@ class Campaign(Questions):
     def amend(self, id: Id, amendment: Amendment) -> RollItem:
         """Judge the same attempt again. Both versions stay."""
         return self._roll(inputs.Amend(id, amendment))
+
+    # Fighting
+
+    def attack(
+        self, name: str, target: str, attack: str | None = None, options: Options | None = None,
+        *, damage: int | str | None = None, bonus: int | None = None, ac: int | None = None,
+        ranged: bool = False,
+    ) -> RollItem:  # fmt: skip
+        """Drawn or joint dice roll a hit's damage too. With others it is `damage`, or else owed."""
+        how = options or Options()
+        return self._roll(inputs.Attack(name, target, attack, how, damage, bonus, ac, ranged))
+
+    def damage(
+        self, names: Names = (), amount: int | str | None = None, options: Options | None = None,
+        *, character: str | None = None, half_for: Id | None = None, hit: Id | None = None,
+    ) -> RollItem:  # fmt: skip
+        """One roll for all. With no names, it settles what `hit` or else the last hit owes."""
+        how = options or Options()
+        return self._roll(inputs.Damage(texts(names), amount, how, character, half_for, hit))
+
+    def heal(
+        self, names: Names, amount: int | str, options: Options | None = None,
+        *, character: str | None = None, temporary: bool = False,
+    ) -> RollItem:  # fmt: skip
+        """`character` is whoever rolls it."""
+        return self._roll(
+            inputs.Heal(texts(names), amount, options or Options(), character, temporary)
+        )
+
+    def death_save(self, name: str, options: Options | None = None) -> RollItem:
+        """Only for the dying."""
+        return self._roll(inputs.DeathSave(name, options or Options()))
+
+    def set_health(self, name: str, to: int | str, *, note: str = "") -> Item:
+        """The GM's word: a number of hit points, "stable" or "dead"."""
+        return self._give(inputs.SetHealth(name, to, note=note))
+
+    def next_turn(self, *, note: str = "") -> Item:
+        """Pass the turn on, and end whatever runs out."""
+        return self._give(inputs.NextTurn(note=note))
+
+    def end_fight(self, *, note: str = "") -> Item:
+        """End the fight, and all that lasts for rounds."""
+        return self._give(inputs.EndFight(note=note))
+
+    def rest(
+        self,
+        length: Literal["short", "long"],
+        names: Names = (),
+        *,
+        haven: bool = False,
+        note: str = "",
+    ) -> Item:
+        """The party's, unless it names others."""
+        return self._give(inputs.Rest(length, texts(names), haven, note=note))
 
     # Correcting
 

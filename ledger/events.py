@@ -22,6 +22,12 @@ Origin = Literal["drawn", "entered", "imported", "joint"]
 Keep = Literal["new", "best"]
 
 Redo = Literal["new", "best", "lower", "higher", "mistyped"]
+
+Until = Literal["", "short-rest", "long-rest", "session-end"]
+Word = Literal["up", "bloodied", "dying", "down", "stable", "dead"]
+Change = Literal[
+    "damage", "healing", "temporary", "saved", "failed", "revived", "rest", "set", "stable", "dead"
+]
 """Which dice an amendment takes again: all, all to keep the best, one d20 of two, or those typed.
 """
 Role = Literal[
@@ -47,7 +53,7 @@ TermKind = Literal[
     "expertise", "specialty", "cap", "cr", "rattled",
     "tool", "innate", "removed", "reopening",
     "trivial", "impossible", "lock", "untrained", "unable", "failure",
-    "minimum", "reroll",
+    "minimum", "reroll", "armour", "said-armour", "guard", "critical", "dying",
 ]  # fmt: skip
 
 
@@ -130,6 +136,7 @@ class Result(Value, frozen=True):
     effect: str = ""  # Only in format 1. It follows from the critical's table and die.
     declined: bool = False
     final: bool = False
+    parts: tuple[int, ...] = ()  # Of damage, the amount of each of its types.
 
 
 class Event(Value, frozen=True, kw_only=True, tag_field="type"):
@@ -191,6 +198,10 @@ class ConditionAdded(Event, frozen=True, tag="condition"):
     character: Number
     name: str
     level: int = 0
+    rounds: Number = 0
+    until: Until = ""
+    cause: Number = 0  # The roll that brought it on.
+    at_zero: bool = False  # It lasts for as long as they have no hit points.
 
 
 class InspirationGranted(Event, frozen=True, tag="inspiration"):
@@ -204,6 +215,9 @@ class CircumstanceAdded(Event, frozen=True, tag="circumstance"):
     on: tuple[str, ...] = ()
     terms: tuple[Term, ...] = ()
     reopens: bool = False
+    rounds: Number = 0
+    until: Until = ""
+    once: bool = False
 
 
 class Ended(Event, frozen=True, tag="ending"):
@@ -238,6 +252,7 @@ class RulingFixed(Event, frozen=True, tag="ruling"):
     target: int | None = None
     against: Number | None = None
     rival: Number = NOBODY
+    expression: str = ""
 
 
 class NonceDrawn(Event, frozen=True, tag="nonce"):
@@ -262,6 +277,15 @@ class Called(Event, frozen=True, tag="call"):
     no_critical: bool = False
     ruling: Number | None = None
     repeatable: bool = False
+    fight: Literal["", "start", "join"] = ""
+    victims: tuple[Number, ...] = ()
+    weapon: str = ""
+    ranged: bool = False
+    cause: Number = 0  # The attack whose damage this is.
+    half_for: Number = 0
+    critical: bool = False
+    temporary: bool = False
+    veiled: bool = False  # Sealed only for its roller's sake. What it does to others is public.
 
     @property
     def actors(self) -> tuple[Attempt, ...]:
@@ -287,6 +311,7 @@ class DiceFell(Event, frozen=True, tag="dice"):
     word: str = ""
     nonce_entry: Number | None = None
     final: bool = False  # Nothing is added to what was called out.
+    follows: bool = False  # A hit's damage, from the nonce and the word of its attack.
 
 
 class Declined(Event, frozen=True, tag="declined"):
@@ -318,13 +343,14 @@ class Amended(Event, frozen=True, tag="amendment"):
 
 
 class Overruled(Event, frozen=True, tag="overruling"):
-    """With neither an outcome nor a winner, it declares a tie."""
+    """With no outcome, winner or total, it declares a tie."""
 
     call: Number
     why: str
     character: Number = NOBODY
     outcome: Outcome | None = None
     winner: Number | None = None
+    total: Number | None = None
 
 
 class Voided(Event, frozen=True, tag="void"):
@@ -336,6 +362,7 @@ class Voided(Event, frozen=True, tag="void"):
     undone: Number = 0  # The command that an undo took back.
     rest: Number = 0
     continued: bool = False
+    follows: bool = False  # Nobody asked for it: a correction left its targets without a cause.
 
 
 class Revealed(Event, frozen=True, tag="reveal"):
@@ -354,6 +381,42 @@ class DisputeSettled(Event, frozen=True, tag="settlement"):
     target: Number
     decision: Literal["upheld", "voided", "overruled"]
     why: str
+
+
+class HealthChanged(Event, frozen=True, tag="health"):
+    """Without a `cause`, it is the GM's word. One that replaces another takes its `place`."""
+
+    character: Number
+    change: Change
+    amount: Number = 0
+    cause: Number = 0
+    hit: Number = 0
+    steps: tuple[str, ...] = ()
+    ruled: bool = False  # Something secret bore on the amount, and is not among the steps.
+    place: Number = 0
+
+
+class Looked(Event, frozen=True, tag="look"):
+    """How someone looks now, which is public even when their hit points are not."""
+
+    character: Number
+    health: Word
+
+
+class Turned(Event, frozen=True, tag="turn"):
+    """The whole state of a fight, as far as this entry's readers may know it."""
+
+    rolls: tuple[Number, ...]
+    order: tuple[Number, ...] = ()
+    round: Number = 1
+    current: Number = NOBODY
+    over: bool = False
+
+
+class Rested(Event, frozen=True, tag="rest"):
+    characters: tuple[Number, ...]
+    long: bool = False
+    haven: bool = False
 
 
 class RollImported(Event, frozen=True, tag="imported"):
@@ -384,7 +447,7 @@ AnyEvent = (
     | SessionStarted | SessionEnded | Noted
     | RulingFixed | NonceDrawn | Called | DiceFell | Declined | Resolved
     | Amended | Overruled | Voided | Revealed | DisputeOpened | DisputeSettled
-    | RollImported | Sealed
+    | HealthChanged | Looked | Turned | Rested | RollImported | Sealed
 )  # fmt: skip
 RollPart = RulingFixed | NonceDrawn | DiceFell | Declined | Resolved
 Naming = CharacterIntroduced | CharacterRenamed | CharacterRetired
@@ -428,8 +491,14 @@ def involved(event: AnyEvent) -> list[int]:
     """The characters that an event names."""
     match event:
         case Called():
-            found = [*(attempt.character for attempt in event.attempts), event.rival]
-        case CircumstanceAdded():
+            found = [
+                *(attempt.character for attempt in event.attempts),
+                event.rival,
+                *event.victims,
+            ]
+        case Turned():
+            found = list(event.order)
+        case CircumstanceAdded() | Rested():
             found = list(event.characters)
         case RulingFixed():
             found = [event.rival]

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import is_dataclass
 from numbers import Integral
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import msgspec
 
 from ledger.errors import Field, Refused
+from ledger.events import Until
 from ledger.requests import Amendment, Answer, Effect, Id, Options, Sheet
 
 T = TypeVar("T")
@@ -85,6 +86,8 @@ class AddCondition(_Remarked, frozen=True):
     condition: str
     level: int | str | None = None
     secret: bool = False
+    rounds: int | None = None
+    until: Until | None = None
 
 
 class EndCondition(_Remarked, frozen=True):
@@ -117,6 +120,61 @@ class Call(Command, frozen=True):
     kind: str
     parties: Sequence[tuple[str, str | None]]
     options: Options = Options()
+    join: bool = False
+
+
+class Attack(Command, frozen=True):
+    name: str
+    target: str
+    attack: str | None = None
+    options: Options = Options()
+    damage: int | str | None = None
+    bonus: int | None = None
+    ac: int | None = None
+    ranged: bool = False
+
+
+class Damage(Command, frozen=True):
+    """With no names it settles what is owed by the attack `hit`, or else by the last hit."""
+
+    names: Sequence[str] = ()
+    amount: int | str | None = None
+    options: Options = Options()
+    character: str | None = None
+    half_for: Id | None = None
+    hit: Id | None = None
+
+
+class Heal(Command, frozen=True):
+    names: Sequence[str]
+    amount: int | str
+    options: Options = Options()
+    character: str | None = None
+    temporary: bool = False
+
+
+class DeathSave(Command, frozen=True):
+    name: str
+    options: Options = Options()
+
+
+class SetHealth(_Remarked, frozen=True):
+    name: str
+    to: int | str
+
+
+class NextTurn(_Remarked, frozen=True):
+    pass
+
+
+class EndFight(_Remarked, frozen=True):
+    pass
+
+
+class Rest(_Remarked, frozen=True):
+    length: Literal["short", "long"]
+    names: Sequence[str] = ()
+    haven: bool = False
 
 
 class FreeRoll(Command, frozen=True):

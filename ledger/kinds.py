@@ -1,6 +1,6 @@
 """The kinds of roll, each declared once. Everything else asks a kind what it is like."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ledger.events import Called
@@ -33,7 +33,7 @@ class Kind:
     """The options that have a meaning for it."""
     test: str = "{}"
     """What is asked for, around the ability and skill."""
-    uses: Literal["skill", "save", "nothing"] = "skill"
+    uses: Literal["skill", "save", "attack", "life", "nothing"] = "skill"
     """What of a sheet applies, and so which circumstances."""
     dice: Literal["rules", "expression", "none"] = "rules"
     against: Literal["target", "majority", "rivals", "order", "nothing"] = "target"
@@ -41,6 +41,13 @@ class Kind:
     needs_dc: bool = False
     locks: bool = False
     """Whether failing it locks a named task."""
+    moves: Literal["", "damage", "healing"] = ""
+    """What its total does to its victims' hit points."""
+    target: str = "DC"
+    outcomes: tuple[str, str] = ("success", "failure")
+
+    def word(self, outcome: str) -> str:
+        return {"success": self.outcomes[0], "failure": self.outcomes[1]}.get(outcome, outcome)
 
     @property
     def least(self) -> int:
@@ -71,6 +78,7 @@ CONTEST = Kind(
     against="rivals",
     locks=True,
     takes=_SKILLED | HELP | {"impossible"},
+    outcomes=("wins", "loses"),
 )
 INITIATIVE = Kind(
     name="initiative", title="Initiative", against="order",
@@ -80,6 +88,21 @@ FREE = Kind(
     name="roll", title="Rolls", uses="nothing", dice="expression", against="nothing",
     takes=frozenset({"dice", "total", "call", "adv", "dis", "mods", "secret", "note"}),
 )  # fmt: skip
+
+ATTACK = Kind(
+    name="attack", title="Attack", uses="attack", target="AC", outcomes=("hit", "miss"),
+    takes=EDGES | DICE | {"helpers", "no_critical", "insist"},
+)  # fmt: skip
+DEATH_SAVE = Kind(
+    name="death-save", title="Death saves", test="death save", uses="life",
+    takes=DICE - {"total", "natural", "final"} | {"mods", "adv", "dis", "secret", "note"},
+)  # fmt: skip
+DAMAGE = replace(
+    FREE, name="damage", title="Damage", moves="damage", takes=FREE.takes - {"adv", "dis"}
+)
+HEAL = replace(DAMAGE, name="heal", title="Healing", moves="healing")
+EVERYWHERE = (FREE, DAMAGE, HEAL)
+"""The kinds that need no rules."""
 
 KINDS: dict[str, Kind] = {}
 """By name. Registering a rule system adds the kinds that it has."""

@@ -8,7 +8,13 @@ from ledger.imports.results import RollImport as RollImport, SheetImport as Shee
 from ledger.projections.disputes import Dispute as Dispute
 from ledger.projections.sessions import Session as Session
 from ledger.projections.setup import Skill as Skill
-from ledger.reports.items import Item as Item, Participant as Participant, RollItem as RollItem
+from ledger.reports.fights import Fight as Fight, HealthStep as HealthStep
+from ledger.reports.items import (
+    Item as Item,
+    Participant as Participant,
+    RollItem as RollItem,
+    TurnItem as TurnItem,
+)
 from ledger.reports.overview import (
     CharacterSheet as CharacterSheet,
     Circumstance as Circumstance,

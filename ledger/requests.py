@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Literal
 
-from ledger.events import Keep
+from ledger.events import Keep, Until
 
 View = Literal["gm", "player"]
 Id = int | str
@@ -67,6 +67,9 @@ class Effect(_Request):
     reopens: bool = False
     minimum: int | None = None
     reroll_ones: bool = False
+    rounds: int | None = None
+    until: Until | None = None
+    once: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -128,6 +131,7 @@ class Answer:
     critical_die: int | None = None
     word: str | None = None
     decline: bool = False
+    damage: int | str | None = None
     note: str = ""
 
 
@@ -156,6 +160,7 @@ class Amendment(_Request):
     inspiration_from: str | None = None
     task: str | None = None
     setback: str | None = None
+    ac: int | None = None
     note: str = ""
 
 

@@ -43,6 +43,9 @@ class Game:
         )
         table(f"character add {SECRET}lurker --npc")
         table("character add Guard --npc --open --count 2")
+        arms = "--ac 12 --attack 'club +4 d8+2 fire'" if a5e else ""
+        table(f"character set party,Guard --hp 12 {arms}")
+        table(f"character set Ogre --hp 888 {arms.replace('+2', '+0*733')}")
         table("session start")
 
     def one(self, *choices):
@@ -65,6 +68,7 @@ class Game:
 
     def step(self):
         kinds = [self.check] * 5 + [self.together] * 3 + [self.change] * 4 + [self.correct] * 4
+        kinds += [self.fighting] * 4
         line, view = self.one(*kinds, self.secret, self.secret)(), self.one("gm", "gm", "player")
         status, output = self.table.run(f"--json --view {view} {line}")
         assert status in (0, 1), f"{line}: {self.table.said}"
@@ -154,6 +158,26 @@ class Game:
             f"character rename Guard2 Guard{self.rng.randint(2, 4)}",
             self.one("session start Onwards", "session end", "note --public 'Rain falls.'"),
         )
+
+    def fighting(self):
+        who, other = self.rng.sample([*PARTY, "Ogre", "Guard1"], 2)
+        hurt = f"damage {who} '{self.one('7', '3d6 fire')}' {self.maybe('--secret')}"
+        shared = [
+            hurt,
+            f"heal {who} d8",
+            f"health {who} {self.one(3, 'stable')}",
+            "rest long",
+            "damage",
+        ]
+        if not self.a5e:
+            return self.one(*shared)
+        attack = f"attack {who} {other} {self.one('', '', '--call', '--secret', '--total 19')}"
+        return self.one(
+            *shared, attack, attack, attack, f"death-save {who}", "turn next", "turn next",
+            f"damage party,{SECRET}lurker d6 --half-for {self.roll_id()}",
+            f"initiative {SECRET}lurker --join --secret", f"condition add {who} prone --rounds 1",
+            "circumstance add luck --on attacks --mod +1d4 --once",
+        )  # fmt: skip
 
     def secret(self):
         who = self.one(*PARTY)

@@ -25,6 +25,17 @@ why = click.option("--why", "-w", required=True, metavar="TEXT", help="The reaso
 session = click.option("--session", metavar="N", help="One session: its number, or `last`.")
 character = click.option("--as", "character", metavar="NAME", help="Whose roll it is.")
 
+lasting = (
+    click.option(
+        "--rounds", type=int, metavar="N", help="It ends as this turn comes round the Nth time."
+    ),
+    click.option(
+        "--until",
+        type=click.Choice(["short-rest", "long-rest", "session-end"]),
+        help="It ends then.",
+    ),
+)
+
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
     def apply(function: F) -> F:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ledger.reports.stats import D20s, Luck, Stats
 
 _VERDICT = re.compile(
-    r"(?<=· )(?:(?:group )?critical )?(?:(success|[^·]* wins)|(failure)|waiting|a? ?tie)\b"
+    r"(?<=· )(?:(?:group )?critical )?(?:(success|hit|[^·]* wins)|(failure|miss)|waiting|a? ?tie)\b"
 )
 _BAR = 24
 
@@ -55,6 +55,7 @@ def item(it: Item, clock: str = "") -> Iterator[str]:
 def written(it: Item) -> Iterator[str]:
     for each in sorted([it, *it.others], key=lambda each: each.id):
         yield from item(each)
+    yield from (style(f"→ {line}", bold=True) for line in it.now)
     if it.receipt:
         yield f"Receipt, for the players to keep: {it.receipt}"
 
@@ -110,6 +111,20 @@ def marks(who: CharacterSheet) -> list[str]:
     return [mark for mark, applies in flags.items() if applies]
 
 
+def health(who: CharacterSheet) -> str:
+    parts = [
+        when(who.ac is not None, f"AC {who.ac}"),
+        when(who.max_hp, f"{who.hp} of {who.max_hp} hit points"),
+    ]
+    parts += [
+        when(who.temporary_hp, f"{who.temporary_hp} temporary"),
+        when(who.health != "up", who.health or ""),
+    ]
+    if who.health == "dying" and who.death_saves:
+        parts += [f"{count} {what}" for what, count in who.death_saves.items()]
+    return ", ".join(filter(None, parts))
+
+
 def sheet(who: CharacterSheet) -> Iterator[str]:
     bonus = [f"proficiency {who.proficiency_bonus:+}"] if who.proficiency_bonus else []
     yield " · ".join([style(plain(who.name), bold=True), rank(who), *bonus, *marks(who)])
@@ -129,6 +144,10 @@ def sheet(who: CharacterSheet) -> Iterator[str]:
             if it.endswith(" save")
         ],
         "passive": [f"{it} {passives[it]}" for it in _PASSIVES if it in passives],
+        "health": [health(who)] if health(who) else [],
+        "attacks": [f"{it.name} {it.stored}" for it in who.attacks or ()],
+        "defences": who.defences,
+        "rolls": [f"{name} {dice}" for name, dice in (who.rolls or {}).items()],
         "tools": who.tools,
         "languages": who.languages,
         "features": who.features,

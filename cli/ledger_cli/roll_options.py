@@ -65,6 +65,10 @@ setback = option(
     help="A failure is progress at this price, and locks nothing. Public even on a success.",
 )
 final = option("--final", is_flag=True, help="Take that total as it is: add nothing to it.")
+
+damage = option(
+    "--damage", metavar="N|DICE", help="A hit's damage as called out, before any doubling."
+)
 certain: Shared = together(
     option("--trivial", is_flag=True, help="It succeeds with no roll, unless they want one."),
     impossible,
@@ -84,15 +88,17 @@ criticals: Shared = together(
     ),
     critical_die,
 )
+faces = option(
+    "--dice",
+    "-d",
+    multiple=True,
+    callback=each,
+    metavar="[NAME=]FACES",
+    help="Physical faces, with commas: d20s, expertise die, bonus dice.",
+)
+call = option("--call", is_flag=True, help="Leave the players' rolls waiting for their `answer`.")
 thrown: Shared = together(
-    option(
-        "--dice",
-        "-d",
-        multiple=True,
-        callback=each,
-        metavar="[NAME=]FACES",
-        help="Physical faces, with commas: d20s, expertise die, bonus dice.",
-    ),
+    faces,
     option(
         "--total",
         multiple=True,
@@ -100,7 +106,7 @@ thrown: Shared = together(
         metavar="[NAME=]N",
         help="A total as called out. It covers the dice and the sheet.",
     ),
-    option("--call", is_flag=True, help="Leave the players' rolls waiting for their `answer`."),
+    call,
 )
 dice: Shared = together(
     thrown,

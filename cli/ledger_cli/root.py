@@ -14,6 +14,7 @@ SECTIONS = {
     "setup": "Setting up",
     "characters": "Setting up",
     "play": "Playing",
+    "fights": "Fighting",
     "looking_back": "Looking back",
     "disputes": "Settling disputes",
     "importing": "In and out",

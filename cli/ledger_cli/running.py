@@ -16,7 +16,7 @@ INTERRUPTED = 130
 
 _FLAGS = {
     "character": "--as", "characters": "--for", "columns": "--column", "helpers": "--helper",
-    "mods": "--mod", "receipts": "--receipt", "roll_offs": "--roll-off",
+    "hit": "--from", "mods": "--mod", "receipts": "--receipt", "roll_offs": "--roll-off",
 }  # fmt: skip
 _VARIABLES = ("CAMPAIGN_DB", "CAMPAIGN_GM", "CAMPAIGN_ADDRESS")
 # How Python hands over bytes that are not text.

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from ledger.dice import faces
+from ledger.dice import damage, faces
 from ledger.errors import Refused
-from ledger.events import Attempt, DiceFell, Entry, NonceDrawn, Resolved, Sealed
+from ledger.events import Attempt, Called, DiceFell, Entry, NonceDrawn, Resolved, Sealed
 from ledger.kinds import kind_of
-from ledger.projections.rolls import Roll
+from ledger.projections.rolls import Roll, rolls
 from ledger.reading.history import History
 from ledger.rules.judgement import hands_of, judge, without_totals
 from ledger.rules.system import forced
@@ -59,25 +59,39 @@ def _origin(
         yield f"these dice cannot have the origin '{event.origin}'"
     if event.origin != "joint":
         return
+    fixed = not at_once and attempt.nonce_entry and event.nonce_entry == attempt.nonce_entry
     if (
-        at_once
-        or event.extra
-        or not attempt.nonce_entry
-        or event.nonce_entry != attempt.nonce_entry
+        event.extra
+        or not event.nonce_entry
+        or not (_of_its_attack(event, history) if event.follows else fixed)
     ):
         yield "its nonce is not one that an earlier call fixed for this roll"
         return
     if not free and not _as_fixed(event, attempt):
         yield "these are not the dice that the call fixed"
-    for held in (entry.event for entry in history.fetch([attempt.nonce_entry])):
+    for held in (entry.event for entry in history.fetch([event.nonce_entry])):
         if isinstance(held, Sealed):
             return  # Reported as a withheld opening.
         if not isinstance(held, NonceDrawn) or event.word != faces.reduced(event.word):
             yield "its nonce or its word is not in due form"
             return
-        face = faces.joint(bytes.fromhex(held.nonce), event.word)
+        face = faces.joint(bytes.fromhex(held.nonce), event.word, event.follows)
         if any(face(die.sides) != die.face for die in event.dice):
             yield "its faces do not follow from the nonce and the word"
+
+
+def _of_its_attack(event: DiceFell, history: History) -> bool:
+    """Whether damage has the nonce and the word that its attack was just given, and its dice."""
+    (call,) = (it.event for it in history.fetch([event.call]))
+    if not isinstance(call, Called) or not (
+        attack := rolls(history.about([call.cause]).live).get(call.cause)
+    ):
+        return False
+    fixed, given = attack.call(0).expression, (event.word, event.nonce_entry, event.cmd)
+    thrown = (it for it in attack.versions[0].dice(event.character) if isinstance(it, DiceFell))
+    return call.expression == (damage.twice_the_dice(fixed) if call.critical else fixed) and any(
+        (it.word, it.nonce_entry, it.cmd) == given for it in thrown
+    )
 
 
 def _as_fixed(event: DiceFell, attempt: Attempt) -> bool:

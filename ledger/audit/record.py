@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ledger import events
-from ledger.audit import dice, terms
+from ledger.audit import dice, terms, wounds
 from ledger.audit.findings import Findings
 from ledger.audit.interventions import Noticed
 from ledger.audit.terms import Known
@@ -29,7 +29,7 @@ from ledger.reading.seen import seen
 
 _ALWAYS_PUBLIC = (
     events.CampaignStarted, events.SettingsChanged, events.SkillAdded, events.SessionStarted,
-    events.SessionEnded, events.CharacterIntroduced, events.Revealed,
+    events.SessionEnded, events.CharacterIntroduced, events.Revealed, events.Looked,
 )  # fmt: skip
 _OF_A_VERSION = (events.DiceFell, events.Declined, events.Resolved)
 
@@ -52,13 +52,16 @@ class Record:
         first = command[0]
         if first.event.cmd != first.n:
             self.found.report(first.n, f"it claims to be part of command {first.event.cmd}")
+        before, after = self.history.at(first.n - 1), self.history.at(command[-1].n)
         try:
             honest = [entry for entry in command if self._admit(entry)]
             for n, fault in self._commitments(honest):
                 self.found.report(n, fault)
             characters(events.of_kinds(honest, events.CharacterAdded), self.known.cast)
-            self._rolls(honest, self.history.at(command[-1].n))
-            self.known.advance(honest, self.history.at(command[-1].n))
+            self._rolls(honest, after)
+            for n, fault in wounds.faults(honest, before, after, self.found.unopened):
+                self.found.report(n, fault)
+            self.known.advance(honest, after)
         except Damaged as damage:
             self.found.report(damage.n, damage.cause)
         except StoreFailed:

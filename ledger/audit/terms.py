@@ -1,7 +1,7 @@
 """Checking a call's terms against the entries that they claim to come from."""
 
 from collections.abc import Iterator, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import get_args
 
@@ -14,12 +14,20 @@ from ledger.projections.rolls import Roll, rolls
 from ledger.projections.setup import Setup
 from ledger.reading import state, topics
 from ledger.reading.history import History
+from ledger.rules.arms import weapons
 from ledger.rules.judgement import with_totals
 from ledger.rules.rulebook import Rulebook
-from ledger.rules.system import RETRYING, approach_of, derived
+from ledger.rules.system import RETRYING, Strike, approach_of, derived
 
 _SETUP = (events.CampaignStarted, events.SettingsChanged, events.SkillAdded)
-_ROLLING = {Called, events.Amended, *get_args(events.RollPart)}
+_ROLLING = {
+    Called,
+    events.Amended,
+    events.HealthChanged,
+    events.Looked,
+    events.Turned,
+    *get_args(events.RollPart),
+}
 
 
 @dataclass
@@ -90,11 +98,19 @@ def faults(roll: Roll, known: Known, before: History, unopened: Set[int]) -> Ite
         who = who if sealed else known.cast.get(who.id, who)
         if not who.traits and not (sealed and not nothing_sealed):
             yield f"its character #{attempt.character} has no sheet"
-        expected = _expected(book, call, attempt, who, known.in_force, before)
+        victims = (known.cast.get(it, Character(it, "")) for it in call.victims)
+        strike = next((Strike(call.weapon, call.ranged, it) for it in victims), None)
+        expected = _expected(book, call, attempt, who, strike, known.in_force, before)
+        weapon = weapons(who).get(call.weapon)
+        if weapon and version.open and call.ranged < weapon.ranged:
+            yield "it makes a ranged attack in melee"
         recorded = [t for t in attempt.terms if derived(t) or t.kind in RETRYING]
         unfounded, missing = _unmatched(recorded, expected)
         for term in unfounded:
-            of_sealed_sheet = sealed and derived(term) and term.sources[0] not in known.in_force
+            of_sealed_sheet = sealed or not unopened.isdisjoint(call.victims)
+            of_sealed_sheet = (
+                of_sealed_sheet and derived(term) and term.sources[0] not in known.in_force
+            )
             if unopened.isdisjoint(term.sources) and not of_sealed_sheet:
                 yield f"the term '{_said(term)}' does not follow from its sources"
         for term in missing:
@@ -137,11 +153,13 @@ def _expected(
     call: Called,
     attempt: Attempt,
     who: Character,
+    strike: Strike | None,
     in_force: Circumstances,
     before: History,
 ) -> list[Term]:
     skill = book.skills[attempt.skill] if attempt.skill else None
-    terms = book.terms(who, approach_of(kind_of(call), attempt, skill), call.task, in_force)
+    approach = replace(approach_of(kind_of(call), attempt, skill), strike=strike)
+    terms = book.terms(who, approach, call.task, in_force)
     if call.task and kind_of(call).locks and not call.defends(who.id):
         terms += book.retry_terms(state.task(before, who.id, call.task), in_force, call.repeatable)
     return terms
@@ -152,7 +170,12 @@ def _claims(
 ) -> Iterator[str]:
     """Terms that the GM chose to use, which must have been there to use."""
     for term in attempt.terms:
-        if not term.sources and term.kind in ("ability", "proficiency", "help", "inspiration"):
+        said = term.kind == "proficiency" and call.weapon  # An attack that is on no sheet.
+        if (
+            not term.sources
+            and not said
+            and term.kind in ("ability", "proficiency", "help", "inspiration", "armour", "critical")
+        ):
             yield f"the term '{_said(term)}' names no source"
         if known is None or not term.sources or not unopened.isdisjoint(term.sources):
             continue

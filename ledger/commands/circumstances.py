@@ -9,9 +9,9 @@ from ledger.commands import modifiers
 from ledger.commands.characters import active
 from ledger.commands.draft import Draft, decide
 from ledger.errors import Field, Omit, Refused
-from ledger.events import NOBODY, Term
+from ledger.events import Term
 from ledger.projections.characters import Character
-from ledger.reading import names, state
+from ledger.reading import fights, names, state
 from ledger.requests import Effect
 from ledger.rules.rulebook import Rulebook
 from ledger.words import changed, key, listed, phrase, pick, pick_word, resembling, starting, within
@@ -26,6 +26,12 @@ def add(command: inputs.AddCircumstance, draft: Draft) -> int:
     )
     cast = active(draft, effect.characters) if effect.characters else []
     event = event_of(book, label, effect, cast)
+    event = replace(
+        event,
+        rounds=_rounds(draft, effect.rounds, effect.until),
+        until=effect.until or "",
+        once=effect.once,
+    )
     if event.reopens:
         _warn_if_nothing_reopens(draft, event)
     # What befalls only secret characters is as secret as they are.
@@ -59,11 +65,31 @@ def event_of(
     )
 
 
+def _rounds(draft: Draft, rounds: int | None, until: str | None) -> int:
+    if rounds is None:
+        return 0
+    if until:
+        raise Refused(
+            "Give {rounds} or {until}, not both.", rounds=Omit("rounds"), until=Omit("until")
+        )
+    now = fights.fight(draft.history)
+    if not now or not now.order:
+        raise Refused(
+            "Rounds are counted in a fight.",
+            "Use `initiative` first, or give {until}.",
+            until=Field("until"),
+        )
+    return within(rounds, 1, 1000, Field("rounds"))
+
+
 def _bearing(typed: str, book: Rulebook) -> str:
     if key(typed).endswith(("save", "saves")):
         book.allow("save", "A save")
         ability = key(typed).removesuffix("s").removesuffix("save")
         return f"{book.ability(ability)} saves" if ability else "saves"
+    if key(typed) in ("attack", "attacks"):
+        book.allow("attack", "An attack")
+        return "attacks"
     if key(typed) in ("check", "checks"):
         return "checks"
     first, _, rest = typed.strip().lower().partition(" ")
@@ -93,11 +119,7 @@ def end(command: inputs.EndCircumstance, draft: Draft) -> int:
     found = found or pick(typed, by_name, "circumstance in force", "See `circumstance list`.")
     if len(found) > 1:
         raise Refused(f"'{which}' could be {listed((f'#{n}' for n in found), 'or')}. Give the id.")
-    return _end(draft, found[0], NOBODY, command.note)
-
-
-def _end(draft: Draft, n: int, character: int, note: str = "") -> int:
-    return draft.add(events.Ended(n, character), secret=n in draft.history.secrets, note=note)
+    return draft.end(found[0], note=command.note)
 
 
 @decide.register
@@ -109,34 +131,55 @@ def add_condition(command: inputs.AddCondition, draft: Draft) -> int:
         raise Refused(
             "Being {it} has no levels.", "Leave out {level}.", it=condition, level=Omit("level")
         )
+    rounds, until = _rounds(draft, command.rounds, command.until), command.until or ""
+    if level is None and known.get(condition):
+        level = "+1"
     written = []
-    for character in active(draft, [command.name]):
-        sealed = command.secret or character.secret
-        held = {n: it.level for n, it in character.conditions.items() if it.name == condition}
-        replaced = [n for n in held if (n in draft.history.secrets) == sealed]
-        so_far = max((held[n] for n in (held if sealed else replaced)), default=0)
-        new = 0
-        if level is not None or known.get(condition):
-            new = within(
-                changed("+1" if level is None else level, so_far, Field("level")),
-                1,
-                highest,
-                f"{condition}'s level",
-            )
-        if any(held[n] == new for n in replaced):
-            draft.warnings.append(f"{character.name} already has that condition.")
-            continue
-        for n in replaced:
-            _end(draft, n, character.id)
-        event = events.ConditionAdded(character.id, condition, new)
-        written.append(draft.add(event, secret=sealed, note=command.note))
-        # The players count from the level that they know. A secret one goes up too.
-        for n in (held.keys() - replaced) if new and level is None and not sealed else ():
-            _end(draft, n, character.id)
-            draft.add(replace(event, level=min(held[n] + 1, highest)), secret=True)
+    for who in active(draft, [command.name]):
+        event = events.ConditionAdded(who.id, condition, 0, rounds, until)
+        written += _give(draft, who, event, level, highest, command.secret, command.note)
     if not written:
         raise Refused(f"{draft.warnings[-1]} See `character show`.")
     return written[0]
+
+
+def deepen(draft: Draft, who: Character, name: str, secret: bool, cause: int) -> None:
+    """One more level, if there is one."""
+    highest = state.rulebook(draft.history).system.conditions[name]
+    if all(it.level < highest for it in who.conditions.values() if it.name == name):
+        _give(
+            draft, who, events.ConditionAdded(who.id, name, cause=cause), "+1", highest, secret, ""
+        )
+
+
+def _give(
+    draft: Draft,
+    who: Character,
+    event: events.ConditionAdded,
+    level: int | str | None,
+    highest: int,
+    secret: bool,
+    note: str,
+) -> list[int]:
+    secret, timed = secret or who.secret, bool(event.rounds or event.until)
+    held = {n: it for n, it in who.conditions.items() if it.name == event.name and not it.at_zero}
+    alike = {n: it for n, it in held.items() if (n in draft.history.secrets) == secret}
+    if level is not None:
+        so_far = max((it.level for it in (held if secret else alike).values()), default=0)
+        new = within(changed(level, so_far, Field("level")), 1, highest, f"{event.name}'s level")
+        event = replace(event, level=new)
+    if any(it.level == event.level and not (it.rounds or it.until) for it in alike.values()):
+        draft.warnings.append(f"{who.name} already has that condition.")
+        return []
+    # What lasts is still there when a passing level is over.
+    for n in (n for n, it in alike.items() if not timed or it.rounds or it.until):
+        draft.end(n, who.id, event.cause)
+    written = draft.add(event, secret=secret, note=note)
+    # The players count from the level that they know. A secret one goes up too.
+    for n in held.keys() - alike.keys() if level == "+1" and not secret and not timed else ():
+        draft.end(n, who.id, event.cause)
+        draft.add(replace(event, level=min(held[n].level + 1, highest)), secret=True)
+    return [written]
 
 
 def _condition(draft: Draft, typed: str, known: Mapping[str, int]) -> str:
@@ -158,7 +201,7 @@ def end_condition(command: inputs.EndCondition, draft: Draft) -> int:
     for n, it in pick(
         command.condition, held, f"condition on {name} called", "See `character show`."
     ):
-        _end(draft, n, it.character, command.note)
+        draft.end(n, it.character, note=command.note)
         if levels is not None and (left := it.level - within(levels, 1, 100, Field("levels"))) > 0:
             lesser = events.ConditionAdded(it.character, it.name, left)
             draft.add(lesser, secret=n in draft.history.secrets)
@@ -180,4 +223,4 @@ def spend_inspiration(command: inputs.SpendInspiration, draft: Draft) -> int:
     who = names.one(draft.history, command.name)
     if not who.inspiration:
         raise Refused(f"{who.name} has no inspiration to spend. See `inspiration grant`.")
-    return _end(draft, who.inspiration, who.id, command.note)
+    return draft.end(who.inspiration, who.id, note=command.note)

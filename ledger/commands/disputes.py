@@ -8,7 +8,7 @@ from ledger.events import DisputeOpened, DisputeSettled, Outcome, Overruled
 from ledger.kinds import kind_of
 from ledger.projections.disputes import disputes
 from ledger.reading import names, state, topics
-from ledger.words import key, listed, phrase, pick
+from ledger.words import MAX_BONUS, key, listed, phrase, pick, within
 
 _OUTCOMES: dict[str, Outcome | None] = {"success": "success", "failure": "failure"}
 
@@ -17,10 +17,15 @@ _OUTCOMES: dict[str, Outcome | None] = {"success": "success", "failure": "failur
 def overrule(command: inputs.Overrule, draft: Draft) -> int:
     roll, why = state.roll(draft.history, command.id), phrase(command.why, "reason")
     call, typed, against = roll.called, command.outcome, kind_of(roll.called).against
-    if against in ("nothing", "order"):
+    if against in ("nothing", "order") and not kind_of(call).moves:
         raise Refused(f"#{roll.n} has no outcome to overrule. Use `amend` or `void`.")
     if roll.status == "waiting":
         raise Refused(f"#{roll.n} is still waiting for dice. Use `answer` or `void`.")
+    if kind_of(call).moves:
+        if not typed.strip().isdecimal():
+            raise Refused(f"#{roll.n} is an amount. Overrule it with a number.")
+        total = within(int(typed.strip()[:9]), 0, MAX_BONUS, "A total")
+        return draft.add(Overruled(roll.n, why, total=total), secret=roll.secret, note=command.note)
     cast = list(state.sheets(draft.history, [a.character for a in call.attempts]).values())
     if not cast:
         raise Refused(f"Whoever made #{roll.n} has been voided. Use `void {roll.n}`.")
@@ -31,7 +36,10 @@ def overrule(command: inputs.Overrule, draft: Draft) -> int:
         found = names.among(typed, cast, f"Name the winner, {present}, or `tie`.", "contestant")
         event = Overruled(roll.n, why, winner=names.only(found, typed).id)
     else:
-        outcome = pick(typed, _OUTCOMES | ({"tie": None} if call.opposed else {}), "outcome")
+        words = {kind_of(call).word(word): it for word, it in _OUTCOMES.items()}
+        outcome = pick(
+            typed, _OUTCOMES | words | ({"tie": None} if call.opposed else {}), "outcome"
+        )
         whose = [] if against == "majority" else cast
         if command.character is not None and not whose:
             raise Refused("A group has one outcome.", "Leave out {who}.", who=Omit("character"))

@@ -7,7 +7,7 @@ from functools import singledispatch
 from msgspec.structs import replace
 
 from ledger.errors import Refused
-from ledger.events import AnyEvent, Entry
+from ledger.events import NOBODY, AnyEvent, Ended, Entry
 from ledger.inputs import Command
 from ledger.reading.history import History
 from ledger.words import limited
@@ -16,29 +16,42 @@ from ledger.words import limited
 @dataclass
 class Draft:
     history: History
+    """It takes in this command's own entries once they have been appended."""
     at: str = ""
     by: str = ""
     entries: list[Entry] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    after: History = field(init=False)
-    """Once the entries are appended."""
+    stirred: set[str] = field(default_factory=set)
+    """The topics of the entries that have been appended."""
+    damage: int | str | None = None
+    """What was said of a hit's damage."""
+    unnamed: list[int] = field(default_factory=list)
+    """Victims whom a public roll must not name."""
+
+    def __post_init__(self) -> None:
+        self.before, self.cmd = self.history, self.history.upto + 1
 
     @property
     def next(self) -> int:
-        return self.history.upto + len(self.entries) + 1
+        return self.cmd + len(self.entries)
 
     def add(self, event: AnyEvent, *, secret: bool = False, note: str = "") -> int:
-        cmd, note = self.history.upto + 1, limited(note, "note").strip()
-        stamped = replace(event, at=self.at, cmd=cmd, by=self.by, note=note)
+        stamped = replace(
+            event, at=self.at, cmd=self.cmd, by=self.by, note=limited(note, "note").strip()
+        )
         self.entries.append(Entry(self.next, stamped, secret, secret))
         return self.entries[-1].n
 
-    def add_all(self, events: Iterable[tuple[AnyEvent, bool]], note: str) -> int:
+    def add_all(self, events: Iterable[tuple[AnyEvent, bool]], note: str = "") -> int:
         """Events, each with whether it is secret. Returns the first one's number."""
         first = self.next
         for event, secret in events:
             self.add(event, secret=secret, note=note)
         return first
+
+    def end(self, n: int, character: int = NOBODY, cause: int = 0, note: str = "") -> int:
+        """End a condition, a circumstance or an inspiration, as secretly as it began."""
+        return self.add(Ended(n, character, cause), secret=n in self.history.secrets, note=note)
 
 
 @singledispatch

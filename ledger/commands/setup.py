@@ -4,6 +4,7 @@ import secrets
 
 from ledger import events, inputs, rules
 from ledger.commands.draft import Draft, decide
+from ledger.commands.fights.rests import end_until
 from ledger.errors import Omit, Refused
 from ledger.projections.setup import Setup
 from ledger.reading import names, state
@@ -58,6 +59,7 @@ def add_skill(command: inputs.AddSkill, draft: Draft) -> int:
 @decide.register
 def start_session(command: inputs.StartSession, draft: Draft) -> int:
     if running := state.current_session(draft.history):
+        end_until(draft, ["session-end"])
         draft.add(events.SessionEnded(running))
         draft.warnings.append(f"Session {running} was still open, and has been ended.")
     title = phrase(command.title, "title") if command.title.strip() else ""
@@ -69,6 +71,7 @@ def start_session(command: inputs.StartSession, draft: Draft) -> int:
 def end_session(command: inputs.EndSession, draft: Draft) -> int:
     if not (running := state.current_session(draft.history)):
         raise Refused("No session is open. Begin one with `session start`.")
+    end_until(draft, ["session-end"])
     return draft.add(events.SessionEnded(running), note=command.note)
 
 

@@ -1,7 +1,7 @@
 """Taking entries back without erasing them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -25,10 +25,13 @@ def void(command: inputs.Void, draft: Draft) -> int:
     if entry.n in about.voids and not whole_command:
         void_n = about.voids[entry.n].n
         raise Refused(f"#{entry.n} is already voided. To bring it back, `void {void_n}`.")
+    if isinstance(entry.event, events.Looked | events.Turned) and not whole_command:
+        raise Refused(f"#{entry.n} only follows from other entries. Void its cause, or use `undo`.")
     heads = _heads(draft.history, entry.event.cmd) if whole_command else [entry]
     if isinstance(entry.event, Voided) and not whole_command:
         # One void of public and of sealed entries is written as two.
         heads = [e for e in _heads(draft.history, entry.event.cmd) if isinstance(e.event, Voided)]
+        heads = [e for e in heads if getattr(e.event, "follows", None) == entry.event.follows]
     if not heads or _voided_again(draft.history, heads):
         raise Refused(f"All that came with #{entry.n} is already voided. See `log`.")
     return _strike(draft, heads, Voided((), phrase(command.why, "reason")), command.note)
@@ -55,6 +58,12 @@ def undo(command: inputs.Undo, draft: Draft) -> int:
         # Nothing between an undo and what it took back still counts.
         n = min(first, n, *(it.undone for it in undos if it.undone)) - 1
     raise Refused("There is nothing left to undo: the campaign's first entry stays.")
+
+
+def follow(draft: Draft, heads: Sequence[Entry], why: str) -> None:
+    """Void what a correction has left without a cause."""
+    if heads:
+        _strike(draft, heads, Voided((), why, follows=True), "")
 
 
 def _heads(history: History, cmd: int) -> list[Entry]:
@@ -133,12 +142,18 @@ def _with_parts(history: History, head: Entry) -> list[Entry]:
             roll = rolls(about.live).get(event.call)
             later = [v for v in roll.versions if v.n >= head.n] if roll else []
             spent = (
-                e for e in about.live if e.n > head.n and getattr(e.event, "cause", 0) == event.call
+                e
+                for e in about.live
+                if e.n > head.n
+                and isinstance(e.event, events.Ended)
+                and e.event.cause == event.call
             )
             return [head, *(e for v in later for e in (about.entries[v.n], *v.parts)), *spent]
         case events.Called():
-            live = history.about([head.n]).live
-            return [head, *(e for e in live if getattr(e.event, "cause", 0) == head.n)]
+            caused = (
+                e for e in history.about([head.n]).live if getattr(e.event, "cause", 0) == head.n
+            )
+            return [head, *(part for entry in caused for part in _with_parts(history, entry))]
         case events.CharacterAdded():
             live = history.about([head.n]).live
             return [head, *(e for e in live if isinstance(e.event, events.CharacterIntroduced))]

@@ -27,8 +27,9 @@ def reduced(word: str) -> str:
     return letters
 
 
-def joint(nonce: bytes, word: str) -> Callable[[int], int]:
-    """The faces of a joint roll, one for each die asked for."""
+def joint(nonce: bytes, word: str, follows: bool = False) -> Callable[[int], int]:
+    """The faces of a joint roll, or of the damage that `follows` it, one for each die asked for."""
+    word = f"{word}:damage" if follows else word
     draws = (
         int.from_bytes(hmac.digest(nonce, i.to_bytes(4) + word.encode(), "sha256")[:8])
         for i in itertools.count()

@@ -29,6 +29,7 @@ class Throw:
     word: str = ""
     nonce: bytes = b""
     nonce_entry: int | None = None
+    follows: bool = False
     declined: bool = False
 
 
@@ -62,7 +63,9 @@ class Hand:
         self.faces: list[Face] = []
         self.entered = list(throw.dice or ()) if throw else []
         self.roll_offs = list(throw.roll_offs) if throw else []
-        self._joint = faces.joint(throw.nonce, throw.word) if throw and throw.word else None
+        self._joint = (
+            faces.joint(throw.nonce, throw.word, throw.follows) if throw and throw.word else None
+        )
         self.called_out: int | None = None
         self.final = False
         self._set_aside(any(it and it.called_out is not None for it in (throw, thrown)))
@@ -155,7 +158,9 @@ class Hand:
             if not thrown and fell[0].role in _THROWN:
                 thrown = True
                 event = replace(event, extra=False, called_out=throw.called_out, final=throw.final)
-                event = replace(event, word=throw.word, nonce_entry=throw.nonce_entry)
+                event = replace(
+                    event, word=throw.word, nonce_entry=throw.nonce_entry, follows=throw.follows
+                )
             events.append(event)
         return events
 

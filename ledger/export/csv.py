@@ -15,6 +15,7 @@ COLUMNS = (
     "id", "session", "time", "kind", "character", "ability", "skill", "task", "formula", "faces",
     "kept_face", "terms", "total", "target", "outcome", "critical", "origin", "secret", "voided",
     "void_reason", "note", "rolled_total", "rolled_outcome", "corrections",
+    "public_total", "victims", "damage",
 )  # fmt: skip
 # After a semicolon too, since in much of the world that is where Excel starts a new cell.
 _FORMULA = re.compile(r'(?:^|;)(?=[ "]*[-=+@＝＋－＠])')
@@ -43,7 +44,8 @@ def _row(item: RollItem, person: Participant) -> list[object]:
         person.outcome or (None if person.status == "decided" else person.status),
         person.critical, person.origin, _yes(item.secret), _yes(item.voided), item.void_reason,
         item.note, person.rolled_total, person.rolled_outcome,
-        "; ".join(it.text for it in item.corrections),
+        "; ".join(it.text for it in item.corrections), person.public_total,
+        ", ".join(item.victims), item.damage,
     ]  # fmt: skip
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from ledger.kinds import KINDS
 from ledger.words import plain
 
 
@@ -33,3 +34,6 @@ TEMPLATES = Environment(
     # Escaping leaves control characters and direction overrides alone.
     finalize=lambda value: plain(value) if type(value) is str else value,
 )
+
+
+TEMPLATES.globals["kinds"] = KINDS

@@ -25,6 +25,8 @@ def bears_on(circumstance: CircumstanceAdded, kind: Kind, task: str, attempt: At
         return False
     if circumstance.task and key(circumstance.task) != key(task):
         return False
+    if kind.uses in ("attack", "life"):
+        return ("attacks" if kind.uses == "attack" else "saves") in circumstance.on
     if kind.uses == "save":
         return not {"saves", f"{attempt.ability} saves"}.isdisjoint(circumstance.on)
     used = {attempt.ability, attempt.skill}

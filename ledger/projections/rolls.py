@@ -83,6 +83,7 @@ class Roll(Struct, gc=False):
         return replace(
             call, attempts=attempts, target=ruling.target,
             against=call.against or ruling.against, rival=call.rival or ruling.rival,
+            expression=call.expression or ruling.expression,
         )  # fmt: skip
 
     def outcome(self, character: int) -> Outcome | None:
@@ -139,6 +140,10 @@ def rolls(entries: Iterable[Entry]) -> dict[int, Roll]:
 
 
 def _overruled(call: Called, verdict: Resolved, overruling: Overruled) -> Resolved:
+    if (total := overruling.total) is not None:
+        return replace(
+            verdict, results=tuple(replace(it, total=total, parts=()) for it in verdict.results)
+        )
     if kind_of(call).against == "majority":
         return replace(verdict, outcome=overruling.outcome, critical=None)
 

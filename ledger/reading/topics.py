@@ -13,6 +13,10 @@ SESSIONS = "sessions"
 ROLLS = "rolls"
 CONTESTS = "contests"
 DISPUTES = "disputes"
+ATTACKS = "attacks"
+FIGHT = "fight"
+TIMED = "timed"
+HEALTH = "health:"
 OPENINGS = "openings"
 UNOPENED = "unopened"
 CHARACTERS = "character:"
@@ -58,6 +62,14 @@ def whispers(who: int) -> str:
     return f"whispers:{who}"
 
 
+def health(who: int) -> str:
+    return f"{HEALTH}{who}"
+
+
+def saved_roll(text: str) -> str:
+    return f"saved:{slug(text)}"
+
+
 def session(number: int) -> str:
     return f"session:{number}"
 
@@ -79,7 +91,11 @@ def of(entry: Entry, fetch: Fetch) -> set[str]:
         case events.Called():
             spent = {character(a.inspired_by) for a in event.attempts if a.inspired_by}
             marked = [repeatable(event.task)] if event.repeatable else []
-            return {ROLLS, *spent, *marked, *_at_stake(event), *_awaited(event)}
+            # `last` stays the attack, and is not its damage.
+            marked += [about(event.cause) if event.cause else ROLLS]
+            marked += [about(event.half_for)] if event.half_for else []
+            marked += [ATTACKS] if kind_of(event).uses == "attack" else []
+            return {*spent, *marked, *_at_stake(event), *_awaited(event)}
         case events.Resolved() | events.Overruled() | events.Amended():
             found = {about(event.call)}
             if type(event) is events.Amended:
@@ -101,15 +117,29 @@ def of(entry: Entry, fetch: Fetch) -> set[str]:
         case events.CampaignStarted() | events.SettingsChanged() | events.SkillAdded():
             return {CAMPAIGN}
         case events.CharacterAdded():
-            return {ROSTER, character(entry.n), name(event.name)}
+            return {ROSTER, character(entry.n), name(event.name), *_of_lines(entry.n, event.traits)}
         case events.CharacterIntroduced() | events.CharacterRenamed():
             return {ROSTER, character(event.character), about(event.character), name(event.name)}
         case events.CharacterRetired():
             return {ROSTER, character(event.character), about(event.character)}
-        case events.SheetChanged() | events.ConditionAdded() | events.InspirationGranted():
+        case events.SheetChanged():
+            return {
+                character(event.character),
+                *_of_lines(event.character, event.traits + event.removed),
+            }
+        case events.InspirationGranted():
             return {character(event.character)}
+        case events.ConditionAdded():
+            cause = {about(event.cause)} if event.cause else set()
+            return {character(event.character), *cause, *_timed(event)}
         case events.CircumstanceAdded():
-            return set(map(circumstances, event.characters or [NOBODY]))
+            return {*map(circumstances, event.characters or [NOBODY]), *_timed(event)}
+        case events.HealthChanged():
+            return {health(event.character), *(about(n) for n in (event.cause, event.hit) if n)}
+        case events.Looked():
+            return {health(event.character)}
+        case events.Turned():
+            return {FIGHT}
         case events.SessionStarted() | events.SessionEnded():
             return {SESSIONS, session(event.number)}
         case events.Ended():
@@ -127,6 +157,15 @@ def of(entry: Entry, fetch: Fetch) -> set[str]:
 def _inherited(entry: Entry, numbers: Collection[int], fetch: Fetch) -> set[str]:
     earlier = fetch([n for n in numbers if n < entry.n])
     return set(map(about, numbers)).union(*(of(target, fetch) for target in earlier))
+
+
+def _of_lines(who: int, lines: Iterable[events.Trait]) -> list[str]:
+    wanted = (it for it in lines if it.kind in ("hp", "roll"))
+    return [health(who) if it.kind == "hp" else saved_roll(it.name) for it in wanted]
+
+
+def _timed(event: events.ConditionAdded | events.CircumstanceAdded) -> list[str]:
+    return [TIMED] if event.rounds or event.until else []
 
 
 def _at_stake(call: Called) -> list[str]:

@@ -10,6 +10,7 @@ from ledger.events import (
     DiceFell,
     Entry,
     Face,
+    HealthChanged,
     Resolved,
     Revealed,
     RollImported,
@@ -58,6 +59,7 @@ _EFFECTS = {
     "cap": "expertise",
     "rattled": "no expertise:",
     "tool": "using",
+    "critical": "a hit is critical:",
     "reroll": "a 1 is rerolled:",
     "untrained": "fails:",
     "unable": "fails:",
@@ -144,6 +146,15 @@ def _answers(telling: Telling) -> Iterator[str]:
 
 def _rule(telling: Telling) -> Iterator[str]:
     call = telling.call
+    if telling.kind.moves == "damage":
+        yield (
+            "A critical doubles it, a save halves it, and then each type is resisted or doubled. "
+            "Temporary hit points go first. Halves round down."
+        )
+        return
+    if telling.kind.moves:
+        yield "Healing stops at the maximum. Temporary hit points do not add up: the higher stays."
+        return
     if telling.kind.against == "nothing":
         yield "A free roll: it has a total, and decides nothing."
         return
@@ -169,6 +180,7 @@ def _odds(telling: Telling) -> Iterator[str]:
         name = "The group" if who == NOBODY else telling.page.name(who)
         exact = f" ({chance})" if 1 < chance.denominator < 100_000 else ""
         aim = "win" if telling.kind.against == "rivals" or call.opposed else "succeed"
+        aim = "hit" if telling.kind.uses == "attack" else aim
         amended = when(len(telling.roll.versions) > 1, "As amended, ")
         yield f"{amended}{name}'s chance to {aim} was {percent(chance)}{exact}."
 
@@ -223,7 +235,12 @@ def _first_version(telling: Telling) -> Iterator[str]:
 
 
 def _afterwards(page: Page, n: int) -> Iterator[str]:
-    for later in page.follow_ups.get(n, ()):
+    caused = [
+        it
+        for it in page.entries.values()
+        if isinstance(it.event, HealthChanged) and n in (it.event.cause, it.event.hit)
+    ]
+    for later in sorted([*page.follow_ups.get(n, ()), *caused], key=lambda it: it.n):
         if not isinstance(later.event, RollPart):
             lines = happenings.lines(page.at(later.n), later)
             said = lines[0] if isinstance(later.event, Revealed) else " / ".join(lines)

@@ -11,6 +11,26 @@ from ledger.words import counted, listed, when
 
 _SETTLED = {"upheld": "it stands", "voided": "it is voided", "overruled": "it is overruled"}
 
+_CHANGES = {
+    "damage": "{} takes {} damage",
+    "healing": "{} heals {}",
+    "temporary": "{} is given {} temporary hit points",
+    "saved": "{} makes a death save",
+    "failed": "{} fails a death save",
+    "revived": "{} comes round with 1 hit point",
+    "rest": "{} is rested",
+    "set": "{}'s hit points are {}, on the GM's word",
+    "stable": "{} is stable, on the GM's word",
+    "dead": "{} is dead, on the GM's word",
+}
+_STEPS = {
+    "critical": "doubled for the critical",
+    "saved": "halved for the save",
+    "resist": "resists {}",
+    "immune": "immune to {}",
+    "vulnerable": "vulnerable to {}",
+}
+
 _REDONE = {
     "new": " rerolls, keeping the new",
     "best": " rerolls, keeping the best",
@@ -60,7 +80,40 @@ def circumstance_text(event: events.CircumstanceAdded, names: Iterable[str]) -> 
     ]
     if event.reopens:
         effects.append("a meaningful change")
-    return text + when(effects, f": {', '.join(effects)}")
+    return (
+        text
+        + when(effects, f": {', '.join(effects)}")
+        + _lasting(event)
+        + when(event.once, ", once")
+    )
+
+
+def _lasting(event: events.ConditionAdded | events.CircumstanceAdded) -> str:
+    until = event.until.replace("session-end", "the session ends").replace("-rest", " rest")
+    return when(event.rounds, f", for {counted(event.rounds, 'round')}") + when(
+        until, f", until {when('rest' in until, 'a ')}{until}"
+    )
+
+
+def _health(page: Page, event: events.HealthChanged) -> str:
+    steps = (step.partition(":") for step in event.steps)
+    how = "; ".join(_STEPS.get(step, step).format(of or "it") for step, _, of in steps)
+    source = event.hit or event.cause
+    return (
+        _CHANGES[event.change].format(page.name(event.character), event.amount)
+        + when(event.change == "failed" and event.amount > 1, ", twice over")
+        + when(source, f", by #{source}")
+        + when(how, f" ({how})")
+    )
+
+
+def _turn(page: Page, event: events.Turned) -> str:
+    if event.over:
+        return "The fight is over"
+    if not event.order:
+        return "A fight begins, once initiative is rolled"
+    after = [*event.order[event.order.index(event.current) + 1 :], *event.order][0]
+    return f"Round {event.round}: {page.name(event.current)}'s turn, then {page.name(after)}'s"
 
 
 def settings_text(settings: dict[str, str]) -> str:
@@ -120,15 +173,22 @@ def _line(page: Page, entry: Entry) -> str:
             changes += [f"no longer {trait_text(trait)}" for trait in event.removed]
             return f"{name(event.character)}'s sheet: {', '.join(changes)}"
         case events.ConditionAdded():
-            return f"{name(event.character)}'s condition: {condition_text(event)}"
+            return f"{name(event.character)}'s condition: {condition_text(event)}{_lasting(event)}"
+        case events.HealthChanged():
+            return _health(page, event)
+        case events.Looked():
+            return f"{name(event.character)} is {event.health}"
+        case events.Turned():
+            return _turn(page, event)
+        case events.Rested():
+            length, cast = "long" if event.long else "short", listed(map(name, event.characters))
+            return f"A {length} rest{when(event.haven, ' in a haven')} for {cast}"
         case events.InspirationGranted():
             return f"{name(event.character)} gains inspiration"
         case events.CircumstanceAdded():
             return f"Circumstance {circumstance_text(event, map(name, event.characters))}"
         case events.Ended():
-            return f"Ends {mention(page, event.target)}" + when(
-                event.cause, f", spent on #{event.cause}"
-            )
+            return f"Ends {mention(page, event.target)}" + when(event.cause, f", by #{event.cause}")
         case events.SessionStarted():
             return f"Session {event.number} begins" + when(event.title, f": {event.title}")
         case events.SessionEnded():
@@ -136,6 +196,7 @@ def _line(page: Page, entry: Entry) -> str:
         case events.Overruled():
             whose = f" for {name(event.character)}" if event.character else ""
             word = f"{name(event.winner)} wins" if event.winner else event.outcome or "a tie"
+            word = word if event.total is None else str(event.total)
             return f"Overrules #{event.call} as {word}{whose}: {event.why}"
         case events.Voided():
             more = (
@@ -166,7 +227,10 @@ def mention(page: Page, n: int) -> str:
         return f"#{n}"
     match event := entry.event:
         case events.Called():
-            what = f"{listed(page.name(a.character) for a in event.attempts)}'s {event.kind}"
+            what = (
+                f"{listed(page.name(a.character) for a in event.attempts)}'s "
+                f"{event.kind.replace('-', ' ')}"
+            )
             what += when(event.task, f", “{event.task}”")
         case events.CircumstanceAdded():
             what = f"“{event.label}”"
@@ -174,7 +238,14 @@ def mention(page: Page, n: int) -> str:
             what = f"a roll imported from {event.source}"
         case events.CharacterAdded():
             what = event.name
-        case events.SheetChanged() | events.ConditionAdded() | events.InspirationGranted():
+        case events.InspirationGranted():
+            what = f"{page.name(event.character)}'s inspiration"
+        case (
+            events.SheetChanged()
+            | events.ConditionAdded()
+            | events.HealthChanged()
+            | events.Turned()
+        ):
             what = _line(page, entry)
         case _:
             what = events.type_of(event).replace("-", " ")

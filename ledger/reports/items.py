@@ -55,6 +55,8 @@ class Item(Struct, kw_only=True):
     warnings: list[str] = []
     others: list["Item"] = []
     """What else the command that wrote this wrote."""
+    now: list[str] = []
+    """How that command left things, such as the hit points of those it hurt."""
 
     def remarks(self) -> Iterator[str]:
         """What is said under it, wherever it is shown."""
@@ -99,6 +101,7 @@ class Participant(Struct, kw_only=True):
     effect: str | None = None
     origin: Origin | None = None
     word: str | None = None
+    public_total: int | float | None = None
     rolled_total: int | float | None = None
     rolled_outcome: Outcome | None = None
     awaited_dice: tuple[int, ...] = ()
@@ -122,7 +125,18 @@ class RollItem(Item, kw_only=True):
     order: list[str] | None = None
     totals: dict[str, int | float | None] = {}
     corrections: list[Correction] = []
+    public_total: int | float | None = None
+    victims: list[str] = []
+    damage: int | None = None
 
     def remarks(self) -> Iterator[str]:
         yield from (correction.text for correction in self.corrections)
         yield from super().remarks()
+
+
+class TurnItem(Item, kw_only=True):
+    """A turn of a fight. Once the fight is over it has no round."""
+
+    round: int | None = None
+    current: str | None = None
+    order: list[str] = []

@@ -14,7 +14,7 @@ from ledger.reading.history import PAGE, History
 from ledger.reports import happenings, imported
 from ledger.reports.corrections import as_rolled, corrections
 from ledger.reports.explanation import explain
-from ledger.reports.items import Item, RollItem
+from ledger.reports.items import Item, RollItem, TurnItem
 from ledger.reports.page import Page, backwards, forwards, page, subjects
 from ledger.reports.rolls import Telling
 from ledger.requests import Id, LogFilter
@@ -29,7 +29,12 @@ def item(part: Page, entry: Entry, explained: bool = False) -> Item:
         made = imported.item(part, entry.n, event)
     else:
         text = "\n".join(map(plain, happenings.lines(part, entry)))
-        made = Item(id=entry.n, at=event.at, kind=events.type_of(event), text=text, by=event.by)
+        shape = TurnItem if isinstance(event, events.Turned) else Item
+        made = shape(id=entry.n, at=event.at, kind=events.type_of(event), text=text, by=event.by)
+    if isinstance(made, TurnItem) and isinstance(event, events.Turned) and not event.over:
+        made.round, made.order = event.round, list(map(part.name_now, event.order))
+        made.current = part.name_now(event.current) if event.current else None
+        made.characters = [made.current] if made.current else []
     concerned = [entry, *(part.entries[n] for n in subjects(entry)[:1] if n in part.entries)]
     cast = [who for it in concerned for who in involved(it.event)]
     cast += [it.n for it in concerned if isinstance(it.event, events.CharacterAdded)]
@@ -46,14 +51,15 @@ def item(part: Page, entry: Entry, explained: bool = False) -> Item:
 
 def _roll(telling: Telling) -> RollItem:
     call, verdict, name = telling.call, telling.verdict, telling.page.name_now
-    people = telling.participants()
+    people, victims = telling.participants(), list(map(name, call.victims))
     made = RollItem(
         id=telling.roll.n,
         at=call.at,
         kind=call.kind,
         text="\n".join(map(plain, telling.lines(people))),
         by=call.by,
-        characters=[person.character for person in people if person.character],
+        characters=[person.character for person in people if person.character] + victims,
+        victims=victims,
         rests_on_voided=bool(telling.page.voided_sources(telling.roll)),
         results=people,
         status=verdict.status,
@@ -76,8 +82,11 @@ def _roll(telling: Telling) -> RollItem:
         for person in people:
             was = first[person.character]
             person.rolled_total, person.rolled_outcome = was.total, was.outcome
+    if victims:
+        made.damage = telling.page.dealt.get(made.id)
     if len(people) == 1:
         (only,) = people
+        made.public_total = only.public_total
         made.natural, made.total, made.origin = only.natural, only.total, only.origin
         made.outcome, made.critical = only.outcome, only.critical
     return made

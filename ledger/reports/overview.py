@@ -5,18 +5,20 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from ledger import kinds
-from ledger.events import Attempt, Outcome, TraitKind
+from ledger.events import Attempt, Outcome, TraitKind, Word
 from ledger.kinds import Kind
 from ledger.projections import disputes as disputed, sessions as played, standings as contested
 from ledger.projections.characters import Character
+from ledger.projections.health import Health
 from ledger.projections.rolls import rolls
 from ledger.projections.setup import Skill
-from ledger.reading import names, state, topics
+from ledger.reading import fights, names, state, topics
 from ledger.reading.history import History
+from ledger.reports.fights import word_of
 from ledger.reports.happenings import circumstance_text, trait_text
 from ledger.reports.page import forwards
 from ledger.requests import Id
-from ledger.rules.rulebook import Rulebook
+from ledger.rules.arms import Weapon, weapons
 from ledger.rules.system import Approach, flat, forced
 from ledger.words import plain
 
@@ -45,6 +47,15 @@ class CharacterSheet:
     bonuses: dict[str, int] | None = None
     """For each ability, skill and save, with all that bears on it. Not in lists of sheets."""
     passives: dict[str, int] | None = None
+    ac: int | None = None
+    hp: int | None = None
+    max_hp: int | None = None
+    temporary_hp: int | None = None
+    health: Word | None = None
+    death_saves: dict[str, int] | None = None
+    attacks: list[Weapon] | None = None
+    defences: list[str] | None = None
+    rolls: dict[str, str] | None = None
 
     def states(self) -> list[str]:
         levels = self.condition_levels or {}
@@ -78,7 +89,9 @@ class Standing:
     ties: int
 
 
-def sheet(book: Rulebook, who: Character) -> CharacterSheet:
+def sheet(history: History, who: Character, whole: bool = False) -> CharacterSheet:
+    book = state.rulebook(history)
+
     def lines(*kinds: TraitKind) -> list[str]:
         return [trait_text(trait) for trait in who.traits.values() if trait.kind in kinds]
 
@@ -86,7 +99,10 @@ def sheet(book: Rulebook, who: Character) -> CharacterSheet:
     scores = {ability: who.number("score", ability) for ability in book.system.abilities}
     named = CharacterSheet(who.id, who.name, who.npc, who.secret, who.retired)
     if not all(scores.values()):
-        return named
+        return replace(named, health=word_of(history, who))
+    # Most of a long campaign's cast never had hit points, and cost no query.
+    health = fights.health(history, who) if who.has("hp") or whole else Health(who.npc)
+    counted = health.maximum is not None
     return replace(
         named,
         level=who.number("level"),
@@ -103,12 +119,23 @@ def sheet(book: Rulebook, who: Character) -> CharacterSheet:
         conditions=[condition.name for condition in held],
         condition_levels={condition.name: condition.level for condition in held if condition.level},
         inspiration=who.inspiration is not None,
+        ac=who.number("ac"),
+        hp=health.hp,
+        max_hp=health.maximum,
+        temporary_hp=health.temporary if counted else None,
+        health=health.word,
+        death_saves={"successes": health.successes, "failures": health.failures}
+        if counted
+        else None,
+        attacks=list(weapons(who).values()),
+        defences=lines("resist", "immune", "vulnerable"),
+        rolls={name: str(who.traits["roll", name].value) for name in who.names("roll")},
     )
 
 
 def whole_sheet(history: History, who: Character) -> CharacterSheet:
     book, in_force = state.rulebook(history), state.in_force(history, [who.id])
-    found, system = sheet(book, who), book.system
+    found, system = sheet(history, who, whole=True), book.system
     if found.scores is None:
         return found
 
@@ -132,9 +159,9 @@ def whole_sheet(history: History, who: Character) -> CharacterSheet:
 
 
 def sheets(history: History) -> list[CharacterSheet]:
-    book, roster = state.rulebook(history), state.roster(history)
+    roster = state.roster(history)
     cast = state.sheets(history, roster)
-    return [sheet(book, cast[who]) for who in sorted(roster, key=lambda who: cast[who].npc)]
+    return [sheet(history, cast[who]) for who in sorted(roster, key=lambda who: cast[who].npc)]
 
 
 def _names(history: History, cast: Iterable[int]) -> dict[int, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ledger import events
 from ledger.events import NOBODY, Called, Entry, RollPart, corrected, involved
@@ -41,6 +42,23 @@ class Page:
             if isinstance(event, events.CharacterRenamed) and event.character == who:
                 return now if event.was == now else f"{now} (then {event.was})"
         return now
+
+    @cached_property
+    def dealt(self) -> dict[int, int | None]:
+        """For each attack or roll of damage that has had its effect, the amount if it is known."""
+        found: dict[int, int | None] = {}
+        for n, entry in sorted(self.entries.items()):
+            event = entry.event
+            if n not in self.voids and isinstance(event, Called) and event.cause:
+                found.setdefault(event.cause, None)
+            elif (
+                n not in self.voids
+                and isinstance(event, events.HealthChanged)
+                and event.change == "damage"
+            ):
+                for source in (event.hit, event.cause):
+                    found[source] = (found.get(source) or 0) + event.amount
+        return found
 
     def voided_sources(self, roll: Roll) -> list[int]:
         return sorted(n for n in _sources(roll) if n in self.voids) if self.voids else []
@@ -114,7 +132,7 @@ def subjects(entry: Entry) -> tuple[int, ...]:
 def _sources(roll: Roll) -> set[int]:
     call = roll.call()
     found = {n for attempt in call.attempts for term in attempt.terms for n in term.sources}
-    return found | {call.against} if call.against else found
+    return found | {n for n in (call.against, call.half_for) if n}
 
 
 def forwards(history: History, first: int = 1, last: int | None = None) -> Iterator[Page]:

@@ -17,7 +17,7 @@ from ledger.projections.standings import standings
 from ledger.proof.chain import entry_of
 from ledger.reading import state, topics
 from ledger.reading.history import History, pages
-from ledger.reports import log, overview
+from ledger.reports import fights, log, overview
 from ledger.reports.happenings import condition_text, trait_text
 from ledger.reports.items import Item
 from ledger.reports.page import forwards, fresh
@@ -109,6 +109,10 @@ def _facts(history: History, touched: list[str], prefixes: list[str], contests: 
         facts |= {(who.name, str(line)): trait_text(it) for line, it in who.traits.items()}
         facts |= {(who.name, it.name): condition_text(it) for it in who.worst_conditions().values()}
         facts |= {(who.name, "inspiration"): "inspired"} if who.inspiration else {}
+    hurt = [int(it.partition(":")[2]) for it in touched if it.startswith(topics.HEALTH)]
+    for who in state.sheets(history, hurt).values():
+        facts[who.name, "is"] = "here"
+        facts |= {(who.name, "health"): text} if (text := fights.fighter(history, who).text) else {}
     prefixes = prefixes + [topic for topic in touched if topic.startswith(topics.TASKS)]
     for retry in (
         retry for prefix in prefixes for retry in overview.retries_under(history, prefix)

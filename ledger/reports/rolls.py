@@ -59,8 +59,15 @@ class Telling:
 
     def _test(self, attempt: Attempt) -> str:
         """As the GM would ask for it: Dexterity (Stealth)."""
+        call, victims = self.call, listed(map(self.page.name, self.call.victims))
+        if self.kind.moves:
+            what = f"{when(call.temporary, 'temporary ')}{self.kind.moves}"
+            saving = when(call.half_for, f", half for those who made #{call.half_for}")
+            return f"{call.expression} {what} to {victims}{saving}"
+        if self.kind.uses == "attack":
+            return f"{call.weapon} at {victims}"
         if self.kind.dice == "expression":
-            return self.call.expression
+            return call.expression
         name = self.system.abilities.get(attempt.ability, attempt.ability)
         if attempt.skill:
             name += f" ({attempt.skill[0].upper()}{attempt.skill[1:]})"
@@ -96,6 +103,7 @@ class Telling:
             person.outcome, person.critical = result.outcome, result.critical
             person.called_out = result.called_out
             person.rolled_total, person.rolled_outcome = result.total, result.outcome
+            person.public_total = self._public_total(result)
             person.effect, person.origin = self.system.effect(attempt, result), sums.origin(result)
             words = (it.word for it in self.version.dice(who) if isinstance(it, DiceFell))
             person.word, person.working = (
@@ -111,16 +119,29 @@ class Telling:
         )
         return person
 
+    def _public_total(self, result: Result) -> int | None:
+        if self.version.event.ruling is None:
+            return result.total
+        attempt = next(it for it in self.version.event.attempts if it.character == result.character)
+        return sums.public_total(attempt, result, self.system, self.kind)
+
     def _verdict(self, attempt: Attempt, result: Result, tied: bool) -> Iterator[str]:
         call = self.call
         if roll_offs := [face for face in result.faces if face.role == "roll-off"]:
             yield f"roll-off {sums.dice_text(roll_offs)}"
         why = [term.words for term in attempt.terms if term.kind in (*FAILING, "trivial")]
         outcome = "tie" if tied and not result.declined else result.outcome
-        if self.kind.uses == "save" and result.natural in (1, 20):
+        if self.kind.uses in ("save", "attack", "life") and result.natural in (1, 20):
             why = why or [f"natural {result.natural}"]
         if outcome == "failure" and call.setback:
             why.append(f"progress with a setback: {call.setback}")
+        if self.kind.uses in ("attack", "life"):
+            why += [it.words for it in attempt.terms if it.kind == "critical" and result.critical]
+            outcome_word = self.kind.word(outcome or "")
+            critical = self.kind.uses == "attack" and result.critical == outcome == "success"
+            reasons = when(why and not self.roll.overrulings, f" ({'; '.join(why)})")
+            yield from filter(None, [when(critical, "critical ") + outcome_word + reasons])
+            return
         if outcome and why and not self.roll.overrulings:
             yield f"{outcome} ({'; '.join(why)})"
         elif outcome and self.kind.against != "rivals":
@@ -137,6 +158,7 @@ class Telling:
         )
         if self.kind.dice == "expression":
             text = f"{sums.free(attempt, result)} = {result.total}".removeprefix(" = ")
+            text = when(self.call.expression.partition(" ")[0] != text or not self.kind.moves, text)
             return "declined" if result.declined else text
         if defends and not rolled:
             return self._stands(attempt, result) + when(result.declined, ", and declines to roll")
@@ -147,7 +169,11 @@ class Telling:
         else:
             return "declined" if result.declined else "no roll"
         if result.total is None:
-            return text
+            own = self._public_total(result)
+            return text + when(
+                own is not None and (sums.flats(attempt) or result.called_out),
+                f" = {own} in the open",
+            )
         if defends and result.total == self.verdict.target:
             return f"{text}, no better than the standing {result.total}"
         return f"{text} = {result.total}{self._against()}"
@@ -162,7 +188,10 @@ class Telling:
             return ""
         if call.against:
             return f" against {self.page.name(call.rival)}'s {target} (#{call.against})"
-        return f" against {when(call.target is not None, 'DC ')}{target}"
+        return (
+            " against "
+            f"{when(call.target is not None or self.kind.uses == 'attack', f'{self.kind.target} ')}{target}"
+        )
 
     def _task(self) -> list[str]:
         return [f"“{self.call.task}”"] if self.call.task else []

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from ledger.events import Attempt, Face, Origin, Result, Term
+from ledger.kinds import Kind
 from ledger.reports.items import ShownTerm
-from ledger.rules.system import ADVANTAGES, RuleSystem, floor, has
+from ledger.rules.system import ADVANTAGES, RuleSystem, added, bonus_dice, flat, floor, has
 from ledger.words import listed
 
 FLAT = ("ability", "proficiency", "modifier")
@@ -19,6 +20,10 @@ def amount(term: Term | ShownTerm) -> str:
     """What a term adds, as it would be typed."""
     if term.kind == "dice":
         return f"{term.value:+}d{term.sides}"
+    if term.kind in ("armour", "said-armour"):
+        return str(term.value)
+    if term.kind == "guard":
+        return f"{term.value:+} to armour class:"
     if term.kind == "minimum":
         return f"at least {term.value}"
     return f"{term.value:+}" if term.kind in FLAT else ""
@@ -102,6 +107,26 @@ def origin(result: Result) -> Origin | None:
     counting = [face for face in result.faces if face.role not in ("replaced", "mistyped")]
     main = [face for face in counting if face.role in ("d20", "main") and not face.dropped]
     return (main or counting)[0].origin if counting else None
+
+
+def public_total(attempt: Attempt, result: Result, system: RuleSystem, kind: Kind) -> int | None:
+    """The faces and the public terms. `attempt` is without its ruling."""
+    if kind.dice == "none":
+        return flat(attempt) + sum(system.unrolled(attempt))
+    counting = [face for face in result.faces if not face.dropped]
+    if result.called_out is not None:
+        total = result.called_out + (0 if result.final else added(attempt, "modifier"))
+    elif main := [face.face for face in counting if face.role in ("d20", "main")]:
+        total = max(sum(main), floor(attempt)) + flat(attempt)
+        total += sum(face.face for face in counting if face.role == "expertise")
+    else:
+        return None
+    # Secret bonus dice come last.
+    fallen = [face.face for face in counting if face.role in ("bonus", "standing")]
+    return total + sum(
+        face if sides > 0 else -face
+        for face, sides in zip(fallen, bonus_dice(attempt), strict=False)
+    )
 
 
 def _other_origin(faces: list[Face], result: Result) -> str:

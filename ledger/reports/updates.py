@@ -36,7 +36,11 @@ def since(history: History, after: int, own: Container[int] = ()) -> Update:
 def _earlier(history: History, fresh: list[Entry], told: set[int]) -> list[Entry]:
     """A void of an amendment changes its roll too, so each subject is followed back in turn."""
     found: dict[int, Entry] = {}
-    while wanted := sorted({n for it in fresh for n in subjects(it)} - told - found.keys()):
+    while wanted := sorted(
+        {n for it in fresh for n in (*subjects(it), getattr(it.event, "hit", 0)) if n}
+        - told
+        - found.keys()
+    ):
         # The undoing of a great import changes more than anyone has on screen.
         visible = history.about(wanted[-PAGE:]).entries
         fresh = [visible[n] for n in wanted[-PAGE:] if n in visible]

@@ -1,7 +1,7 @@
 """The rule systems. They are pure: dice and state are passed in."""
 
 from ledger.errors import Refused
-from ledger.kinds import FREE, KINDS
+from ledger.kinds import EVERYWHERE, KINDS
 from ledger.rules import a5e, target21
 from ledger.rules.system import RuleSystem
 
@@ -15,7 +15,7 @@ def register(*versions: RuleSystem) -> None:
     """Oldest first."""
     for version in versions:
         SYSTEMS[version.name] = VERSIONS[version.id] = version
-        KINDS.update((kind.name, kind) for kind in (FREE, *version.kinds))
+        KINDS.update((kind.name, kind) for kind in (*EVERYWHERE, *version.kinds))
 
 
 def system(name: str) -> RuleSystem:

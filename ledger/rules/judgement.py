@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from ledger import rules
-from ledger.dice import notation
+from ledger.dice import damage, notation
 from ledger.dice.hand import Hand, Throw, sole_d20
 from ledger.events import Amended, Attempt, Called, Resolved, Result
 from ledger.kinds import kind_of
@@ -25,21 +25,31 @@ def judge(call: Called, hands: Hands) -> Resolved:
 def _expression(call: Called, attempt: Attempt, hand: Hand) -> Result:
     if hand.declined:
         return Result(attempt.character, declined=True)
-    total, natural = hand.called_out, None
-    if total is None:
-        total, dropped = notation.roll(call.expression, partial(hand.roll, "free"), edge(attempt))
-        hand.drop(dropped)
-        natural = sole_d20(hand.faces)
-    total += flat(attempt) + roll_bonus(attempt, hand)
-    return Result(attempt.character, hand.shown(), natural, hand.called_out, total)
+    parts = []
+    for dice in _pieces(call) if hand.called_out is None else ():
+        before = len(hand.faces)
+        part, dropped = notation.roll(dice, partial(hand.roll, "free"), edge(attempt))
+        hand.drop([before + place for place in dropped])
+        parts.append(part)
+    moves, natural = kind_of(call).moves, sole_d20(hand.faces)
+    total = sum(parts) + (hand.called_out or 0) + flat(attempt) + roll_bonus(attempt, hand)
+    result = Result(attempt.character, hand.shown(), natural, hand.called_out, total)
+    return replace(result, natural=None, parts=tuple(parts)) if moves else result
+
+
+def _pieces(call: Called) -> list[str]:
+    return (
+        [it.dice for it in damage.parts(call.expression)]
+        if kind_of(call).moves
+        else [call.expression]
+    )
 
 
 def dice_of(call: Called, attempt: Attempt) -> tuple[int, ...]:
     """The dice that an attempt needs, before any is rerolled or explodes."""
     if kind_of(call).dice == "expression":
-        return notation.first_dice(call.expression, edge(attempt)) + tuple(
-            map(abs, bonus_dice(attempt))
-        )
+        own = (sides for it in _pieces(call) for sides in notation.first_dice(it, edge(attempt)))
+        return (*own, *map(abs, bonus_dice(attempt)))
     return rules.system(call.rules).dice(call, attempt) if kind_of(call).dice == "rules" else ()
 
 

@@ -110,7 +110,13 @@ class Rulebook:
         attempt = Attempt(character.id, approach.ability, skill)
         for n, circumstance in in_force.items():
             if bears_on(circumstance, approach.kind, task, attempt):
-                terms += [replace(term, sources=(n,)) for term in circumstance.terms]
+                # A death save is a bare d20, but for bonus dice.
+                bearing = (
+                    it
+                    for it in circumstance.terms
+                    if it.kind == "dice" or approach.kind.uses != "life"
+                )
+                terms += [replace(term, sources=(n,)) for term in bearing]
         return terms
 
     def retry_terms(

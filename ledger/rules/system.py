@@ -24,6 +24,13 @@ COMMON = kinds.ALWAYS | kinds.DICE | kinds.TRYING | kinds.MARKS | {
 
 
 @dataclass(frozen=True)
+class Strike:
+    weapon: str
+    ranged: bool
+    victim: Character
+
+
+@dataclass(frozen=True)
 class Approach:
     """How a character goes about a roll."""
 
@@ -33,6 +40,7 @@ class Approach:
     tool: str = ""
     specialty: str = ""
     innate: bool = False
+    strike: Strike | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,7 +130,13 @@ def edge(attempt: Attempt) -> int:
 
 def derived(term: Term) -> bool:
     """Whether a term follows from a sheet, a condition or a circumstance by itself."""
-    return bool(term.sources) and term.kind not in (*RETRYING, "help", "inspiration", "unable")
+    return bool(term.sources) and term.kind not in (
+        *RETRYING,
+        "help",
+        "inspiration",
+        "unable",
+        "dying",
+    )
 
 
 def outcome(succeeds: bool) -> Outcome:

@@ -11,14 +11,14 @@ from ledger.audit import Audit
 from ledger.audit.claims import Claims
 from ledger.commands.rolling.odds import Odds, odds
 from ledger.errors import Field, Refused
-from ledger.inputs import Call, validated
+from ledger.inputs import Attack, Call, validated
 from ledger.progress import Progress
 from ledger.projections.disputes import Dispute
 from ledger.projections.sessions import Session
 from ledger.projections.setup import Skill
 from ledger.reading import names, state
 from ledger.reading.history import History
-from ledger.reports import log, overview, replay, stats
+from ledger.reports import fights, log, overview, replay, stats
 from ledger.reports.items import Item
 from ledger.reports.updates import Update, since
 from ledger.requests import Id, LogFilter, Options, View
@@ -153,11 +153,31 @@ class Questions:
         """How the dice have fallen, and whether they look fair."""
         return stats.stats(self._history(), name, session)
 
-    def odds(self, name: str, using: str, options: Options | None = None) -> Odds:
-        """The exact chance of the check that `check` would make."""
-        return odds(
-            self._history(), validated(Call("check", [(name, using)], options or Options()))
+    def odds(
+        self,
+        name: str,
+        using: str | None,
+        options: Options | None = None,
+        *,
+        target: str | None = None,
+    ) -> Odds:
+        """The exact chance of a check, or with a `target` of the attack that `using` names."""
+        how = options or Options()
+        asked = (
+            Call("check", [(name, using)], how)
+            if target is None
+            else Attack(name, target, using, how)
         )
+        return odds(self._history(), validated(asked))
+
+    def fight(self) -> fights.Fight:
+        """The fight under way: the order, health, conditions, and what is about to run out."""
+        return fights.fight(self._history())
+
+    def health(self, name: str) -> list[fights.HealthStep]:
+        """Where each hit point went."""
+        history = self._history()
+        return fights.health_history(history, names.one(history, name))
 
     def updates(self, after: int | None = None) -> Update:
         """What any other writer has entered after that entry. Without one, only the last number."""

@@ -6,12 +6,13 @@ from typing import TypeVar
 
 from ledger.commands import decide
 from ledger.commands.draft import Draft
+from ledger.commands.fights import aftermath
 from ledger.errors import Field, Forbidden, Refused, StoreFailed
 from ledger.events import Amended, CharacterIntroduced, RollPart, SessionEnded
 from ledger.inputs import Command, validated
 from ledger.reading import state
 from ledger.reading.history import History
-from ledger.reports import log
+from ledger.reports import fights, log
 from ledger.reports.items import Item, RollItem
 from ledger.reports.page import forwards, fresh
 from ledger.service.actors import Actor, permitted
@@ -24,7 +25,7 @@ T = TypeVar("T")
 def give(store: Store, actor: Actor, command: Command) -> Item:
     command = validated(command)
     draft, lead = commit(store, actor, lambda it: decide(permitted(actor, command, it.history), it))
-    return _result(draft.after if actor.view == "gm" else draft.after.public(), draft, lead)
+    return _result(draft.history if actor.view == "gm" else draft.history.public(), draft, lead)
 
 
 def commit(store: Store, actor: Actor, deciding: Callable[[Draft], T]) -> tuple[Draft, T]:
@@ -59,8 +60,17 @@ def append(store: Store, by: str, deciding: Callable[[Draft], T]) -> tuple[Draft
         )
     draft = Draft(history, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), by)
     decided = deciding(draft)
-    draft.after = store.extend(history, draft.entries)
+    _flush(store, draft)
+    for follow_up in aftermath.STEPS:
+        follow_up(draft)
+        _flush(store, draft)
     return draft, decided
+
+
+def _flush(store: Store, draft: Draft) -> None:
+    if pending := draft.entries[draft.history.upto + 1 - draft.cmd :]:
+        draft.history, stirred = store.extend(draft.history, pending)
+        draft.stirred |= stirred
 
 
 def _result(history: History, draft: Draft, n: int) -> Item:
@@ -74,6 +84,7 @@ def _result(history: History, draft: Draft, n: int) -> Item:
     if others := {it.n for it in draft.entries if it.n != n and not isinstance(it.event, said)}:
         pages = [page] if page else forwards(history, draft.entries[0].n)
         item.others = [log.item(each, it) for each in pages for it in each.heads if it.n in others]
+    item.now = list(fights.now(history, draft.stirred))
     # A warning is drawn from the GM's view.
     item.warnings = list(dict.fromkeys(draft.warnings)) if history.view == "gm" else []
     waits = isinstance(item, RollItem) and item.status == "waiting"

@@ -94,16 +94,16 @@ class Store:
             self._kept = moment, (memory := Memory())
         return History(self, head[0], view, memory)
 
-    def extend(self, history: History, added: Sequence[Entry]) -> History:
-        """Append one command, inside a transaction that holds the write lock."""
+    def extend(self, history: History, added: Sequence[Entry]) -> tuple[History, set[str]]:
+        """Append under the write lock. Returns the history after, and the topics that changed."""
         head, rows = self.end(), []
         for entry in added:
             rows.append(chain.row_of(entry, head[1]))
             head = entry.n, rows[-1][2]
-        after = history.after(added, self.append(rows, added))
+        after = history.after(added, index := self.append(rows, added))
         # Were the commit to fail, the head would not be this one.
         self._kept = (head, self.database.generation), after.memory
-        return after
+        return after, {topic for topic, _ in index}
 
     def unchecked(self) -> "Store":
         """For work that names the damage itself, or must go on in spite of it."""

@@ -9,14 +9,22 @@ import click
 
 import ledger
 import ledger_cli
-from tests.benchmarks import against_library, campaigns, corrections, growth, imports, players
+from tests.benchmarks import (
+    against_library,
+    campaigns,
+    corrections,
+    fights,
+    growth,
+    imports,
+    players,
+)
 from tests.benchmarks.measuring import report
 from tests.conftest import A5E
 from tests.store.writers import kill_writers
 from tests.table import Table
 
 SIZES = (1_000, 10_000, 100_000, 1_000_000)
-PARTS = ("library", "commands", "whole", "corrections", "imports", "kills", "players")
+PARTS = ("library", "commands", "whole", "corrections", "fights", "imports", "kills", "players")
 
 
 @click.command()
@@ -43,6 +51,8 @@ def main(parts, keep):
             growth.whole_ledger(*ledgers(*SIZES[2:]), scratch)
         if "corrections" in parts:
             corrections.measure(scratch)
+        if "fights" in parts:
+            fights.measure(scratch)
         if "imports" in parts:
             imports.measure(scratch)
         if "players" in parts:

@@ -139,8 +139,11 @@ def list_characters(desk: Desk) -> None:
     desk.say(
         desk.campaign.characters(),
         lambda cast: render.table(
-            ["Character", "", ""],
-            ([c.name, render.rank(c), ", ".join(render.marks(c) + c.states())] for c in cast),
+            ["Character", "", "", ""],
+            (
+                [c.name, render.rank(c), render.health(c), ", ".join(render.marks(c) + c.states())]
+                for c in cast
+            ),
             "No characters yet. Add one with `character add`.",
         ),
     )
@@ -155,6 +158,7 @@ def condition() -> None:
 @click.argument("name")
 @click.argument("condition")
 @click.option("--level", metavar="N", help="For fatigue and strife. Default: one more.")
+@options.together(*options.lasting)
 @options.secret
 def add_condition(desk: Desk, name: str, condition: str, **how: Any) -> None:
     """Give a character a condition."""
@@ -207,8 +211,8 @@ def circumstance() -> None:
     "--on",
     multiple=True,
     metavar="WHAT",
-    help='A skill, an ability, "checks" (the default), "saves", "dex saves", "initiative" or '
-    '"passive perception".',
+    help='A skill, an ability, "checks" (the default), "saves", "dex saves", "attacks", '
+    '"initiative" or "passive perception".',
 )
 @click.option("--mod", "-m", "mods", multiple=True, metavar="N|DICE", help="Such as +2 or -1d4.")
 @click.option("--adv", "-a", is_flag=True, help="It gives advantage.")
@@ -216,6 +220,8 @@ def circumstance() -> None:
 @click.option("--expertise", "-e", is_flag=True, help="It is a source of expertise.")
 @click.option("--minimum", type=int, metavar="N", help="A d20 below this counts as this.")
 @click.option("--reroll-ones", is_flag=True, help="A d20 that shows 1 is rolled again, once.")
+@options.together(*options.lasting)
+@click.option("--once", is_flag=True, help="The first roll that it bears on uses it up.")
 @click.option("--reopens", is_flag=True, help="A meaningful change: one more try at a failed task.")
 @options.secret
 def add_circumstance(desk: Desk, label: str, secret: bool, note: str, **effect: Any) -> None:

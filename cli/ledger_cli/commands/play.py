@@ -100,14 +100,15 @@ def contest(desk: Desk, parties: list[str], **given: Any) -> None:
     metavar="NAME=FACE",
     help="A physical d20 to part a tie.",
 )
-def initiative(desk: Desk, names: list[str], skill: str, **given: Any) -> None:
-    """Roll for the order of action (a5e)."""
-    desk.wrote(desk.campaign.initiative(names, ledger.Options(**given), using=skill))
+@click.option("--join", is_flag=True, help="Add them to the fight under way.")
+def initiative(desk: Desk, names: list[str], skill: str, join: bool, **given: Any) -> None:
+    """Start a fight: roll for the order of action (a5e)."""
+    desk.wrote(desk.campaign.initiative(names, ledger.Options(**given), using=skill, join=join))
 
 
 @command(campaign, "answer", 'answer last --word "seven purple herons"')
 @click.argument("id")
-@options.together(options.character, faces, called_out, on.critical_die)
+@options.together(options.character, faces, called_out, on.critical_die, on.damage)
 @click.option("--word", metavar="WORD", help="The player's word, for a joint roll.")
 @click.option("--decline", is_flag=True, help="They will not roll.")
 def answer(desk: Desk, id: str, **given: Any) -> None:
@@ -119,6 +120,9 @@ def answer(desk: Desk, id: str, **given: Any) -> None:
 @click.argument("id", default="last")
 @options.together(options.character, on.mods, on.dc, on.task, on.setback, on.adv_or_dis, on.talents)
 @options.together(on.sheet, on.helper, faces, called_out)
+@click.option(
+    "--ac", type=int, metavar="N", help="The armour class that an attack should have had."
+)
 @click.option("--only", type=click.Choice(["lower", "higher"]), help="Reroll just one of two d20s.")
 @click.option("--skill", metavar="SKILL", help="A skill that turns out to apply.")
 @click.option("--reroll", is_flag=True, help="Roll the d20 again, as a feature allows.")
@@ -159,11 +163,18 @@ def roll(
     )
 
 
-@command(campaign, "odds", "odds Mira stealth --dc 18 --adv", does="read")
+@command(
+    campaign,
+    "odds",
+    "odds Mira stealth --dc 18 --adv",
+    "odds Mira longbow --target Ogre",
+    does="read",
+)
 @name
-@using
+@click.argument("using", nargs=-1, metavar="SKILL|ABILITY|ATTACK", callback=_joined)
+@click.option("--target", metavar="NAME", help="The chance to hit them.")
 @options.together(on.check, options.note)
-def odds(desk: Desk, name: str, using: str, **given: Any) -> None:
-    """Give a check's exact chance before it is rolled."""
-    found = desk.campaign.odds(name, using, ledger.Options(**given))
+def odds(desk: Desk, name: str, using: str, target: str | None, **given: Any) -> None:
+    """Give the exact chance of a check or an attack, before it is rolled."""
+    found = desk.campaign.odds(name, using or None, ledger.Options(**given), target=target)
     desk.say(found, lambda it: [it.text])

@@ -32,6 +32,8 @@ def settings(desk: Desk, changes: list[str], note: str) -> None:
     retry-lock=on|off
     hide-dcs=off|on
     criticals=natural|matching|off      (a5e)
+    critical-damage=total|dice          (a5e)
+    death-save-one=fatigue|two-failures (a5e)
     contest-target=if-higher|always     (target21)
     """
     if changes:

@@ -11,7 +11,7 @@ from ledger.commands.rolling import recording
 from ledger.commands.rolling.attempts import (
     Scene,
 )
-from ledger.commands.rolling.plans import check_options, check_throw
+from ledger.commands.rolling.plans import check_faces, check_options, check_throw
 from ledger.commands.rolling.revisions import revised
 from ledger.dice.faces import drawn
 from ledger.dice.hand import Throw
@@ -57,7 +57,9 @@ def amend(command: inputs.Amend, draft: Draft) -> int:
             return term in sealed
         # A die that came before a sealed one would be handed that one's face.
         behind = term.kind == "dice" and any(earlier.kind == "dice" for earlier in sealed)
-        return behind or from_secret(term)
+        return (
+            behind or from_secret(term) or (still_sealed and term.kind in recording.OF_THE_TARGET)
+        )
 
     call = recording.secrets_last(call, is_secret)
     first = roll.called
@@ -73,6 +75,7 @@ def amend(command: inputs.Amend, draft: Draft) -> int:
             dice=change.dice, called_out=change.total, natural=change.natural, final=change.final
         )
         check_throw(throws[whose])
+        check_faces(dataclasses.replace(throws[whose], dice=None), call, call.attempt(whose), "")
     trial = replace(roll, versions=(*roll.versions, Version(0, event, None)))
     hands = hands_of(trial, throws=throws, draw=drawn)
     verdict = judge(call, hands)

@@ -8,6 +8,7 @@ from ledger.dice import faces
 from ledger.dice.hand import Throw
 from ledger.errors import Field, Omit, Refused, fields
 from ledger.events import NonceDrawn
+from ledger.kinds import kind_of
 from ledger.projections.characters import Character
 from ledger.projections.rolls import Roll
 from ledger.reading import names, state
@@ -52,6 +53,9 @@ def answer(command: inputs.AnswerCall, draft: Draft) -> int:
                 "The nonce of #{n} is not at hand.", "Use {dice}.", n=roll.n, dice=Field("dice")
             )
         throw = Throw(word=word, nonce=bytes.fromhex(sealed.event.nonce), nonce_entry=n)
+    if given.damage is not None and kind_of(call).uses != "attack":
+        raise Refused("Only an attack has damage.", "Leave out {it}.", it=Omit("damage"))
+    draft.damage = given.damage
     hands = hands_of(roll, throws={who.id: throw}, draw=faces.drawn)
     verdict = judge(call, hands)
     recording.check_typed(draft, call, {who.id: hands[who.id]}, {who.id: who.name})

@@ -19,7 +19,7 @@ from ledger.projections.setup import Skill
 from ledger.reading import names
 from ledger.requests import Options
 from ledger.rules.rulebook import Rulebook
-from ledger.rules.system import Approach, bonus_dice, has
+from ledger.rules.system import Approach, Strike, bonus_dice, has
 from ledger.words import key, listed, phrase, pick_word, resembling, starting, within
 
 T = TypeVar("T")
@@ -103,13 +103,14 @@ class Way(NamedTuple):
     skill: Skill | None = None
     tool: str = ""
     bonus: int = 0
+    strike: Strike | None = None
 
 
 def attempt(scene: Scene, way: Way) -> Attempt:
     (who, ability, skill, *_), options = way, scene.options
     leads = who is scene.cast[0]
     tool, specialty = way.tool or tool_of(scene, who), specialty_of(who, skill, options.specialty)
-    approach = Approach(scene.kind, ability, skill, tool, specialty, options.innate)
+    approach = Approach(scene.kind, ability, skill, tool, specialty, options.innate, way.strike)
     derived = scene.book.terms(who, approach, options.task or "", scene.in_force)
     # The GM's own bonus dice come first, as they are typed.
     terms = [term for term in derived if term.kind != "dice"] + declared(scene, who)
@@ -126,6 +127,10 @@ def attempt(scene: Scene, way: Way) -> Attempt:
     unrolled = options.trivial and not (options.dice or options.total or options.call)
     check_allowed(who, made, options.insist or options.impossible or unrolled)
     return made
+
+
+def said_armour(ac: int) -> Term:
+    return Term.coded("said-armour", "armour", value=within(ac, 0, 100, "An armour class"))
 
 
 def critical_table(scene: Scene, ability: str, skill: Skill | None) -> str:

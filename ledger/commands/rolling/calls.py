@@ -1,14 +1,16 @@
 """Calling for a roll: checks, saves, groups, contests, initiative and free rolls."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from ledger import inputs
 from ledger.commands.characters import active
 from ledger.commands.draft import Draft, decide
-from ledger.commands.rolling import locks, recording
+from ledger.commands.rolling import locks, recording, saved
 from ledger.commands.rolling.attempts import Scene, declared
 from ledger.commands.rolling.plans import (
     Plan,
+    check_callable,
     check_faces,
     check_options,
     entered,
@@ -16,12 +18,12 @@ from ledger.commands.rolling.plans import (
     throws_of,
     with_dice,
 )
-from ledger.dice import notation
+from ledger.dice import damage, notation
 from ledger.dice.faces import drawn
 from ledger.dice.hand import Hand
 from ledger.errors import Field, Omit, Refused
 from ledger.events import Attempt, Called, CharacterIntroduced, Term
-from ledger.kinds import FREE, MARKS
+from ledger.kinds import FREE
 from ledger.projections.characters import THE_GM, Character
 from ledger.reading import state
 from ledger.rules.judgement import dice_of, judge
@@ -40,7 +42,7 @@ def place(planned: Plan) -> int:
     from_secret = recording.secrecy(draft.history, scene.cast)
 
     def is_secret(term: Term) -> bool:
-        marked = planned.hide_target and term.kind in MARKS
+        marked = planned.hide_target and term.kind in recording.OF_THE_TARGET
         return not options.secret and (marked or from_secret(term))
 
     call = with_dice(planned, recording.secrets_last(planned.call, is_secret))
@@ -69,6 +71,7 @@ def place(planned: Plan) -> int:
     n = draft.add(public, secret=options.secret, note=options.note)
     recording.record(draft, n, hands, verdict, bool(ruling), options.secret)
     recording.spend_in_secret(draft, call, public, n)
+    recording.use_up(draft, call, scene.in_force, n)
     return n
 
 
@@ -84,10 +87,13 @@ def free_roll(command: inputs.FreeRoll, draft: Draft) -> int:
     options, book = command.options, state.rulebook(draft.history)
     check_options(book, FREE, options)
     cast = [THE_GM] if command.character is None else active(draft, [command.character])
-    if options.call and all(who.npc for who in cast):
-        raise Refused(
-            "Only a player can be called on.", "Say who with {who}.", who=Field("character")
-        )
+    if found := saved.find(draft.history, command.expression, cast[0]):
+        expression = damage.as_notation(found.expression)
+        cast = [found.owner] if command.character is None else cast
+        options = replace(options, secret=options.secret or found.secret)
+    else:
+        expression = notation.typed(command.expression)
+    check_callable(options, cast)
     if within(command.repeat, 1, MAX_REPEATS, Field("repeat")) > 1 and (
         options.dice or options.total
     ):
@@ -98,7 +104,7 @@ def free_roll(command: inputs.FreeRoll, draft: Draft) -> int:
         book.system.id,
         tuple(Attempt(who.id, terms=tuple(declared(scene, who))) for who in cast),
         session=state.current_session(draft.history),
-        expression=notation.typed(command.expression),
+        expression=expression,
     )
     numbers = [place(Plan(scene, call, throws_of(scene), False)) for _ in range(command.repeat)]
     return numbers[0]

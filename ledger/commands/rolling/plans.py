@@ -14,7 +14,8 @@ from ledger.errors import Field, Give, Omit, Refused, fields
 from ledger.events import NOBODY, Attempt, Called, Term
 from ledger.inputs import Call
 from ledger.kinds import Kind, kind_of
-from ledger.reading import state
+from ledger.projections.characters import Character
+from ledger.reading import fights, state
 from ledger.requests import Options
 from ledger.rules.judgement import dice_of, with_totals
 from ledger.rules.rulebook import Rulebook
@@ -67,12 +68,37 @@ def plan(draft: Draft, command: Call) -> Plan:
         raise Refused(f"No specialty '{options.specialty}' goes with this skill. On sheet: {held}.")
     if options.setback is not None and not any(has(attempt, "lock") for attempt in call.attempts):
         call = replace(call, setback=phrase(options.setback, "setback"))
-    by_default = book.settings["hide-dcs"] == "on" and options.dc is not None
-    hide_target = options.hide_ruling or (by_default and not options.show_ruling)
+    if kind.against == "order":
+        call = replace(call, fight="join" if command.join else "start")
+    if command.join:
+        _check_joining(scene)
+    hide_target = hides_target(scene, options.dc is not None)
     if options.against is not None:
         call, secret = _against(scene, call)
         hide_target |= secret
     return Plan(scene, call, throws_of(scene), hide_target)
+
+
+def hides_target(scene: Scene, has_one: bool) -> bool:
+    by_default = has_one and scene.book.settings["hide-dcs"] == "on"
+    return scene.options.hide_ruling or (by_default and not scene.options.show_ruling)
+
+
+def _check_joining(scene: Scene) -> None:
+    now = fights.fight(scene.draft.history)
+    if now is None or scene.kind.against != "order":
+        raise Refused("There is no fight to join.", "Leave out {it} to start one.", it=Omit("join"))
+    for who in (who for who in scene.cast if who.id in now.order):
+        raise Refused(
+            f"{who.name} is in the fight already. To move them, `amend` their initiative."
+        )
+
+
+def check_callable(options: Options, cast: Sequence[Character]) -> None:
+    if options.call and all(who.npc for who in cast):
+        raise Refused(
+            "Only a player can be called on.", "Say who with {who}.", who=Field("character")
+        )
 
 
 def check_options(book: Rulebook, kind: Kind, options: Options) -> None:
@@ -205,6 +231,8 @@ def with_dice(plan: Plan, call: Called) -> Called:
 
 def check_faces(throw: Throw | None, call: Called, attempt: Attempt, name: str) -> None:
     """Where the faces decide how many dice there are, the hand does the counting."""
+    if throw and kind_of(call).moves and (throw.called_out or 0) < 0:
+        raise Refused(f"{throw.called_out} is less than nothing. Give 0 or more.")
     if throw is None or throw.dice is None or kind_of(call).dice == "expression":
         return
     if has(attempt, "reroll") and 1 in throw.dice:

@@ -9,11 +9,16 @@ from ledger.commands.draft import Draft
 from ledger.commands.rolling.totals import warn_if_impossible
 from ledger.errors import Refused
 from ledger.events import NOBODY, Called, Ended, NonceDrawn, Resolved, RulingFixed, Term
+from ledger.kinds import MARKS
 from ledger.projections.characters import Character
+from ledger.projections.circumstances import Circumstances
 from ledger.reading.history import History
 from ledger.rules.judgement import without_totals
 from ledger.rules.system import Hands, has
 from ledger.words import counted, listed
+
+OF_THE_TARGET = MARKS | {"armour", "said-armour", "guard"}
+"""The kinds of term that are sealed whenever the target is."""
 
 
 def secrecy(history: History, cast: Iterable[Character]) -> Callable[[Term], bool]:
@@ -33,6 +38,16 @@ def spend_in_secret(draft: Draft, call: Called, public: Called, n: int) -> None:
                 draft.add(Ended(term.sources[0], whole.inspired_by, n), secret=True)
 
 
+def use_up(draft: Draft, call: Called, in_force: Circumstances, n: int) -> None:
+    """End the circumstances that were good for one roll."""
+    used = {
+        source for it in call.attempts if it.dice for term in it.terms for source in term.sources
+    }
+    for source in sorted(used):
+        if source in in_force and in_force[source].once:
+            draft.end(source, cause=n)
+
+
 def secrets_last(call: Called, is_secret: Callable[[Term], bool]) -> Called:
     """The order in which a ruling's terms are put back, and so the order of the bonus dice."""
     attempts = (replace(a, terms=tuple(sorted(a.terms, key=is_secret))) for a in call.attempts)
@@ -48,6 +63,9 @@ def split(
     if not (sealed or hide_target or hide_rival):
         return call, None
     ruling = RulingFixed(0, sealed, call.target)
+    if any(term.kind == "proficiency" for terms in sealed.values() for term in terms):
+        # An attack's damage is as secret as its bonus.
+        ruling, call = replace(ruling, expression=call.expression), replace(call, expression="")
     attempts = [
         replace(a, terms=tuple(t for t in a.terms if not is_secret(t))) for a in call.attempts
     ]

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from ledger.commands.rolling import attempts, locks
 from ledger.commands.rolling.attempts import Scene
-from ledger.errors import Refused, fields
+from ledger.errors import Omit, Refused, fields
 from ledger.events import NOBODY, Attempt, Called, Term
 from ledger.projections.characters import Character
 from ledger.reading.history import History
@@ -29,6 +29,10 @@ def revised(
         added += attempts.help_of(scene)
         # An amendment spends inspiration by an entry of its own.
         added += attempts.inspired(scene, who, Attempt(NOBODY)).terms
+    if change.ac is not None:
+        if scene.kind.uses != "attack":
+            raise Refused("Only an attack has {ac}.", ac=Omit("ac"))
+        added.append(attempts.said_armour(change.ac))
     attempt = replace(attempt, terms=(*attempt.terms, *added))
     attempts.check_allowed(who, attempt, insisted)
     return replace(attempt, dice=dice_of(call, attempt) if attempt.dice else ())

@@ -1,7 +1,7 @@
 """Whether a total that was called out could have been rolled."""
 
 from ledger.commands.draft import Draft
-from ledger.dice import notation
+from ledger.dice import damage, notation
 from ledger.dice.hand import Hand, Throw
 from ledger.events import Attempt, Called
 from ledger.kinds import kind_of
@@ -14,7 +14,13 @@ def warn_if_impossible(draft: Draft, call: Called, who: int, hand: Hand, name: s
     if throw is None or throw.called_out is None:
         return
     free = kind_of(call).dice == "expression"
-    reach = notation.bounds(call.expression) if free else _reach(call.attempt(who), throw)
+    reach = (
+        notation.bounds(
+            damage.as_notation(call.expression) if kind_of(call).moves else call.expression
+        )
+        if free
+        else _reach(call.attempt(who), throw)
+    )
     if reach and not reach[0] <= throw.called_out <= reach[1]:
         low, high = reach
         source = call.expression if free else f"{name}'s sheet"

@@ -10,6 +10,10 @@ _RULES = {
     "passive": "10 and the flat terms, 5 more for advantage or 5 less for disadvantage, and 3 for "
     "an expertise die (half its size for a creature with a CR), must meet the DC.",
     "save": "A total that meets the DC succeeds. A natural 20 always does; a natural 1 never.",
+    "attack": "A total that meets the armour class hits. A natural 20 always does, and is "
+    "critical; a natural 1 never does.",
+    "death-save": "A 10 succeeds. Three successes make a character stable, and three failures "
+    "dead. A natural 20 gives 1 hit point.",
     "group": "The group succeeds if more than half of it meets the DC.",
     "contest": "The highest total wins. A tie for first changes nothing.",
     "initiative": "The highest total goes first. Those who tie roll a d20 until they are parted.",
@@ -26,8 +30,16 @@ SYSTEM = RuleSystem(
     name="a5e",
     version=1,
     abilities=tables.ABILITIES,
-    settings={"retry-lock": ("on", "off"), "criticals": ("natural", "matching", "off")},
-    kinds=(kinds.CHECK, kinds.PASSIVE, kinds.SAVE, kinds.GROUP, kinds.CONTEST, kinds.INITIATIVE),
+    settings={
+        "retry-lock": ("on", "off"),
+        "criticals": ("natural", "matching", "off"),
+        "critical-damage": ("total", "dice"),
+        "death-save-one": ("fatigue", "two-failures"),
+    },
+    kinds=(
+        kinds.CHECK, kinds.PASSIVE, kinds.SAVE, kinds.GROUP, kinds.CONTEST, kinds.INITIATIVE,
+        kinds.ATTACK, kinds.DEATH_SAVE,
+    ),
     features=kinds.EDGES | kinds.HELP | kinds.CRITICALS | {
         "dc", "against", "specialty", "tool", "fail", "roll_offs", "cr", "saves", "specialties",
         "expertise_dice", "expertise_caps", "doubled", "jack_of_all_trades", "category",

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from ledger.dice import odds
 from ledger.events import NOBODY, Attempt, Called
-from ledger.rules.a5e.judging import expertise_die, passive_total
+from ledger.rules.a5e.judging import BY_NATURALS, expertise_die, passive_total, target_of
 from ledger.rules.system import bonus_dice, d20_ways, edge, flat, forced
 
 
@@ -30,13 +30,13 @@ def _totals(attempt: Attempt, natural: int | None = None) -> odds.Spread:
 def _chance(call: Called, attempt: Attempt) -> Fraction | None:
     if forced(attempt):
         return Fraction(forced(attempt) == "success")
-    if call.target is None:
+    if (target := target_of(call)) is None:
         return None
-    target = call.target + call.opposed
+    target += call.opposed
     if call.kind == "passive":
         return Fraction(passive_total(attempt) >= target)
     chance = odds.at_least(_totals(attempt), target)
-    if call.kind == "save":
+    if call.kind in BY_NATURALS:
         d20 = odds.spread(d20_ways(attempt, edge(attempt)), ())
         chance += d20[20] * (1 - odds.at_least(_totals(attempt, 20), target))
         chance -= d20.get(1, 0) * odds.at_least(_totals(attempt, 1), target)

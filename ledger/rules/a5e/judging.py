@@ -7,10 +7,14 @@ from msgspec.structs import replace
 
 from ledger.dice.hand import Hand
 from ledger.events import Attempt, Called, Outcome, Resolved, Result, Status
+from ledger.rules.a5e import fighting
 from ledger.rules.a5e.tables import CRITICALS
 from ledger.rules.system import Hands, bonus_dice, edge, flat, floor, forced, has, outcome, thrown
 
 _NATURALS: dict[int | None, Outcome] = {20: "success", 1: "failure"}
+
+BY_NATURALS = ("save", "attack", "death-save")
+"""The kinds that a natural 20 or 1 decides."""
 
 
 def expertise_die(attempt: Attempt) -> int:
@@ -36,13 +40,19 @@ def passive_total(attempt: Attempt) -> int:
     return flat(attempt) + sum(unrolled(attempt))
 
 
+def target_of(call: Called) -> int | None:
+    if call.kind == "attack":
+        return fighting.armour_class(call.attempts[0])
+    return fighting.DEATH_SAVE_DC if call.kind == "death-save" else call.target
+
+
 def judge(call: Called, hands: Hands) -> Resolved:
     results = tuple(
         _attempt(call, attempt, hands[attempt.character])
         for attempt in call.attempts
         if hands[attempt.character].ready or not attempt.dice
     )
-    verdict = Resolved(0, "decided", results, call.target)
+    verdict = Resolved(0, "decided", results, target_of(call))
     if len(results) < len(call.attempts):
         return replace(verdict, status="waiting")
     if call.kind == "contest":
@@ -65,6 +75,10 @@ def _attempt(call: Called, attempt: Attempt, hand: Hand) -> Result:
         result = thrown(attempt, hand, edge(attempt), expertise_die(attempt))
     result = replace(result, outcome=_outcome(call, attempt, result))
     critical = _extreme(attempt, result)
+    if call.kind in ("attack", "death-save"):
+        if result.outcome == "success" and has(attempt, "critical"):
+            critical = "success"
+        return replace(result, critical=None if call.no_critical else critical)
     setting = "off" if call.no_critical else call.settings.get("criticals")
     if not critical or setting == "off" or call.kind == "save" or forced(attempt):
         return result
@@ -90,16 +104,16 @@ def _extreme(attempt: Attempt, result: Result) -> Outcome | None:
 
 def _outcome(call: Called, attempt: Attempt, result: Result) -> Outcome | None:
     if result.declined:
-        return None if call.kind in ("check", "initiative") else "failure"
+        return None if call.kind in ("check", "initiative", "death-save") else "failure"
     if forced(attempt):
         return forced(attempt)
-    if call.target is None or result.total is None:
+    if (target := target_of(call)) is None or result.total is None:
         return None
-    if call.kind == "save" and _extreme(attempt, result):
+    if call.kind in BY_NATURALS and _extreme(attempt, result):
         return _extreme(attempt, result)
-    if call.opposed and result.total == call.target:
+    if call.opposed and result.total == target:
         return None
-    return outcome(result.total >= call.target)
+    return outcome(result.total >= target)
 
 
 def _rank(result: Result) -> float:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ledger.events import ConditionAdded, Term
 from ledger.projections.characters import Character, Line
+from ledger.rules.a5e import fighting
 from ledger.rules.a5e.tables import HELPLESS
 from ledger.rules.system import Approach, removals
 
@@ -24,6 +25,8 @@ def proficiency_bonus(character: Character) -> int:
 
 
 def terms(character: Character, approach: Approach) -> list[Term]:
+    if approach.kind.uses in ("attack", "life"):
+        return fighting.terms(character, approach.strike) if approach.strike else []
     found = _bonus(character, approach) + _expertise(character, approach)
     for n, condition in character.worst_conditions().items():
         if term := _condition(condition, approach):

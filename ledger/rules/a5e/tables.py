@@ -34,7 +34,18 @@ CATEGORIES = dict.fromkeys(("str", "dex", "con"), "physical") | {
 
 HELPLESS = ("paralyzed", "petrified", "stunned", "unconscious")
 CONDITIONS = {"fatigue": 7, "strife": 7} | dict.fromkeys(
-    ("poisoned", "frightened", "rattled", "restrained", "slowed", *HELPLESS), 0
+    (
+        "poisoned",
+        "frightened",
+        "rattled",
+        "restrained",
+        "slowed",
+        "blinded",
+        "invisible",
+        "prone",
+        *HELPLESS,
+    ),
+    0,
 )
 
 # One effect for each face of a d6.

@@ -1,0 +1,171 @@
+"""Attacks, hit points, turns and rests."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import click
+
+import ledger
+from ledger.words import plain, when
+from ledger_cli import options, render, roll_options as on
+from ledger_cli.desk import Desk
+from ledger_cli.options import command, example
+from ledger_cli.root import campaign
+
+rolled = options.together(options.character, on.thrown, options.secret)
+
+
+@command(
+    campaign, "attack", "attack Mira goblin", "attack Mira Ogre longbow --dice 15 --damage 7",
+    'attack Wolf Tor bite --bonus 4 --damage "2d4+2 piercing"',
+)  # fmt: skip
+@click.argument("name")
+@click.argument("target")
+@click.argument("attack", nargs=-1, metavar="[ATTACK]")
+@on.damage
+@click.option("--bonus", type=int, metavar="N", help="The bonus of an attack that is on no sheet.")
+@click.option("--ac", type=int, metavar="N", help="The target's armour class, if not the sheet's.")
+@click.option("--ranged", is_flag=True, help="It is made from a distance.")
+@options.together(on.edges, on.helper, on.dice, on.hiding)
+@click.option("--no-critical", is_flag=True, help="A natural 20 only hits.")
+@click.option("--insist", is_flag=True, help="Record it, even by the fallen or at the dead.")
+def attack(desk: Desk, name: str, target: str, attack: list[str], **given: Any) -> None:
+    """Attack, and on a hit deal the damage (a5e)."""
+    own = {key: given.pop(key) for key in ("damage", "bonus", "ac", "ranged")}
+    how = ledger.Options(**given)
+    desk.wrote(desk.campaign.attack(name, target, " ".join(attack) or None, how, **own))
+
+
+def _split(words: Sequence[str]) -> tuple[Sequence[str], str | None]:
+    """Names, then an amount that starts with a number or a die, or is the last word."""
+    starts = (i for i, it in enumerate(words) if re.match(r"\s*[-+(]*d?[0-9%]", it))
+    place = next(starts, max(0, len(words) - 1))
+    return words[:place], " ".join(words[place:]) or None
+
+
+@command(
+    campaign, "damage", "damage Tor 7", 'damage party "8d6 fire" --half-for last',
+    "damage --dice 4",
+    signed=True,
+)  # fmt: skip
+@click.argument("words", nargs=-1, metavar="[NAMES AMOUNT]")
+@click.option("--half-for", metavar="ID", help="Those who made this save take half.")
+@click.option("--from", "hit", metavar="ID", help="The hit that owes it. Default: the last.")
+@rolled
+def damage(
+    desk: Desk,
+    words: list[str],
+    half_for: str | None,
+    hit: str | None,
+    character: str | None,
+    **given: Any,
+) -> None:
+    """Deal damage, rolled once for all. With no NAMES, settle what a hit owes.
+
+    AMOUNT is a number, dice such as "8d6 fire", or a saved roll.
+    """
+    if len(words) == 1 and not re.match(r"\s*[-(d]*[0-9]", words[0]):
+        raise click.UsageError(f"How much does {words[0]} take? Add the amount.")
+    how = ledger.Options(**given)
+    desk.wrote(
+        desk.campaign.damage(*_split(words), how, character=character, half_for=half_for, hit=hit)
+    )
+
+
+@command(campaign, "heal", 'heal Mira "2d4+2"', "heal party 5 --temporary", signed=True)
+@click.argument("words", nargs=-1, required=True, metavar="NAMES AMOUNT")
+@click.option("--temporary", is_flag=True, help="Give temporary hit points instead.")
+@rolled
+def heal(
+    desk: Desk, words: list[str], temporary: bool, character: str | None, **given: Any
+) -> None:
+    """Give hit points back."""
+    names, amount = _split(words)
+    if not names or not amount:
+        raise click.UsageError("Say who is healed, and by how much.")
+    how = ledger.Options(**given)
+    desk.wrote(desk.campaign.heal(names, amount, how, character=character, temporary=temporary))
+
+
+@command(campaign, "death-save", "death-save Mira --dice 12")
+@click.argument("name")
+@options.together(on.mods, on.adv_or_dis, on.faces, on.call, options.secret)
+def death_save(desk: Desk, name: str, **given: Any) -> None:
+    """Make a death save (a5e)."""
+    desk.wrote(desk.campaign.death_save(name, ledger.Options(**given)))
+
+
+@command(campaign, "health", "health Mira", "health Mira 12", "health Ogre dead", signed=True)
+@click.argument("name")
+@click.argument("to", required=False, metavar="[N|stable|dead]")
+@options.at
+def health(desk: Desk, name: str, to: str | None, note: str) -> None:
+    """Show where each hit point went, or set them by the GM's word."""
+    if to is not None:
+        desk.wrote(desk.campaign.set_health(name, to, note=note))
+        return
+    desk.say(
+        desk.campaign.health(name),
+        lambda steps: render.table(
+            ["Entry", "Hit points", "", "What happened"],
+            (
+                [
+                    f"#{it.id}",
+                    f"{it.hp} + {it.temporary_hp}" if it.temporary_hp else it.hp,
+                    it.health,
+                    it.text,
+                ]
+                for it in steps
+            ),
+            "No hit points are on record.",
+        ),
+    )
+
+
+@campaign.group(epilog=example("turn next"))
+def turn() -> None:
+    """Pass the turn on, show the fight, or end it."""
+
+
+@command(turn, "next", "turn next")
+def next_turn(desk: Desk, note: str) -> None:
+    """Go on to whoever is next, past the dead and the down."""
+    desk.wrote(desk.campaign.next_turn(note=note))
+
+
+@command(turn, "show", "turn show", does="read")
+def show_turn(desk: Desk) -> None:
+    """Show the order, health, conditions, and what is about to run out."""
+    desk.say(desk.campaign.fight(), _fight)
+
+
+def _fight(fight: ledger.Fight) -> Iterator[str]:
+    if fight.round is None:
+        yield "No fight is under way. Start one with `initiative`."
+        return
+    rows = (
+        [when(it.name == fight.current, "▶"), it.name, it.text, ", ".join(it.conditions)]
+        for it in fight.fighters
+    )
+    yield from render.table(
+        ["", f"Round {fight.round}", "", ""], rows, "Initiative is waiting for dice."
+    )
+    yield from map(plain, fight.running_out)
+
+
+@command(turn, "end", "turn end")
+def end_fight(desk: Desk, note: str) -> None:
+    """End the fight, and all that lasts for rounds."""
+    desk.wrote(desk.campaign.end_fight(note=note))
+
+
+@command(campaign, "rest", "rest long --haven", "rest short Mira")
+@click.argument("length", type=click.Choice(["short", "long"], case_sensitive=False))
+@click.argument("names", nargs=-1, metavar="[NAMES]")
+@click.option("--haven", is_flag=True, help="Fatigue and strife go down a level.")
+def rest(desk: Desk, length: Any, names: list[str], **how: Any) -> None:
+    """Rest the party, or those named. A long rest restores hit points."""
+    desk.wrote(desk.campaign.rest(length, names, **how))

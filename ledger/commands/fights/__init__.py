@@ -1,0 +1,1 @@
+"""Attacks, hit points, turns and rests."""

@@ -1,0 +1,140 @@
+"""A fight at a glance, and where each hit point went."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from ledger.events import ConditionAdded, Looked, Word
+from ledger.projections.characters import Character
+from ledger.projections.health import Health, steps
+from ledger.reading import fights, state, topics
+from ledger.reading.history import History
+from ledger.reports import happenings
+from ledger.reports.happenings import condition_text
+from ledger.reports.page import page
+from ledger.words import counted, plain, when
+
+
+@dataclass(frozen=True)
+class Fighter:
+    name: str
+    health: Word | None
+    hp: int | None
+    max_hp: int | None
+    temporary_hp: int | None
+    conditions: list[str]
+    text: str
+
+
+@dataclass(frozen=True)
+class Fight:
+    """With no fight under way there is no round, and while initiative waits for dice no order."""
+
+    round: int | None
+    current: str | None
+    order: list[str]
+    fighters: list[Fighter]
+    running_out: list[str]
+
+
+@dataclass(frozen=True)
+class HealthStep:
+    id: int
+    text: str
+    hp: int | None
+    temporary_hp: int
+    health: Word | None
+
+
+def word_of(history: History, who: Character) -> Word | None:
+    """Of a secret sheet, the players know only how its owner looks."""
+    health = fights.health(history, who)
+    return health.shown if who.secret and history.view == "player" else health.word
+
+
+def health_text(health: Health, word: Word | None) -> str:
+    hp = when(health.maximum, f"{health.hp} of {health.maximum} hit points")
+    saves = when(
+        word == "dying",
+        f"{counted(health.successes, 'success', 'successes')}, "
+        f"{counted(health.failures, 'failure')}",
+    )
+    lost = when(health.lost and not health.maximum, f"{health.lost} damage taken")
+    parts = [
+        hp,
+        lost,
+        when(health.temporary, f"{health.temporary} temporary"),
+        when(word != "up" or not hp, word or ""),
+        saves,
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def fighter(history: History, who: Character) -> Fighter:
+    health, word = fights.health(history, who), word_of(history, who)
+    held = [condition_text(it) for it in who.worst_conditions().values()]
+    temporary = None if health.maximum is None else health.temporary
+    return Fighter(
+        who.name, word, health.hp, health.maximum, temporary, held, health_text(health, word)
+    )
+
+
+def fight(history: History) -> Fight:
+    now = fights.fight(history)
+    if now is None:
+        return Fight(None, None, [], [], [])
+    sheets = state.sheets(history, now.order)
+    cast = [sheets[who] for who in now.order if who in sheets]
+    ending = []
+    for it in sorted(fights.countdowns(history), key=lambda it: it.round):
+        effect, turn = (
+            it.effect,
+            f", on {sheets[it.whose].name}'s turn" if it.whose in sheets else "",
+        )
+        if isinstance(effect, ConditionAdded):
+            whose = state.sheets(history, [effect.character]).values()
+            what = "".join(f"{who.name}'s " for who in whose) + effect.name
+        else:
+            what = f"“{effect.label}”"
+        ending.append(plain(f"{what} ends in round {it.round}{turn}"))
+    current = sheets[now.current].name if now.current in sheets else None
+    return Fight(
+        now.round,
+        current,
+        [who.name for who in cast],
+        [fighter(history, who) for who in cast],
+        ending,
+    )
+
+
+def now(history: History, stirred: Collection[str]) -> Iterator[str]:
+    """What a GM wants to know after a command that touched these topics."""
+    hurt = [int(it.removeprefix(topics.HEALTH)) for it in stirred if it.startswith(topics.HEALTH)]
+    for who in state.sheets(history, hurt).values():
+        health = fights.health(history, who)
+        if (
+            health.lost
+            or health.temporary
+            or health.fate
+            or (who.secret and history.view == "player")
+        ):
+            yield plain(f"{who.name}: {fighter(history, who).text}")
+    if topics.FIGHT in stirred and (turn := fights.fight(history)):
+        for who in state.sheets(history, [turn.current]).values():
+            if word_of(history, who) == "dying":
+                yield plain(f"{who.name} owes a death save.")
+
+
+def health_history(history: History, who: Character) -> list[HealthStep]:
+    found = history.read(topics.health(who.id))
+    told = page(history, found, 1, history.upto)
+    return [
+        HealthStep(
+            it.n,
+            plain(happenings.lines(told.at(it.n), it)[0]),
+            after.hp,
+            after.temporary,
+            it.event.health if isinstance(it.event, Looked) else after.word,
+        )
+        for it, after in steps(found.live, Health(who.npc))
+        if not isinstance(it.event, Looked) or after.maximum is None
+    ]
