@@ -1,5 +1,6 @@
 """Bringing in what importers found, and only what is new."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -46,10 +47,17 @@ def add_rolls(draft: Draft, found: Sequence[Found], command: ImportRolls) -> Cou
     return strangers
 
 
+def name_of(found: FoundSheet) -> str:
+    """Commands use : and = after a name. A comma can stay: a whole name is tried before a list."""
+    return phrase(re.sub("[:=]+", " - ", found.name), "name")
+
+
 def add_sheet(draft: Draft, found: FoundSheet, note: str) -> ImportedSheet:
     """Refuses before it drafts anything, so that the other sheets can go on."""
-    book, name = state.rulebook(draft.history), phrase(found.name, "name")
+    book, name = state.rulebook(draft.history), name_of(found)
     lines, left_out = _lines(found, book)
+    if key(name) != key(found.name):
+        left_out.append(f"the name '{found.name}', since a name cannot hold : or =")
     character = names.named(draft.history, name)
     if character is None:
         characters.check_free(draft, name)
@@ -102,8 +110,12 @@ def _lines(found: FoundSheet, book: Rulebook) -> tuple[dict[Line, Trait], list[s
             lines |= traits.of(sheet, book)
     for name, sheet in found.lines.items():
         try:
-            lines |= {k: v for k, v in traits.of(sheet, book).items() if k not in lines}
+            for line, trait in traits.of(sheet, book).items():
+                if lines.setdefault(line, trait) != trait and sheet.attacks:
+                    raise Refused("another attack has its name")
         except Refused as refusal:
+            if sheet.attacks:
+                found.covers.discard("attack")
             left_out.append(f"{name} ({refusal.worded(advice=False).removesuffix('.')})")
     return lines, left_out
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol, TypeVar
 
-from ledger.imports import roll20
+from ledger.imports import roll20, statblocks
 from ledger.imports.found import Found
 from ledger.imports.foundry import actors, chat
 from ledger.imports.sheets import FoundSheet
@@ -23,7 +23,7 @@ class Importer(Protocol[T_co]):
 
 # The first that recognises a file reads it.
 ROLLS: Sequence[Importer[Found]] = (chat, roll20, rolls)
-SHEETS: Sequence[Importer[FoundSheet]] = (actors, party)
+SHEETS: Sequence[Importer[FoundSheet]] = (statblocks, actors, party)
 
 
 def read(source: Source, importers: Sequence[Importer[T]]) -> tuple[str, list[T]]:

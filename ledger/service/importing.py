@@ -52,9 +52,9 @@ def sheets(store: Store, actor: Actor, command: ImportSheets) -> SheetImport:
         done: dict[str, ImportedSheet] = {}
         for sheet in found:
             try:
-                if key(sheet.name) in done:
+                if (name := key(importing.name_of(sheet))) in done:
                     raise Refused(f"{sheet.name} is in the file twice.")
-                done[key(sheet.name)] = importing.add_sheet(draft, sheet, command.note)
+                done[name] = importing.add_sheet(draft, sheet, command.note)
             except StoreFailed:
                 raise
             except Refused as refusal:

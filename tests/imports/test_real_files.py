@@ -1,7 +1,11 @@
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
+from ledger.imports import readers
+from ledger.imports.source import Source
+from tests.imports.test_fighting_sheets import lines
 from tests.real_files import real_file
 
 
@@ -41,3 +45,17 @@ def test_a_real_spreadsheet_gives_its_known_naturals(a5e):
 def test_a_real_actor_gives_its_known_bonus(a5e, name, line, total):
     a5e(f"character import {real_file(name)}")
     assert a5e(line)["total"] == total
+
+
+@pytest.mark.parametrize(
+    ("name", "ac", "hp", "attack"),
+    [
+        ("foundry-v9-dnd5e-actor.json", 15, 104, "my fists! +9 1d8+5 bludgeoning"),
+        ("foundry-v10-dnd5e-actor.json", 12, 57, "rapier plus 2 +8 1d8+4 piercing"),
+        ("sample-stat-block.md", 13, 37, "bite +4 1d8+2 piercing + 1d6 cold"),
+    ],
+)
+def test_a_real_sheet_is_ready_to_fight(name, ac, hp, attack):
+    _, [sheet] = readers.read(Source(Path(real_file(name))), readers.SHEETS)
+    assert (lines(sheet, "ac"), lines(sheet, "hp")) == ([ac], [hp])
+    assert attack in lines(sheet, "attacks")

@@ -58,7 +58,10 @@ def import_rolls(
 @command(character, "import", "character import party.csv")
 @shared
 def import_characters(desk: Desk, file: Path, columns: list[str], **how: Any) -> None:
-    """Bring in sheets from Foundry actors or a spreadsheet."""
+    """Bring in sheets from Foundry actors, a spreadsheet or Markdown stat blocks.
+
+    FILE may be a folder of Obsidian notes.
+    """
     done = desk.campaign.import_characters(file, columns=options.pairs(columns, "name=Hero"), **how)
     desk.say(done, lambda it: map(plain, _sheets(it)))
     for warning in done.warnings:

@@ -3,13 +3,16 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
-from ledger.imports.foundry import feats
+from ledger.imports.foundry import attacks, defences, feats
 from ledger.imports.foundry.chat import at
+from ledger.imports.foundry.formulas import data_of, values_of, whole
 from ledger.imports.sheets import FoundSheet
-from ledger.imports.source import Source
+from ledger.imports.source import Source, Unusable
 from ledger.requests import Sheet
+from ledger.words import listed
 
 NAME = "Foundry actor"
 _SKILLS = {
@@ -20,6 +23,7 @@ _SKILLS = {
     "slt": "sleight of hand", "ste": "stealth", "sur": "survival",
 }  # fmt: skip
 _TOOLS = {"thief": "thieves' tools", "thieves tools": "thieves' tools"}
+_A5E_ATTACKS = ("meleeWeaponAttack", "rangedWeaponAttack", "meleeSpellAttack", "rangedSpellAttack")
 _JACK = "jack of all trades"
 
 
@@ -29,13 +33,15 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[FoundSheet]:
     try:
-        whole = json.loads(source.text)
+        document = json.loads(source.text)
     except ValueError as error:
         raise source.refusal(
             f"is not one JSON document ({error}). For chat messages, use `import`."
         ) from None
-    actors = [at(it, "actor") or it for it in (whole if isinstance(whole, list) else [whole])]
-    if not any(at(_data(actor), "abilities") for actor in actors):
+    actors = [
+        at(it, "actor") or it for it in (document if isinstance(document, list) else [document])
+    ]
+    if not any(at(data_of(actor), "abilities") for actor in actors):
         raise source.refusal("holds no actor with abilities. Use Export Data on the actor.")
     for n, actor in enumerate(actors, 1):
         try:
@@ -44,26 +50,27 @@ def read(source: Source) -> Iterator[FoundSheet]:
             source.skip(f"actor {n}", "it is not an a5e or dnd5e actor")
 
 
-def _data(document: object) -> Any:
-    return at(document, "system") or at(document, "data")
-
-
 def _words(name: str) -> str:
     return re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower().strip()
 
 
 def _sheet(place: str, actor: Any) -> FoundSheet:
-    data, items = _data(actor), actor.get("items") or []
+    data, items = data_of(actor), actor.get("items") or []
     sheet = FoundSheet(place, str(actor["name"]), actor.get("type") == "npc")
     sheet.covers = {"skill", "double", "save", "tool", "language", "jack-of-all-trades"}
-    classes = [_data(item) for item in items if item.get("type") == "class"]
+    classes = [data_of(item) for item in items if item.get("type") == "class"]
     level = sum(int(it.get("levels") or it.get("classLevels") or 0) for it in classes)
-    if sheet.npc and (cr := at(data, "details", "cr")) is not None:
+    cr = at(data, "details", "cr") if sheet.npc else None
+    if cr is not None:
         sheet.lines[f"CR {cr}"] = Sheet(cr=f"{float(cr):g}")
     elif level := level or at(data, "details", "level"):
         sheet.vital.append(Sheet(level=int(level)))
+    scores = _scores(sheet, data)
+    values = values_of(scores, float(level or 1 if cr is None else cr))
+    defences.read(sheet, actor, values)
+    attacks.read(sheet, actor, values)
     for ability, it in data["abilities"].items():
-        sheet.vital.append(Sheet(scores={ability: int(it["value"])}))
+        sheet.vital.append(Sheet(scores={ability: scores[ability]}))
         if it.get("proficient") or at(it, "save", "proficient"):
             sheet.lines[f"{ability} save"] = Sheet(saves=[ability])
         extras = [at(it, kind, "bonus") or at(it, "bonuses", kind) for kind in ("check", "save")]
@@ -77,22 +84,47 @@ def _sheet(place: str, actor: Any) -> FoundSheet:
     for name in (_TOOLS.get(tool, tool) for tool in _listed(data, "tools", "toolProf")):
         sheet.lines[name] = Sheet(tools=[name])
     times = {code: at(it, "value") for code, it in (data.get("tools") or {}).items()}
-    times |= {it["name"]: _data(it).get("proficient") for it in items if it.get("type") == "tool"}
+    times |= {it["name"]: data_of(it).get("proficient") for it in items if it.get("type") == "tool"}
     for code in (code for code, it in times.items() if it in (1, 2)):
         name = _TOOLS.get(_words(code), _words(code)).replace("’", "'")
         sheet.lines[name] = Sheet(tools=[name], doubled=[name] if times[code] == 2 else [])
     feats.read(sheet, actor)
     for name in _listed(data, "languages", "languages"):
         sheet.lines[name] = Sheet(languages=[name])
-    for group in ("abilities", "skills"):
-        if any((at(data, "bonuses", group) or {}).values()):
-            sheet.left_out.append(f"a bonus to all {group}")
+    for group in ("skills", "attacks", "damage", "initiative", *_A5E_ATTACKS):
+        bonus = at(data, "bonuses", group)
+        if any(bonus.values()) if isinstance(bonus, dict) else bonus:
+            sheet.left_out.append(f"a bonus to all {_words(group)}")
     effects = [it for holder in (actor, *items) for it in holder.get("effects") or []]
     names = dict.fromkeys(str(it.get("name") or it.get("label")) for it in effects)
     sheet.left_out += [
         f"the effect {name}" for name in names if name.lower() not in (_JACK, *sheet.feats)
     ]
     return sheet
+
+
+def _scores(sheet: FoundSheet, data: Any) -> dict[str, int]:
+    """a5e keeps what a background or a feat adds to a score apart from the score."""
+    stored = {ability: int(it["value"]) for ability, it in data["abilities"].items()}
+    scores = dict(stored)
+    for bonus in filter(None, (at(data, "bonuses", "abilities") or {}).values()):
+        if not isinstance(bonus, dict):
+            sheet.left_out.append("a bonus to all abilities")
+            continue
+        abilities = [it for it in stored if it in (at(bonus, "context", "abilities") or [])]
+        if at(bonus, "context", "requiresProficiency"):
+            abilities = [it for it in abilities if at(data, "abilities", it, "save", "proficient")]
+        kinds, formula = set(at(bonus, "context", "types") or []), bonus.get("formula")
+        if "base" in kinds:
+            with suppress(Unusable):
+                scores |= {
+                    it: whole({"original": stored[it]}, scores[it], formula) for it in abilities
+                }
+                kinds.remove("base")
+        if formula and abilities and kinds:
+            what = listed("scores" if it == "base" else f"{it}s" for it in sorted(kinds))
+            sheet.left_out.append(f"a bonus of {formula} to {listed(abilities)} {what}")
+    return scores
 
 
 def _skills(sheet: FoundSheet, skills: dict[str, Any], jack: bool) -> None:

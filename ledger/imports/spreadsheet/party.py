@@ -6,6 +6,7 @@ from typing import Any
 
 from ledger import rules
 from ledger.events import TraitKind
+from ledger.imports import fighting
 from ledger.imports.sheets import FoundSheet
 from ledger.imports.source import Source, Unusable
 from ledger.imports.spreadsheet import grid
@@ -37,6 +38,20 @@ HEADINGS = {
     "doubled": ("doubled", "double"),
     "expertise dice": ("expertise dice",),
     "jack": ("jack of all trades",),
+    "ac": ("ac", "armour class", "armor class"),
+    "hp": (
+        "max hp",
+        "hp max",
+        "maximum hp",
+        "max hit points",
+        "hit point maximum",
+        "hp",
+        "hit points",
+    ),
+    "attacks": ("attacks", "attack"),
+    "resistances": ("resistances", "damage resistances", "resistance", "resist"),
+    "immunities": ("immunities", "damage immunities", "immunity", "immune"),
+    "vulnerabilities": ("vulnerabilities", "damage vulnerabilities", "vulnerability", "vulnerable"),
 }
 
 
@@ -91,4 +106,23 @@ def _sheet(row: Row) -> FoundSheet:
         sheet.covers.add("jack-of-all-trades")
     if grid.is_yes(row["jack"]):
         sheet.lines["jack of all trades"] = Sheet(jack_of_all_trades=True)
+    for field in fighting.NUMBERS:
+        fighting.number(sheet, field, row[field])
+    for field in (it for it in fighting.DEFENCES if it in row.cells):
+        fighting.defences(sheet, field, row[field])
+    if "attacks" in row.cells:
+        _attacks(sheet, row["attacks"])
     return sheet
+
+
+def _attacks(sheet: FoundSheet, cell: str) -> None:
+    """As a GM types them, or one to a line as a stat block prints them."""
+    sheet.covers.add("attack")
+    for line in cell.splitlines():
+        if fighting.ATTACK.search(line.lower()):
+            fighting.printed_attack(sheet, *re.split(r"[.:]|$", line, maxsplit=1))
+            continue
+        # A comma parts two attacks only if a name and a bonus follow it.
+        for it in map(str.strip, re.split(r"[;|]|,(?= *[^\W\d][^,;|]* [-+]\d)", signs(line))):
+            if it.lower() not in fighting.NOTHING:
+                sheet.lines[f"the attack {' '.join(it.split())}"] = Sheet(attacks=[it])

@@ -1,0 +1,93 @@
+"""What a sheet needs in a fight, from the words that stat blocks and spreadsheets use."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from ledger.dice.damage import TYPES
+from ledger.events import TraitKind
+from ledger.imports.sheets import FoundSheet
+from ledger.requests import Sheet
+from ledger.words import signs, when
+
+NUMBERS = {"ac": "armour class", "hp": "hit points"}
+DEFENCES: dict[str, TraitKind] = {
+    "resistances": "resist", "immunities": "immune", "vulnerabilities": "vulnerable",
+}  # fmt: skip
+PHYSICAL = ("bludgeoning", "piercing", "slashing")
+NOTHING = ("", "-", "--", "~", "none", "null", "n/a")
+ATTACK = re.compile(r"\b(melee or ranged|melee|ranged)(?: weapon| spell)? attack(?: roll)? ?:")
+
+_DICE = r"\d+d\d+(?: ?[-+] ?\d+(?:d\d+)?)*"
+_PART = rf"(?:(?:\d+ ?)?\(({_DICE})\)|({_DICE}|\d+)) ({'|'.join(TYPES)}) damage"
+# Damage that runs on into "if the target is..." is not dealt by every hit.
+_DAMAGE = re.compile(rf"{_PART}(?:,? (?:plus|and) {_PART})*(?=$|[.;]|,? (?:and|or|plus)\b)")
+_AIM = re.compile(r" ?\(?([-+] ?\d{1,3})\b(?! ?[-+]| plus)(.{0,300}?)\bhit ?: ?(.*)")
+_USUAL = re.compile(
+    r"\b(to hit|reach|ranged?|ft|feet|or|and|one|target|creature)\b|(?<![-+\d])\d+|[ .,/()]"
+)
+
+
+def number(sheet: FoundSheet, field: str, text: str) -> None:
+    """As in "15 (chain shirt)" or "37 (5d8 + 15)"."""
+    if signs(text) in NOTHING:
+        return
+    found = re.fullmatch(r"'?([0-9]{1,9})(?:[.,]0+)? ?(\(.*\))?", text)
+    if found:
+        line: dict[str, Any] = {field: int(found[1])}
+        sheet.lines[f"{NUMBERS[field]} {found[1]}"] = Sheet(**line)
+    if not found or (field == "ac" and re.search(r"\d", found[2] or "")):
+        sheet.left_out.append(f"{NUMBERS[field]} '{found[2] if found else text}' (not understood)")
+
+
+def defences(sheet: FoundSheet, field: str, text: str) -> None:
+    """Only those that hold against all damage of a type."""
+    sheet.covers.add(DEFENCES[field])
+    for group in re.split(r"[;|\n]", signs(text).lower()):
+        parts = [it.strip(" .").removesuffix(" damage") for it in re.split(r",|\band\b", group)]
+        parts = [it for it in parts if it not in NOTHING]
+        plain = [it for it in parts if it in TYPES]
+        if any(" " in it for it in parts):
+            # A condition may bear on the whole list, but "nonmagical" is said only of weapons.
+            plain = [it for it in plain if it not in PHYSICAL and re.search("non-?magic", group)]
+        for it in plain:
+            line: dict[str, Any] = {field: [it]}
+            sheet.lines[f"{it} ({field})"] = Sheet(**line)
+        if rest := [it for it in parts if it not in plain]:
+            sheet.left_out.append(f"{field}: {', '.join(rest)}")
+            sheet.covers.discard(DEFENCES[field])
+
+
+def attack(sheet: FoundSheet, name: str, bonus: int, reach: str, damage: Sequence[str]) -> None:
+    """`reach` is "melee", "ranged" or "melee or ranged", which makes two attacks."""
+    # In "rapier +2" the number would be taken for the bonus to hit.
+    name = re.sub(r"(?<!\w)-(?=\d)", " minus ", signs(name).lower().replace("+", " plus "))
+    name = " ".join(name.split())
+    for it in reach.split(" or "):
+        called = name + when(it == "ranged" != reach, " (ranged)")
+        text = f"{called} {bonus:+}{when(it == 'ranged', ' ranged')} {' + '.join(damage)}".strip()
+        sheet.lines[f"the attack {text}"] = Sheet(attacks=[text])
+
+
+def not_understood(sheet: FoundSheet, name: str, why: object) -> None:
+    sheet.left_out.append(f"the attack {name} ({why})")
+    # The GM will type it in, and the next import must not take it away.
+    sheet.covers.discard("attack")
+
+
+def printed_attack(sheet: FoundSheet, name: str, text: str) -> None:
+    """As in "Melee Weapon Attack: +4 to hit, reach 5 ft. Hit: 6 (1d8 + 2) piercing damage"."""
+    text = " ".join(signs(text).lower().split())
+    kind = ATTACK.search(text)
+    aim = kind and _AIM.match(text, kind.end())
+    if not kind or not aim:
+        return not_understood(sheet, name, "its text is not understood")
+    damage = _DAMAGE.match(aim[3])
+    if not damage and "damage" in aim[3]:
+        return not_understood(sheet, name, "its damage is not understood")
+    dealt = damage[0] if damage else ""
+    parts = [f"{(a or b).replace(' ', '')} {type}" for a, b, type in re.findall(_PART, dealt)]
+    attack(sheet, name, int(aim[1].replace(" ", "")), kind[1], parts)
+    others = (text[: kind.start()], when(_USUAL.sub("", aim[2]), aim[2]), aim[3][len(dealt) :])
+    sheet.left_out += [f"part of {name}: {it}" for said in others if (it := said.strip(" .,;"))]
+    return None

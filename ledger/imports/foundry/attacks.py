@@ -1,0 +1,175 @@
+"""A Foundry actor's attacks: a5e's actions, dnd5e's activities, and dnd5e's items before those."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ledger.imports import fighting, markup
+from ledger.imports.foundry.chat import at
+from ledger.imports.foundry.formulas import Values, amount, data_of, magic, whole
+from ledger.imports.sheets import FoundSheet
+from ledger.imports.source import MALFORMED, Unusable
+
+_RIDER = re.compile(r"saving throw|\bDC\b|\bif\b|/save\b|&Reference", re.I)
+_CODES = ("mwak", "rwak", "msak", "rsak")
+
+
+@dataclass
+class _Attack:
+    name: str
+    code: str
+    """dnd5e's, such as "rwak" for a ranged weapon attack."""
+    ability: str | None
+    proficient: bool
+    bonuses: list[object]
+    damage: list[tuple[list[object], str | None]]
+    """Formulas to add up, and their type."""
+    others: dict[str, object]
+    """What it may have that a sheet cannot hold."""
+    flat: bool = False
+
+
+def read(sheet: FoundSheet, actor: Any, values: Values) -> None:
+    sheet.covers.add("attack")
+    for item in actor.get("items") or []:
+        it, name = data_of(item) or {}, str(item.get("name"))
+        reader = _actions if "actions" in it else _activities if "activities" in it else _item
+        try:
+            found = list(reader(name, it, item.get("type") != "weapon" or _trained(actor, it)))
+            if not found and "weapon" in (item.get("type"), it.get("objectType")):
+                raise Unusable("it has no attack roll in the file")
+            if found and item.get("type") == "spell":
+                raise Unusable("a spell, whose damage may change with its level")
+            for attack in found:
+                _add(sheet, attack, data_of(actor), it, values)
+        except MALFORMED as error:
+            why = error if isinstance(error, Unusable) else "it is not understood"
+            fighting.not_understood(sheet, name, why)
+
+
+def _properties(item: Any) -> list[str]:
+    held = item.get("properties") or []
+    return [name for name in held if isinstance(held, list) or held[name]]
+
+
+def _category(item: Any) -> str:
+    return str(item.get("weaponType") or at(item, "type", "value"))
+
+
+def _trained(actor: Any, weapon: Any) -> bool:
+    if weapon.get("proficient") is not None:
+        return bool(weapon["proficient"])
+    known = at(data_of(actor), "traits", "weaponProf", "value") or []
+    kinds = (_category(weapon)[:3], weapon.get("baseItem") or at(weapon, "type", "baseItem"))
+    return actor.get("type") == "npc" or any(it in ("nat", *known) for it in kinds)
+
+
+def _add(sheet: FoundSheet, attack: _Attack, data: Any, item: Any, values: Values) -> None:
+    usual = "spellcasting" if attack.code[1] == "s" else "dex" if attack.code[0] == "r" else "str"
+    ability = attack.ability or usual
+    if not attack.ability and "fin" in _properties(item):
+        ability = max("str", "dex", key=lambda it: values[f"{it}.mod"])
+    if ability == "spellcasting":
+        ability = data["attributes"]["spellcasting"]
+    values = {**values, "mod": 0 if ability == "none" else values[f"{ability}.mod"]}
+    to_all = at(data, "bonuses", attack.code) or {}
+    own = ["@mod", attack.proficient and "@prof", to_all.get("attack")]
+    bonus = whole(values, *attack.bonuses, *([] if attack.flat else own))
+    for formulas, _ in attack.damage[:1]:
+        formulas.append(to_all.get("damage"))
+    damage = []
+    for formulas, type in attack.damage:
+        # A formula may repeat its type as a label: "1d6[fire]".
+        bare = (str(it).replace(f"[{type}]", "") for it in formulas if it)
+        damage.append(f"{amount(values, *bare)} {type or ''}".strip())
+    reach = "melee or ranged" if "thr" in _properties(item) else "melee"
+    fighting.attack(sheet, attack.name, bonus, "ranged" if attack.code[0] == "r" else reach, damage)
+    prose = markup.stripped(at(item, "description", "value") or item.get("description"))
+    others = attack.others | {"what its description adds": _RIDER.search(prose)}
+    sheet.left_out += [f"part of {attack.name}: {it}" for it, there in others.items() if there]
+
+
+def _item(name: str, item: Any, proficient: bool) -> Iterator[_Attack]:
+    if item.get("actionType") not in _CODES:
+        return
+    plus = magic(item, item.get("magicalBonus"))
+    parts = enumerate(at(item, "damage", "parts") or [])
+    yield _Attack(
+        name, item["actionType"], item.get("ability"), proficient,
+        [item.get("attackBonus"), at(item, "attack", "bonus"), plus],
+        [([formula, n == 0 and plus], type) for n, (formula, type) in parts],
+        {
+            "versatile damage": at(item, "damage", "versatile"),
+            "a saving throw": at(item, "save", "ability"),
+            "another formula": item.get("formula"),
+            "its own critical hits": any((item.get("critical") or {}).values()),
+        },
+        flat=bool(at(item, "attack", "flat")),
+    )  # fmt: skip
+
+
+def _part(part: Any) -> tuple[list[object], str | None]:
+    if len(types := part.get("types") or [None]) > 1:
+        raise Unusable("it has a choice of damage types")
+    if at(part, "custom", "enabled"):
+        return [part["custom"]["formula"]], types[0]
+    dice = part.get("denomination") and f"{part.get('number') or 1}d{part['denomination']}"
+    return [dice, part.get("bonus")], types[0]
+
+
+def _activities(name: str, item: Any, proficient: bool) -> Iterator[_Attack]:
+    activities = list((item["activities"] or {}).values())
+    attacks = [it for it in activities if it.get("type") == "attack"]
+    plus = magic(item, item.get("magicalBonus"))
+    for it in attacks:
+        aim, damage = it["attack"], [_part(part) for part in at(it, "damage", "parts") or []]
+        spell = at(aim, "type", "classification") == "spell"
+        if at(it, "damage", "includeBase") and at(item, "damage", "base"):
+            formulas, type = _part(item["damage"]["base"])
+            said = " ".join(str(it) for it in formulas if it)
+            # dnd5e adds the modifier to a weapon's dice, unless they are a creature's own spell.
+            adds = re.search(r"d\d", said) and not (spell and _category(item) == "natural")
+            if said:
+                damage.insert(0, ([*formulas, adds and "@mod" not in said and "@mod", plus], type))
+        reach = at(aim, "type", "value") or ("ranged" if _category(item)[-1:] == "R" else "melee")
+        yield _Attack(
+            f"{name} {it.get('name') or ''}".strip() if len(attacks) > 1 else name,
+            f"{reach[0]}{'s' if spell else 'w'}ak", aim.get("ability"), proficient,
+            [aim.get("bonus"), not aim.get("flat") and plus], damage,
+            {
+                "versatile damage": "ver" in _properties(item),
+                "its other activities": len(activities) > len(attacks),
+                "its own critical hits": at(aim, "critical", "threshold")
+                or at(it, "damage", "critical", "bonus"),
+            },
+            flat=bool(aim.get("flat")),
+        )  # fmt: skip
+
+
+def _actions(name: str, item: Any, _: bool) -> Iterator[_Attack]:
+    for action in (item["actions"] or {}).values():
+        rolls = list((action.get("rolls") or {}).values())
+        for aim in (it for it in rolls if it.get("type") == "attack"):
+            dealt = [it for it in rolls if it.get("type") == "damage"]
+            if any(at(it, "die", "number") for it in dealt):
+                raise Unusable("its damage is not understood")
+            # A second roll of one type is an alternative, such as for two hands.
+            usual: dict[str | None, object] = {}
+            for it in (it for it in dealt if it.get("default", True)):
+                usual.setdefault(it.get("damageType"), it["formula"])
+            kind, own = aim.get("attackType") or "melee", action.get("name") or name
+            called = own if name in own else f"{name} {own}"
+            yield _Attack(
+                called if len(item["actions"]) > 1 else name,
+                f"{kind[0]}{'s' if 'Spell' in kind else 'w'}ak", aim.get("ability") or "none",
+                bool(aim.get("proficient", True)), [aim.get("bonus")],
+                [([formula], type) for type, formula in usual.items()],
+                {
+                    "its other rolls": len(rolls) > len(usual) + 1,
+                    "versatile damage": item.get("versatile"),
+                    "a saving throw or effect": action.get("prompts"),
+                    "its own critical hits": int(aim.get("critThreshold") or 20) != 20
+                    or any(it.get("critBonus") or it.get("canCrit") is False for it in dealt),
+                },
+            )  # fmt: skip

@@ -1,0 +1,110 @@
+"""Stat blocks as Obsidian's Fantasy Statblocks keeps them: one note, or a folder of them."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ledger.errors import Refused
+from ledger.imports import fighting
+from ledger.imports.sheets import FoundSheet
+from ledger.imports.source import Source, Unusable
+from ledger.imports.statblocks import notes
+from ledger.imports.statblocks.notes import words
+from ledger.requests import Sheet
+from ledger.words import signs
+
+NAME = "Markdown stat block"
+_ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
+
+
+def recognises(source: Source) -> bool:
+    return source.path.is_dir() or any(notes.blocks(source.text))
+
+
+def read(source: Source) -> Iterator[FoundSheet]:
+    found = False
+    for name, text in _notes(source):
+        for line, block in notes.blocks(text):
+            found, place = True, f"{name}, line {line}"
+            try:
+                yield _sheet(place, notes.load(block, line), name.rpartition("/")[2][:-3])
+            except Unusable as error:
+                source.skip(place, error)
+    if not found and not source.skipped:
+        raise source.refusal("has no .md note with `statblock: true` or a `statblock` fence.")
+
+
+def _notes(source: Source) -> Iterator[tuple[str, str]]:
+    if not source.path.is_dir():
+        yield source.path.name, source.text
+    for path in sorted(source.path.rglob("*.[mM][dD]")):
+        inside = path.relative_to(source.path)
+        # Obsidian keeps deleted notes in .trash.
+        if path.is_file() and not any(part.startswith(".") for part in inside.parts):
+            try:
+                yield inside.as_posix(), Source(path).text
+            except Refused as refusal:
+                source.skip(inside.as_posix(), refusal)
+
+
+def _sheet(place: str, block: dict[str, Any], title: str) -> FoundSheet:
+    said = {name: words(it) for name, it in block.items()}
+    said = {name: it for name, it in said.items() if signs(it).lower() not in fighting.NOTHING}
+    sheet = FoundSheet(place, said.get("name", title), npc=True)
+    sheet.covers = {"skill", "save", "language", "attack"}
+    if base := next((said[it] for it in ("monster", "creature", "extends") if it in said), ""):
+        if "stats" not in said:
+            raise Unusable(f"its scores are those of {base}, in the plugin's bestiary")
+        sheet.left_out.append(f"whatever it takes from {base}")
+    if not said.keys() & {"stats", "ac", "hp"}:
+        raise Unusable("it has no stats, ac or hp")
+    if "stats" in said:
+        if not re.fullmatch(r"[0-9]{1,3}(, ?[0-9]{1,3}){5}", said["stats"]):
+            raise Unusable(f"its stats, '{said['stats'][:60]}', are not six scores")
+        scores = zip(_ABILITIES, said["stats"].split(","), strict=True)
+        sheet.vital += [Sheet(scores={ability: int(score)}) for ability, score in scores]
+    if cr := said.get("cr"):
+        sheet.lines[f"CR {cr}"] = Sheet(cr=cr.partition(" (")[0])
+    elif level := said.get("level"):
+        sheet.lines[f"level {level}"] = Sheet(level=level)
+    for field in fighting.NUMBERS:
+        fighting.number(sheet, field, said.get(field, ""))
+    for field in fighting.DEFENCES:
+        fighting.defences(sheet, field, said.get(f"damage_{field}", ""))
+    for name, bonus in _pairs(block.get("skillsaves")):
+        sheet.lines[f"{name} {bonus}"] = Sheet(skills=[f"{name}={bonus}"])
+    for name, bonus in _pairs(block.get("saves")):
+        sheet.lines[f"{name} save {bonus}"] = Sheet(saves=[f"{name}={bonus}"])
+    _languages(sheet, said.get("languages", ""))
+    for field in (it for it in said if it.endswith(("actions", "traits"))):
+        for name, text in _pairs(block[field]):
+            if fighting.ATTACK.search(text.lower()) or re.search(r"\d\)? to hit|Hit:", text):
+                fighting.printed_attack(sheet, name.rstrip("."), text)
+            else:
+                sheet.left_out.append(f"{name or text} ({field.replace('_', ' ')})")
+    if conditions := said.get("condition_immunities"):
+        sheet.left_out.append(f"immunities to conditions: {conditions}")
+    if "spells" in said:
+        sheet.left_out.append("spells")
+    return sheet
+
+
+def _pairs(value: object) -> Iterator[tuple[str, str]]:
+    """The plugin takes `{name, desc}`, `[name, desc]` and `{name: desc}`."""
+    for it in value if isinstance(value, list) else [value]:
+        if isinstance(it, dict) and it.keys() & {"name", "desc"}:
+            yield words(it.get("name")), words(it.get("desc"))
+        elif isinstance(it, dict):
+            yield from ((words(name), words(text)) for name, text in it.items())
+        elif isinstance(it, list) and it:
+            yield words(it[0]), words(it[1:])
+        elif signs(words(it)).lower() not in fighting.NOTHING:
+            yield words(it), ""
+
+
+def _languages(sheet: FoundSheet, text: str) -> None:
+    for name in filter(None, map(str.strip, re.split("[,;]", text))):
+        if re.fullmatch(r"[^\d\s]+( [^\d\s]+)?", name) and "understand" not in text.lower():
+            sheet.lines[name] = Sheet(languages=[name])
+        else:
+            sheet.left_out.append(f"languages: {name}")

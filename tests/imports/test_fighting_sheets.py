@@ -1,0 +1,210 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from ledger.imports import fighting, readers
+from ledger.imports.sheets import FoundSheet
+from ledger.imports.source import Source
+from tests.imports.test_spreadsheets import write
+from tests.table import holds
+
+NEWT = """name: "Newt: Elder, Red"
+cr: 1/2
+ac: 14 (natural armor)
+hp: !!int "22"
+stats: [15, 14, 13, 6, 12, 7]
+saves: {Dexterity: 5}
+skillsaves:
+  - {name: "[[skills#Stealth|Stealth]]", desc: "+6"}
+damage_resistances: cold; bludgeoning, piercing, and slashing from nonmagical attacks
+damage_immunities: fire
+actions:
+  - name: Bite
+    desc: "*Melee Weapon Attack:* `dice: d20+4` (+4) to hit, reach 5 ft., one target.
+      *Hit:* `dice:1d8 + 2|text(6)` (`1d8 + 2`) piercing damage."
+  - [Glare, "Ranged Spell Attack: its Wisdom to hit."]
+"""
+MELEE = "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: "
+
+
+def lines(sheet, field):
+    values = (getattr(it, field) for it in sheet.lines.values())
+    return [one for it in values if it for one in ([it] if isinstance(it, int) else it)]
+
+
+def actor(*items, effects=(), **system):
+    scores = {"str": 12, "dex": 18, "con": 14}
+    system["abilities"] = {name: {"value": score} for name, score in scores.items()}
+    system["details"] = {"level": 5}
+    write(json.dumps({"name": "Pip", "system": system, "items": items, "effects": effects}))
+    return readers.read(Source(Path("file")), readers.SHEETS)[1][0]
+
+
+def item(name, kind, **system):
+    return {"name": name, "type": kind, "system": system}
+
+
+@pytest.mark.parametrize(
+    ("text", "attacks", "named"),
+    [
+        (MELEE + "6 (1d8 + 2) piercing damage plus 3 (1d6) cold damage.",
+         ["x +4 1d8+2 piercing + 1d6 cold"], ""),
+        (MELEE + "1 (1d4 − 1) slashing damage.", ["x +4 1d4-1 slashing"], ""),
+        (MELEE + "1 piercing damage plus 7 (2d6) fire damage if it charged.",
+         ["x +4 1 piercing"], "fire damage if it charged"),
+        (MELEE + "4 (1d8) slashing damage, or 5 (1d10) slashing damage with two hands.",
+         ["x +4 1d8 slashing"], "two hands"),
+        (MELEE + "The target is restrained.", ["x +4"], "restrained"),
+        (MELEE + "4 (1d8) fire or cold damage.", [], "not understood"),
+        (MELEE + "4 (1d8) fire damage per head.", [], "not understood"),
+        ("Melee Weapon Attack: +2 to hit (+4 with a spell), reach 5 ft. Hit: 1 acid damage.",
+         ["x +2 1 acid"], "+4 with a spell"),
+        ("Melee Weapon Attack: +2 + PB to hit, reach 5 ft. Hit: 1 acid damage.",
+         [], "not understood"),
+        ("Melee or Ranged Attack Roll: +3, reach 5 ft. or range 20/60 ft. Hit: 3 (1d6) Cold damage",
+         ["x +3 1d6 cold", "x (ranged) +3 ranged 1d6 cold"], ""),
+    ],
+)  # fmt: skip
+def test_an_attack_keeps_what_every_hit_deals_and_names_the_rest(text, attacks, named):
+    fighting.printed_attack(sheet := FoundSheet("", "", True), "X", text)
+    assert lines(sheet, "attacks") == attacks
+    assert named in str(sheet.left_out) and bool(named) == bool(sheet.left_out)
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("Cold, fire and sonic", ["cold", "fire"]),
+        ("acid, piercing and slashing from nonmagical weapons", ["acid"]),
+        ("acid; cold, fire while in dim light", ["acid"]),
+    ],
+)
+def test_a_resistance_with_a_condition_is_named(text, kept):
+    fighting.defences(sheet := FoundSheet("", "", True), "resistances", text)
+    assert lines(sheet, "resistances") == kept and len(sheet.left_out) == 1
+
+
+@pytest.mark.parametrize("note", ["---\nstatblock: true\n{}---\n", "# Newt\n```statblock\n{}```"])
+def test_a_stat_block_comes_in_ready_to_fight(a5e, note):
+    write(note.format(NEWT))
+    [newt] = a5e("character import file")["characters"]
+    assert newt["name"] == "Newt - Elder, Red"
+    for named in ("Newt: Elder", "nonmagical", "the attack Glare"):
+        assert named in str(newt["not_carried_over"])
+    for carried in ("14", "22", "bite +4 1d8+2 piercing", "cold", "fire"):
+        assert carried in str(newt["changes"])
+    assert a5e("check 'Newt - Elder, Red' stealth -d 10")["total"] == 16
+    a5e("character set Newt --attack 'glare +3 ranged'")
+    assert a5e("character import file")["id"] is None
+
+
+def test_a_folder_gives_its_stat_blocks_and_names_those_of_no_use(a5e):
+    notes = {
+        "deep/Rat.md": "hp: 1",
+        ".trash/Old.md": "hp: 1",
+        "Bomb.md": "a: &a [x, x]\nhp: [*a, *a]",
+        "Borrowed.md": "monster: Goblin",
+        "Broken.md": "hp: [1",
+        "Nested.md": "hp: " + "[" * 600,
+        "Twice.md": "hp: 1\nhp: 2",
+    }
+    for name, block in notes.items():
+        (path := Path("vault", name)).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"```statblock\n{block}\n```")
+    Path("vault/Diary.md").write_text("---\ntags: [\n---\nWe met a rat.")
+    done = a5e("character import vault")
+    assert [it["name"] for it in done["characters"]] == ["Rat"]
+    causes = ("alias", "Goblin", "YAML", "deep", "twice")
+    assert all(c in it["reason"] for c, it in zip(causes, done["skipped_rows"], strict=True))
+    Path("empty").mkdir()
+    assert "no .md note" in a5e.refuses("character import empty")
+
+
+FIGHTERS = """Name,Level,AC,HP,Max HP,Attacks,Resistances
+Pip,3,15 (leather),4,21,"knife +5 1d4+3 piercing, sling +5 ranged 1d4; knife +1; a stern look",fire
+"""
+
+
+def test_a_spreadsheet_gives_attacks_as_they_are_typed(a5e):
+    write(FIGHTERS)
+    [pip] = a5e("character import file")["characters"]
+    assert all(it in str(pip["changes"]) for it in ("15", "21", "knife +5", "sling +5", "fire"))
+    assert all(it in str(pip["not_carried_over"]) for it in ("knife +1", "a stern look"))
+    assert a5e("character import file")["id"] is None
+
+
+def test_target21_takes_only_the_hit_points(target21):
+    write(FIGHTERS)
+    [pip] = target21("character import file")["characters"]
+    assert "21" in str(pip["changes"]) and "armour class 15" in str(pip["not_carried_over"])
+
+
+MAIL = item("Mail", "equipment", equipped=True, armor={"type": "medium", "value": 14, "dex": 2})
+SHIELD = item("Shield", "equipment", equipped=True, type={"value": "shield"}, armor={"value": 2})
+
+
+@pytest.mark.parametrize(
+    ("ac", "worn", "expected"),
+    [
+        ({"calc": "default"}, [], [14]),
+        ({"calc": "default"}, [MAIL, SHIELD], [18]),
+        ({"calc": "natural", "flat": 13}, [SHIELD], [15]),
+        ({"calc": "flat", "flat": 13}, [SHIELD], [13]),
+        ({"calc": "unarmoredBarb"}, [], [16]),
+        ({"calc": "custom", "formula": "12 + @abilities.con.mod"}, [], [14]),
+        ({"calc": "custom", "formula": "2 * @prof"}, [], []),
+        ({"calc": "default"}, [MAIL, MAIL], []),
+    ],
+)
+def test_armour_class_is_worked_out_as_foundry_does_or_named(ac, worn, expected):
+    sheet = actor(*worn, attributes={"ac": ac})
+    assert lines(sheet, "ac") == expected
+    assert ("armour class" in str(sheet.left_out)) == (not expected)
+
+
+def test_an_armour_class_that_an_effect_changes_is_named():
+    ring = {"name": "Ring", "changes": [{"key": "system.attributes.ac.bonus", "value": "1"}]}
+    assert not lines(actor(attributes={"ac": {"calc": "default"}}, effects=[ring]), "ac")
+
+
+def test_a_dnd5e_weapon_gives_one_attack_before_and_after_activities():
+    old = item(
+        "Rapier +1", "weapon", actionType="mwak", proficient=True, attackBonus="1",
+        properties={"fin": True}, damage={"parts": [["1d8[piercing] + @mod + 1", "piercing"]]},
+    )  # fmt: skip
+    new = item(
+        "Rapier +1", "weapon", magicalBonus=1, properties=["fin"], type={"value": "martialM"},
+        damage={"base": {"number": 1, "denomination": 8, "types": ["piercing"]}},
+        activities={"a": {"type": "attack", "attack": {}, "damage": {"includeBase": True}}},
+    )  # fmt: skip
+    traits = {"weaponProf": {"value": ["mar"]}}
+    for weapon in (old, new):
+        assert lines(actor(weapon, traits=traits), "attacks") == ["rapier plus 1 +8 1d8+5 piercing"]
+
+
+def test_a_later_dnd5e_character_has_the_hit_points_of_its_levels():
+    gains = [{"type": "HitPoints", "value": {"1": "max", "2": "avg", "3": 2}}]
+    rogue = item("Rogue", "class", levels=3, hd={"denomination": "d8"}, advancement=gains)
+    traits = {"dr": {"value": ["fire", "slashing"], "bypasses": ["mgc"]}}
+    sheet = actor(rogue, attributes={"hp": {"max": None, "bonuses": {"level": "1"}}}, traits=traits)
+    assert (lines(sheet, "hp"), lines(sheet, "resistances")) == ([24], ["fire"])
+    assert "slashing from some weapons" in str(sheet.left_out)
+
+
+def test_an_a5e_actor_fights_with_the_scores_that_its_bonuses_give():
+    rolls = {
+        "a": {"type": "attack", "attackType": "meleeWeaponAttack", "ability": "str"},
+        "b": {"type": "damage", "formula": "1d8 + @str.mod", "damageType": "slashing"},
+        "c": {"type": "damage", "formula": "1d10 + @str.mod", "damageType": "slashing"},
+    }
+    bonus = {"formula": "2", "context": {"abilities": ["str"], "types": ["base", "save"]}}
+    sheet = actor(
+        item("Axe", "object", actions={"x": {"rolls": rolls}}),
+        attributes={"ac": {"baseFormula": "11 + @dex.mod"}, "hp": {"baseMax": 30, "bonus": 2}},
+        bonuses={"abilities": {"id": bonus}},
+        traits={"damageImmunities": ["poison"]},
+    )
+    found = {it: lines(sheet, it) for it in ("ac", "hp", "attacks", "immunities")}
+    assert holds(found, ac=[15], hp=[32], attacks=["axe +5 1d8+2 slashing"], immunities=["poison"])
+    assert sheet.left_out == ["a bonus of 2 to str saves", "part of Axe: its other rolls"]
