@@ -22,6 +22,7 @@ _DICE = r"\d+d\d+(?: ?[-+] ?\d+(?:d\d+)?)*"
 _PART = rf"(?:(?:\d+ ?)?\(({_DICE})\)|({_DICE}|\d+)) ({'|'.join(TYPES)}) damage"
 # Damage that runs on into "if the target is..." is not dealt by every hit.
 _DAMAGE = re.compile(rf"{_PART}(?:,? (?:plus|and) {_PART})*(?=$|[.;]|,? (?:and|or|plus)\b)")
+_TWO_HANDS = re.compile(rf",? or {_PART} (?:if|when) \w+ with two hands[^,.]*")
 _AIM = re.compile(r" ?\(?([-+] ?\d{1,3})\b(?! ?[-+]| plus)(.{0,300}?)\bhit ?: ?(.*)")
 _USUAL = re.compile(
     r"\b(to hit|reach|ranged?|ft|feet|or|and|one|target|creature)\b|(?<![-+\d])\d+|[ .,/()]"
@@ -82,12 +83,16 @@ def printed_attack(sheet: FoundSheet, name: str, text: str) -> None:
     aim = kind and _AIM.match(text, kind.end())
     if not kind or not aim:
         return not_understood(sheet, name, "its text is not understood")
-    damage = _DAMAGE.match(aim[3])
-    if not damage and "damage" in aim[3]:
+    # What follows the two-handed damage is dealt either way.
+    hit = _TWO_HANDS.sub("", aim[3])
+    if hit != aim[3]:
+        sheet.left_out.append(f"part of {name}: its damage with two hands")
+    damage = _DAMAGE.match(hit)
+    if not damage and re.search(r"damage|\dd\d|^\d", hit.partition(". ")[0]):
         return not_understood(sheet, name, "its damage is not understood")
     dealt = damage[0] if damage else ""
     parts = [f"{(a or b).replace(' ', '')} {type}" for a, b, type in re.findall(_PART, dealt)]
     attack(sheet, name, int(aim[1].replace(" ", "")), kind[1], parts)
-    others = (text[: kind.start()], when(_USUAL.sub("", aim[2]), aim[2]), aim[3][len(dealt) :])
+    others = (text[: kind.start()], when(_USUAL.sub("", aim[2]), aim[2]), hit[len(dealt) :])
     sheet.left_out += [f"part of {name}: {it}" for said in others if (it := said.strip(" .,;"))]
     return None

@@ -55,6 +55,8 @@ def item(name, kind, **system):
          ["x +4 1 piercing"], "fire damage if it charged"),
         (MELEE + "4 (1d8) slashing damage, or 5 (1d10) slashing damage with two hands.",
          ["x +4 1d8 slashing"], "two hands"),
+        (MELEE + "1 acid damage, or 2 acid damage if used with two hands, plus 1 fire damage.",
+         ["x +4 1 acid + 1 fire"], "two hands"),
         (MELEE + "The target is restrained.", ["x +4"], "restrained"),
         (MELEE + "4 (1d8) fire or cold damage.", [], "not understood"),
         (MELEE + "4 (1d8) fire damage per head.", [], "not understood"),
@@ -123,6 +125,7 @@ def test_a_folder_gives_its_stat_blocks_and_names_those_of_no_use(a5e):
 
 FIGHTERS = """Name,Level,AC,HP,Max HP,Attacks,Resistances
 Pip,3,15 (leather),4,21,"knife +5 1d4+3 piercing, sling +5 ranged 1d4; knife +1; a stern look",fire
+Total,3,15,4,21,,
 """
 
 

@@ -56,7 +56,7 @@ def _words(name: str) -> str:
 
 def _sheet(place: str, actor: Any) -> FoundSheet:
     data, items = data_of(actor), actor.get("items") or []
-    sheet = FoundSheet(place, str(actor["name"]), actor.get("type") == "npc")
+    sheet = FoundSheet(place, str(actor["name"] or ""), actor.get("type") == "npc")
     sheet.covers = {"skill", "double", "save", "tool", "language", "jack-of-all-trades"}
     classes = [data_of(item) for item in items if item.get("type") == "class"]
     level = sum(int(it.get("levels") or it.get("classLevels") or 0) for it in classes)
@@ -71,7 +71,7 @@ def _sheet(place: str, actor: Any) -> FoundSheet:
     attacks.read(sheet, actor, values)
     for ability, it in data["abilities"].items():
         sheet.vital.append(Sheet(scores={ability: scores[ability]}))
-        if it.get("proficient") or at(it, "save", "proficient"):
+        if float(it.get("proficient") or at(it, "save", "proficient") or 0):
             sheet.lines[f"{ability} save"] = Sheet(saves=[ability])
         extras = [at(it, kind, "bonus") or at(it, "bonuses", kind) for kind in ("check", "save")]
         if any(extras + [at(it, kind, "expertiseDice") for kind in ("check", "save")]):

@@ -102,7 +102,8 @@ def _hp(actor: Any, hp: Any, values: Values) -> int:
 
 
 def _a5e_ac(actor: Any, ac: Any, values: Values) -> int:
-    suits, shields = [], []
+    suits: list[int] = []
+    shields: list[int] = []
     for item in actor.get("items") or []:
         it = data_of(item)
         formula = at(it, "ac", "baseFormula") or at(it, "ac", "formula")

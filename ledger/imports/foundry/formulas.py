@@ -27,7 +27,7 @@ def values_of(scores: Mapping[str, int], rank: float) -> Values:
 
 def _summed(values: Values, formulas: tuple[object, ...]) -> tuple[str, int]:
     dice, constant = "", 0
-    for formula in (str(it).strip() for it in formulas if it):
+    for formula in (str(it).strip().removesuffix(".0") for it in formulas if it):
         text = re.sub(r"@([\w.]+)", lambda it: str(values.get(it[1], it[0])), formula)
         if not re.fullmatch(r"([-+\s]*(\d{0,4}d)?\d{1,4}(?=\s*([-+]|$)))*[+\s]*", text):
             raise Unusable(f"'{formula[:60]}' is not understood")

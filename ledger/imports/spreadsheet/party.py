@@ -87,6 +87,8 @@ def _whole(row: Row, field: str) -> int:
 def _sheet(row: Row) -> FoundSheet:
     if sum(map(bool, row.cells.values())) == 1 and row["name"]:
         raise Unusable("it has nothing but a name")
+    if row["name"].lower() in ("total", "totals"):
+        raise Unusable("it is a row of totals")
     npc = grid.is_yes(row["npc"]) if row["npc"] else bool(row["cr"] and not row["level"])
     sheet = FoundSheet(row.place, row["name"], npc)
     if row["level"]:

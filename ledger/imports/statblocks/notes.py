@@ -20,7 +20,7 @@ class _Loader(yaml.BaseLoader):
     """It makes only texts, lists and mappings, whatever the tags say."""
 
     def compose_node(self, parent: Any, index: Any) -> Any:
-        if self.check_event(yaml.AliasEvent):  # type: ignore[no-untyped-call]
+        if self.check_event(yaml.AliasEvent):
             raise Unusable("it has a YAML alias, or a text that starts with * and needs quotes")
         return super().compose_node(parent, index)
 
@@ -33,7 +33,7 @@ class _Loader(yaml.BaseLoader):
 
 def blocks(note: str) -> Iterator[tuple[int, str]]:
     """Each with the number of the line that opens it."""
-    note = re.sub(r"\r\n?", "\n", note)
+    note = re.sub(r"\r\n?", "\n", note).replace("\N{NO-BREAK SPACE}", " ")
     if (front := _FRONT.match(note)) and _IS_BLOCK.search(front[1]):
         yield 1, front[1]
     for token in _MARKDOWN.parse(note) if "statblock" in note else ():
