@@ -17,6 +17,7 @@ SECTIONS = {
     "fights": "Fighting",
     "looking_back": "Looking back",
     "disputes": "Settling disputes",
+    "verifier": "Settling disputes",
     "importing": "In and out",
     "in_and_out": "In and out",
     "serving": "The players' phones",

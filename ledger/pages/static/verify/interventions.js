@@ -1,0 +1,66 @@
+// Whatever came between a call and the result that now stands. None of it is a problem.
+import { thrown } from "./history.js";
+import { plain } from "./summary.js";
+
+/** `kept` has, for a character whose player gave their file, the nonces that they answered. */
+export function interventions(history, roll, kept) {
+  const { attempts, kind, task } = roll.call;
+  const who = attempts.map((it) => name(history, it.character)).join(" and ");
+  const mention = `#${roll.n} (${who}'s ${kind.replaceAll("-", " ")}${task ? `, “${task}”` : ""})`;
+  const told = ([kind, text]) => ({ entry: roll.n, kind, text: plain(`${mention} ${text}`) });
+  return Array.from(found(history, roll, kept), told);
+}
+
+const name = (history, character) => (character ? history.names.get(character) ?? "someone" : "GM");
+
+function* found(history, roll, kept) {
+  const voided = history.voids.get(roll.n);
+  if (voided) return yield ["voided", `was voided by #${voided.n}: ${voided.event.why}`];
+  for (const [index, version] of roll.versions.entries()) {
+    const rerolls = Object.values(version.event.rerolls ?? {});
+    if (rerolls.includes("mistyped")) {
+      yield ["amended", `had what was typed of its dice corrected, by #${version.n}`];
+      continue;
+    }
+    const terms = (at) => judgedBy(history, roll.call, roll.versions[at]);
+    if (index && (!rerolls.length || terms(index - 1) !== terms(index))) {
+      yield ["amended", `was amended after the dice, by #${version.n}`];
+    }
+    if (rerolls.length) yield ["rerolled", `was rerolled by #${version.n}`];
+    yield* answers(history, version, kept);
+  }
+  for (const version of history.roll(roll.n, { voidedToo: true }).versions.slice(1)) {
+    const by = history.voids.get(version.n);
+    if (by && version.event.attempts.some((it) => it.nonce_entry || thrown(version, it.character).length)) {
+      yield ["voided", `had further dice at #${version.n}, voided by #${by.n}`];
+    }
+  }
+  for (const { n, event } of roll.overrulings) yield ["overruled", `was overruled by #${n}: ${event.why}`];
+  if (roll.waiting) yield ["waiting", "is still waiting for dice"];
+  else if (history.blind(roll.n)) yield ["waiting", "is blind, and has not been revealed"];
+}
+
+function judgedBy(history, call, version) {
+  const { event } = version, ruling = history.ruling(version);
+  const terms = (it) => [...(it.terms ?? []), ...(ruling?.terms?.[it.character] ?? [])];
+  return JSON.stringify([
+    (ruling ?? event).target, event.task ?? call.task ?? "", event.setback ?? call.setback ?? "",
+    event.attempts.map((it) => [it.ability, terms(it)]),
+  ]);
+}
+
+function* answers(history, version, kept) {
+  for (const { character, nonce_entry, witnessed } of version.event.attempts.filter((it) => it.nonce_entry)) {
+    const who = name(history, character);
+    for (const event of thrown(version, character)) {
+      if (witnessed && !event.word) continue; // These are counted apart.
+      const words = kept.get(event.witness || character);
+      if (event.type === "declined") yield ["other-dice", `called for ${who}'s joint dice, and was declined`];
+      else if (event.origin !== "joint" && !event.extra) {
+        yield ["other-dice", `called for ${who}'s joint dice, and got ${event.origin} ones`];
+      } else if (event.word && words && !words.has(nonce_entry)) {
+        yield ["no-word-kept", `has a word for ${who} that their device never chose`];
+      }
+    }
+  }
+}

@@ -1,0 +1,133 @@
+// Going through the entries a command at a time: could an honest ledger have written this?
+import { rollFaults } from "./dice.js";
+import { History, corrected, thrown } from "./history.js";
+
+const ALWAYS_PUBLIC = "campaign settings skill session-start session-end introduction reveal look".split(" ");
+const COMMITMENTS = ["ruling", "nonce"];
+const RESULTS = ["dice", "declined", "resolution"];
+const OF_A_VERSION = ["word", ...RESULTS];
+const MAY_BE_BLIND = [...RESULTS, "amendment", "overruling"];
+
+export function commands(entries) {
+  const found = [];
+  for (const entry of entries) {
+    if (found.length && found.at(-1)[0].event.cmd === entry.event.cmd) found.at(-1).push(entry);
+    else found.push([entry]);
+  }
+  return found;
+}
+
+export class Record {
+  history = new History();
+  /** The rolls that called for a player's joint dice. */
+  called = new Set();
+  /** NPCs' rolls that were offered to the players' pages: those that got a word, and the rest. */
+  witnessed = { joint: 0, drawn: 0 };
+  #secrets = new Set();
+  #nonces = new Set();
+
+  constructor(fault) {
+    this.fault = fault;
+  }
+
+  check(command) {
+    const [{ n: first, event }] = command;
+    if (event.cmd !== first) this.fault(first, `it claims to be part of command ${event.cmd}`);
+    try {
+      const honest = command.filter((entry) => this.#admit(entry));
+      this.#commitments(honest);
+      this.#rolls(honest, first);
+    } catch {
+      // Fields are not checked for their shape, so a forgery may lack anything.
+      this.fault(first, "its command cannot be read");
+    }
+  }
+
+  /** Reports what is wrong with an entry by itself, and says whether it has any effect. */
+  #admit(entry) {
+    const { n, event, sealed } = entry;
+    for (const message of this.#faults(entry)) this.fault(n, message);
+    if (sealed) {
+      this.#secrets.add(n);
+      const open = corrected(event).find((target) => !this.#secrets.has(target));
+      if (open !== undefined && !(MAY_BE_BLIND.includes(event.type) && this.history.blind(open))) {
+        this.fault(n, `it is sealed, yet answers or corrects public #${open}`);
+        return false;
+      }
+    }
+    if (event.type === "reveal") for (const it of event.opens) this.#secrets.delete(it);
+    if (event.attempts?.some((it) => it.nonce_entry && !it.witnessed)) this.called.add(event.call ?? n);
+    this.history.add(entry);
+    return true;
+  }
+
+  *#faults({ n, event, sealed }) {
+    const { type } = event;
+    if ((n === 1) !== (type === "campaign")) yield "a campaign starts at entry 1, and only there";
+    if (sealed && ALWAYS_PUBLIC.includes(type)) yield "it is sealed, but is of a kind that is always public";
+    if (!sealed && COMMITMENTS.includes(type)) yield "a ruling or a nonce must be sealed";
+    const opened = type === "reveal" ? event.opens : type === "dice" && event.nonce_entry ? [event.nonce_entry] : [];
+    if ([...corrected(event), ...opened].some((it) => !(it > 0 && it < n))) {
+      yield "it refers to an entry that does not come before it";
+    }
+    for (const it of opened) {
+      if (this.history.event(it)?.type === "sealed") yield `it opens #${it}, whose opening is withheld`;
+    }
+    if (type === "nonce") {
+      if (this.#nonces.has(event.nonce)) yield "its nonce has been used before";
+      this.#nonces.add(event.nonce);
+    }
+    if (type === "void") yield* this.#voidFaults(event.targets);
+  }
+
+  *#voidFaults(targets) {
+    const amended = new Set();
+    for (const n of [...targets].sort((a, b) => a - b)) {
+      const { type, call } = this.history.event(n) ?? {};
+      if (type === "amendment") amended.add(call);
+      if (type === "campaign" || type === "reveal") yield `#${n} cannot be voided`;
+      if (COMMITMENTS.includes(type) || (OF_A_VERSION.includes(type) && !amended.has(call))) {
+        yield `it voids #${n}, which is only part of a roll`;
+      }
+    }
+  }
+
+  /** Each ruling and nonce comes before its call, in the same command, and is named once. */
+  #commitments(command) {
+    const unnamed = new Map(command.filter((it) => it.sealed).map((it) => [it.n, it.event]));
+    for (const { n, event } of command.filter((it) => ["call", "amendment"].includes(it.event.type))) {
+      const claims = [...event.attempts.map((it) => [it.nonce_entry, "nonce"]), [event.ruling, "ruling"]];
+      for (const [at, kind] of claims.filter(([at]) => at != null)) {
+        const held = unnamed.get(at);
+        unnamed.delete(at);
+        if (!held || at > n) this.fault(n, `its ${kind} #${at} was not sealed for it, just before it`);
+        else if (held.type !== "sealed" && (held.type !== kind || held.call !== (event.call ?? n))) {
+          this.fault(n, `#${at} is not a ${kind} for this call`);
+        }
+      }
+    }
+    for (const [n, held] of unnamed) {
+      if (COMMITMENTS.includes(held.type)) this.fault(n, "no call in its command names it");
+    }
+  }
+
+  #rolls(command, cmd) {
+    const parts = command.filter((it) => [...OF_A_VERSION, "amendment"].includes(it.event.type));
+    for (const [n, latest] of new Map(parts.map((it) => [it.event.call, it.n]))) {
+      const roll = !this.history.voids.has(n) && this.history.roll(n);
+      if (!roll) this.fault(latest, `#${n} is not a call that still counts`);
+      else if (roll.versions.filter((it) => it.n >= cmd).length > 1) {
+        this.fault(latest, `one command gives #${n} more than one version`);
+      } else this.#roll(roll, cmd);
+    }
+  }
+
+  #roll(roll, cmd) {
+    for (const fault of rollFaults(this.history, roll, cmd)) this.fault(...fault);
+    const version = roll.versions.at(-1);
+    for (const npc of version.event.attempts.filter((it) => it.witnessed && it.nonce_entry)) {
+      const [dice] = thrown(version, npc.character);
+      if (dice?.cmd === cmd) this.witnessed[dice.origin === "joint" ? "joint" : "drawn"]++;
+    }
+  }
+}

@@ -1,0 +1,30 @@
+// A result in a few sentences.
+
+/** Without the controls and direction overrides by which a name could disguise a line. */
+export const plain = (text) => text.replace(/[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, "\ufffd");
+
+const figure = (count) => count.toLocaleString("en");
+const counted = (count, one, many = `${one}s`) => `${figure(count)} ${count === 1 ? one : many}`;
+
+export function summary(result, { newer, called, witnessed, words, later }) {
+  const { ok, problems, sealed, proved_up_to: proved } = result;
+  const entries = counted(result.entries, "entry", "entries"), offered = witnessed.joint + witnessed.drawn;
+  const changed = new Set(result.interventions.map((it) => it.entry));
+  const clean = [...called].filter((n) => !changed.has(n)).length;
+  const held = proved ? `, unchanged up to entry ${proved}, as the receipt shows` : "";
+  return [
+    problems.length ? `${counted(problems.length, "problem")} in ${entries}.` : `${entries} in an unbroken chain${held}.`,
+    ok && !proved && "Only a receipt can show that the history was not rewritten.",
+    proved && proved < result.entries && "No receipt covers the entries after that.",
+    newer &&
+      `Entry ${newer.n} needs a newer version (${plain(newer.what)}). From there on, only the chain, ` +
+        "seals and receipts were checked: upgrade this verifier.",
+    ok && words && `${counted(words, "joint roll")} had the very word that was kept.`,
+    called.size && `${figure(clean)} of ${counted(called.size, "called roll")} stand exactly as they fell.`,
+    offered &&
+      `Of ${counted(offered, "roll")} by NPCs, ${figure(witnessed.joint)} had a player as witness, and ` +
+        `${figure(witnessed.drawn)} did not.`,
+    later && `${counted(later, "receipt")} came after this archive was downloaded. A fresh one would cover them.`,
+    sealed && `${counted(sealed, "entry is", "entries are")} still sealed.`,
+  ].filter(Boolean).join("\n");
+}

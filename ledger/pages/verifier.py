@@ -1,0 +1,44 @@
+"""The verifier as one HTML file, which needs no server and fetches nothing."""
+
+import re
+from base64 import b64encode
+from hashlib import sha256
+from importlib.resources import files
+from posixpath import dirname, normpath
+
+from markupsafe import Markup
+
+from ledger.pages import TEMPLATES, Inline
+
+_FOLDER = "pages/static/verify"
+_IMPORT = re.compile(r'^import (\{[^}]*\}) from "(.+)";', re.M)
+_DECLARED = re.compile(r"^export ((?:async )?\S+ (\w+))", re.M)
+_LISTED = re.compile(r"\bexport ?\{([^}]*)\};")
+
+
+def page() -> str:
+    modules: dict[str, str] = {}
+    _link(f"{_FOLDER}/alone.js", modules)
+    text = "const modules = {};\n" + "".join(modules.values())
+    script = Inline(Markup(text), f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}")
+    style = Inline.of("pages/static/style.css", f"{_FOLDER}/report.css", f"{_FOLDER}/alone.css")
+    return TEMPLATES.get_template("pages/templates/verifier.html").render(
+        script=script, style=style
+    )
+
+
+def _link(name: str, modules: dict[str, str]) -> str:
+    """A page on disk may not import files, so each module becomes a function, after its imports."""
+
+    def imported(found: re.Match[str]) -> str:
+        return f"const {found[1]} = {_link(normpath(f'{dirname(name)}/{found[2]}'), modules)};"
+
+    if name not in modules:
+        text = _IMPORT.sub(imported, (files("ledger") / name).read_text("utf-8"))
+        exports = [it[2] for it in _DECLARED.finditer(text)]
+        exports += [re.sub(r"([\w$]+) as (\w+)", r"\2: \1", it) for it in _LISTED.findall(text)]
+        body = _LISTED.sub("", _DECLARED.sub(r"\1", text))
+        modules[name] = (
+            f'modules["{name}"] = (() => {{\n{body}return {{ {", ".join(exports)} }};\n}})();\n'
+        )
+    return f'modules["{name}"]'
