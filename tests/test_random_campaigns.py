@@ -66,8 +66,7 @@ def test_reading_by_topic_gives_what_folding_the_whole_log_gives(new_table, seed
         running = [it.number for it in sessions(live).values() if not it.ended]
         assert state.current_session(then) == next(iter(running), None)
         assert overview.disputes(then) == list(disputes(live).values())
-        if played:
-            last = max(played)
+        if last := max((n for n, it in played.items() if not it.called.cause), default=None):
             assert state.number(then, "last") == last
             assert state.roll(then, last) == played[last]
 

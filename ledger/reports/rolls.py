@@ -188,10 +188,8 @@ class Telling:
             return ""
         if call.against:
             return f" against {self.page.name(call.rival)}'s {target} (#{call.against})"
-        return (
-            " against "
-            f"{when(call.target is not None or self.kind.uses == 'attack', f'{self.kind.target} ')}{target}"
-        )
+        named = call.target is not None or self.kind.uses == "attack"
+        return f" against {when(named, f'{self.kind.target} ')}{target}"
 
     def _task(self) -> list[str]:
         return [f"“{self.call.task}”"] if self.call.task else []

@@ -22,7 +22,8 @@ SOUND = {
     "old": "Tor", "new": "Thor", "text": "Rain", "condition": "poisoned", "label": "fog",
     "id_or_label": "fog", "kind": "check", "parties": [("Mira", "dex")], "expression": "d6",
     "id": "last", "amendment": Amendment(mods=["+1"]), "why": "so", "outcome": "success",
-    "raised_by": "Mira", "path": "none.csv",
+    "raised_by": "Mira", "path": "none.csv", "length": "long", "to": 3, "target": "Tor",
+    "names": ["Mira"], "amount": 3,
 }  # fmt: skip
 ODD = st.sampled_from(
     [
