@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 
 import ledger
 from ledger import events
+from ledger.audit.interventions import Sort
 from ledger.pages import verifier
 from tests.audit.forgery import Forgery
 from tests.random_play import play
@@ -59,9 +60,10 @@ def both(modules):
             "async (given) => (await import('/verify/index.js')).verify(...given)",
             [Path(path).read_text("utf-8"), kept],
         )
-        assert facts(found) == facts(python)
+        assert facts(found) == facts(python), found["problems"]
         ours, theirs = (
-            {(it["entry"], it["message"]) for it in result["problems"]} for result in (found, python)
+            {(it["entry"], it["message"]) for it in result["problems"]}
+            for result in (found, python)
         )
         assert {it for it in theirs - ours if not RULES.search(it[1])} == set()
         return found
@@ -121,10 +123,12 @@ def test_every_intervention_is_listed(both, a5e):
     ]  # fmt: skip
     for lines in (ANSWER, *(f"{ANSWER}\n{it}" for it in after), "answer last --decline"):
         a5e.play(f"{CALL}\n{lines}")
-    a5e.play(f"{CALL}\nanswer last --dice 3\namend --dice 4\nroll 4d6kh3+d4 --call\n{ANSWER}\n{CALL}")
+    a5e.play(
+        f"{CALL}\nanswer last --dice 3\namend --dice 4\nroll 4d6kh3+d4 --as Tor --call\n{ANSWER}\n{CALL}"
+    )
     archive = Forgery(a5e, "player")
     found = both(archive.save(), kept_by_mira(archive))
-    assert set(kinds(found)) == set(typing.get_args(ledger.audit.Intervention.__annotations__["kind"]))
+    assert set(kinds(found)) == set(typing.get_args(Sort))
 
 
 def turn(dice):
@@ -190,6 +194,34 @@ def test_kept_words_are_held_against_the_dice(both, a5e):
     kept = kept_by_mira(late) | {"receipts": [receipt(late, RESOLUTION)]}
     assert not both(early.save(), kept)["ok"]
     assert both(early.save(), kept | {"archives": [receipt(early, ROLL)]})["ok"]
+
+
+def test_a_blind_roll_waits_until_it_is_revealed(both, a5e):
+    a5e.play(f"{CALL} --blind\n{ANSWER}\namend --dc 3")
+    theirs = Forgery(a5e, "player")
+    kept = kept_by_mira(theirs)
+    assert kinds(both(theirs.save(), kept)) == ["waiting"]
+    assert kinds(both(Forgery(a5e).save(), kept)) == ["amended", "waiting"]
+    a5e(f"reveal {ROLL}")
+    theirs = Forgery(a5e, "player")
+    found = both(theirs.save(), kept)
+    assert (found["ok"], kinds(found)) == (True, ["amended"])
+    theirs.edit(*theirs.find("word"), lambda given: given.update(word="eightherons"))
+    assert "given in public" in str(both(theirs.rechain().save()))
+
+
+def test_witnessed_rolls_are_counted_apart(both, a5e):
+    for _ in range(2):
+        a5e.play(f"{CALL}\n{ANSWER}")
+    a5e.play(f"{CALL}\nanswer last")
+    archive = Forgery(a5e, "player")
+    for n in archive.find("call"):
+        archive.edit(n, lambda call: call["attempts"][0].update(witnessed=True))
+    for n in archive.find("dice")[:2]:
+        archive.edit(n, lambda dice: dice.update(witness=3))
+    found = both(archive.rechain().save(), kept_by_mira(archive) | {"character": 3})
+    assert "2 had a player as witness, and 1 did not" in found["text"]
+    assert kinds(found) == ["no-word-kept"] and "called roll" not in found["text"]
 
 
 def test_a_newer_archive_asks_for_an_upgrade(both, a5e):

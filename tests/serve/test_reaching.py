@@ -128,7 +128,9 @@ def test_a_player_rolls_and_verifies_in_webkit(a5e, serve, listening):
 
         def shown(selector, text=""):
             def found(_):
-                return [it for it in webkit.find_elements("css selector", selector) if text in it.text]
+                return [
+                    it for it in webkit.find_elements("css selector", selector) if text in it.text
+                ]
 
             return WebDriverWait(webkit, 15, 0.05).until(found)[0]
 
