@@ -72,9 +72,9 @@ function* diceFaults(history, roll, attempt, event) {
   if (event.extra || !event.nonce_entry || !fixed) {
     return yield "its nonce is not one that an earlier call fixed for this roll";
   }
-  const free = ["roll", "damage", "heal"].includes(roll.call.kind);
+  const free = ["roll", "damage", "heal"].includes(roll.call.kind), needed = attempt.dice ?? [];
   const expression = roll.call.expression || history.ruling(version)?.expression;
-  if (!(free ? asWritten(event.dice, expression) : asFixed(event.dice, attempt.dice ?? []))) {
+  if (!(free ? asWritten(event, needed, expression) : asFixed(event.dice, needed))) {
     yield "these are not the dice that the call fixed";
   }
   const held = history.event(event.nonce_entry), word = event.word ?? "";
@@ -109,13 +109,20 @@ function asFixed(dice, fixed) {
   return allowed.some((it) => sides === it.join() || sides === [...it, 6].join());
 }
 
-/** Only a plain sum fixes its dice by itself. Rerolls and explosions take the rules of notation. */
-function asWritten(dice, expression = "") {
+/** The sides in a plain sum such as "2d6+3 fire". Rerolls and explosions take the rules: null. */
+function written(expression = "") {
   const terms = expression.replace(/ [a-z]{2,}\b/g, "").replaceAll(" ", "").split(/[+-]/);
-  const read = terms.map((it) => /^(?:(\d{0,4})d(\d+)(?:k[hl]\d+)?|\d+)$/.exec(it));
-  if (read.includes(null)) return true;
-  const sides = read.flatMap(([, count, size]) => (size ? Array(Number(count || 1)).fill(Number(size)) : []));
-  return sides.join() === dice.map((die) => die.sides).join();
+  const read = terms.map((it) => /^(?:(\d{0,4})d(\d+)(?:k[hl]\d*)?|\d+)$/.exec(it));
+  if (read.includes(null)) return null;
+  return read.flatMap(([, count, size]) => (size ? Array(Number(count || 1)).fill(Number(size)) : []));
+}
+
+function asWritten({ dice, follows }, fixed, expression) {
+  const sides = dice.map((die) => die.sides), plain = written(expression);
+  const runs = (all) => all.filter((it, at) => it !== all[at - 1]).join();
+  if (!plain) return sides.length >= fixed.length && runs(sides) === runs(fixed);
+  // Damage is called once the word is known, so only its attack's expression fixed its dice.
+  return sides.join() === fixed.join() && (!follows || plain.every((it, at) => it === sides[at]));
 }
 
 function showsWhatFell(roll, { character, faces = [], natural }) {
@@ -123,6 +130,7 @@ function showsWhatFell(roll, { character, faces = [], natural }) {
     .flatMap((version) => thrown(version, character))
     .flatMap(({ dice = [], origin }) => dice.map((die) => ({ ...die, origin })));
   const tally = (dice) => dice.map((it) => `${it.sides} ${it.face} ${it.origin}`).sort().join();
-  const kept = faces.filter((it) => it.role === "d20" && !it.dropped).map((it) => it.face);
-  return tally(faces) === tally(fallen) && kept.join() === String(natural ?? "");
+  const kept = (role) => faces.filter((it) => it.role === role && !it.dropped).map((it) => it.face);
+  const counts = kept("d20").join() === String(natural ?? "") || kept("free").includes(natural);
+  return counts && tally(faces) === tally(fallen);
 }
