@@ -169,8 +169,7 @@ def test_forgeries_under_a_rebuilt_chain_are_caught(both, a5e):
 def test_typed_rolls_and_damage_have_the_dice_that_were_fixed(both, a5e):
     a5e.play(f"roll 2d6+1 --as Mira --call\n{ANSWER}\nroll 9d2!+d20 --as Mira --call\n{ANSWER}")
     for number in range(6):
-        a5e.play(f"attack Mira Tor --bonus 20 --damage '{number + 1}d4 fire' --call\n{ANSWER}")
-        a5e("heal Tor 50")
+        a5e.play(f"attack Mira Tor --bonus 20 --ac 5 --damage '{number + 1}d4 fire' --call\n{ANSWER}")
     archive = Forgery(a5e, "player")
     assert both(archive.save())["ok"]
     damage = next(n for n in archive.find("dice") if archive.event(n).get("follows"))

@@ -24,10 +24,6 @@ export class History {
     return this.entries.get(n)?.event;
   }
 
-  calls() {
-    return this.#following.keys();
-  }
-
   add(entry) {
     const { n, event } = entry;
     this.entries.set(n, entry);

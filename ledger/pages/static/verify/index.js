@@ -40,7 +40,7 @@ export async function verify(archiveText, kept, onProgress) {
 
   const later = claims.dropLater(chain, history), proved = claims.check(chain, history, fault);
   const answered = claims.answered(history);
-  await each([...history.calls()], 0.95, 1, (n) => {
+  await each(record.noticed(), 0.95, 1, (n) => {
     try {
       listed.push(...interventions(history, history.roll(n), answered));
     } catch {

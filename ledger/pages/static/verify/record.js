@@ -23,6 +23,7 @@ export class Record {
   called = new Set();
   /** NPCs' rolls that were offered to the players' pages: those that got a word, and the rest. */
   witnessed = { joint: 0, drawn: 0 };
+  #changed = new Set();
   #secrets = new Set();
   #nonces = new Set();
 
@@ -43,6 +44,12 @@ export class Record {
     }
   }
 
+  /** The rolls that are worth a second look, in order. */
+  noticed() {
+    const numbers = new Set([...this.called, ...this.#changed, ...this.history.voids.keys()]);
+    return [...numbers].filter((n) => this.history.event(n)?.type === "call").sort((a, b) => a - b);
+  }
+
   /** Reports what is wrong with an entry by itself, and says whether it has any effect. */
   #admit(entry) {
     const { n, event, sealed } = entry;
@@ -57,6 +64,7 @@ export class Record {
     }
     if (event.type === "reveal") for (const it of event.opens) this.#secrets.delete(it);
     if (event.attempts?.some((it) => it.nonce_entry && !it.witnessed)) this.called.add(event.call ?? n);
+    if (["amendment", "overruling"].includes(event.type) || event.witness) this.#changed.add(event.call);
     this.history.add(entry);
     return true;
   }
