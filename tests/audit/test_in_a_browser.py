@@ -215,6 +215,8 @@ def test_a_blind_roll_waits_until_it_is_revealed(both, a5e):
     kept = kept_by_mira(theirs)
     assert kinds(both(theirs.save(), kept)) == ["waiting"]
     assert kinds(both(Forgery(a5e).save(), kept)) == ["amended", "waiting"]
+    theirs.add({"type": "reveal", "target": ROLL, "opens": []})
+    assert kinds(both(theirs.rechain().save())) == ["waiting"]
     a5e(f"reveal {ROLL}")
     theirs = Forgery(a5e, "player")
     found = both(theirs.save(), kept)

@@ -70,7 +70,7 @@ export class History {
     const { event, words } = versions.at(-1);
     const awaited = (it) => it.nonce_entry && !words.some((given) => given.character === it.character);
     const waiting = verdict ? verdict.status === "waiting" : !call.blind || event.attempts.some(awaited);
-    return { n, call, versions, overrulings, waiting };
+    return { n, call, versions, overrulings, verdict, waiting };
   }
 
   /** Whether it is a blind call whose results are still secret. */

@@ -37,7 +37,8 @@ function* found(history, roll, kept) {
   }
   for (const { n, event } of roll.overrulings) yield ["overruled", `was overruled by #${n}: ${event.why}`];
   if (roll.waiting) yield ["waiting", "is still waiting for dice"];
-  else if (history.blind(roll.n)) yield ["waiting", "is blind, and has not been revealed"];
+  // A reveal that leaves the result sealed has revealed nothing.
+  else if (history.blind(roll.n) || !roll.verdict) yield ["waiting", "is blind, and has not been revealed"];
 }
 
 function judgedBy(history, call, version) {
