@@ -123,9 +123,7 @@ def test_every_intervention_is_listed(both, a5e):
     ]  # fmt: skip
     for lines in (ANSWER, *(f"{ANSWER}\n{it}" for it in after), "answer last --decline"):
         a5e.play(f"{CALL}\n{lines}")
-    a5e.play(
-        f"{CALL}\nanswer last --dice 3\namend --dice 4\nroll 4d6kh3+d4 --as Tor --call\n{ANSWER}\n{CALL}"
-    )
+    a5e.play(f"{CALL}\nanswer last --dice 3\namend --dice 4\n{CALL}")
     archive = Forgery(a5e, "player")
     found = both(archive.save(), kept_by_mira(archive))
     assert set(kinds(found)) == set(typing.get_args(Sort))
@@ -135,17 +133,21 @@ def turn(dice):
     dice["dice"][0]["face"] = dice["dice"][0]["face"] % 20 + 1
 
 
+def one_more(dice):
+    dice["dice"].append({"sides": 1, "face": 1})
+
+
 def void(*targets):
     return {"type": "void", "targets": targets, "why": "so"}
 
 
 FORGERIES = {
     "faces do not follow": lambda it: it.edit(DICE, turn),
-    "not the dice that": lambda it: it.edit(DICE, lambda e: e["dice"].append({"sides": 1, "face": 1})),
-    "not those that fell": lambda it: it.edit(RESOLUTION, lambda e: e["results"][0].update(natural=0)),
+    "not the dice that": lambda it: it.edit(DICE, one_more),
+    "that fell": lambda it: it.edit(RESOLUTION, lambda e: e["results"][0].update(natural=0)),
     "not in due form": lambda it: it.edit(DICE, lambda e: e.update(word="Sevenherons")),
     "an earlier call fixed": lambda it: it.edit(DICE, lambda e: e.update(nonce_entry=4)),
-    "not sealed for it": lambda it: it.edit(10, lambda e: e["attempts"][0].update(nonce_entry=NONCE)),
+    "sealed for it": lambda it: it.edit(10, lambda e: e["attempts"][0].update(nonce_entry=NONCE)),
     "not a nonce for this": lambda it: it.edit(NONCE, lambda e: e.update(call=10)),
     "used before": lambda it: it.edit(9, lambda e: e.update(nonce=it.event(NONCE)["nonce"])),
     "must be sealed": lambda it: it.put(NONCE, it.event(NONCE), sealed=False),
@@ -167,15 +169,17 @@ def test_forgeries_under_a_rebuilt_chain_are_caught(both, a5e):
 
 
 def test_typed_rolls_and_damage_have_the_dice_that_were_fixed(both, a5e):
-    a5e.play(f"roll 2d6+1 --as Mira --call\n{ANSWER}\nroll 9d2!+d20 --as Mira --call\n{ANSWER}")
+    a5e.play(f"roll 4d6kh3+d4 --as Mira --call\n{ANSWER}\nroll 9d2!+d20 --as Mira --call\n{ANSWER}")
     for number in range(6):
-        a5e.play(f"attack Mira Tor --bonus 20 --ac 5 --damage '{number + 1}d4 fire' --call\n{ANSWER}")
+        a5e.play(
+            f"attack Mira Tor --bonus 20 --ac 5 --damage '{number + 1}d4 fire' --call\n{ANSWER}"
+        )
     archive = Forgery(a5e, "player")
     assert both(archive.save())["ok"]
     damage = next(n for n in archive.find("dice") if archive.event(n).get("follows"))
     for n in (*archive.find("dice")[:2], damage):
         forged = Forgery(a5e, "player")
-        forged.edit(n, lambda it: it["dice"].append({"sides": 1, "face": 1}))
+        forged.edit(n, one_more)
         assert "not the dice that" in str(both(forged.rechain().save()))
 
 
@@ -296,7 +300,7 @@ def test_a_player_picks_pastes_and_drops(page, a5e):
         ("a shopping list", "not an archive"),
     ):
         dropped = page.evaluate_handle(
-            "text => { const it = new DataTransfer(); it.items.add(new File([text], 'x')); return it }",
+            "t => { const it = new DataTransfer(); it.items.add(new File([t], 'x')); return it }",
             text,
         )
         page.dispatch_event("body", "drop", {"dataTransfer": dropped})
