@@ -19,6 +19,7 @@ from ledger.service.actors import Actor
 from ledger.service.questions import Questions
 from ledger.store import invites
 from ledger.store.opening import new_store, open_store
+from ledger.store.tables import entries
 from ledger.words import phrase
 
 Names = str | Sequence[str]
@@ -41,7 +42,9 @@ class Campaign(Questions):
         """Start a campaign in a new ledger."""
         start = inputs.validated(inputs.Start(name, rules, settings or {}, note=note))
         with new_store(str(db)) as store:
-            writing.append(store, phrase(by, "GM's name"), lambda draft: decide(start, draft))
+            writing.append(
+                store, Actor(phrase(by, "GM's name")), lambda draft: decide(start, draft)
+            )
         return cls.open(db, by=by)
 
     @classmethod
@@ -60,7 +63,8 @@ class Campaign(Questions):
     def rebuild(self, *, progress: Progress | None = None) -> int:
         """Make the topic index again from the entries, and return how many there are."""
         self._actor.require_gm("rebuild the index")
-        return self._store.rebuild(counter(progress, self._store.head()[0]))
+        with self._store.database.transaction(entries):
+            return self._store.rebuild(counter(progress, self._store.head()[0]))
 
     def _writer(self) -> Actor:
         if self._upto:

@@ -108,6 +108,7 @@ class Attempt(Value, frozen=True):
     inspired_by: Number = NOBODY
     may_defend: bool = False
     nonce_entry: Number | None = None
+    witnessed: bool = False  # An NPC's, whose word any player's page may give.
 
 
 class Die(Value, frozen=True):
@@ -285,6 +286,8 @@ class Called(Event, frozen=True, tag="call"):
     half_for: Number = 0
     critical: bool = False
     temporary: bool = False
+    blind: bool = False  # Its dice and results are sealed until it is revealed.
+    own: Number = 0  # A player started it: this is the how-manieth such roll of theirs lately.
     veiled: bool = False  # Sealed only for its roller's sake. What it does to others is public.
 
     @property
@@ -311,7 +314,17 @@ class DiceFell(Event, frozen=True, tag="dice"):
     word: str = ""
     nonce_entry: Number | None = None
     final: bool = False  # Nothing is added to what was called out.
+    witness: Number = NOBODY  # The character whose player gave an NPC's word.
     follows: bool = False  # A hit's damage, from the nonce and the word of its attack.
+
+
+class WordGiven(Event, frozen=True, tag="word"):
+    """All that is public of the answer to a blind call. With other dice it has no word."""
+
+    call: Number
+    character: Number
+    nonce_entry: Number
+    word: str = ""
 
 
 class Declined(Event, frozen=True, tag="declined"):
@@ -447,9 +460,9 @@ AnyEvent = (
     | SessionStarted | SessionEnded | Noted
     | RulingFixed | NonceDrawn | Called | DiceFell | Declined | Resolved
     | Amended | Overruled | Voided | Revealed | DisputeOpened | DisputeSettled
-    | HealthChanged | Looked | Turned | Rested | RollImported | Sealed
+    | WordGiven | HealthChanged | Looked | Turned | Rested | RollImported | Sealed
 )  # fmt: skip
-RollPart = RulingFixed | NonceDrawn | DiceFell | Declined | Resolved
+RollPart = RulingFixed | NonceDrawn | WordGiven | DiceFell | Declined | Resolved
 Naming = CharacterIntroduced | CharacterRenamed | CharacterRetired
 
 
@@ -471,7 +484,7 @@ def of_kinds(entries: Iterable[Entry], *kinds: type[Event]) -> list[Entry]:
 def corrected(event: AnyEvent) -> tuple[int, ...]:
     """The entries that an event answers, ends, corrects or disputes. It shares their secrecy."""
     match event:
-        case DiceFell() | Declined() | Resolved() | Amended() | Overruled():
+        case DiceFell() | WordGiven() | Declined() | Resolved() | Amended() | Overruled():
             return (event.call,)
         case Ended() | DisputeOpened() | DisputeSettled():
             return (event.target,)
@@ -485,6 +498,12 @@ def opened_by(event: AnyEvent) -> tuple[int, ...]:
     if isinstance(event, DiceFell) and event.nonce_entry:
         return (event.nonce_entry,)
     return event.opens if isinstance(event, Revealed) else ()
+
+
+def may_be_blind(event: AnyEvent, target: AnyEvent) -> bool:
+    """The one way in which something sealed may answer or correct something public."""
+    results = (DiceFell, Declined, Resolved, Amended, Overruled)
+    return isinstance(target, Called) and target.blind and isinstance(event, results)
 
 
 def involved(event: AnyEvent) -> list[int]:
@@ -504,6 +523,8 @@ def involved(event: AnyEvent) -> list[int]:
             found = [event.rival]
         case Noted():
             found = [event.to]
+        case DiceFell():
+            found = [event.character, event.witness]
         case _:
             found = [getattr(event, "character", NOBODY)]
     return [who for who in found if who != NOBODY]

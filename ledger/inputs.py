@@ -189,6 +189,13 @@ class AnswerCall(Command, frozen=True):
     answer: Answer = Answer()
 
 
+class Witness(Command, frozen=True):
+    """Answer for the NPCs in a roll: with a player's word, or without one by drawing the dice."""
+
+    id: Id
+    word: str | None = None
+
+
 class Amend(Command, frozen=True):
     id: Id
     amendment: Amendment

@@ -55,7 +55,7 @@ class Kind:
         return 2 if self.against in ("majority", "rivals") else 1
 
 
-_SKILLED = EDGES | DICE | TRAINING | TRYING | CRITICALS
+_SKILLED = EDGES | DICE | TRAINING | TRYING | CRITICALS | {"blind"}
 
 CHECK = Kind(
     name="check", title="Checks", locks=True, takes=_SKILLED | HELP | MARKS | {"dc", "against"}
@@ -66,7 +66,7 @@ PASSIVE = Kind(
 )  # fmt: skip
 SAVE = Kind(
     name="save", title="Saves", test="{} save", uses="save", needs_dc=True,
-    takes=EDGES | DICE | {"dc", "task", "fail"},
+    takes=EDGES | DICE | {"dc", "task", "fail", "blind"},
 )  # fmt: skip
 GROUP = Kind(
     name="group", title="Group check", against="majority", needs_dc=True, locks=True,
@@ -86,7 +86,7 @@ INITIATIVE = Kind(
 )  # fmt: skip
 FREE = Kind(
     name="roll", title="Rolls", uses="nothing", dice="expression", against="nothing",
-    takes=frozenset({"dice", "total", "call", "adv", "dis", "mods", "secret", "note"}),
+    takes=frozenset({"dice", "total", "call", "blind", "adv", "dis", "mods", "secret", "note"}),
 )  # fmt: skip
 
 ATTACK = Kind(
@@ -98,7 +98,7 @@ DEATH_SAVE = Kind(
     takes=DICE - {"total", "natural", "final"} | {"mods", "adv", "dis", "secret", "note"},
 )  # fmt: skip
 DAMAGE = replace(
-    FREE, name="damage", title="Damage", moves="damage", takes=FREE.takes - {"adv", "dis"}
+    FREE, name="damage", title="Damage", moves="damage", takes=FREE.takes - {"adv", "dis", "blind"}
 )
 HEAL = replace(DAMAGE, name="heal", title="Healing", moves="healing")
 EVERYWHERE = (FREE, DAMAGE, HEAL)

@@ -115,6 +115,7 @@ class Options(_Request):
     final: bool = False
     roll_offs: Mapping[str, Sequence[int]] | None = None
     call: bool = False
+    blind: bool = False
     secret: bool = False
     note: str = ""
 
@@ -160,6 +161,7 @@ class Amendment(_Request):
     inspiration_from: str | None = None
     task: str | None = None
     setback: str | None = None
+    insist: bool = False
     ac: int | None = None
     note: str = ""
 

@@ -95,7 +95,7 @@ class Game:
         hide = f"--hide-ruling {'--dc 853' * self.a5e}"
         return " ".join([
             self.maybe(f"--task '{self.one(*TASKS)}'", 0.5), self.maybe("--insist", 0.4),
-            self.maybe("--call"), self.maybe("--setback slips", 0.1),
+            self.maybe(self.one("--call", "--call --blind")), self.maybe("--setback slips", 0.1),
             self.maybe("--no-critical" * self.a5e, 0.1),
             self.maybe("--innate" * (not self.a5e), 0.7),
         ]), hide  # fmt: skip
@@ -154,7 +154,8 @@ class Game:
             f"condition add {who} {self.one('poisoned', 'fatigue', 'rattled', 'stunned')}",
             f"condition end {who} {self.one('poisoned', 'fatigue')}",
             f"inspiration grant {who}",
-            f"settings {self.one('retry-lock=off', *['retry-lock=on'] * 2, *setting.split())}",
+            "settings "
+            f"{self.one('retry-lock=off', 'witness=on', *['retry-lock=on'] * 2, *setting.split())}",
             f"character rename Guard2 Guard{self.rng.randint(2, 4)}",
             self.one("session start Onwards", "session end", "note --public 'Rain falls.'"),
         )

@@ -97,6 +97,10 @@ faces = option(
     help="Physical faces, with commas: d20s, expertise die, bonus dice.",
 )
 call = option("--call", is_flag=True, help="Leave the players' rolls waiting for their `answer`.")
+
+blind = option(
+    "--blind", is_flag=True, help="With --call: only the GM sees how it falls, until `reveal`."
+)
 thrown: Shared = together(
     faces,
     option(
@@ -119,5 +123,5 @@ hiding: Shared = together(
     options.secret,
 )
 check: Shared = together(
-    ability, dc, against, trying, edges, training, helping, certain, criticals, dice, hiding
+    ability, dc, against, trying, edges, training, helping, certain, criticals, dice, blind, hiding
 )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from ledger.audit.claims import Claims
-from ledger.audit.findings import Findings, Problem, Unchecked
+from ledger.audit.findings import Findings, Problem, Unchecked, Witnessed
 from ledger.audit.interventions import Intervention, interventions, summary
 from ledger.audit.record import FORGED, Record
 from ledger.audit.versions import understood
@@ -31,6 +31,7 @@ class Audit:
     proved_up_to: int | None
     text: str
     interventions: list[Intervention]
+    witnessed: Witnessed
 
 
 def audit(
@@ -47,6 +48,7 @@ def audit(
     for _, command in groupby(_entries(judged, advance), lambda entry: entry.event.cmd):
         record.check(list(command))
     record.finish()
+    claims, later = claims.as_of(history)
     proved = claims.check(history, found)
     problems = sorted(dict.fromkeys(found.problems), key=lambda problem: problem.entry)
     upto, sealed = None if problems else proved, len(found.unopened)
@@ -56,15 +58,25 @@ def audit(
             f"\nEntry {found.newer.n} needs a newer version ({plain(found.newer.what)}). From there"
             " on, only the chain, seals and receipts were checked: upgrade campaign-ledger."
         )
-    elif claims.words and not problems:
-        text += f"\n{counted(len(claims.words), 'joint roll')} had the very word that was kept."
+    elif (heard := sum(it.delivered for it in claims.words)) and not problems:
+        text += f"\n{counted(heard, 'joint roll')} had the very word that was kept."
     noticed, listed = record.noticed, list[Intervention]()
     # What cannot be told has been reported as a problem.
     with suppress(*FORGED if problems else ()):
         listed += interventions(judged, noticed.called | noticed.changed, claims.answered(judged))
+    if offered := found.witnessed.joint + found.witnessed.drawn:
+        text += (
+            f"\nOf {counted(offered, 'roll')} by NPCs, {found.witnessed.joint:,} had a player as "
+            f"witness, and {found.witnessed.drawn:,} did not."
+        )
+    if later:
+        text += (
+            f"\n{counted(later, 'receipt')} came after this archive was downloaded. A fresh one "
+            "would cover them."
+        )
     text = "\n".join([text, *summary(listed, noticed.called)])
     ok = not problems and not found.newer
-    return Audit(ok, count, sealed, problems, found.unchecked, upto, text, listed)
+    return Audit(ok, count, sealed, problems, found.unchecked, upto, text, listed, found.witnessed)
 
 
 def _before_command(history: History, n: int) -> int:

@@ -1,12 +1,12 @@
 """Holding a history to what the players kept: their receipts and their words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ledger.audit.findings import Findings
 from ledger.dice.faces import reduced
-from ledger.events import Called, DiceFell
+from ledger.events import Called, DiceFell, WordGiven
 from ledger.proof import chain, kept
 from ledger.proof.receipts import Receipt
 from ledger.reading import topics
@@ -20,6 +20,7 @@ class Claims:
     words: list[kept.Word]
     seats: list[int]
     """The characters whose players gave a file that says so."""
+    archives: list[Receipt]
 
     @classmethod
     def of(cls, receipts: Sequence[str], files: Sequence[str | Path]) -> "Claims":
@@ -31,23 +32,38 @@ class Claims:
             list(map(Receipt.parse, dict.fromkeys(given))),
             words,
             [it.character for it in held if it.character],
+            [Receipt.parse(text) for it in held for text in it.archives],
         )
+
+    def as_of(self, history: History) -> tuple["Claims", int]:
+        """Play goes on after a download. Also says how many receipts are that much newer."""
+        if not any(
+            it.n == history.upto and not _receipt_fault(history, it) for it in self.archives
+        ):
+            return self, 0
+        receipts = [it for it in self.receipts if it.n <= history.upto]
+        answered = [
+            it for it in self.words if history.rows.on([topics.about(it.nonce_entry)], history.upto)
+        ]
+        return replace(self, receipts=receipts, words=answered), len(self.receipts) - len(receipts)
 
     def answered(self, history: History) -> dict[int, set[int]]:
         """For each character whose player gave a file, the nonces that it has a word for."""
-        nonces = {word.nonce_entry for word in self.words}
-        seats = set(self.seats)
+        nonces, seats = {word.nonce_entry for word in self.words}, set(self.seats)
+        # A word that may never have arrived vouches only for dice that were rolled with it.
+        unsure = (it for it in self.words if not it.delivered)
+        doubtful = {it.nonce_entry for it in unsure if _word_fault(history, it)}
         if not seats:  # An older file shows whose it is only by the calls that it answered.
             later = readable(history.rows.on([topics.about(n) for n in nonces], history.upto))
             calls = history.fetch({word.roll for word in self.words})
             seats = {it.event.character for it in later if isinstance(it.event, DiceFell)}
             for call in (it.event for it in calls if isinstance(it.event, Called)):
                 seats.update(a.character for a in call.attempts if a.nonce_entry in nonces)
-        return dict.fromkeys(seats, nonces)
+        return dict.fromkeys(seats, nonces - doubtful)
 
     def check(self, history: History, found: Findings) -> int | None:
         """Returns the last entry that a receipt vouches for."""
-        for word in () if found.newer else self.words:
+        for word in () if found.newer else (it for it in self.words if it.delivered):
             found.report(word.roll, _word_fault(history, word))
         faults = {receipt: _receipt_fault(history, receipt) for receipt in self.receipts}
         for receipt, fault in faults.items():
@@ -72,7 +88,7 @@ def _word_fault(history: History, word: kept.Word) -> str | None:
     pinned = Receipt.parse(word.receipt).n
     later = readable(history.rows.on([topics.about(word.nonce_entry)], history.upto))
     for entry in later:
-        if isinstance(entry.event, DiceFell) and entry.event.call == word.roll:
+        if isinstance(entry.event, DiceFell | WordGiven) and entry.event.call == word.roll:
             if entry.event.word != reduced(word.word):
                 return f"it was rolled with the word '{entry.event.word}', not the player's"
             # The nonce and the call are one command, and the receipt must take in all of it.

@@ -41,6 +41,14 @@ def faults(roll: Roll, cmd: int, history: History) -> Iterator[Fault]:
         if isinstance(event, DiceFell) and attempt and part.n >= cmd:
             same_command = event.cmd == version.event.cmd
             yield from ((part.n, it) for it in _origin(event, attempt, same_command, free, history))
+    for given in version.words:
+        words = [
+            getattr(it, "word", "")
+            for it in version.dice(given.character)
+            if not getattr(it, "extra", False)
+        ]
+        if not roll.called.blind or words not in ([], [given.word]):
+            yield roll.n, "its dice were not rolled with the word that was given in public"
     if version.parts and version.parts[-1] not in resolutions:
         yield version.parts[-1].n, f"dice fell for roll #{roll.n}, but no resolution follows"
     if roll.status == "waiting" and not roll.waiting():

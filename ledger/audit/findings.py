@@ -23,9 +23,18 @@ class Unchecked:
 
 
 @dataclass
+class Witnessed:
+    """NPCs' rolls that were offered to the players' pages: those that got a word, and the rest."""
+
+    joint: int = 0
+    drawn: int = 0
+
+
+@dataclass
 class Findings:
     problems: list[Problem] = field(default_factory=list)
     unchecked: Unchecked = field(default_factory=Unchecked)
+    witnessed: Witnessed = field(default_factory=Witnessed)
     unopened: set[int] = field(default_factory=set)
     newer: Newer | None = None
     """The first entry that this version cannot judge."""

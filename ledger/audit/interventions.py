@@ -72,6 +72,8 @@ def _of(told: Page, roll: Roll, kept: Mapping[int, Collection[int]]) -> Iterator
         yield "overruled", f"was overruled by #{entry.n}: {entry.event.why}"
     if roll.status == "waiting":
         yield "waiting", "is still waiting for dice"
+    elif roll.concealed and not roll.secret:
+        yield "waiting", "is blind, and has not been revealed"
 
 
 def _judged_by(call: Called) -> object:
@@ -82,8 +84,11 @@ def _answers(
     told: Page, version: Version, kept: Mapping[int, Collection[int]]
 ) -> Iterator[tuple[Sort, str]]:
     for attempt in (it for it in version.event.attempts if it.nonce_entry):
-        name, words = told.name(attempt.character), kept.get(attempt.character)
+        name = told.name(attempt.character)
         for event in version.dice(attempt.character):
+            words = kept.get(getattr(event, "witness", 0) or attempt.character)
+            if attempt.witnessed and not getattr(event, "word", ""):
+                continue  # These are counted apart.
             if not isinstance(event, DiceFell):
                 yield "other-dice", f"called for {name}'s joint dice, and was declined"
             elif event.origin != "joint" and not event.extra:

@@ -18,6 +18,7 @@ from ledger.events import (
     RulingFixed,
     Sealed,
     corrected,
+    may_be_blind,
     opened_by,
 )
 from ledger.kinds import KINDS
@@ -31,7 +32,7 @@ _ALWAYS_PUBLIC = (
     events.CampaignStarted, events.SettingsChanged, events.SkillAdded, events.SessionStarted,
     events.SessionEnded, events.CharacterIntroduced, events.Revealed, events.Looked,
 )  # fmt: skip
-_OF_A_VERSION = (events.DiceFell, events.Declined, events.Resolved)
+_OF_A_VERSION = (events.DiceFell, events.WordGiven, events.Declined, events.Resolved)
 
 FORGED = (Refused, LookupError, ValueError, ArithmeticError, RecursionError)
 """A forgery can be well formed and still be nothing that the rules can judge."""
@@ -46,6 +47,9 @@ class Record:
         self.waiting: set[int] = set()
         self.unchecked: set[int] = set()
         self.voids: list[Entry] = []
+        self.blind: dict[int, Called] = {}
+        self.unknown: set[int] = set()
+        """What is unopened, and blind rolls whose results are."""
         self.noticed = Noticed()
 
     def check(self, command: list[Entry]) -> None:
@@ -59,7 +63,7 @@ class Record:
                 self.found.report(n, fault)
             characters(events.of_kinds(honest, events.CharacterAdded), self.known.cast)
             self._rolls(honest, after)
-            for n, fault in wounds.faults(honest, before, after, self.found.unopened):
+            for n, fault in wounds.faults(honest, before, after, self.unknown):
                 self.found.report(n, fault)
             self.known.advance(honest, after)
         except Damaged as damage:
@@ -88,18 +92,29 @@ class Record:
             self.found.report(n, fault)
         if entry.sealed:
             self.secrets.add(n)
-            if public := [target for target in corrected(event) if target not in self.secrets]:
+            public = [target for target in corrected(event) if target not in self.secrets]
+            if public and not (
+                public[0] in self.blind and may_be_blind(event, self.blind[public[0]])
+            ):
                 self.found.report(n, f"it is sealed, yet answers or corrects public #{public[0]}")
                 return False
         if isinstance(event, Sealed):
             self.found.unopened.add(n)
+            self.unknown.add(n)
         elif isinstance(event, events.Revealed):
             self.secrets -= set(event.opens)
+            self.blind.pop(event.target, None)
+        elif isinstance(event, Called) and event.blind:
+            self.blind[n] = event
+        elif isinstance(event, events.DiceFell) and event.witness:
+            self.noticed.changed.add(event.call)
         elif isinstance(event, events.Voided):
             self.voids.append(entry)
         elif isinstance(event, Amended | events.Overruled):
             self.noticed.changed.add(event.call)
-        if isinstance(event, Called | Amended) and any(a.nonce_entry for a in event.attempts):
+        if isinstance(event, Called | Amended) and any(
+            a.nonce_entry and not a.witnessed for a in event.attempts
+        ):
             self.noticed.called.add(getattr(event, "call", n))
         self.found.unchecked.declined += isinstance(event, events.Declined)
         return True
@@ -192,7 +207,7 @@ class Record:
         version = roll.versions[-1]
         if version.n >= cmd:
             known = self.known if self.known.changed < roll.n else Known.before(roll, after)
-            for fault in terms.faults(roll, known, after.at(roll.n - 1), self.found.unopened):
+            for fault in terms.faults(roll, known, after.at(roll.n - 1), self.unknown):
                 self.found.report(version.n, fault)
             sources = (n for a in roll.call().attempts for term in a.terms for n in term.sources)
             if not version.open or not self.found.unopened.isdisjoint(sources):
@@ -200,5 +215,15 @@ class Record:
         for n, fault in dice.faults(roll, cmd, after):
             self.found.report(n, fault)
         self.waiting.discard(roll.n)
+        self.unknown.discard(roll.n)
+        if roll.called.blind and not roll.verdict:
+            self.unknown.add(roll.n)
         if roll.status == "waiting":
             self.waiting.add(roll.n)
+        elif roll.status == "blind":
+            self.unchecked.add(roll.n)
+        npcs = (it.character for it in version.event.attempts if it.witnessed and it.nonce_entry)
+        for event in (it for who in npcs for it in version.dice(who)[:1] if it.cmd == cmd):
+            joint = isinstance(event, events.DiceFell) and event.origin == "joint"
+            self.found.witnessed.joint += joint
+            self.found.witnessed.drawn += not joint

@@ -51,7 +51,7 @@ def overrule(command: inputs.Overrule, draft: Draft) -> int:
                 who=Field("character"), present=present,
             )  # fmt: skip
         event = Overruled(roll.n, why, whose[0].id if whose else 0, outcome)
-    return draft.add(event, secret=roll.secret, note=command.note)
+    return draft.add(event, secret=roll.concealed, note=command.note)
 
 
 @decide.register

@@ -19,6 +19,8 @@ class Draft:
     """It takes in this command's own entries once they have been appended."""
     at: str = ""
     by: str = ""
+    seat: int = NOBODY
+    """The character whose player gives the command, if it is not the GM."""
     entries: list[Entry] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     stirred: set[str] = field(default_factory=set)

@@ -25,6 +25,13 @@ def reveal(command: inputs.Reveal, draft: Draft) -> int:
     owners = (entry.event.character,) if isinstance(entry.event, Naming) else corrected(entry.event)
     if owners and entry.secret:
         raise Refused(f"#{entry.n} is as secret as #{owners[0]}. Use `reveal {owners[0]}`.")
+    if (
+        isinstance(entry.event, Called)
+        and entry.event.blind
+        and entry.n not in about.voids
+        and state.roll(draft.history, entry.n).waiting()
+    ):
+        raise Refused(f"#{entry.n} is blind, and still waiting for dice. Use `answer` first.")
     opened = [it for it in _with_effects(draft, entry, about) if it.secret]
     if not opened:
         raise Refused(f"#{entry.n} has nothing to reveal. The players can already see it.")
@@ -52,7 +59,8 @@ def _with_effects(draft: Draft, entry: Entry, about: Seen) -> list[Entry]:
         if isinstance(it.event, HealthChanged) and it.event.character in secret and n != entry.n
     }
     # A nonce is opened by its player's word and by nothing else.
-    kept |= {n for n, it in found.items() if isinstance(it.event, NonceDrawn)}
+    used = {getattr(it.event, "nonce_entry", None) for it in found.values()}
+    kept |= {n for n, it in found.items() if isinstance(it.event, NonceDrawn) and n not in used}
     return [
         it
         for n, it in sorted(found.items())

@@ -30,6 +30,7 @@ class Throw:
     nonce: bytes = b""
     nonce_entry: int | None = None
     follows: bool = False
+    witness: int = 0
     declined: bool = False
 
 
@@ -159,7 +160,11 @@ class Hand:
                 thrown = True
                 event = replace(event, extra=False, called_out=throw.called_out, final=throw.final)
                 event = replace(
-                    event, word=throw.word, nonce_entry=throw.nonce_entry, follows=throw.follows
+                    event,
+                    word=throw.word,
+                    nonce_entry=throw.nonce_entry,
+                    follows=throw.follows,
+                    witness=throw.witness,
                 )
             events.append(event)
         return events

@@ -1,6 +1,7 @@
 """A call with all that followed it: dice, resolutions, amendments and overrulings."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,8 +16,10 @@ from ledger.events import (
     Overruled,
     Resolved,
     Result,
+    Revealed,
     RulingFixed,
     Status,
+    WordGiven,
 )
 from ledger.kinds import kind_of
 
@@ -29,6 +32,7 @@ class Version(Struct, gc=False):
     ruling: RulingFixed | None
     parts: tuple[Entry, ...] = ()
     resolution: Resolved | None = None
+    words: tuple[WordGiven, ...] = ()
 
     @property
     def open(self) -> bool:
@@ -55,10 +59,18 @@ class Roll(Struct, gc=False):
     versions: tuple[Version, ...]
     verdict: Resolved | None = None
     overrulings: tuple[Entry, ...] = ()
+    revealed: bool = False
 
     @property
-    def status(self) -> Status:
-        return self.verdict.status if self.verdict else "waiting"
+    def concealed(self) -> bool:
+        """Whether its dice and results are secret, as a blind roll's are until it is revealed."""
+        return self.secret or (self.called.blind and not self.revealed)
+
+    @property
+    def status(self) -> Status | Literal["blind"]:
+        if self.verdict:
+            return self.verdict.status
+        return "blind" if self.called.blind and not self._awaited() else "waiting"
 
     def public_call(self, index: int = -1) -> Called:
         """The call as one version has it, without its ruling."""
@@ -99,13 +111,17 @@ class Roll(Struct, gc=False):
 
     def waiting(self) -> list[int]:
         """The characters whose dice are awaited."""
-        if self.status != "waiting":
-            return []
+        return self._awaited() if self.status == "waiting" else []
+
+    def _awaited(self) -> list[int]:
         version = self.versions[-1]
+        answered = [it.character for it in version.words]
         return [
             attempt.character
             for attempt in version.event.attempts
-            if attempt.nonce_entry and not version.result(attempt.character)
+            if attempt.nonce_entry
+            and not version.result(attempt.character)
+            and attempt.character not in answered
         ]
 
 
@@ -133,6 +149,12 @@ def rolls(entries: Iterable[Entry]) -> dict[int, Roll]:
             if roll := found.get(event.call):
                 roll.versions += (Version(entry.n, event, rulings.get(event.ruling)),)
                 roll.verdict = None
+        elif type(event) is WordGiven:
+            if roll := found.get(event.call):
+                roll.versions[-1].words += (event,)
+        elif type(event) is Revealed:
+            if roll := found.get(event.target):
+                roll.revealed = True
         elif type(event) is Overruled and (roll := found.get(event.call)) and roll.verdict:
             roll.overrulings += (entry,)
             roll.verdict = _overruled(roll.called, roll.verdict, event)

@@ -18,12 +18,16 @@ class Word(msgspec.Struct):
     roll: Number
     nonce_entry: Number
     word: str
+    delivered: bool = True
+    """False if the device never heard that it was taken, so that other dice prove nothing."""
 
 
 class Kept(msgspec.Struct):
     receipts: list[str]
     words: list[Word]
     character: Number = 0
+    archives: list[str] = []
+    """The receipt of each archive that the device downloaded."""
 
 
 def read(path: Path) -> Kept:

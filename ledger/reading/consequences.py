@@ -63,7 +63,7 @@ def _damage(
     saved = bool(save and save.outcome(who.id) == "success")
     amount, steps = harm.taken(_by_type(call, result, who), who, doubled, saved)
     secret = {step for step, sources in steps.items() if not then.secrets.isdisjoint(sources)}
-    secret |= {"saved"} if save and save.secret else set()
+    secret |= {"saved"} if save and save.concealed else set()
     secret = set() if who.secret or (roll.secret and not call.veiled) else secret
     shown = tuple(step for step in steps if step not in secret)
     return HealthChanged(who.id, "damage", amount, roll.n, call.cause, shown, bool(secret))

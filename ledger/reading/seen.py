@@ -3,7 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ledger.events import DiceFell, Entry, Revealed, Sealed, Voided, corrected, opened_by
+from ledger.events import (
+    DiceFell,
+    Entry,
+    Revealed,
+    Sealed,
+    Voided,
+    corrected,
+    may_be_blind,
+    opened_by,
+)
 from ledger.requests import View
 
 
@@ -38,14 +47,20 @@ def seen(entries: Iterable[Entry], view: View) -> Seen:
         if not entry.sealed:
             revealed.update((n, entry.n) for n in opened_by(entry.event) if n < entry.n)
 
-    def public_before(target: int, n: int) -> bool:
-        return target in shown and (not shown[target].sealed or revealed.get(target, n) < n)
+    lifted = {it.event.target: it.n for it in reversed(marked) if isinstance(it.event, Revealed)}
+
+    def public_before(target: int, entry: Entry) -> bool:
+        if target not in shown:
+            return False
+        if may_be_blind(entry.event, shown[target].event):
+            return lifted.get(target, entry.n) < entry.n
+        return not shown[target].sealed or revealed.get(target, entry.n) < entry.n
 
     for entry in marked:
         if not entry.sealed:
             continue
         # A sealed correction of a public entry would let the GM keep two histories.
-        forged = any(public_before(target, entry.n) for target in corrected(entry.event))
+        forged = any(public_before(target, entry) for target in corrected(entry.event))
         unseen = view == "player" and entry.n not in revealed
         if forged or unseen or isinstance(entry.event, Sealed):
             del shown[entry.n]

@@ -8,6 +8,7 @@ from ledger.events import (
     Amended,
     Called,
     Entry,
+    Resolved,
     RollImported,
     RollPart,
     SessionEnded,
@@ -94,6 +95,24 @@ def repeatable(history: History, name: str) -> bool:
     return history.recall(
         topic, lambda: any(isinstance(it.event, Called) for it in history.backwards(topic))
     )
+
+
+def waiting(history: History) -> list[Roll]:
+    """Every roll that waits for dice, however old."""
+    numbers = history.fold(topics.WAITING, _unanswered)
+    found = rolls(history.about(numbers).live) if numbers else {}
+    return [roll for n, roll in found.items() if n in numbers and roll.waiting()]
+
+
+def _unanswered(entries: list[Entry], before: frozenset[int] | None) -> frozenset[int]:
+    found = set(before or ())
+    for entry in entries:
+        match event := entry.event:
+            case Called() | Amended():
+                found.add(getattr(event, "call", entry.n))
+            case Resolved() if event.status != "waiting":
+                found.discard(event.call)
+    return frozenset(found)
 
 
 def current_session(history: History) -> int | None:

@@ -15,6 +15,7 @@ CONTESTS = "contests"
 DISPUTES = "disputes"
 ATTACKS = "attacks"
 FIGHT = "fight"
+WAITING = "waiting"
 TIMED = "timed"
 HEALTH = "health:"
 OPENINGS = "openings"
@@ -78,8 +79,9 @@ def imported(roll_key: str) -> str:
     return f"{IMPORTS}{slug(roll_key)}"
 
 
-def waiting(who: int) -> str:
-    return f"waiting:{who}"
+def own(who: int) -> str:
+    """The rolls that a character's player started."""
+    return f"own:{who}"
 
 
 def of(entry: Entry, fetch: Fetch) -> set[str]:
@@ -95,14 +97,19 @@ def of(entry: Entry, fetch: Fetch) -> set[str]:
             marked += [about(event.cause) if event.cause else ROLLS]
             marked += [about(event.half_for)] if event.half_for else []
             marked += [ATTACKS] if kind_of(event).uses == "attack" else []
+            marked += [own(event.attempts[0].character)] if event.own else []
             return {*spent, *marked, *_at_stake(event), *_awaited(event)}
-        case events.Resolved() | events.Overruled() | events.Amended():
+        case events.Resolved() | events.Overruled() | events.Amended() | events.WordGiven():
             found = {about(event.call)}
+            if type(event) is events.WordGiven:
+                found.add(about(event.nonce_entry))
             if type(event) is events.Amended:
                 found.update(_awaited(event))
                 found.update(task(it.character, event.task) for it in event.attempts if event.task)
             for call in fetch([event.call]) if event.call < entry.n else ():
                 found.update(_at_stake(call.event) if isinstance(call.event, Called) else ())
+                if type(event) is events.Resolved and call.event.cmd != event.cmd:
+                    found.add(WAITING)
             return found
         case events.RulingFixed():
             return {about(event.call), CONTESTS} if event.rival else {about(event.call)}
@@ -174,7 +181,7 @@ def _at_stake(call: Called) -> list[str]:
 
 
 def _awaited(event: Called | events.Amended) -> list[str]:
-    return [waiting(attempt.character) for attempt in event.attempts if attempt.nonce_entry]
+    return [WAITING] if any(attempt.nonce_entry for attempt in event.attempts) else []
 
 
 def index(entries: Collection[Entry], fetch: Fetch) -> list[tuple[str, int]]:

@@ -254,13 +254,15 @@ def _proof(telling: Telling, people: list[Participant]) -> Iterator[str]:
     for version in telling.roll.versions:
         for event in (part.event for part in version.parts):
             if isinstance(event, DiceFell) and event.word:
-                name = telling.page.name(event.character)
+                name = telling.page.name(event.witness or event.character)
                 yield (
                     f"Joint dice: they follow from the GM's nonce (#{event.nonce_entry}) and the "
                     f"word “{event.word}”, which the audit checks. If {name}'s player kept a "
                     "receipt and then gave that very word, the call came first "
                     "and nobody could choose or foresee the faces."
                 )
+    if telling.roll.concealed and not telling.roll.secret:
+        yield "It is blind: the players see its dice and its result only once it is revealed."
     ruling = telling.call.ruling
     if len(telling.roll.versions) > 1:
         yield f"What stands was decided at #{telling.version.n}, after the first dice were seen."

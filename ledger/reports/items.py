@@ -1,6 +1,7 @@
 """An entry as it is told. The terminal, JSON, exports and the players' page only render these."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from msgspec import Struct
 
@@ -87,7 +88,7 @@ class Participant(Struct, kw_only=True):
     test: str = ""
     working: str = ""
     verdict: list[str] = []
-    status: Status = "decided"
+    status: Status | Literal["blind"] = "decided"
     ability: str | None = None
     skill: str | None = None
     faces: tuple[ShownFace, ...] = ()
@@ -111,7 +112,7 @@ class RollItem(Item, kw_only=True):
     """A whole roll. For one person, the fields from `natural` to `origin` repeat `results[0]`."""
 
     results: list[Participant]
-    status: Status = "decided"
+    status: Status | Literal["blind"] = "decided"
     session: int | None = None
     task: str | None = None
     rolled_at: str | None = None

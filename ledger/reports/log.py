@@ -62,7 +62,7 @@ def _roll(telling: Telling) -> RollItem:
         victims=victims,
         rests_on_voided=bool(telling.page.voided_sources(telling.roll)),
         results=people,
-        status=verdict.status,
+        status=telling.roll.status,
         session=call.session,
         task=call.task or None,
         rolled_at=call.at,
@@ -150,7 +150,7 @@ def _matcher(history: History, wanted: LogFilter) -> Callable[[Item], bool]:
     whose = None if wanted.character is None else name_keys(history, wanted.character)
     mentions = _mentions(history, whose or set())
     since = wanted.since and wanted.since.astimezone(UTC)
-    sought = limited(wanted.search or "", "search").casefold()
+    sought = limited(wanted.search or "", "search").casefold().split()
     if wanted.natural is not None:
         within(wanted.natural, 1, 20, Field("natural"))
 
@@ -166,7 +166,7 @@ def _matcher(history: History, wanted: LogFilter) -> Callable[[Item], bool]:
             return False
         if wanted.natural and wanted.natural not in (person.natural for person in people):
             return False
-        return not sought or any(sought in text.casefold() for text in _texts(it))
+        return all(any(word in text.casefold() for text in _texts(it)) for word in sought)
 
     return matches
 

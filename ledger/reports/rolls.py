@@ -90,7 +90,17 @@ class Telling:
             ),
             target=self.verdict.target,
         )
-        if result is None and attempt.nonce_entry:
+        if (
+            result is None
+            and self.call.blind
+            and who not in self.roll.waiting()
+            and not self.roll.verdict
+        ):
+            person.status, person.working = "blind", "rolled blind"
+            person.word = (
+                next((it.word for it in self.version.words if it.character == who), "") or None
+            )
+        elif result is None and attempt.nonce_entry:
             person.awaited_dice = attempt.dice
             person.working = f"waiting for {sums.awaited(attempt)}{self._against()}"
         elif result is None:
@@ -195,9 +205,18 @@ class Telling:
         return [f"“{self.call.task}”"] if self.call.task else []
 
     def _marks(self) -> list[str]:
-        latest = self.version is self.roll.versions[-1]
+        latest, own = self.version is self.roll.versions[-1], self.call.own
+        npcs = (it.character for it in self.roll.called.attempts if it.witnessed)
+        unwitnessed = any(
+            not getattr(it, "word", "")
+            for who in npcs
+            for it in self.roll.versions[0].dice(who)[:1]
+        )
         marks = {
             "ruling sealed": not self.version.open,
+            "blind": self.roll.concealed and not self.roll.secret and self.roll.status != "blind",
+            "the player's own" + when(own > 1, f", try {own} at this lately"): own,
+            "no witness answered": unwitnessed,
             "amended": latest and len(self.roll.versions) > 1,
             "overruled": latest and self.roll.overrulings,
         }
@@ -209,7 +228,9 @@ class Telling:
         if verdict.target is not None:
             kind = "DC" if call.target is not None and not call.opposed else "target"
             parts.append(f"{kind} {verdict.target}" + when(call.against, f" (#{call.against})"))
-        if verdict.status == "waiting":
+        if self.roll.status == "blind":
+            parts.append("rolled blind")
+        elif verdict.status == "waiting":
             parts.append(f"waiting for {listed(map(name, self.roll.waiting()))}")
         elif verdict.status == "tied":
             parts.append("a tie: nothing changes")

@@ -16,7 +16,11 @@ from ledger.projections.setup import Setup, Skill
 from ledger.rules.system import Approach, RuleSystem
 from ledger.words import listed, pick, pick_word, within
 
-TABLE_SETTINGS = {"hide-dcs": ("off", "on")}
+TABLE_SETTINGS = {
+    "hide-dcs": ("off", "on"),
+    "player-rolls": ("on", "off"),
+    "witness": ("off", "on"),
+}
 """How the table is run, whatever its rules. No roll is judged by them."""
 
 

@@ -19,6 +19,7 @@ FAILING: tuple[TermKind, ...] = ("impossible", "lock", "untrained", "unable", "f
 
 COMMON = kinds.ALWAYS | kinds.DICE | kinds.TRYING | kinds.MARKS | {
     "ability", "requires", "level", "scores", "skills", "tools", "languages", "hp", "rolls",
+    "blind",
 }  # fmt: skip
 """The options and lines of a sheet that every system has."""
 

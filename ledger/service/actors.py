@@ -14,7 +14,7 @@ from ledger.projections.characters import Character
 from ledger.projections.disputes import disputes
 from ledger.reading import names, state
 from ledger.reading.history import History
-from ledger.requests import Id, View
+from ledger.requests import Id, Options, View
 
 Role = Literal["gm", "screened", "player", "onlooker"]
 """A screened GM is one whose screen the players can see. An onlooker has no seat."""
@@ -51,12 +51,18 @@ def _own_answer(command: inputs.AnswerCall, who: Character, history: History) ->
     roll, given = state.roll(history.public(), command.id), command.answer
     if given.character is not None and names.one(history.public(), given.character).id != who.id:
         raise Forbidden(f"You can answer only for {who.name}.")
+    if who.retired:
+        raise Refused(f"{who.name} has retired.")
     if who.id not in roll.waiting():
         raise Refused(f"Roll #{roll.n} is not waiting for {who.name}.")
     if given.decline and not roll.call().attempt(who.id).may_defend:
         raise Refused("Only a defence can be declined. Tell the GM instead.")
+    if roll.called.blind and given.word is None and not given.decline:
+        raise Refused("This roll is blind, so it takes a word and no dice of your own.")
     if given.dice is None and given.total is None and given.word is None and not given.decline:
         raise Refused("Give a word, dice or a total, or decline.")
+    if given.damage is not None:
+        raise Refused("Damage is a roll of its own.")
     return inputs.AnswerCall(roll.n, replace(given, character=who.name))
 
 
@@ -67,6 +73,58 @@ def _own_dispute(command: inputs.OpenDispute, who: Character, history: History) 
         if earlier.status == "open" and earlier.raised_by == who.name:
             raise Refused(f"You have already disputed this (#{earlier.id}).")
     return msgspec.structs.replace(command, id=entry.n, raised_by=who.name)
+
+
+def _own_roll(
+    command: inputs.Call | inputs.Attack | inputs.DeathSave | inputs.FreeRoll | inputs.Damage,
+    who: Character,
+    history: History,
+) -> Command:
+    """A roll that waits for the player's own dice, with nothing in it that is the GM's to say."""
+    public, call = history.public(), Options(call=True)
+    if state.rulebook(history).settings["player-rolls"] == "off":
+        raise Refused("At this table the GM calls for every roll.")
+    if who.retired:
+        raise Refused(f"{who.name} has retired.")
+    options = replace(command.options, call=True)
+    allowed: Command
+    match command:
+        case inputs.Call(kind="check" | "save", parties=[(name, using)]):
+            allowed = inputs.Call(
+                command.kind, [(name, using)], replace(call, ability=options.ability)
+            )
+        case inputs.Attack(name=name):
+            allowed = inputs.Attack(name, command.target, command.attack, call)
+        case inputs.DeathSave(name=name):
+            allowed = inputs.DeathSave(name, call)
+        case inputs.FreeRoll(character=str(name)):
+            allowed = inputs.FreeRoll(command.expression, name, call)
+        case inputs.Damage(hit=int(hit)):
+            check_seen(history, hit)
+            attacker = state.roll(public, hit).called.attempts[0].character
+            name, allowed = (
+                who.name if attacker == who.id else "",
+                inputs.Damage(options=call, hit=hit),
+            )
+        case _:
+            raise Forbidden(
+                "A player starts a check, a save, an attack, its damage, a death save or a roll."
+            )
+    if not name or [it.id for it in names.several(public, [name])] != [who.id]:
+        raise Forbidden(f"You can roll only for {who.name}.")
+    if msgspec.structs.replace(command, options=options) != inputs.validated(allowed):
+        raise Forbidden("A DC, a bonus, an edge or a secret is the GM's to give.")
+    if isinstance(allowed, inputs.Attack):
+        # By its whole name, since a start could be that of someone secret too.
+        return msgspec.structs.replace(allowed, target=names.one(public, allowed.target).name)
+    return allowed
+
+
+def _as_witness(command: inputs.Witness, _: Character, history: History) -> Command:
+    check_seen(history, command.id)
+    if command.word is None:
+        raise Forbidden("A witness gives a word.")
+    return command
 
 
 @dataclass(frozen=True)
@@ -81,7 +139,17 @@ PERMISSIONS: Mapping[Role, Permission] = {
     "gm": Permission("gm", None),
     "screened": Permission("player", None),
     "player": Permission(
-        "player", {inputs.AnswerCall: _own_answer, inputs.OpenDispute: _own_dispute}
+        "player",
+        {
+            inputs.AnswerCall: _own_answer,
+            inputs.OpenDispute: _own_dispute,
+            inputs.Witness: _as_witness,
+            inputs.Call: _own_roll,
+            inputs.Attack: _own_roll,
+            inputs.Damage: _own_roll,
+            inputs.DeathSave: _own_roll,
+            inputs.FreeRoll: _own_roll,
+        },
     ),
     "onlooker": Permission("player", {}),
 }

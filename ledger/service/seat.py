@@ -1,12 +1,10 @@
 """What one player sees of their own character."""
 
 from dataclasses import dataclass, replace
-from itertools import islice
 
 from ledger.events import Noted
 from ledger.inputs import Command
 from ledger.projections.characters import Character
-from ledger.projections.rolls import rolls
 from ledger.reading import state, topics
 from ledger.reading.history import History
 from ledger.reports import log, overview
@@ -16,8 +14,6 @@ from ledger.service.actors import Actor, check_seen
 from ledger.store.rows import Store
 from ledger.words import plain
 
-_RECENT_CALLS = 20
-
 
 @dataclass(frozen=True)
 class Waiting:
@@ -25,6 +21,7 @@ class Waiting:
     dice: tuple[int, ...]
     nonce_entry: int | None
     may_decline: bool
+    blind: bool
 
 
 @dataclass(frozen=True)
@@ -75,15 +72,19 @@ class Seat:
         ]
 
     def _waiting(self) -> list[Waiting]:
-        recent = islice(self.history.backwards(topics.waiting(self.who.id)), _RECENT_CALLS)
-        calls = {getattr(entry.event, "call", entry.n) for entry in recent}
         found = []
-        for n, roll in rolls(self.history.about(calls).live).items():
-            if self.who.id in roll.waiting() and isinstance(
-                item := log.one(self.history, n), RollItem
-            ):
-                attempt = roll.call().attempt(self.who.id)
-                found.append(Waiting(item, attempt.dice, attempt.nonce_entry, attempt.may_defend))
+        for roll in (it for it in state.waiting(self.history) if self.who.id in it.waiting()):
+            item, attempt = log.one(self.history, roll.n), roll.call().attempt(self.who.id)
+            if isinstance(item, RollItem) and not self.who.retired:
+                found.append(
+                    Waiting(
+                        item,
+                        attempt.dice,
+                        attempt.nonce_entry,
+                        attempt.may_defend,
+                        roll.called.blind,
+                    )
+                )
         return found
 
     def explain(self, n: int) -> Item:

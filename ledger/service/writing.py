@@ -1,5 +1,6 @@
 """The one write path: validate, lock, permit, decide, append, commit, and only then tell."""
 
+import time
 from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import TypeVar
@@ -8,48 +9,88 @@ from ledger.commands import decide
 from ledger.commands.draft import Draft
 from ledger.commands.fights import aftermath
 from ledger.errors import Field, Forbidden, Refused, StoreFailed
-from ledger.events import Amended, CharacterIntroduced, RollPart, SessionEnded
-from ledger.inputs import Command, validated
-from ledger.reading import state
+from ledger.events import Amended, Called, CharacterIntroduced, Entry, RollPart, SessionEnded
+from ledger.inputs import Command, Witness, validated
+from ledger.reading import state, topics
 from ledger.reading.history import History
 from ledger.reports import fights, log
 from ledger.reports.items import Item, RollItem
 from ledger.reports.page import forwards, fresh
 from ledger.service.actors import Actor, permitted
+from ledger.store import invites
 from ledger.store.rows import Store
 from ledger.store.tables import entries
 
 T = TypeVar("T")
 
+WITNESS_SECONDS = 2
+
 
 def give(store: Store, actor: Actor, command: Command) -> Item:
-    command = validated(command)
-    draft, lead = commit(store, actor, lambda it: decide(permitted(actor, command, it.history), it))
-    return _result(draft.history if actor.view == "gm" else draft.history.public(), draft, lead)
+    draft, lead = _give(store, actor, validated(command))
+    history, written, stirred = draft.history, list(draft.entries), draft.stirred
+    for n in (it.n for it in draft.entries if _awaits_witness(it)):
+        answer = _witnessed(store, actor, n)
+        history, written = store.history(), written + answer
+        stirred = stirred | {topic for topic, _ in topics.index(answer, history.fetch)}
+    history = history if actor.view == "gm" else history.public()
+    item = _result(history, written, lead)
+    item.now = list(fights.now(history, stirred))
+    # A warning is drawn from the GM's view.
+    item.warnings = list(dict.fromkeys(draft.warnings)) if actor.view == "gm" else []
+    return item
+
+
+def _give(store: Store, actor: Actor, command: Command) -> tuple[Draft, int]:
+    return commit(store, actor, lambda it: decide(permitted(actor, command, it.history), it))
+
+
+def _awaits_witness(entry: Entry) -> bool:
+    return isinstance(entry.event, Called) and any(it.witnessed for it in entry.event.attempts)
+
+
+def _witnessed(store: Store, actor: Actor, n: int) -> list[Entry]:
+    """Give the players' pages a moment to answer, and else draw. Returns the answer's entries."""
+    deadline = time.monotonic() + (WITNESS_SECONDS if invites.holders(store.database) else 0)
+    while True:
+        history = store.history()
+        roll = state.roll(history, n)
+        npcs = {it.character for it in roll.called.attempts if it.witnessed}
+        if answers := [it.cmd for who in npcs for it in roll.versions[0].dice(who)]:
+            actor.gave.add(answers[0])
+            return list(history.command(answers[0]))
+        if time.monotonic() < deadline:
+            time.sleep(0.02)
+            continue
+        try:
+            return _give(store, actor, Witness(n))[0].entries
+        except Refused:
+            if store.head()[0] == history.upto:  # Or else a witness came at the last moment.
+                raise
 
 
 def commit(store: Store, actor: Actor, deciding: Callable[[Draft], T]) -> tuple[Draft, T]:
     with store.database.transaction(entries):
         try:
-            draft, decided = append(store, actor.name, deciding)
+            draft, decided = append(store, actor, deciding)
         except Refused as refusal:
             if actor.view == "gm" or isinstance(refusal, StoreFailed | Forbidden):
                 raise
-            raise _for_players(store.history("player"), deciding) from None
+            raise _for_players(Draft(store.history("player"), seat=actor.seat), deciding) from None
     actor.gave.update(entry.n for entry in draft.entries[:1])
     return draft, decided
 
 
-def _for_players(history: History, deciding: Callable[[Draft], object]) -> Refused:
+def _for_players(rehearsal: Draft, deciding: Callable[[Draft], object]) -> Refused:
     """The GM's refusal may name a secret. The players get the one that their own view gives."""
     try:
-        deciding(Draft(history))
+        deciding(rehearsal)
     except Refused as refusal:
         return refusal
     return Refused("That is refused for a reason that the players cannot see. Ask the GM.")
 
 
-def append(store: Store, by: str, deciding: Callable[[Draft], T]) -> tuple[Draft, T]:
+def append(store: Store, actor: Actor, deciding: Callable[[Draft], T]) -> tuple[Draft, T]:
     """Inside a transaction that holds the write lock."""
     history = store.history()
     if history.incomplete:
@@ -58,7 +99,7 @@ def append(store: Store, by: str, deciding: Callable[[Draft], T]) -> tuple[Draft
             "To play on, restore an archive exported with {view}.",
             view=Field("view", "gm"),
         )
-    draft = Draft(history, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), by)
+    draft = Draft(history, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), actor.name, actor.seat)
     decided = deciding(draft)
     _flush(store, draft)
     for follow_up in aftermath.STEPS:
@@ -73,21 +114,18 @@ def _flush(store: Store, draft: Draft) -> None:
         draft.stirred |= stirred
 
 
-def _result(history: History, draft: Draft, n: int) -> Item:
+def _result(history: History, written: list[Entry], n: int) -> Item:
     """`n` is the entry that stands for the command."""
-    page = fresh(history, draft.entries)
+    page, first = fresh(history, written), written[0].event
     if history.view == "player" and n not in (page or history.about([n])).entries:
-        return Item(id=n, at=draft.at, kind="sealed", text="Sealed", by=draft.by, secret=True)
+        return Item(id=n, at=first.at, kind="sealed", text="Sealed", by=first.by, secret=True)
     item = log.item(page, page.entries[n]) if page else log.one(history, n)
     # A roll says by itself who appeared, and how it was amended.
     said = (RollPart, CharacterIntroduced, Amended) if isinstance(item, RollItem) else (RollPart,)
-    if others := {it.n for it in draft.entries if it.n != n and not isinstance(it.event, said)}:
-        pages = [page] if page else forwards(history, draft.entries[0].n)
+    if others := {it.n for it in written if it.n != n and not isinstance(it.event, said)}:
+        pages = [page] if page else forwards(history, written[0].n)
         item.others = [log.item(each, it) for each in pages for it in each.heads if it.n in others]
-    item.now = list(fights.now(history, draft.stirred))
-    # A warning is drawn from the GM's view.
-    item.warnings = list(dict.fromkeys(draft.warnings)) if history.view == "gm" else []
     waits = isinstance(item, RollItem) and item.status == "waiting"
-    if waits or any(isinstance(entry.event, SessionEnded) for entry in draft.entries):
+    if waits or any(isinstance(entry.event, SessionEnded) for entry in written):
         item.receipt = state.receipt(history)
     return item

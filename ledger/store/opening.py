@@ -126,3 +126,4 @@ def _upgrade(store: Store, revision: str) -> None:
     back_up(store.unchecked(), beside.with_name(f"{beside.stem}.schema-{revision}.{moment}.db"))
     with database.transaction(entries):
         migrate(database)
+        store.rebuild(lambda _: None)  # What entries are indexed under goes with the version.

@@ -172,11 +172,11 @@ class Store:
             rows = self.database.query(page.where(tuple_(*topics.c) > rows[-1]))
 
     def rebuild(self, advance: Callable[[int], None]) -> int:
-        """Make the index again. Returns the number of entries."""
-        with self.database.transaction(entries):
-            head, _ = self.head()
-            self.database.query(delete(topics))
-            for page in pages(self.unchecked(), 1, head):
-                self.database.insert(topics, self.index_of(readable(page)))
-                advance(len(page))
+        """Make the index again, inside a transaction. Returns the number of entries."""
+        head, _ = self.head()
+        self.database.query(delete(topics))
+        for page in pages(self.unchecked(), 1, head):
+            self.database.insert(topics, self.index_of(readable(page)))
+            advance(len(page))
+        self._kept = None, Memory()
         return head

@@ -1,4 +1,4 @@
-"""Format 2. Entries are as they were; this revision makes 1.0 refuse the ledger by name."""
+"""Format 2. Entries are as they were; this makes 1.0 refuse the ledger by name."""
 
 revision = "0003"
 down_revision = "0002"

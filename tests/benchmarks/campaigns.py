@@ -25,7 +25,7 @@ class Unhurried(Campaign):
     """Decides every command as usual, but commits a session at a time and tells nobody."""
 
     def _give(self, command):
-        return writing.append(self._store, "GM", lambda draft: decide(command, draft))[1]
+        return writing.append(self._store, self._actor, lambda draft: decide(command, draft))[1]
 
     _roll = _give
 

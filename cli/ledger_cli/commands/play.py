@@ -58,7 +58,7 @@ def passive(desk: Desk, name: str, using: str, **given: Any) -> None:
 @command(campaign, "save", "save party dex --dc 13 --dice Mira=10 --total Tor=12")
 @name
 @click.argument("score", metavar="ABILITY")
-@options.together(on.dc, on.task, on.edges, on.dice, on.hiding)
+@options.together(on.dc, on.task, on.edges, on.dice, on.blind, on.hiding)
 @click.option("--fail", is_flag=True, help="They choose to fail.")
 def save(desk: Desk, name: str, score: str, **given: Any) -> None:
     """Make a saving throw (a5e)."""
@@ -69,7 +69,7 @@ def save(desk: Desk, name: str, score: str, **given: Any) -> None:
 @click.argument("using", metavar="SKILL|ABILITY")
 @names
 @options.together(on.ability, on.dc, on.trying, on.edges, on.training, on.criticals, on.dice)
-@on.hiding
+@options.together(on.blind, on.hiding)
 def group(desk: Desk, using: str, names: list[str], **given: Any) -> None:
     """Make a group check: more than half must succeed (a5e)."""
     desk.wrote(desk.campaign.group(names, using, ledger.Options(**given)))
@@ -78,7 +78,7 @@ def group(desk: Desk, using: str, names: list[str], **given: Any) -> None:
 @command(campaign, "contest", 'contest Tor:athletics Ogre:str --task "hold the door"')
 @click.argument("parties", nargs=-1, required=True, metavar="NAME:SKILL|ABILITY NAME[:..]...")
 @options.together(on.ability, on.trying, on.edges, on.training, on.helping, on.criticals, on.dice)
-@options.together(on.impossible, on.hiding)
+@options.together(on.impossible, on.blind, on.hiding)
 def contest(desk: Desk, parties: list[str], **given: Any) -> None:
     """Set characters against each other.
 
@@ -123,6 +123,7 @@ def answer(desk: Desk, id: str, **given: Any) -> None:
 @click.option(
     "--ac", type=int, metavar="N", help="The armour class that an attack should have had."
 )
+@click.option("--insist", is_flag=True, help="Give it a task that is locked, and so fail it.")
 @click.option("--only", type=click.Choice(["lower", "higher"]), help="Reroll just one of two d20s.")
 @click.option("--skill", metavar="SKILL", help="A skill that turns out to apply.")
 @click.option("--reroll", is_flag=True, help="Roll the d20 again, as a feature allows.")
@@ -139,7 +140,7 @@ def amend(desk: Desk, id: str, **given: Any) -> None:
 
 @command(campaign, "roll", 'roll "2d6 + 3 [fire]" --as Tor', "roll 4d6dl1 --repeat 6", signed=True)
 @click.argument("expression", nargs=-1, required=True, metavar="EXPRESSION")
-@options.together(options.character, on.adv_or_dis, on.thrown, options.secret)
+@options.together(options.character, on.adv_or_dis, on.thrown, on.blind, options.secret)
 @click.option("--repeat", default=1, metavar="N", help="Roll it so many times.")
 def roll(
     desk: Desk, expression: list[str], character: str | None, repeat: int, **given: Any

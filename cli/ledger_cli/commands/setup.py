@@ -31,6 +31,8 @@ def settings(desk: Desk, changes: list[str], note: str) -> None:
     \b
     retry-lock=on|off
     hide-dcs=off|on
+    player-rolls=on|off
+    witness=off|on
     criticals=natural|matching|off      (a5e)
     critical-damage=total|dice          (a5e)
     death-save-one=fatigue|two-failures (a5e)

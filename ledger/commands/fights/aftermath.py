@@ -96,6 +96,7 @@ def _settle(draft: Draft, attack: Roll) -> None:
                 nonce=bytes.fromhex(it.event.nonce),
                 nonce_entry=it.n,
                 follows=True,
+                witness=fell[0].witness,
             )
             for it in held
             if isinstance(it.event, NonceDrawn)

@@ -53,7 +53,7 @@ def amend(command: inputs.Amend, draft: Draft) -> int:
     from_secret = recording.secrecy(then, cast)
 
     def is_secret(term: Term) -> bool:
-        if roll.secret or term in had:
+        if roll.concealed or term in had:
             return term in sealed
         # A die that came before a sealed one would be handed that one's face.
         behind = term.kind == "dice" and any(earlier.kind == "dice" for earlier in sealed)
@@ -69,7 +69,7 @@ def amend(command: inputs.Amend, draft: Draft) -> int:
         task=None if call.task == first.task else call.task,
         setback=None if call.setback == first.setback else call.setback,
     )  # fmt: skip
-    throws = {who.id: Throw() for who in cast if roll.secret}
+    throws = {who.id: Throw() for who in cast if roll.concealed}
     if whose is not None and (redo or change.dice is not None):
         throws[whose] = Throw(
             dice=change.dice, called_out=change.total, natural=change.natural, final=change.final
@@ -84,12 +84,12 @@ def amend(command: inputs.Amend, draft: Draft) -> int:
     by_default = (
         scene.book.settings["hide-dcs"] == "on" and old.target is None and change.dc is not None
     )
-    hide_target = still_sealed or (by_default and not roll.secret)
+    hide_target = still_sealed or (by_default and not roll.concealed)
     public, fixed = recording.split(call, is_secret, hide_target, bool(ruling and ruling.rival))
     public = recording.commit_to(draft, public, fixed, verdict, roll.n)
     event = replace(event, attempts=public.attempts, target=public.target, ruling=public.ruling)
-    draft.add(event, secret=roll.secret, note=change.note)
-    recording.record(draft, roll.n, hands, verdict, bool(fixed), roll.secret)
+    draft.add(event, secret=roll.concealed, note=change.note)
+    recording.record(draft, roll.n, hands, verdict, bool(fixed), roll.concealed)
     if change.inspiration or change.inspiration_from:
         holder = names.one(
             draft.history, change.inspiration_from or next(it.name for it in cast if it.id == whose)
@@ -113,7 +113,7 @@ def _scene(draft: Draft, then: History, roll: Roll, change: Amendment) -> Scene:
     )
     shared = vars(Options()).keys() - {"dc", "dice", "total", "natural", "final"}
     options = Options(**{name: it for name, it in vars(change).items() if name in shared})
-    check_options(book, dataclasses.replace(kind, needs_dc=False), options)
+    check_options(book, kind, options)
     return Scene(draft, book, kind, cast, state.in_force(then, ids), options)
 
 

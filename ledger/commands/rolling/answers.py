@@ -1,5 +1,7 @@
 """Giving a waiting roll its dice."""
 
+from dataclasses import replace
+
 from ledger import inputs
 from ledger.commands.draft import Draft, decide
 from ledger.commands.rolling import recording
@@ -7,7 +9,7 @@ from ledger.commands.rolling.plans import check_faces, check_throw
 from ledger.dice import faces
 from ledger.dice.hand import Throw
 from ledger.errors import Field, Omit, Refused, fields
-from ledger.events import NonceDrawn
+from ledger.events import Attempt, NonceDrawn, WordGiven
 from ledger.kinds import kind_of
 from ledger.projections.characters import Character
 from ledger.projections.rolls import Roll
@@ -46,21 +48,43 @@ def answer(command: inputs.AnswerCall, draft: Draft) -> int:
                 "Leave out {die}.",
                 die=Omit("critical_die"),
             )
-        word, n = faces.reduced(given.word), attempt.nonce_entry or 0
-        sealed = draft.history.about([n]).entries.get(n)
-        if not sealed or not isinstance(sealed.event, NonceDrawn):
-            raise Refused(
-                "The nonce of #{n} is not at hand.", "Use {dice}.", n=roll.n, dice=Field("dice")
-            )
-        throw = Throw(word=word, nonce=bytes.fromhex(sealed.event.nonce), nonce_entry=n)
+        throw = _joint(draft, attempt, given.word)
     if given.damage is not None and kind_of(call).uses != "attack":
         raise Refused("Only an attack has damage.", "Leave out {it}.", it=Omit("damage"))
     draft.damage = given.damage
     hands = hands_of(roll, throws={who.id: throw}, draw=faces.drawn)
     verdict = judge(call, hands)
     recording.check_typed(draft, call, {who.id: hands[who.id]}, {who.id: who.name})
-    recording.record(draft, roll.n, hands, verdict, bool(call.ruling), roll.secret, given.note)
+    if roll.concealed and not roll.secret:
+        draft.add(WordGiven(roll.n, who.id, attempt.nonce_entry or 0, throw.word))
+    recording.record(draft, roll.n, hands, verdict, bool(call.ruling), roll.concealed, given.note)
     return roll.n
+
+
+@decide.register
+def witness(command: inputs.Witness, draft: Draft) -> int:
+    roll = state.roll(draft.history, command.id)
+    call, word = roll.call(), command.word
+    awaited = [it for it in call.attempts if it.witnessed and it.character in roll.waiting()]
+    if not awaited:
+        raise Refused(f"Roll #{roll.n} is not waiting for a witness.")
+    throws = {
+        it.character: Throw()
+        if word is None
+        else replace(_joint(draft, it, word), witness=draft.seat)
+        for it in awaited
+    }
+    hands = hands_of(roll, throws=throws, draw=faces.drawn)
+    recording.record(draft, roll.n, hands, judge(call, hands), bool(call.ruling), roll.concealed)
+    return roll.n
+
+
+def _joint(draft: Draft, attempt: Attempt, typed: str) -> Throw:
+    word, n = faces.reduced(typed), attempt.nonce_entry or 0
+    sealed = draft.history.about([n]).entries.get(n)
+    if not sealed or not isinstance(sealed.event, NonceDrawn):
+        raise Refused("The roll's nonce is not at hand.", "Use {dice}.", dice=Field("dice"))
+    return Throw(word=word, nonce=bytes.fromhex(sealed.event.nonce), nonce_entry=n)
 
 
 def _answerer(draft: Draft, roll: Roll, typed: str | None) -> Character:

@@ -1,7 +1,11 @@
 """Calling for a roll: checks, saves, groups, contests, initiative and free rolls."""
 
+import dataclasses
 from collections.abc import Iterable
-from dataclasses import replace
+from datetime import datetime, timedelta
+from itertools import takewhile
+
+from msgspec.structs import replace
 
 from ledger import inputs
 from ledger.commands.characters import active
@@ -23,13 +27,15 @@ from ledger.dice.faces import drawn
 from ledger.dice.hand import Hand
 from ledger.errors import Field, Omit, Refused
 from ledger.events import Attempt, Called, CharacterIntroduced, Term
-from ledger.kinds import FREE
+from ledger.kinds import FREE, kind_of
 from ledger.projections.characters import THE_GM, Character
-from ledger.reading import state
+from ledger.reading import state, topics
 from ledger.rules.judgement import dice_of, judge
 from ledger.words import within
 
 MAX_REPEATS = 100
+
+LATELY = timedelta(minutes=10)
 
 
 @decide.register
@@ -46,6 +52,7 @@ def place(planned: Plan) -> int:
         return not options.secret and (marked or from_secret(term))
 
     call = with_dice(planned, recording.secrets_last(planned.call, is_secret))
+    call = replace(call, blind=options.blind, own=_own(draft, call))
     hands = {who.id: Hand(throw=planned.throws.get(who.id), draw=drawn) for who in scene.cast}
     for who, attempt in zip(scene.cast, call.attempts, strict=True):
         check_faces(planned.throws.get(who.id), call, attempt, who.name)
@@ -69,10 +76,25 @@ def place(planned: Plan) -> int:
                 draft.warnings.append("A secret changed the dice, and the players can count them.")
     public = recording.commit_to(draft, public, ruling, verdict)
     n = draft.add(public, secret=options.secret, note=options.note)
-    recording.record(draft, n, hands, verdict, bool(ruling), options.secret)
+    recording.record(draft, n, hands, verdict, bool(ruling), options.secret or options.blind)
     recording.spend_in_secret(draft, call, public, n)
     recording.use_up(draft, call, scene.in_force, n)
     return n
+
+
+def _own(draft: Draft, call: Called) -> int:
+    """How often the player has lately started this same roll, so that trying again shows."""
+    if not draft.seat or call.cause:
+        return 0
+
+    def test(it: Called) -> object:
+        return it.kind, it.expression, it.attempts[0].skill or it.attempts[0].ability
+
+    since = datetime.fromisoformat(draft.at or "9999-01-01T00:00Z") - LATELY
+    earlier = (it.event for it in draft.history.public().backwards(topics.own(draft.seat)))
+    lately = takewhile(lambda it: datetime.fromisoformat(it.at) > since, earlier)
+    again = [it for it in lately if isinstance(it, Called) and test(it) == test(call)]
+    return 1 + (len(again) if kind_of(call).uses in ("skill", "save", "nothing") else 0)
 
 
 def introduce(draft: Draft, cast: Iterable[Character]) -> None:
@@ -90,7 +112,7 @@ def free_roll(command: inputs.FreeRoll, draft: Draft) -> int:
     if found := saved.find(draft.history, command.expression, cast[0]):
         expression = damage.as_notation(found.expression)
         cast = [found.owner] if command.character is None else cast
-        options = replace(options, secret=options.secret or found.secret)
+        options = dataclasses.replace(options, secret=options.secret or found.secret)
     else:
         expression = notation.typed(command.expression)
     check_callable(options, cast)

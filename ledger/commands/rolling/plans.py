@@ -45,6 +45,12 @@ def plan(draft: Draft, command: Call) -> Plan:
     book = state.rulebook(history)
     kind = book.kind(command.kind)
     check_options(book, kind, options)
+    # A player sets no DC. The GM may give one afterwards.
+    if kind.needs_dc and options.dc is None and not options.fail and not draft.seat:
+        raise Refused(
+            "A {kind} needs a difficulty.", "Add {number}, or a word such as {word}.",
+            kind=kind.name, number=Give("dc", 15), word=Field("dc", "hard"),
+        )  # fmt: skip
     ways = ways_of(draft, book, kind, command.parties, options)
     cast = [way.who for way in ways]
     scene = Scene(draft, book, kind, cast, state.in_force(history, [c.id for c in cast]), options)
@@ -113,16 +119,17 @@ def check_options(book: Rulebook, kind: Kind, options: Options) -> None:
     for one, other in _CLASHES:
         by_name = one == "dice" and isinstance(options.dice, Mapping)
         if one in given and other in given and not by_name:
-            why = when(one == "secret", "A secret roll cannot wait for a player. ")
+            why = when(
+                one == "secret", "A secret roll cannot wait for a player, but a {blind} one can. "
+            )
             raise Refused(
                 "{one} and {other} cannot go together.", why + "Choose one.",
-                one=Omit(one), other=Omit(other),
+                one=Omit(one), other=Omit(other), blind=Field("blind"),
             )  # fmt: skip
-    if kind.needs_dc and options.dc is None and not options.fail:
+    if options.blind and not options.call:
         raise Refused(
-            "A {kind} needs a difficulty.", "Add {number}, or a word such as {word}.",
-            kind=kind.name, number=Give("dc", 15), word=Field("dc", "hard"),
-        )  # fmt: skip
+            "A blind roll is one that a player is called to make.", "Add {call}.", call=Give("call")
+        )
     if options.critical_die is not None:
         within(options.critical_die, 1, 6, Field("critical_die"))
 
@@ -148,7 +155,7 @@ def _against(scene: Scene, call: Called) -> tuple[Called, bool]:
     rival, total = verdict.results[0].character, verdict.results[0].total
     if rival in (who.id for who in scene.cast):
         raise Refused(f"#{earlier.n} is their own total. Contest someone else's.")
-    secret = earlier.secret or earlier.call().ruling in history.secrets
+    secret = earlier.concealed or earlier.call().ruling in history.secrets
     return replace(call, target=total, opposed=True, against=earlier.n, rival=rival), secret
 
 
@@ -179,9 +186,25 @@ def throws_of(scene: Scene) -> dict[int, Throw]:
         )
         check_throw(throw)
         asked = options.call or (scene.defended and who is not scene.cast[0])
+        if _witnessed(scene, who, throw):
+            continue
         if entered(throw) or who.npc or options.secret or not asked:
             throws[who.id] = throw
     return throws
+
+
+def _witnessed(scene: Scene, who: Character, throw: Throw) -> bool:
+    """Whether an NPC's dice are left for a player's page to take part in."""
+    if scene.book.settings["witness"] == "off" or not (who.npc and who.id) or throw != Throw():
+        return False
+    options, defends = scene.options, scene.defended and who is not scene.cast[0]
+    return not (
+        options.secret
+        or options.blind
+        or defends
+        or scene.kind.moves
+        or scene.draft.damage is not None
+    )
 
 
 def check_throw(throw: Throw) -> None:
@@ -225,7 +248,9 @@ def with_dice(plan: Plan, call: Called) -> Called:
             scene.draft.warnings.append("No die is rolled, so the inspiration is not spent.")
             terms = tuple(term for term in attempt.terms if term.kind != "inspiration")
             attempt = replace(attempt, terms=terms, inspired_by=NOBODY)
-        made.append(attempt)
+        made.append(
+            replace(attempt, witnessed=bool(attempt.dice) and who.npc and who.id not in plan.throws)
+        )
     return replace(call, attempts=tuple(made))
 
 

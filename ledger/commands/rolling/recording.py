@@ -12,9 +12,10 @@ from ledger.events import NOBODY, Called, Ended, NonceDrawn, Resolved, RulingFix
 from ledger.kinds import MARKS
 from ledger.projections.characters import Character
 from ledger.projections.circumstances import Circumstances
+from ledger.reading import state
 from ledger.reading.history import History
 from ledger.rules.judgement import without_totals
-from ledger.rules.system import Hands, has
+from ledger.rules.system import RETRYING, Hands, has
 from ledger.words import counted, listed
 
 OF_THE_TARGET = MARKS | {"armour", "said-armour", "guard"}
@@ -27,7 +28,14 @@ def secrecy(history: History, cast: Iterable[Character]) -> Callable[[Term], boo
     All of a secret sheet is, even a line that was revealed.
     """
     sheets = {n for who in cast if who.secret for n in who.sources.values()}
-    return lambda term: any(n in sheets or n in history.secrets for n in term.sources)
+
+    def from_secret(term: Term) -> bool:
+        # How the last try went is itself a secret, if that was blind.
+        if term.kind in RETRYING and state.roll(history, term.sources[0]).concealed:
+            return True
+        return any(n in sheets or n in history.secrets for n in term.sources)
+
+    return from_secret
 
 
 def spend_in_secret(draft: Draft, call: Called, public: Called, n: int) -> None:

@@ -1,19 +1,31 @@
 """The HTTP API: what a player can do, for the page and for a chat bot alike."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field
 
+from ledger.errors import Refused
 from ledger.export import jsonl
 from ledger.export.story import Story
-from ledger.inputs import AnswerCall, OpenDispute
+from ledger.inputs import (
+    AnswerCall,
+    Attack,
+    Call,
+    Command,
+    Damage,
+    DeathSave,
+    FreeRoll,
+    OpenDispute,
+    Witness,
+)
+from ledger.reading import state
 from ledger.reports import log, overview
 from ledger.reports.items import Item, RollItem
 from ledger.reports.updates import Update
-from ledger.requests import Answer, LogFilter
+from ledger.requests import Answer, LogFilter, Options
 from ledger.service.seat import Me
 from ledger.store.rows import batches
 from ledger.web import LINK
@@ -63,6 +75,46 @@ class DisputeBody(BaseModel):
     why: str = Field(max_length=1_000)
 
 
+class RollBody(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    kind: Literal["check", "save", "attack", "damage", "death-save", "roll"]
+    using: str | None = Field(
+        None, max_length=500, description="A skill, ability, tool, attack, saved roll or dice."
+    )
+    ability: str | None = Field(None, max_length=50, description="For a check with a tool.")
+    target: str | None = Field(None, max_length=500, description="Whom an attack is at.")
+    hit: int | None = Field(None, ge=1, le=2**53, description="The attack that owes the damage.")
+
+    def command(self, name: str) -> Command:
+        options = Options(ability=self.ability)
+        if (self.kind == "attack") != (self.target is not None) or (self.kind == "damage") != (
+            self.hit is not None
+        ):
+            raise Refused("An attack, and nothing else, has a `target`. Damage has a `hit`.")
+        if self.kind == "attack":
+            return Attack(name, self.target or "", self.using, options)
+        if self.kind in ("damage", "death-save"):
+            return (
+                Damage(amount=self.using, options=options, hit=self.hit)
+                if self.hit
+                else DeathSave(name, options)
+            )
+        if self.using is None:
+            raise Refused("Say what it is `using`.")
+        return (
+            FreeRoll(self.using, name, options)
+            if self.kind == "roll"
+            else Call(self.kind, [(name, self.using)], options)
+        )
+
+
+class WitnessBody(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    word: str = Field(max_length=200)
+
+
 @router.get("/me", responses=_gives(Me))
 def me(seat: Seated) -> Response:
     """Your sheet, circumstances, failed tasks and waiting rolls, and a receipt."""
@@ -97,6 +149,18 @@ async def answer(seat: Seated, id: EntryId, body: AnswerBody) -> Response:
     return _json(await in_turn(seat.give, AnswerCall(id, Answer(**body.model_dump()))))
 
 
+@router.post("/rolls", responses=_gives(RollItem))
+async def start_roll(seat: Seated, body: RollBody) -> Response:
+    """Start a roll of your own. It then waits for your answer, like one that the GM called."""
+    return _json(await in_turn(seat.give, body.command(seat.who.name)))
+
+
+@router.post("/entries/{id}/witness", responses=_gives(RollItem))
+async def witness(seat: Seated, id: EntryId, body: WitnessBody) -> Response:
+    """Give the word for the NPCs in a roll that waits for a witness."""
+    return _json(await in_turn(seat.give, Witness(id, body.word)))
+
+
 @router.post("/entries/{id}/dispute", responses=_gives(Item))
 async def dispute(seat: Seated, id: EntryId, body: DisputeBody) -> Response:
     """Object to an entry. The GM settles it."""
@@ -107,7 +171,10 @@ async def dispute(seat: Seated, id: EntryId, body: DisputeBody) -> Response:
 def archive(seat: Seated) -> Response:
     """The players' archive, in JSON Lines."""
     lines = jsonl.render(Story(seat.history, None, None))
-    download = {"content-disposition": 'attachment; filename="players.jsonl"'}
+    download = {
+        "content-disposition": 'attachment; filename="players.jsonl"',
+        "x-receipt": state.receipt(seat.history),
+    }
     return StreamingResponse(map(b"".join, batches(lines, 500)), 200, download, "application/jsonl")
 
 
