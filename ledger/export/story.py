@@ -52,8 +52,12 @@ class Story:
     @property
     def subtitle(self) -> str:
         parts = [self.campaign, self.session.started[:10]] if self.session else ["Whole campaign"]
+        return " · ".join([*parts, self.terms])
+
+    @property
+    def terms(self) -> str:
         view = "the players' view" if self.history.view == "player" else "GM's view, with secrets"
-        return " · ".join([*parts, f"{state.rulebook(self.history).system.name} rules", view])
+        return f"{state.rulebook(self.history).system.name} rules · {view}"
 
     @property
     def receipt(self) -> str:

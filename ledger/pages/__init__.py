@@ -1,5 +1,6 @@
 """The templates and styles that the HTML export and the served pages share."""
 
+import re
 from base64 import b64encode
 from hashlib import sha256
 from importlib.resources import files
@@ -24,6 +25,16 @@ class Inline(NamedTuple):
         return cls(Markup(text), f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}")
 
 
+_RIGHT_TO_LEFT = re.compile(
+    "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff]+(?: +[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff]+)*"
+)
+
+
+def _shown(value: object) -> object:
+    """Escaping leaves controls alone. A right-to-left name would take the sums after it along."""
+    return _RIGHT_TO_LEFT.sub("\\g<0>\u200e", plain(value)) if type(value) is str else value
+
+
 TEMPLATES = Environment(
     loader=PackageLoader("ledger", ""),
     autoescape=True,
@@ -31,9 +42,13 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
-    # Escaping leaves control characters and direction overrides alone.
-    finalize=lambda value: plain(value) if type(value) is str else value,
+    finalize=_shown,
 )
 
 
 TEMPLATES.globals["kinds"] = KINDS
+
+
+def piece(template: str, macro: str, *arguments: object) -> str:
+    """One macro's HTML, to be put into a page that is already open."""
+    return str(getattr(TEMPLATES.get_template(template).module, macro)(*arguments)).strip()

@@ -118,9 +118,18 @@ def paged(
         yield from ((part, item(part, entry, explained)) for entry in _heads(part, session))
 
 
-def log(history: History, wanted: LogFilter, before: int | None = None) -> Iterator[Item]:
-    """`before` is for paging back with `last`."""
-    matches = _matcher(history, wanted)
+def log(
+    history: History,
+    wanted: LogFilter,
+    before: int | None = None,
+    also: Callable[[Item], bool] = bool,
+) -> Iterator[Item]:
+    """`before` is for paging back with `last`, and `also` narrows it further."""
+    narrowed = _matcher(history, wanted)
+
+    def matches(it: Item) -> bool:
+        return also(it) and narrowed(it)
+
     if wanted.last is None:
         return filter(matches, (it for _, it in paged(history, wanted.session)))
     within(wanted.last, 1, 10**9, Field("last"))

@@ -1,13 +1,15 @@
 """What one player sees of their own character."""
 
 from dataclasses import dataclass, replace
+from itertools import islice
 
-from ledger.events import Noted
+from ledger.events import Called, Noted
 from ledger.inputs import Command
 from ledger.projections.characters import Character
-from ledger.reading import state, topics
+from ledger.reading import fights, state, topics
 from ledger.reading.history import History
 from ledger.reports import log, overview
+from ledger.reports.fights import word_of
 from ledger.reports.items import Item, RollItem
 from ledger.service import writing
 from ledger.service.actors import Actor, check_seen
@@ -86,6 +88,37 @@ class Seat:
                     )
                 )
         return found
+
+    def targets(self) -> list[str]:
+        """Whom they might attack: the foes in the fight who are still standing, or else any met
+        lately.
+        """
+        now = fights.fight(self.history)
+        if not self.who.names("attack"):
+            return []
+        cast = now.order if now else list(state.roster(self.history))[-20:]
+        foes = (it for it in state.sheets(self.history, cast).values() if it.npc and not it.retired)
+        return [it.name for it in foes if word_of(self.history, it) not in ("down", "dead")]
+
+    def owed(self) -> list[RollItem]:
+        """Their last attack, if it hit and its damage has yet to be rolled."""
+        for entry in islice(self.history.backwards(topics.ATTACKS), 20):
+            if (
+                isinstance(call := entry.event, Called)
+                and call.attempts[0].character == self.who.id
+            ):
+                about, item = self.history.about([entry.n]).live, log.one(self.history, entry.n)
+                dealt = any(
+                    entry.n
+                    in (
+                        getattr(it.event, "hit", 0),
+                        isinstance(it.event, Called) and it.event.cause,
+                    )
+                    for it in about
+                )
+                hit = isinstance(item, RollItem) and item.outcome == "success" and call.expression
+                return [item] if isinstance(item, RollItem) and hit and not dealt else []
+        return []
 
     def explain(self, n: int) -> Item:
         check_seen(self.history, n)

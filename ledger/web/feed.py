@@ -4,19 +4,27 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 from ledger.errors import StoreFailed
 from ledger.reading.history import History
 from ledger.reports import updates
 from ledger.reports.updates import Update
+from ledger.requests import View
 from ledger.store import invites
 from ledger.store.rows import Store
 
 POLL_SECONDS = 0.1
-QUIET_SECONDS = 15
+QUIET_SECONDS = 5
 MAX_STREAMS = 8
 
-Render = Callable[[Update], bytes]
+
+class Voice(NamedTuple):
+    """How a stream tells its news. A page hears even of nothing, since it cannot see a comment."""
+
+    render: Callable[[Update], bytes]
+    to_a_page: bool = False
+    view: View = "player"
 
 
 class Feed:
@@ -55,7 +63,12 @@ class Feed:
         self._news.set()
         self._news = asyncio.Event()
 
-    async def stream(self, token_hash: bytes, after: int, render: Render) -> AsyncIterator[bytes]:
+    def connected(self) -> list[int]:
+        """The characters whose players are listening."""
+        listening = (self.holders.get(it) for it, count in self.streams.items() if count)
+        return sorted(filter(None, listening))
+
+    async def stream(self, token_hash: bytes, after: int, voice: Voice) -> AsyncIterator[bytes]:
         """An event's id is the last entry it covers, so a client resumes exactly where it was."""
         self.streams[token_hash] += 1
         began = self._replacements
@@ -63,28 +76,29 @@ class Feed:
             yield b"retry: 1000\nid: %d\n\n" % after
             while not self.closed and token_hash in self.holders and began == self._replacements:
                 if after < self.head:
-                    after, event = await asyncio.shield(self._event(after, render))
+                    after, event = await asyncio.shield(self._event(after, voice))
                     yield event
                     continue
                 try:
                     await asyncio.wait_for(self._news.wait(), QUIET_SECONDS)
                 except TimeoutError:
-                    yield b":\n\n"
+                    yield b"data: {}\n\n" if voice.to_a_page else b":\n\n"
         except StoreFailed:
             return  # The client will reconnect.
         finally:
             self.streams[token_hash] -= 1
 
-    def _event(self, after: int, render: Render) -> asyncio.Task[tuple[int, bytes]]:
+    def _event(self, after: int, voice: Voice) -> asyncio.Task[tuple[int, bytes]]:
         """Everyone who is up to date shares one reading and one rendering."""
-        history = History(self._store, self.head, "player")
+        history = History(self._store, self.head, voice.view)
 
         def make() -> tuple[int, bytes]:
             update = updates.since(history, after)
-            data = b"data: %s\n" % render(update) if update.added or update.changed else b""
+            worth = update.added or update.changed or voice.to_a_page
+            data = b"data: %s\n" % voice.render(update) if worth else b""
             return update.upto, b"id: %d\n%s\n" % (update.upto, data)
 
-        task = self._rendered.get((after, render))
+        task = self._rendered.get((after, voice))
         if task is None or (task.done() and task.exception()):
-            task = self._rendered[after, render] = asyncio.create_task(asyncio.to_thread(make))
+            task = self._rendered[after, voice] = asyncio.create_task(asyncio.to_thread(make))
         return task

@@ -59,6 +59,8 @@ class Guard:
         # Players often share an address, and a stranger's flood must not use up their share.
         caller = self._holder(scope["path"]) or (scope.get("client") or [""])[0]
         reading = scope["method"] in ("GET", "HEAD")
+        if reading and scope["path"].startswith("/static/"):
+            return None  # A whole table loads these at once, perhaps from one proxy's address.
         if not self._requests.take(caller) or not (reading or self._writes.take(caller)):
             return 429, "Too many requests. Wait a moment."
         if reading:

@@ -1,30 +1,47 @@
 """Putting the routes together, and listening."""
 
 import asyncio
+import mimetypes
 import socket
 from collections.abc import Callable
 from contextlib import suppress
 from types import FrameType
 
 import uvicorn
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from ledger.errors import Field, Refused, StoreFailed, Unseen
+from ledger.pages import TEMPLATES, Inline
 from ledger.store import invites
 from ledger.store.rows import Store
 from ledger.web.feed import Feed
 from ledger.web.guard import Guard
 from ledger.web.player import api, page
 
+STYLE = Inline.of("pages/static/style.css")
+POLICY = (
+    f"default-src 'none'; script-src 'self'; style-src 'self' '{STYLE.hash}'; img-src data:; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+_STATIC = {"shared": "pages/static", "player": "web/player/static"}
+
+
+async def _lost(request: Request, _: Exception) -> Response:
+    """One answer for a wrong link, a secret and a missing page."""
+    if "text/html" not in request.headers.get("accept", ""):
+        return JSONResponse({"detail": "Not Found"}, 404)
+    return HTMLResponse(
+        TEMPLATES.get_template("pages/templates/lost.html").render(style=STYLE), 404
+    )
+
 
 async def _refused(_: Request, error: Exception) -> JSONResponse:
     status, detail = 409, str(error)
-    if isinstance(error, Unseen):
-        status, detail = 404, "Not Found"
-    elif isinstance(error, StoreFailed):
+    if isinstance(error, StoreFailed):
         # Its message names the GM's file or server.
         status, detail = 503, "The ledger cannot be used just now. Tell the GM."
     elif isinstance(error, RequestValidationError):
@@ -41,7 +58,12 @@ def routed() -> FastAPI:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
-        exception_handlers={Refused: _refused, RequestValidationError: _refused},
+        exception_handlers={
+            404: _lost,
+            Unseen: _lost,
+            Refused: _refused,
+            RequestValidationError: _refused,
+        },
     )
     app.include_router(api.router)
     app.include_router(page.router)
@@ -52,12 +74,15 @@ def routed() -> FastAPI:
 def application(store: Store, feed: Feed) -> ASGIApp:
     app = routed()
     app.state.store, app.state.feed = store, feed
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise.
+    for name, folder in _STATIC.items():
+        app.mount(f"/static/{name}", StaticFiles(packages=[("ledger", folder)]))
 
     def holder(path: str) -> bytes | None:
         token_hash = invites.digest(f"{path}//".split("/")[2])
         return token_hash if token_hash in feed.holders else None
 
-    return Guard(app, page.POLICY, holder)
+    return Guard(app, POLICY, holder)
 
 
 class _Server(uvicorn.Server):

@@ -1,4 +1,5 @@
 import pytest
+from playwright.sync_api import expect
 
 from tests.serve.serving import Server
 
@@ -17,3 +18,25 @@ def serve():
         assert (server.process.returncode, server.output) == (0, ""), (
             "it logs no token and no error"
         )
+
+
+@pytest.fixture
+def join(browser):
+    """Opens a link, on a phone unless told otherwise. No page may throw or break its policy."""
+    errors, contexts = [], []
+
+    def open_link(link, before=None, **how):
+        contexts.append(browser.new_context(**{"viewport": {"width": 360, "height": 720}} | how))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda it: "Content Security" in it.text and errors.append(it.text))
+        if before:
+            before(page)
+        page.goto(link)
+        expect(page.locator("#link")).to_have_text("Live")
+        return page
+
+    yield open_link
+    for context in contexts:
+        context.close()
+    assert errors == []

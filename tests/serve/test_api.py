@@ -75,7 +75,7 @@ def test_no_planted_secret_comes_through_any_route_or_stream(new_table, serve, s
     server, last = serve(table), head(table)
     described = httpx.get(f"{server.address}/openapi.json", trust_env=False).json()
     routes = {path.removeprefix("/t/{token}/"): list(it) for path, it in described["paths"].items()}
-    routes |= {path: ["get"] for path in ("", "panels", "earlier", "story/{id}", "events")}
+    routes |= {path: ["get"] for path in ("", "panels", "log", "story/{id}", "events")}
     statuses, public = set(), {it["id"] for it in table("log --view player")}
 
     for path, (method,) in routes.items():
@@ -85,8 +85,9 @@ def test_no_planted_secret_comes_through_any_route_or_stream(new_table, serve, s
                 client.get("api/standings")
                 time.sleep(0.15 * (method == "post"))
             url = f"{client.base_url}{path.format(id=n)}".rstrip("/")
-            url += f"?view=gm&after=0&last=500&before={last}"
-            body = None if method == "get" else {"why": "hm"} if "dispute" in path else WORD
+            url += f"?view=gm&after=0&last=500&count=500&before={last}"
+            bodies = {"dispute": {"why": "hm"}, "rolls": {"kind": "check", "using": "str"}}
+            body = None if method == "get" else bodies.get(path.rpartition("/")[2], WORD)
             with client.stream(method, url, json=body) as response:
                 text = (
                     str(until(events(response), last))

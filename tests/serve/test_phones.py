@@ -1,52 +1,12 @@
-"""The page in a real browser, at a phone's size. CAMPAIGN_TEST_SHOTS keeps pictures of it."""
+"""An evening from the players' phones."""
 
 import json
-import os
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
-expect.set_options(timeout=15_000)
-
-
-@pytest.fixture
-def join(browser):
-    errors, contexts = [], []
-
-    def open_link(link, **how):
-        contexts.append(browser.new_context(viewport={"width": 375, "height": 720}, **how))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("console", lambda it: "Content Security" in it.text and errors.append(it.text))
-        page.goto(link)
-        expect(page.locator("#link")).to_have_text("Live")
-        return page
-
-    yield open_link
-    for context in contexts:
-        context.close()
-    assert errors == []
-
-
-def shot(page, name):
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
-    if folder := os.environ.get("CAMPAIGN_TEST_SHOTS"):
-        page.screenshot(path=Path(folder, f"{name}.png"), animations="disabled")
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def downloads(page):
-    button(page, "Proof").click()
-    for link, name in (("#receipts", "receipts.json"), ("#archive", "players.jsonl")):
-        with page.expect_download() as download:
-            page.locator(link).click()
-        assert download.value.suggested_filename == name
-        download.value.save_as(name)
-    return "verify players.jsonl --receipt-file receipts.json"
+from tests.fights.conftest import FIGHTERS
+from tests.serve.phones import button, download, downloads, shot
 
 
 def test_two_players_roll_a_contest_dispute_it_reconnect_and_verify(a5e, serve, join):
@@ -133,3 +93,44 @@ def test_a_swapped_word_raises_the_alarm_and_fails_verify(a5e, serve, join):
     status, output = a5e.run(downloads(mira))
     assert status == 1 and "'thegmschoice', not the player's" in output
     assert len(json.loads(Path("receipts.json").read_text())["words"]) == 1
+
+
+def test_a_player_fights_from_the_sheet_witnesses_the_gm_and_checks_it_all(new_table, serve, join):
+    table = new_table()
+    table.play(
+        f"{FIGHTERS}session start\ninitiative Mira Wight Tor -d 18,12,5\nsettings witness=on"
+    )
+    mira = join(serve(table).link("Mira"))
+    expect(mira.locator("#status")).to_contain_text("Round 1: your turn")
+    button(mira, "Sheet").click()
+    shot(mira, "13-fighting")
+    button(mira, "sword +6").dblclick()
+    expect(mira.locator("#result")).to_contain_text("sword at Wight")
+    expect(mira.locator("#result")).to_be_in_viewport()
+    shot(mira, "14-attacked")
+    assert [it["origin"] for it in table("log") if it["kind"] == "attack"] == ["joint"]
+
+    assert table("check Ogre str --dc 9")["origin"] == "joint"
+    table.play(
+        "damage Mira 30\nnote --to Mira 'Hold on.'\ncheck Mira insight --dc 9 --call --blind"
+    )
+    expect(mira.locator("#status")).to_contain_text("0 of 30 hit points")
+    expect(mira.locator("#status")).to_contain_text("Hold on.")
+    button(mira, "Roll").click()
+    expect(mira.locator("#result")).to_contain_text("rolled blind")
+    mira.get_by_label("I roll my own dice").check()
+    expect(mira.locator("#calls")).not_to_have_attribute("inert", "")
+    button(mira, "Make a death save").click()
+    mira.get_by_label("d20", exact=True).fill("12")
+    button(mira, "Roll").click()
+    expect(mira.locator("#status")).to_contain_text("saves made: 1")
+
+    button(mira, "Done").click()
+    button(mira, "Proof").click()
+    button(mira, "Check the record").click()
+    expect(mira.locator("#verdict")).to_contain_text("is blind")
+    expect(mira.locator("#alarms p")).to_have_count(0)
+    shot(mira, "15-verified")
+    download(mira, "#verifier")
+    assert "<script" in Path("verifier.html").read_text("utf-8")
+    assert "no-word-kept" not in [it["kind"] for it in table(downloads(mira))["interventions"]]

@@ -2,14 +2,15 @@
 const entries = [...document.querySelectorAll("#log > li")].map((node) => ({
   node,
   who: JSON.parse(node.dataset.who),
-  text: node.textContent.toLowerCase(),
+  // Not the explanations, which are folded away.
+  text: [...node.querySelectorAll("summary, .line, blockquote, .remark")].map((it) => it.textContent).join(" ").toLowerCase(),
 }));
 const [search, select] = document.querySelectorAll("#filter > *");
 
 function filter() {
-  const sought = search.value.trim().toLowerCase();
+  const sought = search.value.toLowerCase().split(/\s+/);
   for (const { node, who, text } of entries) {
-    node.hidden = !text.includes(sought) || (select.value !== "" && !who.includes(select.value));
+    node.hidden = !sought.every((word) => text.includes(word)) || (select.value !== "" && !who.includes(select.value));
   }
   document.getElementById("nothing").hidden = entries.some(({ node }) => !node.hidden);
 }
@@ -27,7 +28,10 @@ for (const name of [...new Set(entries.flatMap(({ who }) => who))].sort()) {
   select.add(new Option(name, name));
 }
 const clock = new Intl.DateTimeFormat([], { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
-for (const time of document.querySelectorAll("time")) {
+for (const time of document.querySelectorAll("header time")) {
+  time.textContent = new Date(time.dateTime).toLocaleDateString([], { dateStyle: "long" });
+}
+for (const time of document.querySelectorAll("main time")) {
   time.textContent = clock.format(new Date(time.dateTime));
   time.title = new Date(time.dateTime).toLocaleString();
 }

@@ -29,6 +29,7 @@ from ledger.requests import Answer, LogFilter, Options
 from ledger.service.seat import Me
 from ledger.store.rows import batches
 from ledger.web import LINK
+from ledger.web.feed import Voice
 from ledger.web.player.joining import EntryId, Events, Seated
 from ledger.web.writes import in_turn
 
@@ -181,4 +182,4 @@ def archive(seat: Seated) -> Response:
 @router.get("/events", response_class=Response, responses=_gives(Update, media="text/event-stream"))
 async def events(stream: Annotated[Events, Depends()]) -> Response:
     """Server-sent events, each an `Update`. Resume with `after` or `Last-Event-ID`."""
-    return await stream.respond(msgspec.json.encode)
+    return await stream.respond(Voice(msgspec.json.encode))

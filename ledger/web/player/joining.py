@@ -9,7 +9,7 @@ from ledger.errors import Unseen
 from ledger.reading import state
 from ledger.service.seat import Seat
 from ledger.store import invites
-from ledger.web.feed import MAX_STREAMS, Feed, Render
+from ledger.web.feed import MAX_STREAMS, Feed, Voice
 
 EntryId = Annotated[int, Path(ge=1, le=2**53)]
 
@@ -39,11 +39,11 @@ class Events:
         self._seat = seat
         self._after = next(n for n in (last_event_id, after, seat.history.upto) if n is not None)
 
-    async def respond(self, render: Render) -> StreamingResponse:
+    async def respond(self, voice: Voice) -> StreamingResponse:
         if self._feed.streams[self._seat.token_hash] >= MAX_STREAMS:
             raise HTTPException(429, "This link is open in too many places.")
         if self._after > self._seat.history.upto:
             raise HTTPException(409, "The ledger is shorter than what you have seen. Verify it.")
         await self._feed.refresh()  # The link may be newer than the last look.
-        events = self._feed.stream(self._seat.token_hash, self._after, render)
+        events = self._feed.stream(self._seat.token_hash, self._after, voice)
         return StreamingResponse(events, 200, {"x-accel-buffering": "no"}, "text/event-stream")

@@ -1,80 +1,134 @@
 """The player's page and the pieces of it that are sent again. These routes are private to it."""
 
+from collections.abc import Sequence
+from itertools import islice, takewhile
 from typing import Annotated
 
-import msgspec
-from fastapi import APIRouter, Depends, Query, Response
-from fastapi.responses import HTMLResponse
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
 
-from ledger.pages import TEMPLATES, Inline
-from ledger.reports import log, overview
-from ledger.reports.items import Item
-from ledger.reports.updates import Update
-from ledger.requests import LogFilter
+from ledger.events import Resolved
+from ledger.pages import TEMPLATES, piece, verifier
+from ledger.reading import state, topics
+from ledger.reports import fights, overview
+from ledger.reports.items import Participant
 from ledger.service.seat import Seat
-from ledger.web import LINK
+from ledger.web import LINK, logs
+from ledger.web.feed import Voice
 from ledger.web.player.joining import EntryId, Events, Seated
 
-SHOWN = 40
-STYLE = Inline.of("pages/static/style.css", "web/player/static/table.css")
-SCRIPT = Inline.of("web/player/static/table.js")
-POLICY = (
-    f"default-src 'none'; script-src '{SCRIPT.hash}'; style-src '{STYLE.hash}'; img-src data:; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-)
+PANELS = "web/player/templates/panels.html"
 
 router = APIRouter(prefix=LINK, include_in_schema=False)
 
 
-def _piece(macro: str, *arguments: object) -> str:
-    return str(
-        getattr(TEMPLATES.get_template("web/player/templates/seat.html").module, macro)(*arguments)
-    )
+def _labels(own: Participant, dice: Sequence[int]) -> list[str]:
+    """What each die is for, in the order in which their faces are given."""
+    bonus = [
+        f"{'−' if term.value < 0 else '+'}d{term.sides} {term.label}"
+        for term in own.terms
+        if term.kind == "dice"
+        for _ in range(abs(term.value))
+    ]
+    first = ["d20" for _ in takewhile(lambda sides: sides == 20, dice[:2])]
+    if (
+        first
+        and len(dice) > len(first) + len(bonus)
+        and any(it.kind in ("expertise", "specialty") for it in own.terms)
+    ):
+        first.append(f"+d{dice[len(first)]} expertise")
+    named = [*first, *bonus] if first else []
+    return [*named, *(f"d{sides}" for sides in dice[len(named) :])]
 
 
-def _entries(items: list[Item]) -> list[str]:
-    return [_piece("entry", item) for item in items]
-
-
-def _recent(seat: Seat, before: int | None = None) -> list[Item]:
-    return list(log.log(seat.history, LogFilter(last=SHOWN), before))[::-1]
-
-
-def _update(update: Update) -> bytes:
-    return msgspec.json.encode(_entries(update.changed + update.added))
+TEMPLATES.globals["labels"] = _labels
 
 
 @router.get("")
 def page(seat: Seated) -> Response:
-    values = {
-        "me": seat.me(),
-        "standings": overview.standings(seat.history),
-        "items": _recent(seat),
-    }
-    template = TEMPLATES.get_template("web/player/templates/table.html")
-    return HTMLResponse(template.render(values, upto=seat.history.upto, style=STYLE, script=SCRIPT))
+    template = TEMPLATES.get_template("web/player/templates/page.html")
+    return HTMLResponse(template.render(me=seat.me(), has_rolled=_has_rolled(seat)))
+
+
+@router.get("/")
+def with_a_slash(_: Seated, token: str) -> Response:
+    return RedirectResponse(f"../{token}")
+
+
+def _has_rolled(seat: Seat) -> bool:
+    """Whether this device should have a word of theirs, so that it can tell when those are gone."""
+    recent = (it.event for it in islice(seat.history.backwards(topics.WAITING), 100))
+    results = (result for it in recent if isinstance(it, Resolved) for result in it.results)
+    return any(
+        face.origin == "joint" for it in results if it.character == seat.who.id for face in it.faces
+    )
 
 
 @router.get("/panels")
-def panels(seat: Seated) -> dict[str, str]:
-    me = seat.me()
+def panels(seat: Seated, request: Request) -> dict[str, object]:
+    me, history, fight = seat.me(), seat.history, fights.fight(seat.history)
+    seals = {
+        row[0]: row[2].hex()
+        for row in history.rows.numbered([it.nonce_entry or 0 for it in me.waiting])
+    }
+    may_start = state.rulebook(history).settings["player-rolls"] == "on" and not seat.who.retired
     return {
-        "calls": _piece("calls", me),
-        "sheet": _piece("sheet", me, overview.standings(seat.history)),
+        "html": {
+            "status": piece(PANELS, "status", me, fight),
+            "calls": piece(PANELS, "calls", me, seals),
+            "sheet": piece(
+                PANELS,
+                "sheet",
+                me,
+                may_start,
+                seat.targets(),
+                seat.owed(),
+                overview.standings(history),
+            ),
+            "sessions": logs.sessions(history),
+        },
+        "title": f"{me.character.name} · {me.campaign}",
         "receipt": me.receipt,
+        "witness": _to_witness(seat, request.app.state.feed.connected()),
     }
 
 
-@router.get("/earlier")
-def earlier(seat: Seated, before: Annotated[int, Query(ge=1)]) -> list[str]:
-    return _entries(_recent(seat, before))
+def _to_witness(seat: Seat, connected: list[int]) -> list[dict[str, object]]:
+    """Each with this player's place in the queue, which the call's hash shuffles."""
+    found: list[dict[str, object]] = []
+    place = connected.index(seat.who.id) if seat.who.id in connected else 0
+    for roll in state.waiting(seat.history):
+        npcs = (
+            it for it in roll.called.attempts if it.witnessed and it.character in roll.waiting()
+        )
+        if nonces := [it.nonce_entry for it in npcs]:
+            digest = seat.history.rows.numbered([roll.n])[0][2]
+            rank = (place + digest[0]) % max(1, len(connected))
+            found.append({"roll": roll.n, "nonces": nonces, "seal": digest.hex(), "rank": rank})
+    return found
+
+
+@router.get("/log")
+def read_log(seat: Seated, window: Annotated[logs.Window, Depends()]) -> dict[str, object]:
+    return window.of(seat.history, seat.who.name)
+
+
+@router.get("/entries")
+def entries(seat: Seated, id: Annotated[list[int], Query(max_length=20)]) -> list[str]:
+    return [logs.html(seat.explain(n)) for n in id]
 
 
 @router.get("/story/{id}")
 def story(seat: Seated, id: EntryId) -> str:
-    return _piece("story", seat.explain(id))
+    return piece(PANELS, "story", seat.explain(id))
+
+
+@router.get("/verifier")
+def stand_alone(_: Seated) -> Response:
+    download = {"content-disposition": 'attachment; filename="verifier.html"'}
+    return HTMLResponse(verifier.page(), headers=download)
 
 
 @router.get("/events")
 async def events(stream: Annotated[Events, Depends()]) -> Response:
-    return await stream.respond(_update)
+    return await stream.respond(Voice(logs.news, to_a_page=True))
