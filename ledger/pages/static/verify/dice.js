@@ -48,7 +48,7 @@ export function* rollFaults(history, roll, cmd) {
     }
   }
   for (const given of version.words) {
-    const [dice] = thrown(version, given.character);
+    const dice = thrown(version, given.character).find((it) => !it.extra);
     if (!roll.call.blind || (dice && (dice.word ?? "") !== (given.word ?? ""))) {
       yield [roll.n, "its dice were not rolled with the word that was given in public"];
     }
