@@ -72,7 +72,7 @@ def _of(told: Page, roll: Roll, kept: Mapping[int, Collection[int]]) -> Iterator
         yield "overruled", f"was overruled by #{entry.n}: {entry.event.why}"
     if roll.status == "waiting":
         yield "waiting", "is still waiting for dice"
-    elif roll.concealed and not roll.secret:
+    elif roll.status == "blind" or (roll.concealed and not roll.secret):
         yield "waiting", "is blind, and has not been revealed"
 
 

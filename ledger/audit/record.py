@@ -224,6 +224,8 @@ class Record:
             self.unchecked.add(roll.n)
         npcs = (it.character for it in version.event.attempts if it.witnessed and it.nonce_entry)
         for event in (it for who in npcs for it in version.dice(who)[:1] if it.cmd == cmd):
-            joint = isinstance(event, events.DiceFell) and event.origin == "joint"
+            joint = (
+                isinstance(event, events.DiceFell) and event.origin == "joint" and event.witness > 0
+            )
             self.found.witnessed.joint += joint
             self.found.witnessed.drawn += not joint
