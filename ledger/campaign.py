@@ -20,6 +20,7 @@ from ledger.service.questions import Questions
 from ledger.store import invites
 from ledger.store.opening import new_store, open_store
 from ledger.store.tables import entries
+from ledger.web.setting import Setting
 from ledger.words import phrase
 
 Names = str | Sequence[str]
@@ -351,6 +352,19 @@ class Campaign(Questions):
         who = names.player(self._history(), name)
         return web.LINK.format(token=invites.issue(self._store.database, who.id))
 
+    def invite_gm(self) -> str:
+        """The secret path of a new link to the console. All earlier ones end."""
+        self._actor.require_gm("invite")
+        return web.CONSOLE.format(token=invites.issue(self._store.database, invites.THE_GM))
+
+    def revoke_gm(self) -> None:
+        """End every link to the console."""
+        self._actor.require_gm("end a link")
+        invites.revoke(self._store.database, invites.THE_GM)
+
+    def _another_console(self) -> str:
+        return web.CONSOLE.format(token=invites.another_console(self._store.database))
+
     def revoke_invite(self, name: str) -> None:
         """End the link of a character's player."""
         self._actor.require_gm("end a link")
@@ -364,9 +378,14 @@ class Campaign(Questions):
         host: str = "127.0.0.1",
         port: int = web.PORT,
         ready: Callable[[str, int], None] = lambda host, port: None,
+        *,
+        remote_gm: bool = False,
     ) -> None:
-        """Serve the players' page until interrupted. `ready` is told where it listens."""
+        """Serve the pages until interrupted. `ready` is told where it listens."""
+        self._serve(Setting(host, port, ready, remote_gm))
+
+    def _serve(self, setting: Setting) -> None:
         from ledger.web import server  # FastAPI is slow to import.
 
         self._actor.require_gm("serve the campaign")
-        server.serve(self._store, host, port, ready)
+        server.serve(self._store, Actor(self._actor.name), setting)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 import ledger
+from ledger.errors import Refused
 from ledger.words import plain
 from ledger_cli import render
 
@@ -32,6 +33,9 @@ class Desk:
     view: View | None = None
     at: Id | None = None
     in_shell: bool = False
+    confined: bool = False
+    """Whether its commands come over the web, and so must stay inside the ledger."""
+    refusals: list[Refused] = field(default_factory=list)
     open: dict[str, ledger.Campaign] = field(default_factory=dict)
     _began: float = field(default_factory=time.monotonic, init=False)
     _bar: Progress | None = field(default=None, init=False)

@@ -4,14 +4,20 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import update_wrapper
+from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import click
 
+from ledger.errors import Refused
 from ledger.words import signs
 from ledger_cli.desk import Desk
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+_OUTSIDE = ("init", "export", "import")
+_INSIDE = ("note", "rebuild")
+"""Of the commands that neither just read nor just write, those that the console may give."""
 
 view = click.option(
     "--view",
@@ -63,6 +69,18 @@ def command(
             desk = click.get_current_context().find_object(Desk)
             assert desk is not None
             desk = replace(desk, view=view or desk.view, at=at)
+            files = any(
+                isinstance(it, Path)
+                for value in arguments.values()
+                for it in (value if isinstance(value, tuple) else [value])
+            )
+            if desk.confined and (
+                files or name in _OUTSIDE or (does == "other" and name not in _INSIDE)
+            ):
+                raise Refused(
+                    "That reaches beyond the campaign, so it is only for the terminal.",
+                    "Exports, backups and uploads have buttons here.",
+                )
             try:
                 function(desk, **arguments)
             finally:

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from ledger.errors import Refused
 from ledger.words import listed, resembling, when
 from ledger_cli import options
 from ledger_cli.desk import Desk
@@ -20,7 +21,7 @@ SECTIONS = {
     "verifier": "Settling disputes",
     "importing": "In and out",
     "in_and_out": "In and out",
-    "serving": "The players' phones",
+    "serving": "In the browser",
     "shell": "More",
     "demo": "More",
 }
@@ -70,4 +71,6 @@ class Commands(click.Group):
 def campaign(context: click.Context, db: str | None, json: bool, view: Any) -> None:
     """The record of a tabletop campaign that everyone at the table can trust."""
     desk = context.ensure_object(Desk)
+    if db and desk.confined:
+        raise Refused("The console has one ledger. Leave out --db.")
     context.obj = replace(desk, db=db or desk.db, json=json or desk.json, view=view or desk.view)

@@ -37,6 +37,7 @@ def execute(arguments: Sequence[str], desk: Desk) -> int:
         click.echo("\n".join(map(_safe, shown.getvalue().splitlines())), err=True)
         return wrong.exit_code
     except Refused as refusal:
+        desk.refusals[:] = [refusal]
         return _fail(refusal.worded(flag), 1)
     except click.Abort:
         return _fail(

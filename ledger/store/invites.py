@@ -1,4 +1,4 @@
-"""Players' links. Only their hashes are kept, so a copy of the ledger lets nobody in."""
+"""Links to the pages. Only their hashes are kept, so a copy of the ledger lets nobody in."""
 
 import secrets
 from hashlib import sha256
@@ -7,6 +7,10 @@ from sqlalchemy import delete, select
 
 from ledger.store.database import Database
 from ledger.store.tables import entries, invites
+
+THE_GM = 0
+"""A player's link is held by their character. The console's are held by this, and numbers below."""
+_CONSOLES = 5
 
 
 def digest(token: str) -> bytes:
@@ -18,13 +22,21 @@ def holders(database: Database) -> dict[bytes, int]:
     return dict(database.query(select(invites)))
 
 
-def issue(database: Database, character: int) -> str:
-    """A new token, which ends the character's last."""
+def issue(database: Database, holder: int) -> str:
+    """A new token, which ends the holder's last."""
     token = secrets.token_urlsafe(24)
     with database.transaction(entries):
-        _end(database, character)
-        database.insert(invites, [(digest(token), character)])
+        _end(database, holder)
+        database.insert(invites, [(digest(token), holder)])
     return token
+
+
+def another_console(database: Database) -> str:
+    """The last few stay good, so that a console that is open outlives a restart."""
+    newest = min([THE_GM, *holders(database).values()]) - 1
+    if newest + _CONSOLES < THE_GM:
+        revoke(database, newest + _CONSOLES)
+    return issue(database, newest)
 
 
 def revoke(database: Database, character: int) -> None:
@@ -32,5 +44,6 @@ def revoke(database: Database, character: int) -> None:
         _end(database, character)
 
 
-def _end(database: Database, character: int) -> None:
-    database.query(delete(invites).where(invites.c.character_id == character))
+def _end(database: Database, holder: int) -> None:
+    held = invites.c.character_id
+    database.query(delete(invites).where(held <= holder if holder == THE_GM else held == holder))

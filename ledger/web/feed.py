@@ -65,8 +65,8 @@ class Feed:
 
     def connected(self) -> list[int]:
         """The characters whose players are listening."""
-        listening = (self.holders.get(it) for it, count in self.streams.items() if count)
-        return sorted(filter(None, listening))
+        listening = (self.holders.get(it, 0) for it, count in self.streams.items() if count)
+        return sorted(who for who in listening if who > invites.THE_GM)
 
     async def stream(self, token_hash: bytes, after: int, voice: Voice) -> AsyncIterator[bytes]:
         """An event's id is the last entry it covers, so a client resumes exactly where it was."""

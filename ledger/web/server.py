@@ -3,7 +3,6 @@
 import asyncio
 import mimetypes
 import socket
-from collections.abc import Callable
 from contextlib import suppress
 from types import FrameType
 
@@ -16,18 +15,22 @@ from starlette.types import ASGIApp
 
 from ledger.errors import Field, Refused, StoreFailed, Unseen
 from ledger.pages import TEMPLATES, Inline
+from ledger.service.actors import Actor
 from ledger.store import invites
 from ledger.store.rows import Store
 from ledger.web.feed import Feed
+from ledger.web.gm import routes as gm
+from ledger.web.gm.console import Console
 from ledger.web.guard import Guard
 from ledger.web.player import api, page
+from ledger.web.setting import Setting
 
 STYLE = Inline.of("pages/static/style.css")
 POLICY = (
     f"default-src 'none'; script-src 'self'; style-src 'self' '{STYLE.hash}'; img-src data:; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
-_STATIC = {"shared": "pages/static", "player": "web/player/static"}
+_STATIC = {"shared": "pages/static", "player": "web/player/static", "gm": "web/gm/static"}
 
 
 async def _lost(request: Request, _: Exception) -> Response:
@@ -39,9 +42,9 @@ async def _lost(request: Request, _: Exception) -> Response:
     )
 
 
-async def _refused(_: Request, error: Exception) -> JSONResponse:
+async def _refused(request: Request, error: Exception) -> JSONResponse:
     status, detail = 409, str(error)
-    if isinstance(error, StoreFailed):
+    if isinstance(error, StoreFailed) and not request.url.path.startswith("/gm/"):
         # Its message names the GM's file or server.
         status, detail = 503, "The ledger cannot be used just now. Tell the GM."
     elif isinstance(error, RequestValidationError):
@@ -71,9 +74,11 @@ def routed() -> FastAPI:
     return app
 
 
-def application(store: Store, feed: Feed) -> ASGIApp:
+def application(store: Store, feed: Feed, console: Console) -> ASGIApp:
     app = routed()
     app.state.store, app.state.feed = store, feed
+    app.state.console = console
+    app.include_router(gm.router)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise.
     for name, folder in _STATIC.items():
         app.mount(f"/static/{name}", StaticFiles(packages=[("ledger", folder)]))
@@ -82,7 +87,12 @@ def application(store: Store, feed: Feed) -> ASGIApp:
         token_hash = invites.digest(f"{path}//".split("/")[2])
         return token_hash if token_hash in feed.holders else None
 
-    return Guard(app, POLICY, holder)
+    async def is_gms(path: str) -> bool:
+        with suppress(StoreFailed):
+            await feed.refresh()  # The link may have been made or ended since the last look.
+        return feed.holders.get(holder(path) or b"", 1) <= invites.THE_GM
+
+    return Guard(app, POLICY, holder, is_gms, console.setting.remote_gm)
 
 
 class _Server(uvicorn.Server):
@@ -104,7 +114,8 @@ def _unless_hung_up(loop: asyncio.AbstractEventLoop, context: dict[str, object])
         loop.default_exception_handler(context)
 
 
-def serve(store: Store, host: str, port: int, ready: Callable[[str, int], None]) -> None:
+def serve(store: Store, actor: Actor, setting: Setting) -> None:
+    host, port = setting.host, setting.port
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family)
@@ -115,9 +126,9 @@ def serve(store: Store, host: str, port: int, ready: Callable[[str, int], None])
         ) from None  # fmt: skip
     # Or else every response would wait 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    feed = Feed(store)
+    feed, bound = Feed(store), listener.getsockname()[:2]
     config = uvicorn.Config(
-        application(store, feed),
+        application(store, feed, Console(store, actor, feed, setting, bound)),
         access_log=False,  # Every path holds a token.
         log_level="warning",
         lifespan="off",
@@ -129,5 +140,5 @@ def serve(store: Store, host: str, port: int, ready: Callable[[str, int], None])
     server = _Server(config)
     server.feed = feed
     with listener, suppress(KeyboardInterrupt):
-        ready(*listener.getsockname()[:2])
+        setting.ready(*bound)
         asyncio.run(server.watch_and_serve(listener))

@@ -12,6 +12,7 @@ import ledger_cli
 from tests.benchmarks import (
     against_library,
     campaigns,
+    console,
     corrections,
     fights,
     growth,
@@ -24,7 +25,17 @@ from tests.store.writers import kill_writers
 from tests.table import Table
 
 SIZES = (1_000, 10_000, 100_000, 1_000_000)
-PARTS = ("library", "commands", "whole", "corrections", "fights", "imports", "kills", "players")
+PARTS = (
+    "library",
+    "commands",
+    "whole",
+    "corrections",
+    "fights",
+    "imports",
+    "kills",
+    "players",
+    "console",
+)
 
 
 @click.command()
@@ -55,6 +66,8 @@ def main(parts, keep):
             fights.measure(scratch)
         if "imports" in parts:
             imports.measure(scratch)
+        if "console" in parts:
+            console.measure(*ledgers(SIZES[0], SIZES[2]), scratch)
         if "players" in parts:
             players.measure(scratch)
         if "kills" in parts:

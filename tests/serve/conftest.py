@@ -8,8 +8,8 @@ from tests.serve.serving import Server
 def serve():
     servers = []
 
-    def start(table):
-        servers.append(Server(table))
+    def start(table, *words):
+        servers.append(Server(table, *words))
         return servers[-1]
 
     yield start

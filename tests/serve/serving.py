@@ -10,12 +10,20 @@ from tests.table import CAMPAIGN
 
 
 class Server:
-    def __init__(self, table):
-        self.table, self.port, self.output = table, 0, ""
+    def __init__(self, table, *words):
+        self.table, self.port, self.output, self.words = table, 0, "", words or ["serve"]
         self.start()
 
     def start(self):
-        command = [*CAMPAIGN, "--db", self.table.db, "--json", "serve", "--port", str(self.port)]
+        command = [
+            *CAMPAIGN,
+            "--db",
+            self.table.db,
+            "--json",
+            *self.words,
+            "--port",
+            str(self.port),
+        ]
         self.process = subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
         )

@@ -5,14 +5,17 @@ import itertools
 import shutil
 import sys
 from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import click
 
 from ledger.errors import Refused
 from ledger.files import os_errors
 from ledger.words import when
+from ledger_cli.commands.serving import open_console, starting
 from ledger_cli.commands.shell import run_line
 from ledger_cli.desk import Desk
 from ledger_cli.options import command
@@ -22,25 +25,34 @@ _SYSTEMS = ("a5e", "target21")
 _ENDINGS = ("md", "html", "jsonl")
 
 
-@command(campaign, "demo", "demo", does="other")
-def demo(desk: Desk) -> None:
+@command(campaign, "demo", "demo", "demo --play", does="other")
+@click.option("--play", is_flag=True, help="Then go on with it in the browser, mid-fight.")
+@starting
+def demo(desk: Desk, play: bool, **how: Any) -> None:
     """Watch an evening in each rule system, and keep the ledgers."""
     names = (f"campaign-demo{when(n > 1, f'-{n}')}" for n in itertools.count(1))
     folder = next(Path(name) for name in names if not Path(name).exists())
     with os_errors("make", folder):
         folder.mkdir()
     for system in _SYSTEMS:
-        script = (files("ledger_cli") / "adventures" / f"{system}.txt").read_text("utf-8")
         stem = (folder / system).as_posix()
         closing = [f"export --session 1 -o {stem}.{ending}" for ending in _ENDINGS]
-        lines = [*script.splitlines(), "", *closing, "verify"]
-        if desk.json:
+        lines = [*_script(system), "", *closing, "verify"]
+        lines += _script("encore") if play and system == "a5e" else []
+        if desk.json or play:
             with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
                 _play(lines, Desk(f"{stem}.db", open=desk.open, in_shell=True))
         else:
             _play(lines, Desk(f"{stem}.db", open=desk.open, in_shell=True))
+    if play:
+        open_console(replace(desk, db=(folder / "a5e.db").as_posix()), **how)
+        return
     made = {"folder": str(folder), "files": sorted(str(path) for path in folder.iterdir())}
     desk.say(made, lambda _: _what_next(folder))
+
+
+def _script(name: str) -> list[str]:
+    return (files("ledger_cli") / "adventures" / f"{name}.txt").read_text("utf-8").splitlines()
 
 
 def _play(lines: list[str], desk: Desk) -> None:
@@ -62,6 +74,7 @@ def _what_next(folder: Path) -> list[str]:
     return [
         click.style(f"The ledgers and their logs are in {folder}. Try these next:", bold=True),
         f"  open {folder / 'a5e.html'} in a browser",
+        f"  {db} play",
         f"  {db} explain last",
         f"  {db} log --view player",
         f"  {db} shell",

@@ -1,10 +1,14 @@
-"""The players' phones."""
+"""The GM's console and the players' phones."""
 
 import io
 import ipaddress
 import socket
-from collections.abc import Iterator
-from typing import TypedDict
+import sys
+import threading
+import webbrowser
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, TypedDict
 
 import click
 
@@ -12,7 +16,7 @@ from ledger.errors import Refused, StoreFailed
 from ledger.web import PORT, network
 from ledger.words import key, listed, plain, when
 from ledger_cli.desk import Desk
-from ledger_cli.options import command
+from ledger_cli.options import command, together
 from ledger_cli.root import campaign
 
 _LOOPBACK = "127.0.0.1"
@@ -24,13 +28,64 @@ class _Link(TypedDict):
     link: str | None
 
 
-@command(campaign, "serve", "serve", "serve --host 0.0.0.0", does="other")
-@click.option("--host", default=_LOOPBACK, metavar="HOST", help="Default: this computer alone.")
-@click.option(
+_port = click.option(
     "--port", default=PORT, type=click.IntRange(0, 65535), metavar="N", help=f"Default: {PORT}."
 )
-def serve(desk: Desk, host: str, port: int) -> None:
-    """Serve the players' page. Play on in another terminal."""
+_remote_gm = click.option(
+    "--remote-gm", is_flag=True, help="Let the console be opened from another device."
+)
+starting = together(
+    click.option("--phones", is_flag=True, help="Let the players' phones on your network in."),
+    _port,
+    _remote_gm,
+    click.option("--no-browser", is_flag=True, help="Only print the console's link."),
+)
+
+
+@command(campaign, "play", "play", "play --phones", does="other")
+@starting
+def play(desk: Desk, **how: Any) -> None:
+    """Start the evening: open the GM's console in the browser."""
+    if "://" not in desk.db and not Path(desk.db).expanduser().exists() and sys.stdin.isatty():
+        click.confirm(f"There is no campaign at {desk.db}. Start one?", default=True, abort=True)
+        name = click.prompt("Its name")
+        rules = click.prompt("Its rules", "a5e", type=click.Choice(["a5e", "target21"]))
+        desk.open[desk.db] = desk.library().create(desk.db, name, rules, by=desk.by)
+    open_console(desk, **how)
+
+
+def open_console(desk: Desk, phones: bool, port: int, remote_gm: bool, no_browser: bool) -> None:
+    def ready(_: str, port: int) -> None:
+        path = desk.campaign._another_console()
+        address = f"http://{_LOOPBACK}:{port}"
+        lines = [
+            f"The console is at {address}{path}",
+            "Leave this running while you play. Ctrl-C stops it.",
+        ]
+        if remote_gm and phones:
+            lines.append(f"From another device: http://{_own_address(desk)}:{port}{path}")
+        desk.say({"address": address, "path": path, "link": address + path}, lambda _: lines)
+        if not no_browser:
+            # A browser in the terminal would otherwise hold up the server that it is waiting for.
+            threading.Thread(target=webbrowser.open, args=[address + path], daemon=True).start()
+
+    _serve(desk, "0.0.0.0" if phones else _LOOPBACK, port, ready, remote_gm)
+
+
+def _serve(
+    desk: Desk, host: str, port: int, ready: Callable[[str, int], None], remote_gm: bool
+) -> None:
+    from ledger.web.setting import Setting
+    from ledger_cli.console import Lent
+
+    desk.campaign._serve(Setting(host, port, ready, remote_gm, Lent(desk)))
+
+
+@command(campaign, "serve", "serve", "serve --host 0.0.0.0", does="other")
+@click.option("--host", default=_LOOPBACK, metavar="HOST", help="Default: this computer alone.")
+@together(_port, _remote_gm)
+def serve(desk: Desk, host: str, port: int, remote_gm: bool) -> None:
+    """Serve the pages, and open nothing. Links come from `invite`."""
 
     def ready(bound: str, port: int) -> None:
         ip = ipaddress.ip_address(bound)
@@ -54,14 +109,15 @@ def serve(desk: Desk, host: str, port: int) -> None:
         ]
         desk.say({"address": address, "reach": reach}, lambda _: lines)
 
-    desk.campaign.serve(host, port, ready)
+    _serve(desk, host, port, ready, remote_gm)
 
 
 @command(
     campaign, "invite", "invite party", "invite Mira --address http://192.168.1.20:8420",
     does="other",
 )  # fmt: skip
-@click.argument("names", nargs=-1, required=True)
+@click.argument("names", nargs=-1)
+@click.option("--gm", is_flag=True, help="Give the console's link instead.")
 @click.option(
     "--address",
     envvar="CAMPAIGN_ADDRESS",
@@ -70,10 +126,15 @@ def serve(desk: Desk, host: str, port: int) -> None:
     "network.",
 )
 @click.option("--revoke", is_flag=True, help="End their links.")
-def invite(desk: Desk, names: tuple[str, ...], address: str | None, revoke: bool) -> None:
+def invite(desk: Desk, names: tuple[str, ...], gm: bool, address: str | None, revoke: bool) -> None:
     """Give each character's player a private link. It ends their last one."""
     if len(address or "") > 200:
         raise click.UsageError("--address has at most 200 characters.")
+    if gm == bool(names):
+        raise click.UsageError("Name a character, or give --gm.")
+    if gm:
+        _invite_gm(desk, address or f"{_LOOPBACK}:{PORT}", revoke)
+        return
     players, several = _players(desk, names)
     if revoke:
         links = [_Link(character=who, path=None, link=None) for who in _revoked(desk, players)]
@@ -87,6 +148,23 @@ def invite(desk: Desk, names: tuple[str, ...], address: str | None, revoke: bool
         links = [_Link(character=who, path=path, link=server + path) for who, path in paths.items()]
     lines = (line for it in links for line in _invitation(it["character"], it["link"]))
     desk.say(links if several else links[0], lambda _: lines)
+
+
+def _invite_gm(desk: Desk, address: str, revoke: bool) -> None:
+    if revoke:
+        desk.campaign.revoke_gm()
+        desk.say(
+            {"character": None, "path": None, "link": None},
+            lambda _: ["The console's links have ended."],
+        )
+        return
+    path = desk.campaign.invite_gm()
+    link = when("://" not in address, "http://") + address.rstrip("/") + path
+    lines = [
+        "This link opens every secret. It is shown only now, and ends any earlier one.",
+        plain(link),
+    ]
+    desk.say({"character": None, "path": path, "link": link}, lambda _: lines)
 
 
 def _own_address(desk: Desk) -> str:

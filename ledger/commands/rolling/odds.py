@@ -5,12 +5,15 @@ from fractions import Fraction
 
 from ledger.commands.draft import Draft
 from ledger.commands.fights import attacks
-from ledger.commands.rolling import plans
+from ledger.commands.rolling import plans, recording
 from ledger.errors import Field, Omit, Refused
+from ledger.events import NOBODY
 from ledger.inputs import Attack, Call
+from ledger.reading import state
 from ledger.reading.history import History
 from ledger.reports import sums
 from ledger.reports.explanation import percent
+from ledger.words import listed
 
 
 @dataclass(frozen=True)
@@ -23,10 +26,7 @@ def odds(history: History, command: Call | Attack) -> Odds:
     for name in ("dice", "total", "natural", "final", "critical_die"):
         if getattr(command.options, name) not in (None, False):
             raise Refused("Odds come before the dice.", "Leave out {it}.", it=Omit(name))
-    draft = Draft(history)
-    plan = (
-        plans.plan(draft, command) if isinstance(command, Call) else attacks.plan(command, draft)[0]
-    )
+    plan = _planned(history, command)
     call, (who, *others) = plans.with_dice(plan, plan.call), plan.scene.cast
     if others:
         raise Refused("Odds are for one character. Name just one.")
@@ -44,3 +44,43 @@ def odds(history: History, command: Call | Attack) -> Odds:
         f"{who.name} · {dice} · {percent(chance)} to "
         f"{'succeed' if isinstance(command, Call) else 'hit'} ({chance})",
     )
+
+
+def preview(history: History, command: Call | Attack) -> list[str]:
+    """Before a roll: what the players will see of it, and each roller's chance."""
+    plan = _planned(history, command)
+    call, cast, options = plans.with_dice(plan, plan.call), plan.scene.cast, plan.scene.options
+    from_secret = recording.secrecy(history, cast)
+    if options.secret:
+        seen = "Secret: the players see nothing of it."
+    elif options.blind:
+        seen = "Blind: the players see the call, and not how it falls."
+    elif plan.hide_target or any(from_secret(term) for it in call.attempts for term in it.terms):
+        seen = "Public, but the total, the target and secret terms are sealed."
+    else:
+        seen = "Public: the players see all of it."
+    named = [*cast, *state.sheets(history, call.victims).values()]
+    if strangers := [who.name for who in named if not who.known and not options.secret]:
+        seen += f" They will learn of {listed(strangers)}."
+    chances = plan.scene.book.system.odds(call)
+    lines = [
+        " · ".join(
+            filter(
+                None,
+                [
+                    who.name,
+                    sums.awaited(it) if it.dice else "no roll",
+                    percent(chances[who.id]) if who.id in chances else "",
+                ],
+            )
+        )
+        for who, it in zip(cast, call.attempts, strict=True)
+    ]
+    group = [f"The group · {percent(chances[NOBODY])}"] if NOBODY in chances else []
+    return [seen, *group, *lines, *plan.scene.draft.warnings]
+
+
+def _planned(history: History, command: Call | Attack) -> plans.Plan:
+    if isinstance(command, Call):
+        return plans.plan(Draft(history), command)
+    return attacks.plan(command, Draft(history))[0]

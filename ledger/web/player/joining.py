@@ -16,9 +16,9 @@ EntryId = Annotated[int, Path(ge=1, le=2**53)]
 
 def _seat(request: Request, token: str) -> Seat:
     store, token_hash = request.app.state.store, invites.digest(token)
-    holder = invites.holders(store.database).get(token_hash)
+    holder = invites.holders(store.database).get(token_hash, invites.THE_GM)
     history = store.history("player")
-    who = state.sheets(history, [holder]).get(holder) if holder else None
+    who = state.sheets(history, [holder]).get(holder) if holder > invites.THE_GM else None
     if who is None:
         raise Unseen("No such link.")
     return Seat(store, history, who, token_hash)

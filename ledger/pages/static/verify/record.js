@@ -135,7 +135,7 @@ export class Record {
     const version = roll.versions.at(-1);
     for (const npc of version.event.attempts.filter((it) => it.witnessed && it.nonce_entry)) {
       const [dice] = thrown(version, npc.character);
-      if (dice?.cmd === cmd) this.witnessed[dice.origin === "joint" ? "joint" : "drawn"]++;
+      if (dice?.cmd === cmd) this.witnessed[dice.origin === "joint" && dice.witness ? "joint" : "drawn"]++;
     }
   }
 }

@@ -1,0 +1,30 @@
+"""The command line that is lent to the GM's console."""
+
+import io
+import re
+import threading
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import replace
+
+from ledger.errors import Give
+from ledger.web.setting import Said
+from ledger_cli.commands.shell import run_line
+from ledger_cli.completion import completions
+from ledger_cli.desk import Desk
+from ledger_cli.running import flag
+
+
+class Lent:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = replace(desk, json=False, view=None, in_shell=True, confined=True)
+        self._printing = threading.Lock()  # A process has only one standard output.
+
+    def run(self, line: str) -> Said:
+        printed, desk = io.StringIO(), replace(self._desk, refusals=[])
+        with self._printing, redirect_stdout(printed), redirect_stderr(printed):
+            status = run_line(line, desk)
+        flags = (flag(way) for it in desk.refusals for way in it.ways_out if isinstance(way, Give))
+        return Said(not status, printed.getvalue().rstrip(), {it: f"{line} {it}" for it in flags})
+
+    def complete(self, line: str) -> list[str]:
+        return completions(line, re.split("[ :=,]", line)[-1], self._desk)
