@@ -4,6 +4,8 @@ import { bonuses, chosen, standing, target } from "./cast.js";
 import { give, read, say } from "./giving.js";
 
 const form = $("roll");
+// What was rolled last stays picked, but gives way to an attack when a target is chosen.
+let leftOver = false;
 const using = () => form.querySelector("[name=using]:checked")?.value.split(/:(.*)/) ?? [];
 const signed = (number) => (number === undefined ? "" : ` ${number < 0 ? "−" : "+"}${Math.abs(number)}`);
 
@@ -37,7 +39,7 @@ export function update() {
     chip.classList.toggle("theirs", cast.length === 1 && chip.dataset.owner === cast[0]);
     chip.firstChild.checked &&= chip.matches(".theirs");
   }
-  if (other && !using()[0]) form.querySelector(".theirs input")?.click();
+  if (other && (!using()[0] || (leftOver && using()[0] !== "attack"))) form.querySelector(".theirs input")?.click();
   for (const it of form.querySelectorAll("[data-bonus]")) it.textContent = signed(known[it.dataset.bonus]);
   const attack = using()[0] === "attack";
   $("who").textContent = (cast.join(", ") || "A roll") + (other ? ` against ${other}` : "");
@@ -53,6 +55,7 @@ export function update() {
 form.addEventListener("input", update);
 $("cast").addEventListener("change", update);
 form.addEventListener("click", ({ target: clicked, detail }) => {
+  if (clicked.closest("#usings .chip")) leftOver = false;
   // After a click, though not an arrow key, the DC is all that is left to give.
   if (clicked.closest("#usings .chip") && detail) setTimeout(() => (form["options.dc"]?.hidden === false ? form["options.dc"] : $("go")).focus());
 });
@@ -65,6 +68,7 @@ form.addEventListener("submit", (event) => {
     form.reset();
     if (picked) picked.checked = true;
     update();
+    leftOver = !target();
   });
 });
 
