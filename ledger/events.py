@@ -20,6 +20,7 @@ Outcome = Literal["success", "failure"]
 Status = Literal["decided", "tied", "waiting"]
 Origin = Literal["drawn", "entered", "imported", "joint"]
 Keep = Literal["new", "best"]
+ImportedKind = Literal["", "attack", "damage", "death-save"]
 
 Redo = Literal["new", "best", "lower", "higher", "mistyped"]
 
@@ -447,6 +448,7 @@ class RollImported(Event, frozen=True, tag="imported"):
     formula: str = ""
     rolled_at: str = ""
     occasion: str = ""
+    kind: ImportedKind = ""
 
 
 class Sealed(Event, frozen=True, tag="sealed"):

@@ -29,12 +29,16 @@ def add_rolls(draft: Draft, found: Sequence[Found], command: ImportRolls) -> Cou
     for speaker, name in command.speakers.items():
         meant = pick_word(speaker, sorted(heard), "speaker", "A dry run lists them.")
         cast[key(meant)] = names.one(history, name)
-    earlier = history.read(*(topics.imported(it.event.key) for it in found)).live
+    earlier = history.read(
+        *(topics.imported(k) for it in found for k in (it.event.key, *it.formerly))
+    ).live
     known = {entry.event.key for entry in earlier if isinstance(entry.event, RollImported)}
     strangers: Counter[str] = Counter()
     in_order = all(it.event.rolled_at for it in found)
-    for event, secret in sorted(found, key=lambda it: it.event.rolled_at if in_order else ""):
-        if event.key in known:
+    for event, secret, formerly in sorted(
+        found, key=lambda it: it.event.rolled_at if in_order else ""
+    ):
+        if not known.isdisjoint((event.key, *formerly)):
             continue
         known.add(event.key)
         who = cast.get(key(event.speaker))

@@ -2,13 +2,14 @@
 
 import hashlib
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from ledger.dice.notation import MAX_DICE, MAX_SIDES
-from ledger.events import Die, RollImported
+from ledger.events import Die, ImportedKind, RollImported
 from ledger.imports.source import Unusable
 from ledger.words import MAX_TEXT
 
@@ -22,6 +23,8 @@ class Thrown(NamedTuple):
 class Found(NamedTuple):
     event: RollImported
     secret: bool
+    formerly: tuple[str, ...] = ()
+    """The keys that version 1.0 gave it, if they were others."""
 
 
 class Keys:
@@ -77,6 +80,7 @@ def roll(
     formula: object,
     rolled_at: str,
     occasion: str = "",
+    kind: ImportedKind | None = None,
 ) -> RollImported:
     if len(dice) > MAX_DICE:
         raise Unusable(f"it has more than {MAX_DICE:,} dice")
@@ -96,4 +100,17 @@ def roll(
         formula=text(formula),
         rolled_at=rolled_at,
         occasion=text(occasion),
+        kind=_kind(text(purpose), dice) if kind is None else kind,
     )
+
+
+def _kind(purpose: str, dice: Sequence[Thrown]) -> ImportedKind:
+    """For a source that does not say. "Attack damage" and "Sneak Attack" have no d20."""
+    words = set(re.findall("[a-z]+", purpose.lower()))
+    if dice and all(die.sides != 20 for die in dice):
+        return "damage" if "damage" in words else ""
+    if "death" in words and words & {"save", "saves", "saving"}:
+        return "death-save"
+    if "damage" in words and not dice:
+        return "damage"
+    return "attack" if "attack" in words and not words & {"save", "saving"} else ""
