@@ -1,6 +1,6 @@
 """The Python API. Each method that writes builds one command, and gives it to the service."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, Self
@@ -324,15 +324,27 @@ class Campaign(Questions):
         self, path: str | Path,
         *, speakers: Mapping[str, str] | None = None, columns: Mapping[str, str] | None = None,
         day_first: bool | None = None, dry_run: bool = False, note: str = "",
-        progress: Progress | None = None,
+        progress: Progress | None = None, into_sessions: bool = False,
     ) -> RollImport:  # fmt: skip
         """`speakers` maps names in the file to characters, and `columns` fields to headings."""
         from ledger.service import importing  # Its parsers are slow to import.
 
         command = inputs.ImportRolls(
-            str(path), columns or {}, dry_run, speakers or {}, day_first, note=note
+            str(path), columns or {}, dry_run, speakers or {}, day_first, into_sessions, note=note
         )
         return importing.rolls(self._store, self._writer(), command, progress)
+
+    def follow_rolls(
+        self, path: str | Path,
+        *, speakers: Mapping[str, str] | None = None, into_sessions: bool = False, note: str = "",
+    ) -> Iterator[RollImport]:  # fmt: skip
+        """Import a Foundry world, and then each change to it, for as long as it is iterated."""
+        from ledger.service import importing
+
+        command = inputs.ImportRolls(
+            str(path), speakers=speakers or {}, into_sessions=into_sessions, note=note
+        )
+        return importing.follow(self._store, self._writer(), command)
 
     def import_characters(
         self, path: str | Path,

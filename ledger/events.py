@@ -231,12 +231,16 @@ class Ended(Event, frozen=True, tag="ending"):
 
 
 class SessionStarted(Event, frozen=True, tag="session-start"):
+    """`played_at` is set on a session that was imported."""
+
     number: int
     title: str = ""
+    played_at: str = ""
 
 
 class SessionEnded(Event, frozen=True, tag="session-end"):
     number: int
+    played_at: str = ""
 
 
 class Noted(Event, frozen=True, tag="note"):
@@ -244,6 +248,8 @@ class Noted(Event, frozen=True, tag="note"):
 
     text: str
     to: Number = NOBODY
+    about: Number = 0
+    """An imported roll that has since been changed or deleted at its source."""
 
 
 class RulingFixed(Event, frozen=True, tag="ruling"):
@@ -449,6 +455,7 @@ class RollImported(Event, frozen=True, tag="imported"):
     rolled_at: str = ""
     occasion: str = ""
     kind: ImportedKind = ""
+    session: Number = 0
 
 
 class Sealed(Event, frozen=True, tag="sealed"):

@@ -248,6 +248,7 @@ class ImportRolls(_Remarked, frozen=True):
     dry_run: bool = False
     speakers: Mapping[str, str] = {}
     day_first: bool | None = None
+    into_sessions: bool = False
 
 
 def validated(value: T) -> T:

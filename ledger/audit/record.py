@@ -142,6 +142,8 @@ class Record:
             self.nonces.add(start)
         if isinstance(event, events.RollImported) and not is_moment(event.rolled_at or event.at):
             yield "the time of its roll cannot be read"
+        if (played := getattr(event, "played_at", "")) and not is_moment(played):
+            yield "the time of its session cannot be read"
         if isinstance(event, events.Voided):
             yield from self._void_faults(event)
         if isinstance(event, events.DisputeSettled):

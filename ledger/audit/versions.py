@@ -4,7 +4,16 @@ from datetime import datetime
 
 from ledger import rules
 from ledger.errors import Damaged, Newer
-from ledger.events import Called, CampaignStarted, Entry, RollImported, SettingsChanged
+from ledger.events import (
+    Called,
+    CampaignStarted,
+    Entry,
+    Event,
+    RollImported,
+    SessionEnded,
+    SessionStarted,
+    SettingsChanged,
+)
 from ledger.proof import chain
 from ledger.proof.chain import Row
 from ledger.rules.rulebook import TABLE_SETTINGS
@@ -33,11 +42,16 @@ def understood(row: Row) -> Entry:
 def dated(entry: Entry) -> Entry:
     """Raises `Damaged` for a time that could not be shown."""
     event = entry.event
-    if not is_moment(event.at):
+    if not is_moment(event.at) or not _was_played(event):
         raise Damaged(entry.n, "it does not say when it was written")
     if type(event) is RollImported and not is_moment(event.rolled_at or event.at):
         raise Damaged(entry.n, "the time of its roll cannot be read")
     return entry
+
+
+def _was_played(event: Event) -> bool:
+    imported = isinstance(event, SessionStarted | SessionEnded) and event.played_at
+    return not imported or is_moment(imported)
 
 
 def is_moment(text: str) -> bool:

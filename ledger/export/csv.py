@@ -15,7 +15,7 @@ COLUMNS = (
     "id", "session", "time", "kind", "character", "ability", "skill", "task", "formula", "faces",
     "kept_face", "terms", "total", "target", "outcome", "critical", "origin", "secret", "voided",
     "void_reason", "note", "rolled_total", "rolled_outcome", "corrections",
-    "public_total", "victims", "damage",
+    "public_total", "victims", "damage", "imported_kind",
 )  # fmt: skip
 # After a semicolon too, since in much of the world that is where Excel starts a new cell.
 _FORMULA = re.compile(r'(?:^|;)(?=[ "]*[-=+@＝＋－＠])')
@@ -45,7 +45,7 @@ def _row(item: RollItem, person: Participant) -> list[object]:
         person.critical, person.origin, _yes(item.secret), _yes(item.voided), item.void_reason,
         item.note, person.rolled_total, person.rolled_outcome,
         "; ".join(it.text for it in item.corrections), person.public_total,
-        ", ".join(item.victims), item.damage,
+        ", ".join(item.victims), item.damage, item.imported_kind,
     ]  # fmt: skip
 
 

@@ -1,6 +1,6 @@
 """What an import did, or in a dry run would do."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,9 @@ class RollImport(Import):
     secret: int
     duplicates: int
     speakers_without_sheet: dict[str, int]
+    sessions: int = 0
+    notes: list[str] = field(default_factory=list)
+    """On rolls that are on the record, and have since been changed or deleted at their source."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -24,8 +24,10 @@ def sessions(entries: Iterable[Entry]) -> dict[int, Session]:
             case SessionStarted():
                 if latest and latest.last is None:
                     latest.ended, latest.last = event.at, entry.n - 1
-                latest = Session(event.number, event.title or None, event.at, entry.n)
+                latest = Session(
+                    event.number, event.title or None, event.played_at or event.at, entry.n
+                )
                 found[event.number] = latest
             case SessionEnded() if latest and latest.number == event.number:
-                latest.ended, latest.last = event.at, entry.n
+                latest.ended, latest.last = event.played_at or event.at, entry.n
     return found

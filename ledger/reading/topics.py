@@ -119,6 +119,8 @@ def of(entry: Entry, fetch: Fetch) -> set[str]:
             return {imported(event.key)}
         case events.Noted() if event.to:
             return {whispers(event.to)}
+        case events.Noted() if event.about:
+            return {about(event.about)}
         case events.Sealed():
             return {UNOPENED}
         case events.CampaignStarted() | events.SettingsChanged() | events.SkillAdded():

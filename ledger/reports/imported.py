@@ -1,12 +1,12 @@
 """Telling a roll that came from another tool."""
 
 from ledger.dice.hand import sole_d20
-from ledger.events import RollImported
+from ledger.events import Noted, RollImported
 from ledger.reports import sums
-from ledger.reports.items import Participant, RollItem, ShownFace
+from ledger.reports.items import Correction, Participant, RollItem, ShownFace
 from ledger.reports.page import Page
 from ledger.reports.rolls import DOT
-from ledger.words import plain
+from ledger.words import plain, when
 
 
 def faces(event: RollImported) -> tuple[ShownFace, ...]:
@@ -27,7 +27,8 @@ def item(page: Page, n: int, event: RollImported) -> RollItem:
     working = DOT.join(
         filter(None, [event.purpose and event.formula, sums.dice_text(fell), result])
     )
-    where = DOT.join(filter(None, [f"imported from {event.source}", event.occasion]))
+    kind = when(event.kind, f"{event.kind.replace('-', ' ')} ")
+    where = DOT.join(filter(None, [f"imported {kind}from {event.source}", event.occasion]))
     person = Participant(
         id=n,
         character=name,
@@ -50,6 +51,13 @@ def item(page: Page, n: int, event: RollImported) -> RollItem:
         by=event.by,
         characters=[name],
         results=[person],
+        session=event.session or None,
+        imported_kind=event.kind or None,
+        corrections=[
+            Correction(it.n, "note", plain(it.event.text))
+            for it in page.follow_ups.get(n, ())
+            if isinstance(it.event, Noted) and it.n not in page.voids
+        ],
         rolled_at=event.rolled_at or None,
         natural=person.natural,
         total=total,

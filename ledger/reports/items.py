@@ -29,7 +29,7 @@ class Section(Struct, frozen=True):
 
 
 class Correction(Struct, frozen=True):
-    """An amendment or an overruling that stands."""
+    """An amendment or an overruling that stands, or word of a change at an import's source."""
 
     id: int
     kind: str
@@ -129,6 +129,8 @@ class RollItem(Item, kw_only=True):
     public_total: int | float | None = None
     victims: list[str] = []
     damage: int | None = None
+    imported_kind: str | None = None
+    """For an imported roll: attack, damage or death-save, if it is one."""
 
     def remarks(self) -> Iterator[str]:
         yield from (correction.text for correction in self.corrections)

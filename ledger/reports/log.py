@@ -105,10 +105,14 @@ def bounds(history: History, session: Id | None) -> tuple[int, int]:
 
 
 def _heads(part: Page, session: Id | None) -> list[Entry]:
-    """A roll that was imported during a session was not made in it."""
+    """A roll that was imported during a session need not have been made in it."""
     if session is None:
         return part.heads
-    return [entry for entry in part.heads if not isinstance(entry.event, events.RollImported)]
+    return [
+        entry
+        for entry in part.heads
+        if not isinstance(entry.event, events.RollImported) or entry.event.session
+    ]
 
 
 def paged(

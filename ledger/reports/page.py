@@ -126,6 +126,8 @@ def _is_head(entry: Entry) -> bool:
 
 def subjects(entry: Entry) -> tuple[int, ...]:
     event = entry.event
+    if isinstance(event, events.Noted) and event.about:
+        return (event.about,)
     return (event.target,) if isinstance(event, events.Revealed) else corrected(event)
 
 

@@ -55,6 +55,9 @@ class Luck:
     checks: int = 0
     successes: int = 0
     expected_successes: float = 0.0
+    attacks: int = 0
+    damage_rolls: int = 0
+    death_saves: int = 0
 
     def add(self, faces: Iterable[Face]) -> None:
         for face in faces:
@@ -92,6 +95,10 @@ def stats(history: History, typed: str | None, session: Id | None) -> Stats:
         for name, person in asked:
             for luck in (everyone, each[name]):
                 luck.add(person.faces)
+                kind = person.origin and (it.imported_kind or it.kind)
+                luck.attacks += kind == "attack"
+                luck.damage_rolls += kind == "damage"
+                luck.death_saves += kind == "death-save"
                 if name in chances and person.outcome and person.origin:
                     luck.checks += 1
                     luck.successes += person.outcome == "success"

@@ -1,14 +1,19 @@
 """An import from end to end. The file is read before the ledger is locked."""
 
-from collections.abc import Callable
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ledger.commands import importing
+from ledger.commands import imported_rolls, imported_sheets
 from ledger.commands.draft import Draft
 from ledger.errors import Refused, StoreFailed
-from ledger.events import RollImported
+from ledger.events import Noted, RollImported, SessionStarted
 from ledger.imports import readers
+from ledger.imports.foundry import chat
+from ledger.imports.foundry.watch import Watch
 from ledger.imports.results import ImportedSheet, RollImport, SheetImport
 from ledger.imports.source import Source
 from ledger.inputs import ImportRolls, ImportSheets, validated
@@ -22,6 +27,8 @@ from ledger.words import key
 T = TypeVar("T")
 C = TypeVar("C", ImportRolls, ImportSheets)
 
+POLL_SECONDS = 0.25
+
 
 def rolls(
     store: Store, actor: Actor, command: ImportRolls, progress: Progress | None = None
@@ -30,16 +37,42 @@ def rolls(
     source = Source(Path(command.path), command.columns, command.day_first, counter(progress, None))
     format, found = readers.read(source, readers.ROLLS)
     draft, strangers = _commit(
-        store, actor, command.dry_run, lambda it: importing.add_rolls(it, found, command)
+        store, actor, command.dry_run, lambda it: imported_rolls.add(it, found, command)
     )
+    return _report(source, draft, format, command.dry_run, len(found), strangers)
+
+
+def follow(store: Store, actor: Actor, command: ImportRolls) -> Iterator[RollImport]:
+    """Reports the first reading, and each later one that wrote or skipped anything."""
+    command = _permitted(actor, command)
+    source = Source(Path(command.path))
+    watch, live = Watch(source), False
+    while True:
+        found, gone = watch.news()
+        if found or gone or source.skipped or not live:
+            deciding = partial(
+                imported_rolls.follow, found=found, gone=gone, command=command, live=live
+            )
+            draft, strangers = writing.commit(store, actor, deciding)
+            if draft.entries or source.skipped or not live:
+                yield _report(source, draft, chat.NAME, False, len(found), strangers)
+        source.skipped, source.warnings, live = [], [], True
+        time.sleep(POLL_SECONDS)
+
+
+def _report(
+    source: Source, draft: Draft, format: str, dry_run: bool, found: int, strangers: Counter[str]
+) -> RollImport:
     added = [entry.event for entry in draft.entries if isinstance(entry.event, RollImported)]
     return RollImport(
         rolls=len(added),
         d20_faces=sum(die.sides == 20 for event in added for die in event.dice),
-        secret=sum(entry.sealed for entry in draft.entries),
-        duplicates=len(found) - len(added),
+        secret=sum(it.sealed and isinstance(it.event, RollImported) for it in draft.entries),
+        duplicates=found - len(added),
         speakers_without_sheet=dict(strangers),
-        **_common(source, draft, format, command.dry_run),
+        sessions=sum(isinstance(it.event, SessionStarted) for it in draft.entries),
+        notes=[it.event.text for it in draft.entries if isinstance(it.event, Noted)],
+        **_common(source, draft, format, dry_run),
     )
 
 
@@ -52,9 +85,9 @@ def sheets(store: Store, actor: Actor, command: ImportSheets) -> SheetImport:
         done: dict[str, ImportedSheet] = {}
         for sheet in found:
             try:
-                if (name := key(importing.name_of(sheet))) in done:
+                if (name := key(imported_sheets.name_of(sheet))) in done:
                     raise Refused(f"{sheet.name} is in the file twice.")
-                done[name] = importing.add_sheet(draft, sheet, command.note)
+                done[name] = imported_sheets.add_sheet(draft, sheet, command.note)
             except StoreFailed:
                 raise
             except Refused as refusal:

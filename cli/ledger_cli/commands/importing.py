@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from ledger import files
+from ledger.errors import Refused
 from ledger.words import counted, plain, when
 from ledger_cli import options
 from ledger_cli.commands.characters import character
@@ -18,6 +20,8 @@ from ledger_cli.root import campaign
 
 if TYPE_CHECKING:
     from ledger.imports.results import Import, RollImport, SheetImport
+
+Done = TypeVar("Done", bound="Import")
 
 shared = options.together(
     click.argument("file", type=files.named),
@@ -36,23 +40,31 @@ shared = options.together(
 @shared
 @click.option("--map", "speakers", multiple=True, metavar="SPEAKER=NAME", help="Who a speaker is.")
 @click.option("--day-first/--month-first", default=None, help="How to read a date like 01/02/2024.")
+@click.option("--into-sessions", is_flag=True, help="Make a session of each evening in the log.")
+@click.option("--follow", is_flag=True, help="Keep reading a Foundry world, until Ctrl-C.")
 def import_rolls(
-    desk: Desk, file: Path, columns: list[str], speakers: list[str], **how: Any
+    desk: Desk, file: Path, columns: list[str], speakers: list[str], follow: bool, **how: Any
 ) -> None:
-    """Bring in rolls from Foundry, Roll20 or a spreadsheet.
+    """Bring in rolls from Foundry, Roll20, Fantasy Grounds, Avrae or a spreadsheet.
 
-    Only what is new is added, and one `undo` takes it all back.
+    FILE may be a Foundry world's folder, or a zip of it. Only what is new is added, and one `undo`
+    takes it all back.
     """
-    done = desk.campaign.import_rolls(
-        file,
-        columns=options.pairs(columns, "total=Sum"),
-        speakers=options.pairs(speakers, "Mi=Mira"),
-        progress=desk.progress,
-        **how,
-    )
-    desk.say(done, lambda it: map(plain, _rolls(it)))
-    for warning in done.warnings:
-        desk.warn(warning)
+    headings, cast = options.pairs(columns, "total=Sum"), options.pairs(speakers, "Mi=Mira")
+    if not follow:
+        done = desk.campaign.import_rolls(
+            file, columns=headings, speakers=cast, progress=desk.progress, **how
+        )
+        _tell(desk, done, _rolls)
+        return
+    if how.pop("dry_run") or how.pop("day_first") is not None or headings:
+        raise Refused("--follow does not go with --dry-run, nor with a spreadsheet's options.")
+    with suppress(KeyboardInterrupt):
+        readings = desk.campaign.follow_rolls(file, speakers=cast, **how)
+        _tell(desk, next(readings), _rolls)
+        desk.warn("Following. Press Ctrl-C to stop.")
+        for done in readings:
+            _tell(desk, done, _news)
 
 
 @command(character, "import", "character import party.csv")
@@ -63,7 +75,11 @@ def import_characters(desk: Desk, file: Path, columns: list[str], **how: Any) ->
     FILE may be a folder of Obsidian notes.
     """
     done = desk.campaign.import_characters(file, columns=options.pairs(columns, "name=Hero"), **how)
-    desk.say(done, lambda it: map(plain, _sheets(it)))
+    _tell(desk, done, _sheets)
+
+
+def _tell(desk: Desk, done: Done, lines: Callable[[Done], Iterator[str]]) -> None:
+    desk.say(done, lambda it: map(plain, lines(it)))
     for warning in done.warnings:
         desk.warn(warning)
 
@@ -75,10 +91,20 @@ def _rolls(done: RollImport) -> Iterator[str]:
         f"{counted(done.d20_faces, 'd20 face')}, {done.secret:,} secret. "
         f"{counted(done.duplicates, 'duplicate')}, {done.skipped:,} skipped."
     )
+    if done.sessions:
+        yield f"They fall into {counted(done.sessions, 'session')}."
+    yield from done.notes
     if strangers := sorted(done.speakers_without_sheet.items(), key=lambda it: -it[1]):
         yield f"Speakers with no sheet: {', '.join(f'{name} ({n:,})' for name, n in strangers)}."
         undo = "" if done.dry_run else "`undo`, then "
         yield f"That is fine. To give one to a character, {undo}import with --map SPEAKER=NAME."
+    yield from _skipped(done)
+
+
+def _news(done: RollImport) -> Iterator[str]:
+    if done.rolls:
+        yield f"#{done.id} Imported {counted(done.rolls, 'roll')}."
+    yield from done.notes
     yield from _skipped(done)
 
 

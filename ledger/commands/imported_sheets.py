@@ -1,54 +1,18 @@
-"""Bringing in what importers found, and only what is new."""
+"""Bringing in the sheets that an importer found, and only what differs."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
-
-from msgspec.structs import replace
 
 from ledger.commands import characters, circumstances, traits
 from ledger.commands.draft import Draft
 from ledger.errors import Refused
-from ledger.events import CharacterAdded, RollImported, Trait
-from ledger.imports.found import Found
+from ledger.events import CharacterAdded, Trait
 from ledger.imports.results import ImportedSheet
 from ledger.imports.sheets import FoundSheet
-from ledger.inputs import ImportRolls
 from ledger.projections.characters import Character, Line
-from ledger.reading import names, state, topics
+from ledger.reading import names, state
 from ledger.reports.happenings import trait_text
 from ledger.rules.rulebook import Rulebook
-from ledger.words import key, phrase, pick_word
-
-
-def add_rolls(draft: Draft, found: Sequence[Found], command: ImportRolls) -> Counter[str]:
-    """Returns how many rolls each speaker without a sheet brought."""
-    history = draft.history
-    cast = {key(who.name): who for who in state.roster(history).values()}
-    heard = {it.event.speaker for it in found}
-    for speaker, name in command.speakers.items():
-        meant = pick_word(speaker, sorted(heard), "speaker", "A dry run lists them.")
-        cast[key(meant)] = names.one(history, name)
-    earlier = history.read(
-        *(topics.imported(k) for it in found for k in (it.event.key, *it.formerly))
-    ).live
-    known = {entry.event.key for entry in earlier if isinstance(entry.event, RollImported)}
-    strangers: Counter[str] = Counter()
-    in_order = all(it.event.rolled_at for it in found)
-    for event, secret, formerly in sorted(
-        found, key=lambda it: it.event.rolled_at if in_order else ""
-    ):
-        if not known.isdisjoint((event.key, *formerly)):
-            continue
-        known.add(event.key)
-        who = cast.get(key(event.speaker))
-        # A public roll must not show that its speaker is one of the sealed NPCs.
-        if who and (who.known or secret):
-            event = replace(event, character=who.id)
-        elif event.speaker and not who:
-            strangers[event.speaker] += 1
-        draft.add(event, secret=secret, note=event.note or command.note)
-    return strangers
+from ledger.words import key, phrase
 
 
 def name_of(found: FoundSheet) -> str:

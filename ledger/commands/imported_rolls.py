@@ -1,0 +1,156 @@
+"""Bringing in the rolls that an importer found, and only those that are new."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+
+from ledger.commands.draft import Draft
+from ledger.errors import Omit, Refused
+from ledger.events import Entry, Noted, RollImported, SessionEnded, SessionStarted, Voided
+from ledger.imports.found import Found
+from ledger.inputs import ImportRolls
+from ledger.projections.characters import Character
+from ledger.reading import names, state, topics
+from ledger.reading.history import History
+from ledger.reports import imported, sums
+from ledger.words import key, pick_word
+
+GAP = timedelta(hours=4)
+"""Longer than a break for supper, and shorter than a night."""
+
+
+def add(draft: Draft, found: Sequence[Found], command: ImportRolls) -> Counter[str]:
+    """Returns how many rolls each speaker without a sheet brought."""
+    heard = sorted({it.event.speaker for it in found})
+    speakers = {
+        pick_word(speaker, heard, "speaker", "A dry run lists them."): name
+        for speaker, name in command.speakers.items()
+    }
+    new, changed = _sorted_out(draft.history, found)
+    cast = _cast(draft.history, speakers)
+    if command.into_sessions:
+        _add_sessions(draft, new, cast, command.note)
+    else:
+        _add(draft, new, cast, command.note, 0)
+    _note_changes(draft, changed)
+    return _strangers(new, cast)
+
+
+def follow(
+    draft: Draft, found: Sequence[Found], gone: Collection[str], command: ImportRolls, live: bool
+) -> Counter[str]:
+    """`live` rolls are being made now, and so join the open session. `gone` are keys."""
+    history = draft.history
+    new, changed = _sorted_out(history, found)
+    # What the GM has struck out must not come back each time that its message is read.
+    struck = history.read(*(topics.imported(it.event.key) for it in new))
+    barred = {
+        entry.event.key
+        for n, entry in struck.entries.items()
+        if isinstance(entry.event, RollImported) and n in struck.voids
+        if live or not _is_undo(struck.voids[n])
+    }
+    new = [it for it in new if it.event.key not in barred]
+    cast = _cast(history, command.speakers)
+    if command.into_sessions and not live:
+        _add_sessions(draft, new, cast, command.note)
+    else:
+        _add(draft, new, cast, command.note, (live and state.current_session(history)) or 0)
+    _note_changes(draft, changed)
+    for entry in _known(history, gone).values():
+        _note(draft, entry, "was deleted in Foundry. It stays on the record.", entry.secret)
+    return _strangers(new, cast)
+
+
+def _is_undo(void: Entry) -> bool:
+    return isinstance(void.event, Voided) and void.event.undo
+
+
+def _cast(history: History, speakers: Mapping[str, str]) -> dict[str, Character]:
+    cast = {key(who.name): who for who in state.roster(history).values()}
+    return cast | {key(speaker): names.one(history, name) for speaker, name in speakers.items()}
+
+
+def _strangers(new: list[Found], cast: Mapping[str, Character]) -> Counter[str]:
+    speakers = (it.event.speaker for it in new)
+    return Counter(speaker for speaker in speakers if speaker and key(speaker) not in cast)
+
+
+def _known(history: History, keys: Collection[str]) -> dict[str, Entry]:
+    earlier = history.read(*map(topics.imported, keys)).live
+    return {it.event.key: it for it in earlier if isinstance(it.event, RollImported)}
+
+
+def _sorted_out(
+    history: History, found: Sequence[Found]
+) -> tuple[list[Found], list[tuple[Entry, Found]]]:
+    """The new rolls in the order they were made, and known ones that now read otherwise."""
+    known = _known(history, [k for it in found for k in (it.event.key, *it.formerly)])
+    new: dict[str, Found] = {}
+    changed = []
+    in_order = all(it.event.rolled_at for it in found)
+    for it in sorted(found, key=lambda it: it.event.rolled_at if in_order else ""):
+        if known.keys().isdisjoint((it.event.key, *it.formerly)):
+            new.setdefault(it.event.key, it)
+        elif not it.formerly and _differs(known[it.event.key], it.event):
+            changed.append((known[it.event.key], it))
+    return list(new.values()), changed
+
+
+def _differs(entry: Entry, now: RollImported) -> bool:
+    """More dice with the same total are those that version 1.0 could not read."""
+    was = entry.event
+    assert isinstance(was, RollImported)
+    return was.total != now.total or (len(was.dice) == len(now.dice) and was.dice != now.dice)
+
+
+def _add(
+    draft: Draft, new: list[Found], cast: Mapping[str, Character], note: str, session: int
+) -> None:
+    for event, secret, _ in new:
+        who = cast.get(key(event.speaker))
+        # A public roll must not show that its speaker is one of the sealed NPCs.
+        whose = who.id if who and (who.known or secret) else event.character
+        placed = replace(event, character=whose, session=session)
+        draft.add(placed, secret=secret, note=event.note or note)
+
+
+def _add_sessions(draft: Draft, new: list[Found], cast: Mapping[str, Character], note: str) -> None:
+    if new and (running := state.current_session(draft.history)):
+        raise Refused(f"Session {running} is open. End it before importing others.")
+    if undated := sum(not it.event.rolled_at for it in new):
+        raise Refused(
+            "{undated:,} of these rolls have no date, so their sessions cannot be told.",
+            "Leave out {it}.",
+            undated=undated,
+            it=Omit("into_sessions"),
+        )
+    for number, evening in enumerate(_evenings(new), state.last_session(draft.history) + 1):
+        # A session's times are public, so they are not those of a secret roll.
+        times = [it.event.rolled_at for it in evening if not it.secret] or [""]
+        draft.add(SessionStarted(number, played_at=times[0]))
+        _add(draft, evening, cast, note, number)
+        draft.add(SessionEnded(number, played_at=times[-1]))
+
+
+def _evenings(new: list[Found]) -> Iterator[list[Found]]:
+    rolls = sorted(new, key=lambda it: it.event.rolled_at)
+    times = [datetime.fromisoformat(it.event.rolled_at) for it in rolls]
+    starts = [n for n, time in enumerate(times) if n == 0 or time - times[n - 1] >= GAP]
+    yield from (rolls[start:end] for start, end in zip(starts, [*starts[1:], None], strict=False))
+
+
+def _note_changes(draft: Draft, changed: list[tuple[Entry, Found]]) -> None:
+    for entry, (now, secret, _) in changed:
+        reads = ", ".join(filter(None, [sums.dice_text(imported.faces(now)), f"total {now.total}"]))
+        what = f"was changed in {now.source} to {reads}. It stays on the record as first rolled."
+        _note(draft, entry, what, secret or entry.secret)
+
+
+def _note(draft: Draft, roll: Entry, what: str, secret: bool) -> None:
+    text = f"#{roll.n} {what}"
+    said = (it.event for it in draft.history.about([roll.n]).entries.values())
+    if not any(isinstance(it, Noted) and it.text == text for it in said):
+        draft.add(Noted(text, about=roll.n), secret=secret)
