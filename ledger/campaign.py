@@ -1,5 +1,6 @@
 """The Python API. Each method that writes builds one command, and gives it to the service."""
 
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,8 +8,10 @@ from typing import Literal, Self
 
 from ledger import inputs, web
 from ledger.commands import decide
+from ledger.discord import Posted
 from ledger.errors import Refused
 from ledger.events import Until
+from ledger.export.story import Story
 from ledger.imports.results import RollImport, SheetImport
 from ledger.progress import Progress, counter
 from ledger.reading import names
@@ -344,6 +347,19 @@ class Campaign(Questions):
         command = inputs.ImportSheets(str(path), columns or {}, dry_run, note=note)
         return importing.sheets(self._store, self._writer(), command)
 
+    # Discord
+
+    def post(self, session: Id = "last") -> Posted:
+        """Send the players' log of a session, and its receipt, to $CAMPAIGN_DISCORD_WEBHOOK."""
+        from ledger.discord.webhook import Webhook  # Only this needs HTTP.
+        from ledger.export import discord
+
+        self._actor.require_gm("post to Discord")
+        webhook, story = Webhook(), Story.of(self._history().public(), session, None)
+        messages = list(discord.packed(discord.blocks_of(story)))
+        webhook.send_all(messages)
+        return Posted(story.number, len(messages), story.receipt)
+
     # The players' phones
 
     def invite(self, name: str) -> str:
@@ -382,7 +398,9 @@ class Campaign(Questions):
         remote_gm: bool = False,
     ) -> None:
         """Serve the pages until interrupted. `ready` is told where it listens."""
-        self._serve(Setting(host, port, ready, remote_gm))
+        self._serve(
+            Setting(host, port, ready, remote_gm, discord=logging.getLogger("ledger").warning)
+        )
 
     def _serve(self, setting: Setting) -> None:
         from ledger.web import server  # FastAPI is slow to import.

@@ -26,6 +26,10 @@ character add Dave --npc --str 9
 """
 
 
+# No test may post to a real channel, not even from a fixture that outlives one test.
+os.environ.pop("CAMPAIGN_DISCORD_WEBHOOK", None)
+
+
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -15,7 +15,7 @@ _PIECE = 900
 
 
 def render(story: Story) -> Iterator[bytes]:
-    return (f"{message}\n".encode() for message in _messages(_blocks(story)))
+    return (f"{message}\n".encode() for message in packed(blocks_of(story)))
 
 
 def _escaped(text: str) -> str:
@@ -30,7 +30,7 @@ def _lines(first: str, text: str, mark: str = "") -> Iterator[str]:
         first = "> ·"
 
 
-def _item(item: Item) -> Iterator[str]:
+def told(item: Item) -> Iterator[str]:
     first, *rest = item.text.split("\n")
     mark = when(item.voided, "~~")
     yield from _lines(f"`#{item.id}`", first + when(item.secret, " (secret)"), mark)
@@ -40,9 +40,9 @@ def _item(item: Item) -> Iterator[str]:
         yield from _lines("> ·", remark, "*")
 
 
-def _blocks(story: Story) -> Iterator[list[str]]:
+def blocks_of(story: Story) -> Iterator[list[str]]:
     yield [*_lines("##", story.title), *_lines("-#", story.subtitle)]
-    yield from (list(_item(item)) for item in story.items())
+    yield from (list(told(item)) for item in story.items())
     scores = (
         f"{s.character}: won {s.wins}, lost {s.losses}, tied {s.ties}" for s in story.standings()
     )
@@ -50,7 +50,11 @@ def _blocks(story: Story) -> Iterator[list[str]]:
     for heading, texts in (("Contest standings", scores), ("Locked tasks", locks)):
         if lines := [line for text in texts for line in _lines("•", text)]:
             yield [f"### {heading}", *lines]
-    yield ["### Receipt", f"`{plain(story.receipt)}`"]
+    yield receipt(story.receipt)
+
+
+def receipt(token: str) -> list[str]:
+    return ["### Receipt", f"`{plain(token)}`"]
 
 
 def _length(lines: list[str]) -> int:
@@ -58,7 +62,7 @@ def _length(lines: list[str]) -> int:
     return len("\n".join(lines).encode("utf-16-le")) // 2
 
 
-def _messages(blocks: Iterable[list[str]]) -> Iterator[str]:
+def packed(blocks: Iterable[list[str]]) -> Iterator[str]:
     """A block stays in one message if it fits in one."""
     message: list[str] = []
     for block in blocks:
@@ -67,4 +71,5 @@ def _messages(blocks: Iterable[list[str]]) -> Iterator[str]:
                 yield "\n".join(message) + "\n"
                 message = []
             message += lines
-    yield "\n".join(message)
+    if message:
+        yield "\n".join(message)

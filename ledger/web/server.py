@@ -3,7 +3,7 @@
 import asyncio
 import mimetypes
 import socket
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from types import FrameType
 
 import uvicorn
@@ -13,6 +13,8 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
+from ledger.discord.mirror import Mirror
+from ledger.discord.webhook import Webhook
 from ledger.errors import Field, Refused, StoreFailed, Unseen
 from ledger.pages import TEMPLATES, Inline
 from ledger.service.actors import Actor
@@ -116,6 +118,9 @@ def _unless_hung_up(loop: asyncio.AbstractEventLoop, context: dict[str, object])
 
 def serve(store: Store, actor: Actor, setting: Setting) -> None:
     host, port = setting.host, setting.port
+    mirroring: AbstractContextManager[None] = nullcontext()
+    if setting.discord and Webhook.named():
+        mirroring = Mirror(store, setting.discord).running()
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family)
@@ -139,6 +144,6 @@ def serve(store: Store, actor: Actor, setting: Setting) -> None:
     )
     server = _Server(config)
     server.feed = feed
-    with listener, suppress(KeyboardInterrupt):
+    with listener, suppress(KeyboardInterrupt), mirroring:
         setting.ready(*bound)
         asyncio.run(server.watch_and_serve(listener))

@@ -27,3 +27,5 @@ class Setting:
     ready: Callable[[str, int], None]
     remote_gm: bool = False
     command_line: CommandLine | None = None
+    discord: Callable[[str], None] | None = None
+    """Told of trouble with posting to Discord. Without it, nothing is posted."""

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from ledger import files
-from ledger.words import plain
+from ledger.words import counted, plain
 from ledger_cli import options
 from ledger_cli.desk import Desk
 from ledger_cli.options import command
@@ -46,6 +46,19 @@ def export(desk: Desk, format: str | None, session: str | None, output: Path | N
     desk.say(result, lambda _: [plain(f"Wrote {output}: {whose}.")] if output else [])
     if format == "jsonl" and view == "player":
         desk.warn("The players' archive lacks the secrets, so it is no backup. See `backup`.")
+
+
+@command(campaign, "post", "post", "post --session 3", does="other")
+@click.option("--session", default="last", metavar="N", help="Default: the last.")
+def post(desk: Desk, session: str) -> None:
+    """Send a session's log and receipt to Discord.
+
+    It is always the players' view. The channel's webhook URL is read from
+    $CAMPAIGN_DISCORD_WEBHOOK.
+    """
+    posted = desk.campaign.post(session)
+    sent = f"Posted session {posted.session} in {counted(posted.messages, 'message')}"
+    desk.say(posted, lambda it: [plain(f"{sent}. Its receipt: {it.receipt}")])
 
 
 @command(campaign, "restore", "--db copy.db restore players.jsonl", does="other")

@@ -51,10 +51,12 @@ def play(desk: Desk, **how: Any) -> None:
         name = click.prompt("Its name")
         rules = click.prompt("Its rules", "a5e", type=click.Choice(["a5e", "target21"]))
         desk.open[desk.db] = desk.library().create(desk.db, name, rules, by=desk.by)
-    open_console(desk, **how)
+    open_console(desk, mirrored=True, **how)
 
 
-def open_console(desk: Desk, phones: bool, port: int, remote_gm: bool, no_browser: bool) -> None:
+def open_console(
+    desk: Desk, phones: bool, port: int, remote_gm: bool, no_browser: bool, mirrored: bool = False
+) -> None:
     def ready(_: str, port: int) -> None:
         path = desk.campaign._another_console()
         address = f"http://{_LOOPBACK}:{port}"
@@ -69,16 +71,27 @@ def open_console(desk: Desk, phones: bool, port: int, remote_gm: bool, no_browse
             # A browser in the terminal would otherwise hold up the server that it is waiting for.
             threading.Thread(target=webbrowser.open, args=[address + path], daemon=True).start()
 
-    _serve(desk, "0.0.0.0" if phones else _LOOPBACK, port, ready, remote_gm)
+    _serve(desk, "0.0.0.0" if phones else _LOOPBACK, port, ready, remote_gm, mirrored)
 
 
 def _serve(
-    desk: Desk, host: str, port: int, ready: Callable[[str, int], None], remote_gm: bool
+    desk: Desk,
+    host: str,
+    port: int,
+    ready: Callable[[str, int], None],
+    remote_gm: bool,
+    mirrored: bool,
 ) -> None:
     from ledger.web.setting import Setting
     from ledger_cli.console import Lent
 
-    desk.campaign._serve(Setting(host, port, ready, remote_gm, Lent(desk)))
+    terminal = sys.stderr  # The console borrows sys.stderr while it runs a typed line.
+
+    def warn(text: str) -> None:
+        click.secho(plain(text), terminal, fg="yellow")
+
+    discord = warn if mirrored else None
+    desk.campaign._serve(Setting(host, port, ready, remote_gm, Lent(desk), discord))
 
 
 @command(campaign, "serve", "serve", "serve --host 0.0.0.0", does="other")
@@ -109,7 +122,7 @@ def serve(desk: Desk, host: str, port: int, remote_gm: bool) -> None:
         ]
         desk.say({"address": address, "reach": reach}, lambda _: lines)
 
-    _serve(desk, host, port, ready, remote_gm)
+    _serve(desk, host, port, ready, remote_gm, mirrored=True)
 
 
 @command(

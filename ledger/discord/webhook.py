@@ -1,0 +1,136 @@
+"""One channel's webhook. Its URL is a secret, so no text of it or of an answer is ever repeated."""
+
+import hashlib
+import json
+import os
+import re
+import time
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
+from urllib.parse import parse_qsl, urlencode
+
+from ledger.errors import Refused
+
+VARIABLE = "CAMPAIGN_DISCORD_WEBHOOK"
+_URL = re.compile(
+    r"(?:https://(?P<far>[\w.-]+)|http://(?P<near>127\.0\.0\.1|localhost))(?::(?P<port>\d{1,5}))?"
+    r"(?P<path>/api(?:/v\d+)?/webhooks/\d+/[\w-]+)/?(?:\?(?P<query>[\w=&%.-]*))?",
+    re.ASCII,
+)
+_SUPPRESS_EMBEDS = 1 << 2
+_AGENT = "DiscordBot (campaign-ledger, 1)"
+_TIMEOUT = 15
+_PATIENCE = 120
+"""The seconds for which someone at a terminal is kept waiting over one message."""
+
+
+class Outage(Refused):
+    """Worth another try."""
+
+
+class Limited(Outage):
+    """Too fast. The webhook's `pause` says for how long."""
+
+
+class Rejected(Refused):
+    """Trying again would not help."""
+
+
+class Unwanted(Rejected):
+    """Perhaps only this message, as by a server's word filter."""
+
+
+class Webhook:
+    def __init__(self) -> None:
+        """Only the environment names it, so that no request to the server can aim it elsewhere."""
+        url = _URL.fullmatch(os.environ.get(VARIABLE, "").strip())
+        if not url or int(url["port"] or 0) > 65_535:
+            raise Refused(
+                f"{VARIABLE} {'does not hold a webhook URL' if self.named() else 'is not set'}.",
+                "In Discord, open the channel's settings, then Integrations and Webhooks, and "
+                "put all of Copy Webhook URL in that variable.",
+            )
+        self._connect = HTTPSConnection if url["far"] else HTTPConnection
+        self._host = (url["far"] or url["near"]) + (f":{url['port']}" if url["port"] else "")
+        thread = [it for it in parse_qsl(url["query"] or "") if it[0] == "thread_id"]
+        # Without `wait`, a message that was not saved is not reported.
+        self._target = f"{url['path']}?{urlencode([('wait', 'true'), *thread])}"
+        self._free_at = 0.0
+
+    @staticmethod
+    def named() -> bool:
+        return bool(os.environ.get(VARIABLE, "").strip())
+
+    def key(self, campaign: str) -> str:
+        return hashlib.sha256(f"{campaign} {self._host}{self._target}".encode()).hexdigest()[:32]
+
+    @property
+    def pause(self) -> float:
+        """The seconds until Discord will take another message."""
+        return max(0.0, self._free_at - time.monotonic())
+
+    def send(self, text: str) -> None:
+        """One try. The caller waits out `pause` first."""
+        response, body = self._exchange(text)
+        status, header = response.status, response.headers.get
+        if status == 429:
+            # Old versions of the API give `retry_after` in milliseconds, and the header in seconds.
+            self._hold(_retry_after(body), header("Retry-After"))
+            raise Limited("Discord is limiting how fast this webhook may post.")
+        if header("X-RateLimit-Remaining") == "0":
+            self._hold(header("X-RateLimit-Reset-After"))
+        if status >= 500 or status == 408:
+            raise Outage(f"Discord is out of order (HTTP {status}).")
+        if status in (401, 404):
+            raise Rejected(
+                f"Discord does not know this webhook or its thread (HTTP {status}): it was "
+                f"deleted, or copied wrongly. Put a new URL in {VARIABLE}."
+            )
+        if status == 400:
+            raise Unwanted(
+                "Discord refused a message (HTTP 400). The server may filter words, or the "
+                "channel may be a forum, which needs a thread_id in the URL."
+            )
+        if status >= 300:
+            raise Rejected(f"The message was not taken (HTTP {status}). Check {VARIABLE}.")
+
+    def send_all(self, messages: Sequence[str]) -> None:
+        for sent, text in enumerate(messages):
+            try:
+                self._send_patiently(text)
+            except Refused as refusal:
+                raise Refused(f"{refusal} Messages posted: {sent} of {len(messages)}.") from None
+
+    def _send_patiently(self, text: str) -> None:
+        deadline = time.monotonic() + _PATIENCE
+        while self._free_at < deadline:
+            time.sleep(self.pause)
+            with suppress(Limited):
+                return self.send(text)
+        raise Limited(f"Discord asks for a pause. Try again in {self.pause:,.0f} seconds.")
+
+    def _hold(self, *said: object) -> None:
+        waits = [float(str(it)) for it in said if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", str(it))]
+        self._free_at = time.monotonic() + max(0.05, min(waits, default=5))
+
+    def _exchange(self, text: str) -> tuple[HTTPResponse, bytes]:
+        """http.client follows no redirect, and unlike httpx and urllib3 it logs no URL."""
+        message = {"content": text, "allowed_mentions": {"parse": []}, "flags": _SUPPRESS_EMBEDS}
+        headers = {"Content-Type": "application/json", "User-Agent": _AGENT}
+        try:
+            with closing(self._connect(self._host, timeout=_TIMEOUT)) as connection:
+                connection.request("POST", self._target, json.dumps(message).encode(), headers)
+                with connection.getresponse() as response:
+                    return response, response.read(65_536)
+        except (OSError, HTTPException, UnicodeError) as error:
+            cause = getattr(error, "strerror", None) or "no proper answer came"
+        # Raised out here, so that it does not carry the error, which may quote the URL.
+        raise Outage(f"Discord cannot be reached ({cause}).")
+
+
+def _retry_after(body: bytes) -> object:
+    try:
+        return json.loads(body)["retry_after"]
+    except (ValueError, LookupError, TypeError):
+        return None
