@@ -22,6 +22,10 @@ MALFORMED = (Unusable, ValueError, TypeError, AttributeError, KeyError)
 """What reading a chat message of the wrong shape can raise."""
 
 
+def decoded(data: bytes) -> str:
+    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+
+
 @dataclass
 class Source:
     path: Path
@@ -34,20 +38,33 @@ class Source:
     @cached_property
     def data(self) -> bytes:
         with files.os_errors("read", self.path), self.path.open("rb") as file:
-            too_big = self.path.stat().st_size > MAX_BYTES
-            data = b"" if too_big else file.read(MAX_BYTES + 1)
-        if too_big or len(data) > MAX_BYTES:
-            raise self.refusal("is larger than 200 MB. Split it, and import the parts.")
+            self.check_size()
+            data = file.read(MAX_BYTES + 1)
+            self.check_size(len(data))
         return data
 
     @cached_property
     def text(self) -> str:
-        return UnicodeDammit(self.data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+        return decoded(self.data)
+
+    @cached_property
+    def start(self) -> str:
+        """Enough to tell the format by, without holding a large file. A folder has none."""
+        if self.path.is_dir():
+            return ""
+        if not self.path.is_file():  # A pipe can be read only once.
+            return self.text[:1000]
+        with files.text(self.path) as text:
+            return text.read(1000)
 
     @property
     def opening(self) -> str:
         """The first character that is not white space."""
-        return self.text[:1000].lstrip()[:1]
+        return self.start.lstrip()[:1]
+
+    def check_size(self, read: int = 0) -> None:
+        if max(read, self.path.stat().st_size) > MAX_BYTES:
+            raise self.refusal("is larger than 200 MB. Split it, and import the parts.")
 
     def refusal(self, why: str, advice: str = "", **facts: object) -> Refused:
         return Refused("{path} {why}", advice, path=self.path, why=why, **facts)

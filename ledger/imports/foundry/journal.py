@@ -1,13 +1,15 @@
 """Foundry VTT's chat log as a whole: which messages it holds, and which of them stand."""
 
-import io
-import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
+from ledger.errors import Refused
 from ledger.imports.found import Found, Keys
-from ledger.imports.foundry import chat
+from ledger.imports.foundry import chat, documents, world
+from ledger.imports.foundry.appended import Appended
 from ledger.imports.foundry.chat import at
+from ledger.imports.results import Skipped
 from ledger.imports.source import Source
 
 NAME = chat.NAME
@@ -15,24 +17,30 @@ _PARTS = ("content", "roll", "rolls")
 
 
 def recognises(source: Source) -> bool:
-    start = source.text[:1000].lstrip()
+    if _is_world(source):
+        return True
+    start = source.start.lstrip()
     return start[:1] == "{" or (start[:1] == "[" and start[1:].lstrip()[:1] in "{[]")
 
 
 def read(source: Source) -> Iterator[Found]:
-    latest: dict[object, tuple[str, dict[str, Any]]] = {}
-    is_log = False
-    for place, message in _messages(source):
+    # Only what was found in a message is kept, since the messages themselves are large.
+    latest: dict[str, tuple[Found | Skipped, ...]] = {}
+    is_log, unnamed = _is_world(source), Keys(NAME)
+    messages = documents.in_world(source, "messages") if is_log else documents.in_file(source)
+    count = 0
+    for count, (place, message) in enumerate(messages, 1):
         source.advance(1)
         if at(message, "$$deleted"):
-            _, earlier = latest.pop(str(message.get("_id")), ("", {}))
-            if chat.rolls(earlier):
+            if latest.pop(str(message.get("_id")), ()):
                 source.skip(place, "its roll was deleted in Foundry")
-        elif _is_foundrys(message) or any(at(message, it) is not None for it in _PARTS):
+        elif _is_message(message):
             is_log = is_log or _is_foundrys(message)
+            keys, before = Keys(NAME) if message.get("_id") else unnamed, len(source.skipped)
+            found = list(chat.found_in(source, place, message, keys))
             # The file is a journal: a later line for an id replaces the earlier.
-            message.pop("content", None)
-            latest[str(message.get("_id") or place)] = place, message
+            latest[str(message.get("_id") or place)] = (*found, *source.skipped[before:])
+            del source.skipped[before:]
         elif not at(message, "$$indexCreated"):
             source.skip(place, "it is not a chat message")
     if not is_log:
@@ -40,9 +48,65 @@ def read(source: Source) -> Iterator[Found]:
             "holds no Foundry chat messages. For an actor use `character import`, and for an "
             "archive `restore`."
         )
-    keys = Keys(NAME)
-    for place, message in latest.values():
-        yield from chat.found_in(source, place, message, keys)
+    if not count:
+        source.warnings.append("No chat message is stored there.")
+    for it in (it for outcome in latest.values() for it in outcome):
+        if isinstance(it, Found):
+            yield it
+        else:
+            source.skipped.append(it)
+
+
+class Tail:
+    """A world's chat as the evening goes on."""
+
+    def __init__(self, source: Source) -> None:
+        self._source, self._begun = source, False
+        self._read: Callable[[], documents.Documents]
+        path = world.in_folder(source.path, "messages") if source.path.is_dir() else source.path
+        if path and path.is_dir():
+            database = documents.database(source, path, "messages", waits=True)
+            self._read = lambda: documents.in_database(source, database)
+        elif path and _is_journal(path):
+            self._read = Appended(source, path).changes
+        else:
+            raise source.refusal(
+                "cannot be followed. Only a Foundry world's folder, its data/messages folder or "
+                "its messages.db can."
+            )
+
+    def changes(self) -> Iterator[tuple[str, str, dict[str, Any] | None]]:
+        """The place, id and message (None if deleted) of all that differs from the last call's.
+        A call that is not read to its end may be repeated by the next."""
+        try:
+            for place, message in self._read():
+                self._source.advance(1)
+                if at(message, "$$deleted"):
+                    yield place, str(message.get("_id")), None
+                elif _is_message(message):
+                    yield place, str(message.get("_id") or place), message
+                elif not at(message, "$$indexCreated"):
+                    self._source.skip(place, "it is not a chat message")
+        except Refused:
+            # Once it has been read, a world that cannot be is restarting or being moved.
+            if not self._begun:
+                raise
+        self._begun = True
+
+
+def _is_journal(path: Path) -> bool:
+    start = Source(path).start.lstrip()
+    if path.suffix == ".db":
+        return start[:1] in ("{", "")
+    return start.startswith('{"') and '"_id"' in start.partition("\n")[0]
+
+
+def _is_world(source: Source) -> bool:
+    return source.path.is_dir() or world.is_zip(source)
+
+
+def _is_message(it: Any) -> bool:
+    return _is_foundrys(it) or any(at(it, part) is not None for part in _PARTS)
 
 
 def _is_foundrys(it: Any) -> bool:
@@ -53,21 +117,3 @@ def _is_foundrys(it: Any) -> bool:
         or ("timestamp" in it and isinstance(it.get("speaker"), dict))
         or any(mark in str(chat.rolls(it)) for mark in ("formula", "terms"))
     )
-
-
-def _messages(source: Source) -> Iterator[tuple[str, Any]]:
-    try:
-        whole = json.loads(source.text)
-    except ValueError as error:
-        if source.opening == "[":
-            raise source.refusal(f"is not whole JSON ({error}). Export it again.") from None
-    else:
-        messages = whole.get("messages", [whole]) if isinstance(whole, dict) else whole
-        listed = messages if isinstance(messages, list) else []
-        yield from ((f"message {n}", message) for n, message in enumerate(listed, 1))
-        return
-    for n, line in enumerate(io.StringIO(source.text, newline=None), 1):
-        try:
-            yield from [(f"line {n}", json.loads(line))] if line.strip() else []
-        except ValueError:
-            source.skip(f"line {n}", "it is not whole JSON")

@@ -1,0 +1,110 @@
+"""Where a Foundry world keeps its messages and actors, in a folder or in a zip of one."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PureWindowsPath
+
+from ledger import files
+from ledger.imports.source import MAX_BYTES, Source
+
+Place = Path | zipfile.Path
+_OLD = {"messages": ("messages.db", "chat.db"), "actors": ("actors.db",)}
+_KINDS = ("messages", "actors", "items", "journal", "scenes", "settings", "users")
+_MAX_PACKING = 200
+_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+
+
+def is_zip(source: Source) -> bool:
+    """A workbook is a zip too, and names its parts in XML."""
+    if source.path.is_dir() or not source.start.startswith("PK\x03\x04"):
+        return False
+    try:
+        with zipfile.ZipFile(source.path) as archive:
+            return not {"[Content_Types].xml", "mimetype"} & set(archive.namelist())
+    except (*_BAD_ZIP, OSError):
+        return source.path.suffix.lower() == ".zip"
+
+
+def in_folder(folder: Path, kind: str) -> Path | None:
+    """A world that was brought up to version 11 may still have its old file."""
+    homes = (folder / "data", folder)
+    for it in (*(home / kind for home in homes), folder):
+        if (it / "CURRENT").is_file():
+            return it
+    return next((it / name for it in homes for name in _OLD[kind] if (it / name).is_file()), None)
+
+
+@contextmanager
+def opened(source: Source, kind: str) -> Iterator[Place]:
+    """A LevelDB folder, or the file of a world from before version 11."""
+    with files.os_errors("read", source.path):
+        if source.path.is_dir():
+            yield in_folder(source.path, kind) or _none(source, kind)
+            return
+        with _unzipping(source):
+            archive = zipfile.ZipFile(source.path)
+        with archive:
+            yield zipfile.Path(archive, _in_zip(source, archive, kind))
+
+
+def contents(source: Source, file: Place) -> bytes:
+    if isinstance(file, Path):
+        if file.stat().st_size > MAX_BYTES:
+            raise source.refusal("holds a file larger than 200 MB.")
+        return file.read_bytes()
+    with _unzipping(source), file.open("rb") as packed:
+        # With no size given, all is unpacked before the size that the zip claims is looked at.
+        return packed.read(file.root.getinfo(file.at).file_size + 1)
+
+
+@contextmanager
+def _unzipping(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except _BAD_ZIP as error:
+        raise source.refusal(f"is a damaged or locked zip ({error}). Zip it again.") from None
+
+
+def _none(source: Source, kind: str) -> Path:
+    raise source.refusal(
+        f"holds no Foundry world's {kind}. Give the folder that has world.json in it, its "
+        f"data/{kind} folder, or a zip of either."
+    )
+
+
+def _in_zip(source: Source, archive: zipfile.ZipFile, kind: str) -> str:
+    """Nothing is ever unpacked to disk."""
+    databases, old = [], []
+    for name in archive.namelist():
+        path = PureWindowsPath(name)
+        if path.anchor or ".." in path.parts:
+            raise source.refusal(f"is a zip with a path that leaves its folder: {name[:100]!r}.")
+        if not {"__MACOSX", "packs"}.isdisjoint(path.parts):
+            continue
+        if name.rpartition("/")[2] == "CURRENT":
+            databases.append(name.removesuffix("CURRENT"))
+        elif path.name in _OLD[kind]:
+            old.append(name)
+    found = [it for it in databases if PureWindowsPath(it).name == kind]
+    found = found or next(
+        filter(None, ([it for it in old if it.endswith(n)] for n in _OLD[kind])), []
+    )
+    found = found or [it for it in databases if PureWindowsPath(it).name not in _KINDS]
+    if not found:
+        _none(source, kind)
+    if len(found) > 1:
+        raise source.refusal(f"holds more than one world's {kind}. Zip one world alone.")
+    # A world's maps and music may be as large as they like.
+    inside = [it for it in archive.infolist() if it.filename.startswith(found[0])]
+    unpacked = sum(it.file_size for it in inside)
+    if unpacked > MAX_BYTES:
+        raise source.refusal("unpacks to more than 200 MB. Import the world's folder instead.")
+    if unpacked > max(_MAX_PACKING * sum(it.compress_size for it in inside), 10**6):
+        raise source.refusal(
+            f"unpacks to more than {_MAX_PACKING} times its size, as no world does."
+        )
+    if any(it.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for it in inside):
+        raise source.refusal("is packed in an unusual way. Make an ordinary zip, or unpack it.")
+    return found[0]
