@@ -30,9 +30,10 @@ class Appended:
             absent = set(self._absent) if same else {id for id, it in self._told.items() if it}
             latest: dict[str, tuple[str, int, int | None]] = {}
             file.seek(offset)
+            whole = True
             for line in file:
                 if not line.endswith(b"\n") and not _is_whole(line):
-                    absent, self._absent = set(), absent
+                    whole = False
                     break
                 place = f"line {count + 1}"
                 found = list(self._parsed(place, line))
@@ -42,20 +43,19 @@ class Appended:
                     digest = None if it.get("$$deleted") else hash(repr(it)) or 1
                     latest[id] = place, offset, digest
                 offset, count, last = offset + len(line), count + line.endswith(b"\n"), line
-            else:
-                self._absent = absent
-            self._absent -= latest.keys()
+            absent.difference_update(latest)
             for id, (place, start, digest) in latest.items():
                 if self._told.get(id, 0) != digest:
                     file.seek(start)
                     yield from ((place, it) for _, it in self._parsed(place, file.readline()))
                     self._told[id] = digest
         # Foundry swaps in a finished file. One that is rewritten in place must first lie still.
-        if inode != self._inode or (same and offset == self._offset):
+        if whole and (inode != self._inode or (same and offset == self._offset)):
             for id in sorted(absent):
                 yield f"message {id}", {"_id": id, "$$deleted": True}
                 self._told[id] = None
             absent.clear()
+        self._absent = absent
         self._inode, self._offset, self._count, self._last = inode, offset, count, last
 
     def _parsed(self, place: str, line: bytes) -> Iterator[tuple[str, dict[str, Any]]]:
