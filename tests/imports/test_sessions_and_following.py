@@ -118,7 +118,7 @@ def test_a_followed_roll_stays_when_it_is_changed_or_deleted(a5e, follow):
     seen = a5e("log --session 1 --view player")
     assert [it["kind"] for it in seen] == ["session-start", "note", "imported", "note"]
     assert (seen[2]["id"], len(seen[2]["corrections"])) == (n, 1)
-    assert a5e("import messages.db")["id"] is None
+    assert a5e("import messages.db")["notes"] == []
     assert a5e("verify")["ok"]
 
 
