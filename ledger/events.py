@@ -449,6 +449,7 @@ class RollImported(Event, frozen=True, tag="imported"):
     rolled_at: str = ""
     occasion: str = ""
     kind: ImportedKind = ""
+    fate: tuple[Annotated[int, Meta(ge=-1, le=1)], ...] = ()
 
 
 class Sealed(Event, frozen=True, tag="sealed"):

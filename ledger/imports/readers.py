@@ -5,7 +5,7 @@ from typing import Protocol, TypeVar
 
 from ledger.imports import roll20, statblocks
 from ledger.imports.found import Found
-from ledger.imports.foundry import actors, journal
+from ledger.imports.foundry import actors, journal, transcript
 from ledger.imports.sheets import FoundSheet
 from ledger.imports.source import Source
 from ledger.imports.spreadsheet import party, rolls
@@ -22,7 +22,7 @@ class Importer(Protocol[T_co]):
 
 
 # The first that recognises a file reads it.
-ROLLS: Sequence[Importer[Found]] = (journal, roll20, rolls)
+ROLLS: Sequence[Importer[Found]] = (journal, roll20, transcript, rolls)
 SHEETS: Sequence[Importer[FoundSheet]] = (statblocks, actors, party)
 
 

@@ -102,7 +102,7 @@ def explain(page: Page, entry: Entry) -> list[Section]:
     elif isinstance(event, RollImported):
         then = f"on {moment(event.rolled_at)}" if event.rolled_at else "at a time that is not known"
         parts["Entered"] += [f"{event.speaker or 'Someone'} rolled it in {event.source}, {then}."]
-        parts["Dice"] = list(map(face_text, imported.faces(event)))
+        parts["Dice"] = [*map(face_text, imported.faces(event)), *imported.fate(event)]
         parts["Rule"] = ["It is history: it is not judged again, and locks nothing."]
         parts["Afterwards"] = list(_afterwards(page, entry.n))
         parts["Proof"] = [_PROOF["imported"], *_secrecy(entry)]

@@ -16,6 +16,11 @@ def faces(event: RollImported) -> tuple[ShownFace, ...]:
     )
 
 
+def fate(event: RollImported) -> list[str]:
+    """Fate dice are kept apart, since their faces are not numbered from 1."""
+    return ["dF " + " ".join("-0+"[face + 1] for face in event.fate)] if event.fate else []
+
+
 def item(page: Page, n: int, event: RollImported) -> RollItem:
     name = page.names.get(event.character) or event.speaker or "Someone"
     then = page.name(event.character) if event.character in page.names else name
@@ -25,7 +30,7 @@ def item(page: Page, n: int, event: RollImported) -> RollItem:
     test = event.purpose or event.formula or "a roll"
     result = "total unknown" if total is None else f"total {total}"
     working = DOT.join(
-        filter(None, [event.purpose and event.formula, sums.dice_text(fell), result])
+        filter(None, [event.purpose and event.formula, sums.dice_text(fell), *fate(event), result])
     )
     where = DOT.join(filter(None, [f"imported from {event.source}", event.occasion]))
     person = Participant(

@@ -31,7 +31,6 @@ def read(source: Source) -> Iterator[Found]:
         elif _is_foundrys(message) or any(at(message, it) is not None for it in _PARTS):
             is_log = is_log or _is_foundrys(message)
             # The file is a journal: a later line for an id replaces the earlier.
-            message.pop("content", None)
             latest[str(message.get("_id") or place)] = place, message
         elif not at(message, "$$indexCreated"):
             source.skip(place, "it is not a chat message")

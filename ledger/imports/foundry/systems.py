@@ -1,0 +1,61 @@
+"""What each Foundry game system says about the rolls in a message."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ledger.events import ImportedKind
+from ledger.imports.foundry.terms import Roll, at
+
+_KINDS: dict[str, ImportedKind] = {
+    "attack": "attack", "attack-roll": "attack", "spell-attack-roll": "attack",
+    "damage": "damage", "damage-roll": "damage", "death": "death-save",
+}  # fmt: skip
+_PF1: dict[str, tuple[str, ImportedKind]] = {
+    "attack": ("attack", "attack"),
+    "critConfirm": ("critical confirmation", ""),
+    "damage": ("damage", "damage"),
+    "critDamage": ("critical damage", "damage"),
+}
+
+
+def describe(roll: Roll, message: dict[str, Any], index: int) -> None:
+    """For the roll at that place in `rolls`."""
+    listed = at(message, "system", "rollData") or at(message, "flags", "a5e", "rollData")
+    a5e = listed[index] if isinstance(listed, list) and index < len(listed) else None
+    if isinstance(label := at(a5e, "label"), str) and label:
+        roll.label = label
+    said = (
+        ("death" if at(a5e, "saveType") == "death" else at(a5e, "type"))
+        or at(message, "flags", "dnd5e", "roll", "type")
+        or at(message, "flags", "pf2e", "context", "type")
+    )
+    if said == "healing":
+        roll.kind = ""
+    elif roll.kind is None and isinstance(said, str):
+        roll.kind = _KINDS.get(said, "")
+
+
+def purpose(message: dict[str, Any]) -> str:
+    """For a roll with no words of its own."""
+    flags = at(message, "flags", "dnd5e", "roll")
+    parts = (at(flags, key) for key in ("skillId", "abilityId", "type"))
+    return " ".join(part for part in parts if isinstance(part, str))
+
+
+def pf1_rolls(message: dict[str, Any]) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Each stored roll, with the path to it."""
+    held = at(message, "system", "rolls") or at(message, "flags", "pf1", "metadata", "rolls")
+    waiting: list[tuple[tuple[str, ...], Any]] = [((), held)]
+    while waiting:
+        path, it = waiting.pop()
+        if at(it, "formula") or at(it, "terms") or (isinstance(it, str) and it.startswith('{"')):
+            yield path, it
+        elif isinstance(it, dict | list):
+            inside = list(it.items() if isinstance(it, dict) else enumerate(it))
+            waiting += [((*path, str(key)), inner) for key, inner in reversed(inside)]
+
+
+def describe_pf1(roll: Roll, path: tuple[str, ...]) -> None:
+    for step in path:
+        if step in _PF1:
+            roll.label, roll.kind = _PF1[step]

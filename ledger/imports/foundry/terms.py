@@ -1,0 +1,131 @@
+"""A roll as Foundry stores it, in any version: its dice, through pools and brackets."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from ledger.dice.notation import MAX_DICE
+from ledger.events import ImportedKind
+from ledger.imports import found
+from ledger.imports.found import Thrown
+from ledger.imports.source import MALFORMED, Unusable
+
+UNREADABLE = (*MALFORMED, OverflowError, RecursionError)
+_PENETRATES = re.compile(r"[x!]?p\b|[x!]?p\d", re.I)
+_EXPLODES = re.compile(r"[x!]|co?\b", re.I)
+
+
+@dataclass
+class Roll:
+    total: Any = None
+    formula: str = ""
+    label: str = ""
+    kind: ImportedKind | None = None
+    secret: bool = False
+    dice: list[Thrown] = field(default_factory=list)
+    fate: list[int] = field(default_factory=list)
+    faceless: bool = False
+    """Something was thrown that counts in the total only, such as a coin."""
+    first_dice: list[Thrown] = field(default_factory=list)
+    """The dice as version 1.0 read them. It made keys of them where a message had no id."""
+
+
+def at(value: Any, *path: str) -> Any:
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def read(stored: Any) -> Roll:
+    stored = json.loads(stored) if isinstance(stored, str) else stored
+    roll = Roll(stored.get("total", stored.get("_total")), found.text(stored.get("formula")))
+    _walk(roll, stored, dropped=False, first=True)
+    if roll.total is None:
+        raise Unusable("its roll has no total: it was never made")
+    if not isinstance(roll.total, int | float):
+        raise Unusable("its total is not a number")
+    label = at(stored, "options", "flavor")
+    roll.label = label if isinstance(label, str) else ""
+    said = at(stored, "options", "midi-qol", "rollType") or at(stored, "options", "rollType")
+    if said == "attack":
+        roll.kind = "attack"
+    elif "healing" in (said, at(stored, "options", "type")) or "healing]" in roll.formula:
+        roll.kind = ""
+    elif stored.get("class") == "DamageRoll":
+        roll.kind = "damage"
+    return roll
+
+
+def fate_face(face: object) -> int:
+    if type(face) is not int or abs(face) > 1:
+        raise Unusable(f"a Fate die cannot show {str(face)[:20]}")
+    return face
+
+
+def _walk(roll: Roll, term: Any, dropped: bool, first: bool) -> None:
+    if isinstance(term, str) and term.startswith('{"'):
+        term = json.loads(term)
+    if not isinstance(term, dict):
+        return
+    results = term.get("results") or []
+    if term.get("class") in ("FateDie", "Coin") or term.get("faces", term.get("_faces")):
+        # How many dice, and of what size, may itself be rolled: (1d4)d6.
+        for size in ("number", "faces"):
+            _walk(roll, term.get(size), dropped, first=False)
+        _die(roll, term, dropped, first)
+        return
+    for place, inner in enumerate(term.get("rolls") or []):
+        _walk(roll, inner, dropped or (place < len(results) and _unused(results[place])), first)
+    inside = [*(term.get("terms") or []), term.get("roll")]
+    # `dice` holds those of brackets that were worked out, or in the oldest shape all of them.
+    for inner in (*inside, *(it for it in term.get("dice") or [] if it not in inside)):
+        _walk(roll, inner, dropped, first)
+    # pf2e's own classes.
+    for inner in (term.get("term"), term.get("die"), *(term.get("operands") or [])):
+        _walk(roll, inner, dropped, first=False)
+
+
+def _die(roll: Roll, term: dict[str, Any], dropped: bool, first: bool) -> None:
+    results = term.get("results") or []
+    results = results if results and isinstance(results[0], dict) else term.get("rolls", [])
+    shown = [(it.get("result", it.get("roll")), dropped or _unused(it)) for it in results]
+    if term.get("class") == "Coin":
+        roll.faceless = True
+        return
+    if term.get("class") == "FateDie":
+        roll.fate += [fate_face(face) for face, unused in shown if not unused]
+        return
+    sides = term.get("faces", term.get("_faces"))
+    sides = sides.get("total") if isinstance(sides, dict) else sides
+    roll.first_dice += [Thrown(sides, *it) for it in shown if first]
+    modifiers = term.get("modifiers") or []
+    if any(map(_PENETRATES.match, modifiers)):
+        # Systems differ on whether the 1 is taken off the stored face. A 0 shows that it was,
+        # and a highest face, or the 1 kept apart, that it was not.
+        number = term.get("number", 1)
+        own, extra = shown[:number], shown[number:]
+        faces = [face for face, _ in extra]
+        if 0 in faces or any(
+            it.get("exploded") and it["result"] < sides for it in results[number:]
+        ):
+            shown = own + [(face + 1, unused) for face, unused in extra]
+        elif sides not in faces and not any({"count", "bias"} & set(it) for it in results):
+            shown, roll.faceless = own, roll.faceless or bool(extra)
+    explosions = [it for it in modifiers if _EXPLODES.match(it) or _PENETRATES.match(it)]
+    for face, unused in shown:
+        if not (explosions and 1 < sides < face):
+            roll.dice.append(found.thrown(sides, face, unused))
+        elif any(re.search(r"[\d<>p]", it) for it in explosions):
+            roll.faceless = True
+        else:
+            # A compounding die holds the sum of its throws, all but the last of them highest.
+            highest, last = divmod(face - 1, sides)
+            if len(roll.dice) + highest > MAX_DICE:
+                raise Unusable(f"it has more than {MAX_DICE:,} dice")
+            roll.dice += [found.thrown(sides, it, unused) for it in [sides] * highest + [last + 1]]
+
+
+def _unused(result: object) -> bool:
+    flags = result if isinstance(result, dict) else {}
+    return bool(flags.get("discarded") or flags.get("rerolled") or flags.get("active") is False)
