@@ -96,7 +96,7 @@ def _die(roll: Roll, term: dict[str, Any], dropped: bool, first: bool) -> None:
     if term.get("class") == "FateDie":
         roll.fate += [fate_face(face) for face, unused in shown if not unused]
         return
-    sides = term.get("faces", term.get("_faces"))
+    sides: Any = term.get("faces", term.get("_faces"))
     sides = sides.get("total") if isinstance(sides, dict) else sides
     roll.first_dice += [Thrown(sides, *it) for it in shown if first]
     modifiers = term.get("modifiers") or []
