@@ -456,6 +456,7 @@ class RollImported(Event, frozen=True, tag="imported"):
     occasion: str = ""
     kind: ImportedKind = ""
     session: Number = 0
+    fate: tuple[Annotated[int, Meta(ge=-1, le=1)], ...] = ()
 
 
 class Sealed(Event, frozen=True, tag="sealed"):
