@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol, TypeVar
 
-from ledger.imports import roll20, statblocks
+from ledger.imports import avrae, fantasy_grounds, roll20, statblocks
 from ledger.imports.found import Found
 from ledger.imports.foundry import actors, journal
 from ledger.imports.sheets import FoundSheet
@@ -22,7 +22,7 @@ class Importer(Protocol[T_co]):
 
 
 # The first that recognises a file reads it.
-ROLLS: Sequence[Importer[Found]] = (journal, roll20, rolls)
+ROLLS: Sequence[Importer[Found]] = (journal, fantasy_grounds, avrae, roll20, rolls)
 SHEETS: Sequence[Importer[FoundSheet]] = (statblocks, actors, party)
 
 

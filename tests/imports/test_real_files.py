@@ -18,7 +18,7 @@ def rolls(table):
     [
         ("foundry-v10-messages.db", (128, 58, 70), 4309),
         ("foundry-v9-messages.db", (978, 613, 11), 13208),
-        ("roll20-archive.html", (24, 19, 17), None),
+        ("roll20-archive.html", (21, 19, 17), None),
     ],
 )
 def test_a_real_chat_log_gives_its_known_counts(a5e, name, counts, total):

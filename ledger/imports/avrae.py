@@ -1,0 +1,201 @@
+"""Avrae's messages as copied from Discord, with or without their Markdown."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ledger.events import ImportedKind
+from ledger.imports import found
+from ledger.imports.found import Found, Keys, Thrown
+from ledger.imports.source import MALFORMED, Source, Unusable
+from ledger.imports.spreadsheet import dates
+from ledger.imports.spreadsheet.grid import Row
+from ledger.imports.spreadsheet.rolls import HEADINGS
+from ledger.words import key
+
+NAME = "Avrae"
+_DICE = re.compile(
+    r"(?<!\w)(\d{0,9})d(\d{1,9}|%)((?:[a-z]{1,3}[<>]?\d{1,9}){0,9})"
+    r" ?\(([\d~.…][\d~.…,!>\- ]*+)(\)|$)"
+)
+_TOTAL = re.compile(r"= ?(-?\d{1,15}(?:\.\d{1,15})?)(?!\w)")
+_STAMP = (
+    r"(?:(\d{1,4}[./-]\d\d?[./-]\d{1,4}),? |[^\W\d]+ [^\W\d]+ )?(\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?)?"
+)
+_HEADER = re.compile(rf"(?:^| )[—–-] (?=\S){_STAMP}$|^\[{_STAMP}\]", re.IGNORECASE)
+_HEADING = re.compile(
+    r"(.{1,80}?) (?:makes an?|attacks with(?: an?)?|casts|uses|rolls(?: for)?|attempts to) (.+)!"
+)
+
+
+@dataclass
+class _Message:
+    place: str = ""
+    date: str = ""
+    clock: str = ""
+    by_bot: bool = True
+    lines: list[tuple[str, str]] = field(default_factory=list)
+
+
+def recognises(source: Source) -> bool:
+    if source.columns or (source.opening == "<" and not source.text.lstrip().startswith("<@")):
+        return False
+    # A spreadsheet may quote Avrae in a cell.
+    results = {key(it) for name in ("total", "natural", "faces") for it in HEADINGS[name]}
+    for line in source.text[:100_000].splitlines()[:50]:
+        cells = re.split("[,;\t|]", line)
+        if len(cells) > 1 and not results.isdisjoint(key(it.strip(' "?:.*')) for it in cells):
+            return False
+    return not source.data.startswith(b"PK") and bool(_DICE.search(_plain(source.text)))
+
+
+def read(source: Source) -> Iterator[Found]:
+    messages, keys = _messages(source), Keys(NAME)
+    day_first = _day_first(source, messages)
+    for message in messages:
+        when = dates.moment(f"{message.date} {message.clock}", day_first) if message.date else ""
+        private = any(line.startswith("Only you can see this") for _, line in message.lines)
+        for place, speaker, purpose, kind, line, hidden in _roll_lines(message):
+            try:
+                if not message.by_bot:
+                    raise Unusable("it was written by a person, not by Avrae")
+                formula, dice, total = _roll(line)
+                # "Today at 7:14 PM" has a date in a later copy, and is still the same roll.
+                identity = (key(message.clock), speaker, purpose, [it.face for it in dice], total)
+                undated = keys.of(*identity)
+                event = found.roll(
+                    NAME,
+                    keys.of(message.date, *identity) if message.date else undated,
+                    dice,
+                    total,
+                    speaker=speaker,
+                    purpose=purpose,
+                    formula=formula,
+                    rolled_at=when,
+                    occasion="" if when else f"{message.date} {message.clock}",
+                    kind=kind,
+                )
+            except MALFORMED as error:
+                source.skip_malformed(place, error)
+            else:
+                yield Found(event, private or hidden, (undated,))
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[*`\\]|__", "", text)
+
+
+def _messages(source: Source) -> list[_Message]:
+    messages = [_Message()]
+    for number, raw in enumerate(source.text.splitlines(), 1):
+        source.advance(1)
+        line, place = " ".join(_plain(raw).split()).removeprefix("> "), f"line {number}"
+        header = _HEADER.search(line)
+        if header and any(header.groups()):
+            last = messages[-1]
+            # The author is on this line or just above it. A time alone goes on from the last.
+            above = " ".join(it for _, it in last.lines[-2:]) if line[0] in "—–-" else line
+            by_bot = bool(re.search(r"(?i:avrae)|APP\b|BOT\b", above)) or not above
+            if header[4] and not header[3]:
+                messages.append(_Message(place, last.date, header[4], by_bot or last.by_bot))
+            else:
+                date, clock = header[1] or header[3] or "", header[2] or header[4] or ""
+                messages.append(_Message(place, date, clock, by_bot or line[0] == "["))
+            line = re.sub(r"^(?:APP|BOT)? ?Avrae:", "", line[header.end() :].strip()).strip()
+        if line:
+            messages[-1].lines.append((place, line))
+    return messages
+
+
+def _day_first(source: Source, messages: list[_Message]) -> bool:
+    """Discord writes AM and PM with the month first, unless a date says otherwise."""
+    dated = [it for it in messages if it.date]
+    american = all(
+        it.clock.upper().endswith("M") and not re.match(r"(1[3-9]|[23]\d)/|\d+\.", it.date)
+        for it in dated
+    )
+    if american and source.day_first is None:
+        return False
+    return dates.day_first(source, (Row(it.place, {"date": it.date}) for it in dated))
+
+
+def _roll_lines(
+    message: _Message,
+) -> Iterator[tuple[str, str, str, ImportedKind | None, str, bool]]:
+    """Each with its place, roller, purpose and kind before it, and whether it is a spoiler."""
+    actor = action = target = ""
+    spoiler = False
+    for at, (place, marked) in enumerate(message.lines):
+        hidden, line = spoiler or "||" in marked, marked.replace("||", "")
+        spoiler ^= marked.count("||") % 2 == 1
+        if not (dice := _DICE.search(line)):
+            if heading := _HEADING.fullmatch(line[:300]):
+                actor, action, target = heading[1], heading[2].removesuffix(" check"), ""
+            elif line.startswith(("@", "<@")):
+                actor, action = re.sub(r"^@|🎲|:game_die:", "", line).strip(), ""
+            elif len(line) < 60 and line[-1] not in ".!" and ":" not in line:
+                target = "" if line in ("Meta", "Effect") else line
+            continue
+        label = line[: dice.start()].rpartition(":")[0]
+        line = line[len(label) :].lstrip(": ")
+        following = "".join(it for _, it in message.lines[at + 1 : at + 2]).replace("||", "")
+        if following.startswith("Total:") and not _TOTAL.search(line):
+            line += following.replace("Total:", " =")
+        if label.lower().endswith(" save"):
+            # Under an attack or a spell, it is the target who saves.
+            yield (
+                place,
+                target or actor,
+                " · ".join(filter(None, (label, action))),
+                None,
+                line,
+                hidden,
+            )
+        elif label.lower() == "to hit":
+            yield place, actor, action, "attack", line, hidden
+        elif label.lower().startswith("damage"):
+            yield place, actor, action, "damage", line, hidden
+        else:
+            named = (action, "" if label == "Result" else label)
+            yield place, actor, " · ".join(filter(None, named)), None, line, hidden
+
+
+def _roll(line: str) -> tuple[str, list[Thrown], float]:
+    total = _TOTAL.search(line)
+    if not total:
+        raise Unusable("it has faces but no total")
+    working = line[: total.start()]
+    if _DICE.search(line, total.end()) or not _DICE.search(working):
+        raise Unusable("its line holds more than one roll")
+    dice = [die for term in _DICE.finditer(working) for die in _faces(term)]
+    return _DICE.sub(r"\1d\2\3", working).replace("~~", ""), dice, float(total[1])
+
+
+def _faces(term: re.Match[str]) -> list[Thrown]:
+    if term[2] == "%" or re.search("[.…]", term[4]):
+        raise Unusable("its faces are cut short, or are those of a d%")
+    # "1 -> 2" is a 1 that was counted as a 2.
+    dice = [
+        found.thrown(int(term[2]), int(it.partition("->")[0].strip("~! ")), "~" in it)
+        for it in term[4].split(",")
+    ]
+    if term.string.endswith("~~", 0, term.start()):
+        return [die._replace(dropped=True) for die in dice]
+    if any(die.dropped for die in dice):
+        return dice
+    # Plain text has lost the strokes through dropped faces, but the formula tells which they were.
+    kept = list(range(len(dice)))
+    for name, bound, digits in re.findall(r"([a-z]+)([<>]?)(\d+)", term[3]):
+        number = int(digits)
+        if name in ("ro", "rr"):
+            low, high = {"<": (0, number - 1), ">": (number + 1, 10**9), "": (number, number)}[
+                bound
+            ]
+            extra = max(0, len(kept) - int(term[1] or 1))
+            again = set([at for at in kept if low <= dice[at].face <= high][:extra])
+            kept = [at for at in kept if at not in again]
+        elif name in ("kh", "kl", "ph", "pl"):
+            ranked = sorted(kept, key=lambda at: dice[at].face, reverse=name[1] == "h")
+            kept = sorted(ranked[:number] if name[0] == "k" else ranked[number:])
+    counting = set(kept)
+    return [die._replace(dropped=at not in counting) for at, die in enumerate(dice)]

@@ -1,0 +1,98 @@
+"""The messages that some Roll20 archives hold as base64 JSON."""
+
+import base64
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ledger.imports import found, markup
+from ledger.imports.found import Thrown
+from ledger.imports.roll20 import messages, page
+from ledger.imports.roll20.messages import Message, Roll
+from ledger.imports.source import MALFORMED, Source, Unusable
+
+
+def read(source: Source, packed: str) -> Iterator[Message]:
+    try:
+        pages = json.loads(base64.b64decode(packed).decode(errors="replace"))
+        items = [item for it in pages for item in (it or {}).items()]
+    except MALFORMED:
+        raise source.refusal("has `msgdata` that is cut short. Save the page again.") from None
+    for id, it in items:
+        try:
+            yield _message(source, id, it)
+        except MALFORMED as error:
+            source.skip_malformed(f"message {id}", error)
+
+
+def _message(source: Source, id: str, it: Any) -> Message:
+    kind, content = it.get("type", ""), str(it.get("content", ""))
+    fields = dict(re.findall(r"\{\{(\w+)=((?:[^{}]|\{\w[^{}]*\})*+)\}\}", content))
+    rolls = _inline(source, id, it, fields)
+    speaker = fields.get("charname", "").strip()
+    if kind.endswith("rollresult"):
+        roll = json.loads(content)
+        rolls.append(Roll(it.get("origRoll"), list(_dice(roll)), roll.get("total")))
+    elif "dnd-2024--roll" in content:
+        card = markup.parse(content)
+        speaker = page.first(card, "meta__character-name")
+        thrown = [die for one in (it.get("rolls") or {}).values() for die in _dice(one["results"])]
+        rolls.append(page.card(card, thrown))
+    elif it.get("rolls"):
+        source.skip(f"message {id}", page.UNKNOWN_SHEET)
+    # A name may be a link, "[Dagger](~...)", or a word to translate, "^{stealth-u}".
+    name = (fields.get("rname") or fields.get("name", "")).lstrip("[^{")
+    secret = kind in messages.SECRET or it.get("secret") or it.get("target") or it.get("whisper")
+    return Message(
+        id,
+        speaker or str(it.get("who") or ""),
+        re.split(r"[}\]]", name)[0].removesuffix("-u"),
+        found.from_epoch(it.get(".priority")) or messages.time_of(id),
+        bool(secret) or (it.get("secrecy") or "public") != "public",
+        rolls,
+    )
+
+
+def _inline(source: Source, id: str, it: Any, fields: dict[str, str]) -> list[Roll]:
+    rolls = {}
+    for place, inline in enumerate(it.get("inlinerolls") or []):
+        try:
+            result, formula = inline["results"], inline.get("expression")
+            dice = list(_dice(result))
+            if dice or re.search(r"\ddF|\bdF", str(formula), re.IGNORECASE):
+                rolls[f"$[[{place}]]"] = Roll(formula, dice, result.get("total"))
+            elif re.search(r"\dt\[", str(formula)):
+                raise Unusable("it is a draw from a table, not a roll of dice")
+        except MALFORMED as error:
+            source.skip_malformed(f"message {id}", error)
+    one, other = (fields.get(name, "").strip() for name in ("r1", "r2"))
+    if one != other and all(
+        name in rolls and messages.has_d20(rolls[name]) for name in (one, other)
+    ):
+        second = rolls.pop(other)
+        totals: Any = (rolls[one].total, second.total)
+        better = "advantage" in fields and totals[1] > totals[0]
+        worse = "disadvantage" in fields and totals[1] < totals[0]
+        rolls[one] = messages.paired(rolls[one], second, better or worse)
+    if one in rolls and it.get("rolltemplate") in messages.ATTACKS:
+        rolls[one] = rolls[one]._replace(kind="attack")
+    for field in ("dmg1", "dmg2", "crit1", "crit2", "hldmg", "globaldamage", "globaldamagecrit"):
+        if (name := fields.get(field, "").strip()) in rolls:
+            healing = "healing" in fields.get(f"{field}type", "").lower()
+            rolls[name] = rolls[name]._replace(kind="" if healing else "damage")
+    return list(rolls.values())
+
+
+def _dice(part: Any, dropped: bool = False) -> Iterator[Thrown]:
+    if isinstance(part, list):
+        yield from (die for inner in part for die in _dice(inner, dropped))
+    elif part.get("type") != "R":
+        results = part.get("results") or []
+        for place, inner in enumerate(part.get("rolls") or []):
+            yield from _dice(
+                inner, dropped or any(it.get("d") for it in results[place : place + 1])
+            )
+    elif not (part.get("fate") or part.get("table")):
+        for it in part.get("results") or []:
+            yield found.thrown(part["sides"], it["v"], dropped or it.get("d"))
