@@ -36,9 +36,12 @@ def _row(item: RollItem, person: Participant) -> list[object]:
         if person.called_out is None or term.kind not in ("ability", "proficiency")
     )
     called_out = [] if person.called_out is None else [f"called out {person.called_out}"]
+    task, formula = item.task, None if person.ability else person.test
+    if person.formula and person.formula != person.test:
+        task, formula = person.test, person.formula
     return [
         item.id, item.session, item.rolled_at, item.kind, person.character and person.name,
-        person.ability, person.skill, item.task, None if person.ability else person.test,
+        person.ability, person.skill, task, formula,
         sums.dice_text(person.faces), person.natural, "; ".join([*called_out, *terms]),
         person.total, person.target,
         person.outcome or (None if person.status == "decided" else person.status),

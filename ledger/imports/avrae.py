@@ -18,6 +18,8 @@ _DICE = re.compile(
     r"(?<!\w)(\d{0,9})d(\d{1,9}|%)((?:[a-z]{1,3}[<>]?\d{1,9}){0,9})"
     r" ?\(([\d~.…][\d~.…,!>\- ]*+)(\)|$)"
 )
+_LOOKS = re.compile(r"(?<!\w)\d{0,9}d[\dF%][\w<>]{0,40} ?\((?![a-z ]{3}|\d*+d\d)", re.IGNORECASE)
+"""Dice and a bracket that holds neither words nor more dice."""
 _TOTAL = re.compile(r"= ?(-?\d{1,15}(?:\.\d{1,15})?)(?!\w)")
 _STAMP = (
     r"(?:(\d{1,4}[./-]\d\d?[./-]\d{1,4}),? |[^\W\d]+ [^\W\d]+ )?(\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?)?"
@@ -43,6 +45,8 @@ def recognises(source: Source) -> bool:
     # A spreadsheet may quote Avrae in a cell.
     results = {key(it) for name in ("total", "natural", "faces") for it in HEADINGS[name]}
     for line in source.text[:100_000].splitlines()[:50]:
+        if _LOOKS.search(_plain(line)):
+            break
         cells = re.split("[,;\t|]", line)
         if len(cells) > 1 and not results.isdisjoint(key(it.strip(' "?:.*')) for it in cells):
             return False
@@ -91,7 +95,7 @@ def _messages(source: Source) -> list[_Message]:
         source.advance(1)
         line, place = " ".join(_plain(raw).split()).removeprefix("> "), f"line {number}"
         header = _HEADER.search(line)
-        if header and any(header.groups()):
+        if header and any(header.groups()) and not _LOOKS.search(line, 0, header.start()):
             last = messages[-1]
             # The author is on this line or just above it. A time alone goes on from the last.
             above = " ".join(it for _, it in last.lines[-2:]) if line[0] in "—–-" else line
@@ -128,12 +132,12 @@ def _roll_lines(
     for at, (place, marked) in enumerate(message.lines):
         hidden, line = spoiler or "||" in marked, marked.replace("||", "")
         spoiler ^= marked.count("||") % 2 == 1
-        if not (dice := _DICE.search(line)):
+        if not (dice := _DICE.search(line) or _LOOKS.search(line)):
             if heading := _HEADING.fullmatch(line[:300]):
                 actor, action, target = heading[1], heading[2].removesuffix(" check"), ""
             elif line.startswith(("@", "<@")):
                 actor, action = re.sub(r"^@|🎲|:game_die:", "", line).strip(), ""
-            elif len(line) < 60 and line[-1] not in ".!" and ":" not in line:
+            elif len(line) < 60 and not line.endswith((".", "!")) and ":" not in line:
                 target = "" if line in ("Meta", "Effect") else line
             continue
         label = line[: dice.start()].rpartition(":")[0]
@@ -165,7 +169,9 @@ def _roll(line: str) -> tuple[str, list[Thrown], float]:
     if not total:
         raise Unusable("it has faces but no total")
     working = line[: total.start()]
-    if _DICE.search(line, total.end()) or not _DICE.search(working):
+    if _LOOKS.search(_DICE.sub("", working)) or not _DICE.search(working):
+        raise Unusable("its faces are not understood")
+    if _DICE.search(line, total.end()):
         raise Unusable("its line holds more than one roll")
     dice = [die for term in _DICE.finditer(working) for die in _faces(term)]
     return _DICE.sub(r"\1d\2\3", working).replace("~~", ""), dice, float(total[1])

@@ -35,6 +35,7 @@ def item(page: Page, n: int, event: RollImported) -> RollItem:
         text=plain(DOT.join([then, test, working, where])),
         test=test,
         working=working,
+        formula=event.formula or None,
         verdict=[event.occasion] if event.occasion else [],
         faces=fell,
         natural=sole_d20(fell),

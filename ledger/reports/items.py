@@ -106,6 +106,8 @@ class Participant(Struct, kw_only=True):
     rolled_total: int | float | None = None
     rolled_outcome: Outcome | None = None
     awaited_dice: tuple[int, ...] = ()
+    formula: str | None = None
+    """An imported roll's, as its source wrote it."""
 
 
 class RollItem(Item, kw_only=True):

@@ -61,10 +61,10 @@ def first(element: Element, name: str) -> str:
 def _rolls(source: Source, place: str, message: Element) -> list[Roll]:
     parts: list[tuple[Callable[[Element], Roll | None], Element]]
     parts = [(_inline, it) for it in message.find_class("inlinerollresult")]
-    if message.find_class("formula") or message.find_class("diceroll"):
-        parts.append((_block, message))
     if cards := message.find_class("dnd-2024--roll"):
-        parts = [(card, it) for it in cards]
+        parts += [(card, it) for it in cards]
+    elif message.find_class("formula") or message.find_class("diceroll"):
+        parts.append((_block, message))
     if not parts and message.xpath(".//*[@data-result or contains(@class, 'rt-formula')]"):
         source.skip(place, UNKNOWN_SHEET)
     rolls: list[Roll] = []

@@ -38,6 +38,7 @@ HEADINGS = {
     "voided": ("voided",),
     "origin": ("origin",),
     "note": ("note", "notes", "comment", "comments"),
+    "label": ("label", "description", "action", "roll name", "what", "flavor", "purpose of roll"),
 }
 _UNKNOWN = ("", "unknown", "null", "none", "nan", "n/a", "#n/a", "na", "?", "–", "—")
 
@@ -86,13 +87,16 @@ def _roll(source: Source, row: Row, keys: Keys, when: str) -> Found:
     # A spreadsheet that saves 00:35:40 as 0:35:40 has not made it another roll.
     stamp = re.sub(r"\b0+(?=\d)", "", when or clock)
     episode = f"session {row['episode']}" if row["episode"].isdecimal() else row["episode"]
+    # The key holds only the purpose that version 1.0 read, or wrote in its exports, so that
+    # a sheet imported then is not imported again.
+    known_by = "" if row["origin"] == "imported" and row["formula"] else purpose
     event = found.roll(
         NAME,
-        keys.of(key(row["character"]), key(purpose), key(episode), stamp, dice, total),
+        keys.of(key(row["character"]), key(known_by), key(episode), stamp, dice, total),
         dice,
         total,
         speaker=_own(row["character"]),
-        purpose=purpose,
+        purpose=" · ".join(filter(None, (purpose, _own(row["label"])))),
         formula=_own(row["formula"]),
         rolled_at=when,
         occasion=f"{episode} {clock}",
