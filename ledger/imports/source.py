@@ -1,6 +1,8 @@
 """A file to import, and what is made of it."""
 
-from collections.abc import Callable, Mapping
+import io
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -52,10 +54,17 @@ class Source:
         """Enough to tell the format by, without holding a large file. A folder has none."""
         if self.path.is_dir():
             return ""
-        if not self.path.is_file():  # A pipe can be read only once.
-            return self.text[:1000]
-        with files.text(self.path) as text:
+        with self.opened() as file, files.decoded(file, "replace") as text:
             return text.read(1000)
+
+    @contextmanager
+    def opened(self) -> Iterator[io.BufferedReader]:
+        with files.os_errors("read", self.path):
+            if self.path.is_file():
+                with self.path.open("rb") as file:
+                    yield file
+            else:  # A pipe can be read only once.
+                yield io.BufferedReader(io.BytesIO(self.data))
 
     @property
     def opening(self) -> str:

@@ -96,11 +96,14 @@ class Store:
 
     def extend(self, history: History, added: Sequence[Entry]) -> tuple[History, set[str]]:
         """Append under the write lock. Returns the history after, and the topics that changed."""
-        head, rows = self.end(), []
-        for entry in added:
-            rows.append(chain.row_of(entry, head[1]))
-            head = entry.n, rows[-1][2]
-        after = history.after(added, index := self.append(rows, added))
+        head, index = self.end(), []
+        for first in range(0, len(added), _BATCH):  # An import's rows would fill the memory.
+            rows, batch = [], added[first : first + _BATCH]
+            for entry in batch:
+                rows.append(chain.row_of(entry, head[1]))
+                head = entry.n, rows[-1][2]
+            index += self.append(rows, batch)
+        after = history.after(added, index)
         # Were the commit to fail, the head would not be this one.
         self._kept = (head, self.database.generation), after.memory
         return after, {topic for topic, _ in index}

@@ -2,6 +2,7 @@
 
 import json
 import random
+import sys
 
 from ledger import Campaign
 from tests.benchmarks.measuring import command, report
@@ -14,7 +15,8 @@ def _spreadsheet(n, face):
 
 
 def _foundry(n, face):
-    return json.dumps(message(f"id{n}", face + 5, die(20, face), content="x" * 500))
+    prose = random.Random(n).randbytes(100).hex() + "x" * 300
+    return json.dumps(message(f"id{n}", face + 5, die(20, face), content=prose))
 
 
 def _roll20(n, face):
@@ -22,13 +24,38 @@ def _roll20(n, face):
     return f'<div data-messageid="-NsxyQW-{n:012}"><span class="by">A:</span>{roll}</div>'
 
 
+def _lines(path, lines):
+    path.write_text("\n".join(lines))
+
+
+def _array(path, lines):
+    path.write_text(f"[{','.join(lines)}]")
+
+
+def _leveldb(path, lines):
+    import plyvel
+
+    with plyvel.DB(str(path), create_if_missing=True) as db:
+        for n, line in enumerate(lines):
+            db.put(f"!messages!id{n}".encode(), line.encode())
+
+
+FORMATS = [
+    ("spreadsheet", _spreadsheet, _lines),
+    ("Foundry", _foundry, _lines),
+    ("Foundry array", _foundry, _array),
+    *([("Foundry LevelDB", _foundry, _leveldb)] if sys.platform == "linux" else []),
+    ("Roll20", _roll20, _lines),
+]
+
+
 def measure(scratch):
     rng = random.Random(1)
-    for name, line in (("spreadsheet", _spreadsheet), ("Foundry", _foundry), ("Roll20", _roll20)):
+    for name, line, save in FORMATS:
         runs = []
         for rolls in (12_000, 120_000):
             file, db = scratch / f"{name}{rolls}", scratch / f"{name}{rolls}.db"
-            file.write_text("\n".join(line(n, rng.randint(1, 20)) for n in range(rolls)))
+            save(file, (line(n, rng.randint(1, 20)) for n in range(rolls)))
             Campaign.create(db, "Imports", "a5e").close()
             runs.append(command("--db", db, "import", file))
             with Campaign.open(db) as campaign:
@@ -37,3 +64,5 @@ def measure(scratch):
         value = f"time {times[1] / times[0]:.1f}, memory {peaks[1] / peaks[0]:.1f}"
         detail = f"{times[1]:.1f} s and {peaks[1]:.0f} MB for the larger"
         report(f"import, {name}: 120,000 rolls over 12,000", value, "at most 10", detail)
+        if line is _foundry:
+            report(f"import, {name}: peak memory at 120,000", f"{peaks[1]:.0f} MB", "300 MB")

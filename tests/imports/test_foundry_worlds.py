@@ -1,8 +1,8 @@
 import json
 import random
-import shutil
 import threading
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -80,3 +80,162 @@ def test_a_tail_follows_an_old_worlds_file_through_rewriting(tmp_path):
     file.write_text(line("a", "y") + line("d"))
     assert news(tail) == news(tail) == {}
     assert not source.skipped
+
+
+def zipped(folder, name="world.zip", **extra):
+    with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path in sorted(Path(folder).rglob("*")):
+            archive.write(path, path.relative_to(Path(folder).parent))
+        for inside, text in extra.items():
+            archive.writestr(inside, text)
+    return name
+
+
+def read(path):
+    source = Source(Path(path))
+    return {it.event.total for it in readers.read(source, readers.ROLLS)[1]}, source.skipped
+
+
+def filled(path):
+    """A table of several blocks with totals below 100, and a log with the next ten."""
+    with database(path) as db:
+        for n in range(110):
+            put(db, f"m{n:03}", n)
+            if n == 99:
+                db.compact_range()
+    return next(path.glob("*.ldb")), next(path.glob("*.log"))
+
+
+def test_a_running_world_is_read_from_any_of_its_forms_and_left_alone(a5e):
+    folder = Path("world/data/messages")
+    with database(folder) as db:
+        for id in "abc":
+            put(db, id, whisper=["gm"] if id == "a" else [])
+        db.compact_range()
+        obsolete = next(folder.glob("*.ldb"))
+        old = obsolete.read_bytes()
+        db.delete(b"!messages!c")
+        db.compact_range(start=b"!", stop=b"~")
+        assert not obsolete.exists()
+        for name in (obsolete.name, "000005 (copy).ldb", ".DS_Store", "../messages.db"):
+            (folder / name).write_bytes(old)
+        put(db, "d")
+        put(db, "e")
+        db.delete(b"!messages!e")
+        before = {it: it.read_bytes() for it in folder.iterdir() if it.name != "LOG"}
+
+        first = a5e("import world")
+        assert (first["rolls"], first["secret"]) == (3, 1)
+        assert [it["place"] for it in first["skipped_rows"]] == ["message e"]
+        strays = {"__MACOSX/world/data/messages/CURRENT": "x"}
+        for form in (folder, zipped("world", **strays), zipped(folder, "messages.zip")):
+            again = a5e(f"import {form}")
+            assert (again["rolls"], again["duplicates"]) == (0, 3)
+        assert before == {it: it.read_bytes() for it in folder.iterdir() if it.name != "LOG"}
+
+
+def test_an_old_worlds_folder_is_read_too(a5e):
+    Path("old/data").mkdir(parents=True)
+    assert "no Foundry world's messages" in a5e.refuses("import old")
+    Path("old/data/chat.db").write_text(json.dumps(message("a", 7, die(20, 7))))
+    assert read("old") == read(zipped("old")) == ({"7"}, [])
+
+
+def test_nothing_is_missed_while_compaction_takes_files_away(tmp_path):
+    filled(tmp_path)
+    with database(tmp_path) as db:
+
+        def compacting():
+            while not done.wait(0.01):
+                put(db, "m000", 0)
+                db.compact_range()
+
+        done, thread = threading.Event(), threading.Thread(target=compacting)
+        thread.start()
+        try:
+            assert [(len(it), why) for it, why in map(read, [tmp_path] * 10)] == [(110, [])] * 10
+        finally:
+            done.set()
+            thread.join()
+
+
+def test_damage_costs_only_its_own_block_and_is_reported(tmp_path):
+    table, log = filled(tmp_path)
+    tail = Tail(Source(tmp_path))
+    assert len(news(tail)) == 110
+    log.write_bytes(log.read_bytes()[:-9])
+    table.write_bytes(b"??" + table.read_bytes()[2:])
+
+    totals, skipped = read(tmp_path)
+    assert {"50", "108"} <= totals and not {"0", "109"} & totals
+    assert [it.place.partition(",")[0] for it in skipped] == [table.name, log.name]
+    table.unlink()
+    assert "missing" in read(tmp_path)[1][0].reason
+    assert news(tail) == {}
+
+
+def test_a_tail_waits_for_half_a_record_and_for_a_folder_that_is_away(tmp_path):
+    _, log = filled(folder := tmp_path / "messages")
+    whole = log.read_bytes()
+    log.write_bytes(whole[:-9])
+    tail = Tail(source := Source(folder))
+    assert len(news(tail)) == 109
+    folder.rename(tmp_path / "away")
+    assert news(tail) == {}
+    (tmp_path / "away").rename(folder)
+    log.write_bytes(whole)
+    assert (news(tail), source.skipped) == ({"m109": ""}, [])
+    with pytest.raises(Refused, match=r"zip cannot be followed"):
+        Tail(Source(Path(zipped(folder, tmp_path / "world.zip"))))
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "cause"),
+    [
+        ("../outside", 1, "leaves its folder"),
+        ("C:\\outside", 1, "leaves its folder"),
+        ("messages/000099.log", 5_000_000, "times its size"),
+        ("other/messages/CURRENT", 1, "more than one world"),
+    ],
+)
+def test_a_bad_zip_is_refused_with_its_cause(a5e, name, size, cause):
+    filled(Path("messages"))
+    assert cause in a5e.refuses(f"import {zipped('messages', **{name: bytes(size)})}")
+
+
+def test_random_damage_never_crashes_invents_a_roll_or_loses_one_silently(tmp_path):
+    rng, folder = random.Random(1), tmp_path / "messages"
+    table, log = filled(folder)
+    real, _ = read(folder)
+    archive = Path(zipped(folder, tmp_path / "world.zip"))
+    for file in [table, log, next(folder.glob("MANIFEST*")), archive] * 25:
+        whole = file.read_bytes()
+        at = rng.randrange(len(whole))
+        rest = rng.choice((whole[at + 3 :], whole[at + 3 :], b""))
+        file.write_bytes(whole[:at] + rng.randbytes(3) + rest)
+        with suppress(Refused):
+            totals, skipped = read(archive if file == archive else folder)
+            assert totals == real or (totals < real and skipped), (file.name, at)
+        file.write_bytes(whole)
+
+
+def test_a_worlds_actors_come_with_their_items_and_a_useless_one_is_reported(a5e):
+    system = {"abilities": {"str": {"value": 16}}}
+    stored = {
+        "!actors!a": {"name": "Brenna", "type": "character", "system": system, "items": ["i"]},
+        "!actors.items!a.i": {"type": "class", "system": {"levels": 6}, "effects": ["e"]},
+        "!actors.items.effects!a.i.e": {"name": "Rage"},
+        "!actors!b": {"name": "Party", "type": "group", "system": {}},
+        "!actors!c": {"name": "Torn", "type": "character", "system": system, "items": ["lost"]},
+    }
+    with database(Path("world/data/actors")) as db:
+        for key, it in stored.items():
+            db.put(key.encode(), json.dumps(it).encode())
+
+    done = a5e("character import world")
+    [brenna] = done["characters"]
+    assert "level 6" in brenna["changes"] and "the effect Rage" in brenna["left_out"]
+    assert [it["place"] for it in done["skipped_rows"]] == ["actor Party", "actor Torn"]
+    for form in ("world/data/actors", zipped("world")):
+        assert a5e(f"character import {form}")["id"] is None
+    assert "no Foundry world's messages" in a5e.refuses("import world/data/actors")

@@ -1,4 +1,4 @@
-"""An actor exported from Foundry VTT, of the a5e or the dnd5e system."""
+"""An actor exported from Foundry VTT, or those of a world, of the a5e or the dnd5e system."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from ledger.imports.foundry import attacks, defences, feats
+from ledger.imports.foundry import attacks, cast, defences, feats, world
 from ledger.imports.foundry.chat import at
 from ledger.imports.foundry.formulas import data_of, values_of, whole
 from ledger.imports.sheets import FoundSheet
@@ -28,10 +28,20 @@ _JACK = "jack of all trades"
 
 
 def recognises(source: Source) -> bool:
-    return source.opening in ("{", "[")
+    return world.holds(source, "actors") or source.opening in ("{", "[")
 
 
 def read(source: Source) -> Iterator[FoundSheet]:
+    for place, actor in (cast.in_world if world.holds(source, "actors") else _exported)(source):
+        try:
+            yield _sheet(place, actor)
+        except Unusable as error:
+            source.skip(place, error)
+        except (TypeError, AttributeError, KeyError, ValueError, OverflowError):
+            source.skip(place, "it is not an a5e or dnd5e actor")
+
+
+def _exported(source: Source) -> Iterator[tuple[str, Any]]:
     try:
         document = json.loads(source.text)
     except ValueError as error:
@@ -43,11 +53,7 @@ def read(source: Source) -> Iterator[FoundSheet]:
     ]
     if not any(at(data_of(actor), "abilities") for actor in actors):
         raise source.refusal("holds no actor with abilities. Use Export Data on the actor.")
-    for n, actor in enumerate(actors, 1):
-        try:
-            yield _sheet(f"actor {n}", actor)
-        except (TypeError, AttributeError, KeyError, ValueError, OverflowError):
-            source.skip(f"actor {n}", "it is not an a5e or dnd5e actor")
+    return ((f"actor {n}", actor) for n, actor in enumerate(actors, 1))
 
 
 def _words(name: str) -> str:

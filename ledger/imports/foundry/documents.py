@@ -6,7 +6,6 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -25,7 +24,8 @@ Documents = Iterator[tuple[str, Any]]
 def in_world(source: Source, kind: str) -> Documents:
     with world.opened(source, kind) as place:
         if place.is_file():
-            yield from _lines(source, io.BytesIO(world.contents(source, place)))
+            with world.reader(source, place) as file:
+                yield from _lines(source, file)
         else:
             yield from in_database(source, database(source, place, kind), erased=True)
 
@@ -45,10 +45,10 @@ def in_database(source: Source, database: "Database", erased: bool = False) -> D
 
 
 def in_file(source: Source) -> Documents:
-    with files.os_errors("read", source.path), source.path.open("rb") as file:
+    with source.opened() as file:
         source.check_size()
         if source.opening == "[":
-            yield from _array(source, source.path)
+            yield from _array(source, file)
         elif not _has_lines(source) and (whole := _whole(source)) is not None:
             yield from whole
         else:
@@ -64,23 +64,23 @@ def parsed(source: Source, place: str, data: bytes) -> Documents:
         yield place, document
 
 
-def _lines(source: Source, file: Any) -> Documents:
-    with files.decoded(io.BufferedReader(file), "surrogateescape") as lines:
+def _lines(source: Source, file: io.BufferedReader) -> Documents:
+    with files.decoded(file, "surrogateescape") as lines:
         for n, line in enumerate(lines, 1):
             if line.strip():
                 yield from parsed(source, f"line {n}", line.encode(errors="surrogateescape"))
 
 
 def _has_lines(source: Source) -> bool:
-    with files.text(source.path) as text, suppress(ValueError):
+    with source.opened() as file, files.decoded(file, "replace") as text, suppress(ValueError):
         first, _ = islice(filter(str.strip, text), 2)
         return isinstance(json.loads(first), dict)
     return False
 
 
-def _array(source: Source, path: Path) -> Documents:
+def _array(source: Source, file: io.BufferedReader) -> Documents:
     try:
-        data = memoryview(path.read_bytes())
+        data = memoryview(file.read())
         data = data[3:] if data[:3] == codecs.BOM_UTF8 else data
         parts = msgspec.json.decode(data, type=list[msgspec.Raw])
     except msgspec.DecodeError:

@@ -1,5 +1,7 @@
 """Where a Foundry world keeps its messages and actors, in a folder or in a zip of one."""
 
+import io
+import os
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -13,7 +15,12 @@ Place = Path | zipfile.Path
 _OLD = {"messages": ("messages.db", "chat.db"), "actors": ("actors.db",)}
 _KINDS = ("messages", "actors", "items", "journal", "scenes", "settings", "users")
 _MAX_PACKING = 200
+_is_file = os.path.isfile  # Unlike Path.is_file, it does not raise where permission is lacking.
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+
+
+def holds(source: Source, kind: str) -> bool:
+    return bool(in_folder(source.path, kind)) if source.path.is_dir() else is_zip(source)
 
 
 def is_zip(source: Source) -> bool:
@@ -31,9 +38,9 @@ def in_folder(folder: Path, kind: str) -> Path | None:
     """A world that was brought up to version 11 may still have its old file."""
     homes = (folder / "data", folder)
     for it in (*(home / kind for home in homes), folder):
-        if (it / "CURRENT").is_file():
+        if _is_file(it / "CURRENT") and (it.name == kind or it.name not in _KINDS):
             return it
-    return next((it / name for it in homes for name in _OLD[kind] if (it / name).is_file()), None)
+    return next(filter(_is_file, (it / name for it in homes for name in _OLD[kind])), None)
 
 
 @contextmanager
@@ -47,6 +54,12 @@ def opened(source: Source, kind: str) -> Iterator[Place]:
             archive = zipfile.ZipFile(source.path)
         with archive:
             yield zipfile.Path(archive, _in_zip(source, archive, kind))
+
+
+def reader(source: Source, file: Place) -> io.BufferedReader:
+    if isinstance(file, Path):
+        return file.open("rb")
+    return io.BufferedReader(io.BytesIO(contents(source, file)))
 
 
 def contents(source: Source, file: Place) -> bytes:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ledger.errors import Refused
 from ledger.imports import fighting
+from ledger.imports.foundry import world
 from ledger.imports.sheets import FoundSheet
 from ledger.imports.source import Source, Unusable
 from ledger.imports.statblocks import notes
@@ -18,6 +19,8 @@ _ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 
 
 def recognises(source: Source) -> bool:
+    if world.holds(source, "actors"):
+        return False
     return source.path.is_dir() or any(notes.blocks(source.text))
 
 

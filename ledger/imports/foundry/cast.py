@@ -1,0 +1,38 @@
+"""A world's actors, put together as Export Data would give them."""
+
+from typing import Any
+
+from ledger.imports.foundry import documents
+from ledger.imports.foundry.chat import at
+from ledger.imports.source import Source, Unusable
+
+
+def in_world(source: Source) -> documents.Documents:
+    stored: dict[tuple[str, str], Any] = {}
+    for place, it in documents.in_world(source, "actors"):
+        key = str(at(it, "_key") or "!actors!").split("!")[1], str(at(it, "_id") or place)
+        if at(it, "$$deleted"):
+            stored.pop(key, None)
+        elif not at(it, "$$indexCreated"):
+            stored[key] = it
+    for kind, id in (key for key in stored if key[0] == "actors"):
+        name = at(stored[kind, id], "name")
+        place = f"actor {name[:80] if name and isinstance(name, str) else id}"
+        try:
+            yield place, _joined(stored, kind, id)
+        except Unusable as error:
+            source.skip(place, error)
+
+
+def _joined(stored: dict[tuple[str, str], Any], kind: str, id: str) -> Any:
+    """From version 11 a document lists only the ids of its items and effects."""
+    if (kind, id) not in stored:
+        raise Unusable("one of its items or effects is missing from the world")
+    document = stored[kind, id]
+    for part in ("items", "effects"):
+        if isinstance(listed := at(document, part), list):
+            document[part] = [
+                _joined(stored, f"{kind}.{part}", f"{id}.{it}") if isinstance(it, str) else it
+                for it in listed
+            ]
+    return document
