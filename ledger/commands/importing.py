@@ -29,10 +29,11 @@ def add_rolls(draft: Draft, found: Sequence[Found], command: ImportRolls) -> Cou
     for speaker, name in command.speakers.items():
         meant = pick_word(speaker, sorted(heard), "speaker", "A dry run lists them.")
         cast[key(meant)] = names.one(history, name)
-    earlier = history.read(
-        *(topics.imported(k) for it in found for k in (it.event.key, *it.formerly))
-    ).live
-    known = {entry.event.key for entry in earlier if isinstance(entry.event, RollImported)}
+    known: set[str] = set()
+    for first in range(0, len(found), 5_000):  # All at once, a long log would fill the memory.
+        keys = (k for it in found[first : first + 5_000] for k in (it.event.key, *it.formerly))
+        earlier = history.read(*map(topics.imported, keys)).live
+        known |= {entry.event.key for entry in earlier if isinstance(entry.event, RollImported)}
     strangers: Counter[str] = Counter()
     in_order = all(it.event.rolled_at for it in found)
     for event, secret, formerly in sorted(

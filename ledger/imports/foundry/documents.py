@@ -60,6 +60,8 @@ def parsed(source: Source, place: str, data: bytes) -> Documents:
         document = json.loads(decoded(data))
     except ValueError:
         source.skip(place, "it is not whole JSON")
+    except RecursionError:
+        source.skip(place, "it is nested absurdly deep")
     else:
         yield place, document
 

@@ -28,8 +28,7 @@ def read(source: Source) -> Iterator[Found]:
     latest: dict[str, tuple[Found | Skipped, ...]] = {}
     is_log, unnamed = _is_world(source), Keys(NAME)
     messages = documents.in_world(source, "messages") if is_log else documents.in_file(source)
-    count = 0
-    for count, (place, message) in enumerate(messages, 1):
+    for place, message in messages:
         source.advance(1)
         if at(message, "$$deleted"):
             if latest.pop(str(message.get("_id")), ()):
@@ -48,7 +47,7 @@ def read(source: Source) -> Iterator[Found]:
             "holds no Foundry chat messages. For an actor use `character import`, and for an "
             "archive `restore`."
         )
-    if not count:
+    if not latest and not source.skipped:
         source.warnings.append("No chat message is stored there.")
     for it in (it for outcome in latest.values() for it in outcome):
         if isinstance(it, Found):
@@ -87,10 +86,12 @@ class Tail:
                     yield place, str(message.get("_id") or place), message
                 elif not at(message, "$$indexCreated"):
                     self._source.skip(place, "it is not a chat message")
-        except Refused:
+        except Refused as refusal:
             # Once it has been read, a world that cannot be is restarting or being moved.
             if not self._begun:
                 raise
+            if (warning := f"Waiting for Foundry. {refusal}") not in self._source.warnings:
+                self._source.warnings.append(warning)
         self._begun = True
 
 

@@ -3,7 +3,6 @@
 import re
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -106,30 +105,32 @@ class Database:
         named = (_FILE.fullmatch(it.name) for it in self._folder.iterdir())
         there = {int(it[1]): it[0] for it in named if it}
         manifest = self._read("CURRENT").decode(errors="replace").strip()
-        faults: list[str] = []
+        faults: dict[int, str] = {}
         tables: dict[int, object] = {}
         log = None
         if re.fullmatch("MANIFEST-[0-9]{1,20}", manifest):
             data = self._read(manifest)
-            for batch in leveldb_files.batches(data, lambda _, why: faults.append(why)):
-                edit = None
-                with suppress(ValueError, OverflowError):
+            for batch in leveldb_files.batches(data, faults.__setitem__):
+                try:
                     edit = VersionEdit.from_buffer(batch)
-                    for _, number in edit.deleted_files:
-                        tables.pop(number, None)
-                    tables |= {it.file_no: it for it in edit.new_files}
-                    log = log if edit.log_number is None else edit.log_number
-                faults += [] if edit else ["unreadable"]
+                except (ValueError, OverflowError):
+                    log = None
+                    break
+                for _, number in edit.deleted_files:
+                    tables.pop(number, None)
+                tables |= {it.file_no: it for it in edit.new_files}
+                log = log if edit.log_number is None else edit.log_number
         logs = [name for n, name in there.items() if name.endswith(".log") and n >= (log or 0)]
         # A manifest that is being written still has its log. One that was cut short has not.
-        if log is None or set(faults) - {TORN} or (faults and log not in there):
+        if log is None or set(faults.values()) - {TORN} or (faults and log not in there):
             raise self._source.refusal(
                 "has a database whose list of files (CURRENT or MANIFEST) is damaged. Open the "
                 "world in Foundry, or use a backup."
             )
         missing = (tables.keys() | {log}) - there.keys() - {0}
-        if missing and (patient or self._files):
-            raise FileNotFoundError(f"file {min(missing):06} of its database is missing")
+        awaited = [n for n in missing if f"{n:06}" not in self._files]
+        if awaited and (patient or self._files):
+            raise FileNotFoundError(f"file {min(awaited):06} of its database is missing")
         return (
             {there[n]: mark for n, mark in sorted(tables.items()) if n in there}
             | {f"{n:06}": False for n in sorted(missing)}
