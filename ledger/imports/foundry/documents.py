@@ -83,7 +83,7 @@ def _has_lines(source: Source) -> bool:
 def _array(source: Source, file: io.BufferedReader) -> Documents:
     try:
         data = memoryview(file.read())
-        data = data[3:] if data[:3] == codecs.BOM_UTF8 else data
+        data = data[3:] if bytes(data[:3]) == codecs.BOM_UTF8 else data
         parts = msgspec.json.decode(data, type=list[msgspec.Raw])
     except msgspec.DecodeError:
         yield from _whole(source) or ()
