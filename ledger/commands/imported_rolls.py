@@ -10,6 +10,8 @@ from ledger.commands.draft import Draft
 from ledger.errors import Omit, Refused
 from ledger.events import Entry, Noted, RollImported, SessionEnded, SessionStarted, Voided
 from ledger.imports.found import Found
+from ledger.imports.foundry import chat
+from ledger.imports.foundry import chat
 from ledger.inputs import ImportRolls
 from ledger.projections.characters import Character
 from ledger.reading import names, state, topics
@@ -19,6 +21,8 @@ from ledger.words import key, pick_word
 
 GAP = timedelta(hours=4)
 """Longer than a break for supper, and shorter than a night."""
+_AT_ONCE = 5_000
+"""Looking up all of a long log at once would fill the memory."""
 
 
 def add(draft: Draft, found: Sequence[Found], command: ImportRolls) -> Counter[str]:
@@ -87,15 +91,18 @@ def _sorted_out(
     history: History, found: Sequence[Found]
 ) -> tuple[list[Found], list[tuple[Entry, Found]]]:
     """The new rolls in the order they were made, and known ones that now read otherwise."""
-    known = _known(history, [k for it in found for k in (it.event.key, *it.formerly)])
     new: dict[str, Found] = {}
     changed = []
-    in_order = all(it.event.rolled_at for it in found)
-    for it in sorted(found, key=lambda it: it.event.rolled_at if in_order else ""):
-        if known.keys().isdisjoint((it.event.key, *it.formerly)):
-            new.setdefault(it.event.key, it)
-        elif not it.formerly and _differs(known[it.event.key], it.event):
-            changed.append((known[it.event.key], it))
+    if all(it.event.rolled_at for it in found):
+        found = sorted(found, key=lambda it: it.event.rolled_at)
+    for first in range(0, len(found), _AT_ONCE):
+        some = found[first : first + _AT_ONCE]
+        known = _known(history, [k for it in some for k in (it.event.key, *it.formerly)])
+        for it in some:
+            if known.keys().isdisjoint((it.event.key, *it.formerly)):
+                new.setdefault(it.event.key, it)
+            elif it.event.source == chat.NAME and _differs(known[it.event.key], it.event):
+                changed.append((known[it.event.key], it))
     return list(new.values()), changed
 
 
