@@ -11,7 +11,6 @@ from ledger.errors import Omit, Refused
 from ledger.events import Entry, Noted, RollImported, SessionEnded, SessionStarted, Voided
 from ledger.imports.found import Found
 from ledger.imports.foundry import chat
-from ledger.imports.foundry import chat
 from ledger.inputs import ImportRolls
 from ledger.projections.characters import Character
 from ledger.reading import names, state, topics

@@ -46,17 +46,18 @@ def follow(store: Store, actor: Actor, command: ImportRolls) -> Iterator[RollImp
     """Reports the first reading, and each later one that wrote or skipped anything."""
     command = _permitted(actor, command)
     source = Source(Path(command.path))
-    watch, live = Watch(source), False
+    watch, live, warned = Watch(source), False, list[str]()
     while True:
         found, gone = watch.news()
-        if found or gone or source.skipped or not live:
+        to_tell = not live or source.skipped or source.warnings not in ([], warned)
+        if found or gone or to_tell:
             deciding = partial(
                 imported_rolls.follow, found=found, gone=gone, command=command, live=live
             )
             draft, strangers = writing.commit(store, actor, deciding)
-            if draft.entries or source.skipped or not live:
+            if draft.entries or to_tell:
                 yield _report(source, draft, chat.NAME, False, len(found), strangers)
-        source.skipped, source.warnings, live = [], [], True
+        warned, source.skipped, source.warnings, live = source.warnings, [], [], True
         time.sleep(POLL_SECONDS)
 
 
