@@ -361,13 +361,13 @@ class Campaign(Questions):
 
     # Discord
 
-    def post(self, session: Id = "last") -> Posted:
+    def post(self, session: Id = "last", *, recap: bool = False) -> Posted:
         """Send the players' log of a session, and its receipt, to $CAMPAIGN_DISCORD_WEBHOOK."""
         from ledger.discord.webhook import Webhook  # Only this needs HTTP.
         from ledger.export import discord
 
         self._actor.require_gm("post to Discord")
-        webhook, story = Webhook(), Story.of(self._history().public(), session, None)
+        webhook, story = Webhook(), Story.of(self._history().public(), session, None, recap)
         messages = list(discord.packed(discord.blocks_of(story)))
         webhook.send_all(messages)
         return Posted(story.number, len(messages), story.receipt)

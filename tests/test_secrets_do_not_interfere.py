@@ -13,7 +13,7 @@ from freezegun import freeze_time
 QUESTIONS = [
     "log", "replay", "retries", "standings", "stats", "character list", "circumstance list",
     "character show Mira", "character show Ogre", "dispute list", "odds Mira stealth --dc 12",
-    "export -f md", "export -f csv", "export -f discord",
+    "export -f md", "export -f csv", "export -f discord", "export --recap",
 ]  # fmt: skip
 
 

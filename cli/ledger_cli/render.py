@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from click import style
 
-from ledger.words import plain, when
+from ledger.words import counted, plain, when
 
 if TYPE_CHECKING:
     from ledger import Item
@@ -162,13 +162,11 @@ def audit(report: Audit) -> Iterator[str]:
     yield from (style(first, fg="green" if report.ok else "red", bold=True), *rest)
 
 
-def stats(found: Stats) -> Iterator[str]:
-    for name, luck in found.characters.items():
-        yield from _luck(plain(name), luck)
-    if len(found.characters) > 1:
-        yield from _luck("Everyone", found)
-    if not found.characters:
-        yield "No d20 has been rolled yet."
+def stats(found: Stats, detail: bool) -> Iterator[str]:
+    yield from table(found.HEADINGS, found.rows(), "Nothing has been rolled yet.")
+    everyone = {"Everyone together": found} if len(found.characters) > 1 else {}
+    for name, luck in [*found.characters.items(), *everyone.items()] if detail else ():
+        yield from ("", *_luck(plain(name), luck))
 
 
 def _luck(name: str, luck: Luck) -> Iterator[str]:
@@ -183,7 +181,13 @@ def _luck(name: str, luck: Luck) -> Iterator[str]:
     if luck.checks:
         expected = f"the odds gave {luck.expected_successes:.1f}"
         yield f"  {luck.successes} of {luck.checks} succeeded, where {expected}."
-    yield ""
+    made = {
+        "attack": luck.attacks,
+        "damage roll": luck.damage_rolls,
+        "death save": luck.death_saves,
+    }
+    if told := [counted(count, kind) for kind, count in made.items() if count]:
+        yield f"  Among the rolls: {', '.join(told)}."
 
 
 def _histogram(luck: Luck) -> Iterator[str]:

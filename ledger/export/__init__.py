@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ledger import files
-from ledger.errors import Refused
+from ledger.errors import Omit, Refused
 from ledger.export.story import Story
 from ledger.progress import Progress
 from ledger.reading.history import History
@@ -23,9 +23,14 @@ def write(
     to: str | Path | BinaryIO,
     session: Id | None,
     progress: Progress | None,
+    recap: bool = False,
 ) -> None:
-    module = import_module(f"ledger.export.{pick(format, FORMATS, 'format')}")
-    chunks = module.render(Story.of(history, session, progress))
+    name = pick(format, FORMATS, "format")
+    if recap and name in ("csv", "jsonl"):
+        raise Refused("A recap comes as md, html or discord.", "Leave out {it}.", it=Omit("recap"))
+    chunks = import_module(f"ledger.export.{name}").render(
+        Story.of(history, session, progress, recap)
+    )
     if not isinstance(to, str | Path):
         to.writelines(chunks)
         return

@@ -42,6 +42,21 @@ def told(item: Item) -> Iterator[str]:
 
 def blocks_of(story: Story) -> Iterator[list[str]]:
     yield [*_lines("##", story.title), *_lines("-#", story.subtitle)]
+    yield from _recap(story) if story.brief else _log(story)
+    yield receipt(story.receipt)
+
+
+def _recap(story: Story) -> Iterator[list[str]]:
+    for heading, beats in story.recap().items():
+        lines = [f"### {heading}"]
+        for beat in beats:
+            first, rest = ("> │", "> │") if beat.prose else ("•", "> ·")
+            lines += _lines(f"`#{beat.id}`" if beat.id else first, beat.text)
+            yield [*lines, *(line for text in beat.more for line in _lines(rest, text))]
+            lines = []
+
+
+def _log(story: Story) -> Iterator[list[str]]:
     yield from (list(told(item)) for item in story.items())
     scores = (
         f"{s.character}: won {s.wins}, lost {s.losses}, tied {s.ties}" for s in story.standings()
@@ -50,7 +65,6 @@ def blocks_of(story: Story) -> Iterator[list[str]]:
     for heading, texts in (("Contest standings", scores), ("Locked tasks", locks)):
         if lines := [line for text in texts for line in _lines("•", text)]:
             yield [f"### {heading}", *lines]
-    yield receipt(story.receipt)
 
 
 def receipt(token: str) -> list[str]:

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from ledger import pages
 from ledger.export.story import Story
 from ledger.reports.highlights import highlights
-from ledger.reports.stats import stats
 
 
 def render(story: Story) -> Iterator[bytes]:
-    luck = stats(story.history, None, story.number)
-    chunks = pages.TEMPLATES.get_template("pages/templates/export.html").generate(
+    name = "recap" if story.brief else "export"
+    whole = {} if story.brief else {"highlights": highlights(story.items()), "luck": story.stats()}
+    chunks = pages.TEMPLATES.get_template(f"pages/templates/{name}.html").generate(
+        whole,
         story=story,
-        highlights=highlights(story.items()),
-        luck=luck,
         style=pages.Inline.of("pages/static/style.css"),
         script=pages.Inline.of("pages/static/filter.js"),
     )

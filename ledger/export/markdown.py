@@ -26,6 +26,25 @@ def render(story: Story) -> Iterator[bytes]:
 
 def _lines(story: Story) -> Iterator[str]:
     yield from (f"# {escaped(story.title)}", "", f"*{escaped(story.subtitle)}*", "")
+    yield from _recap(story) if story.brief else _log(story)
+    yield from ("", "## Receipt", "", "Keep this. `campaign verify` checks an archive against it.")
+    yield from ("", f"    {plain(story.receipt)}")
+
+
+def _recap(story: Story) -> Iterator[str]:
+    for n, (heading, beats) in enumerate(story.recap().items()):
+        yield from ("", f"## {heading}") if n else (f"## {heading}",)
+        for place, beat in enumerate(beats):
+            if beat.prose or not place or beats[place - 1].prose:
+                yield ""
+            if beat.prose:
+                yield "  \n".join(map(escaped, (beat.text, *beat.more)))
+            else:
+                yield f"- {escaped(beat.text)}" + when(beat.id, f" `#{beat.id}`")
+                yield from (f"    - {escaped(line)}" for line in beat.more)
+
+
+def _log(story: Story) -> Iterator[str]:
     for item in story.items():
         if item.kind == "session-start" and not story.session and not item.voided:
             yield from ("", f"## {escaped(item.text.replace(' begins', '', 1))}", "")
@@ -45,8 +64,6 @@ def _lines(story: Story) -> Iterator[str]:
         yield from ("", "## Locked tasks", "")
         for lock in locks:
             yield f"- {escaped(lock.character)}: {escaped(lock.task)} (failed at `#{lock.failure}`)"
-    yield from ("", "## Receipt", "", "Keep this. `campaign verify` checks an archive against it.")
-    yield from ("", f"    {plain(story.receipt)}")
 
 
 def _item(item: Item) -> Iterator[str]:

@@ -13,6 +13,8 @@ from ledger.reading.history import History, readable
 from ledger.reports import log, overview
 from ledger.reports.items import Item
 from ledger.reports.page import forwards
+from ledger.reports.recap import Beat, sections
+from ledger.reports.stats import Stats, stats
 from ledger.requests import Id
 from ledger.words import plain
 
@@ -22,13 +24,19 @@ class Story:
     history: History
     session: Session | None
     progress: Progress | None
+    brief: bool = False
+    """Whether it is the recap that is wanted, and not the full log."""
 
     @classmethod
-    def of(cls, history: History, session: Id | None, progress: Progress | None) -> "Story":
+    def of(
+        cls, history: History, session: Id | None, progress: Progress | None, brief: bool = False
+    ) -> "Story":
+        if brief and session is None:
+            session = state.last_session(history) or None
         if session is None:
-            return cls(history, None, progress)
+            return cls(history, None, progress, brief)
         found = state.session(history, session)
-        return cls(history.at(_last_word(history, found)), found, progress)
+        return cls(history.at(_last_word(history, found)), found, progress, brief)
 
     @property
     def number(self) -> int | None:
@@ -72,6 +80,12 @@ class Story:
         for _, item in log.paged(self.history, self.number, explained):
             self.report(item.id)
             yield for_reading(item)
+
+    def recap(self) -> dict[str, list[Beat]]:
+        return sections(self.history, self.number)
+
+    def stats(self) -> Stats:
+        return stats(self.history, None, self.number)
 
     def standings(self) -> list[overview.Standing]:
         return overview.standings(self.history, self.number)

@@ -19,6 +19,10 @@ def is_critical(attack: Roll) -> bool:
     return any(it.critical == "success" for it in results)
 
 
+def is_doubled(damage: Called, attack: Roll | None) -> bool:
+    return bool(attack and is_critical(attack) and not damage.settings.get("critical-damage"))
+
+
 def is_hit(attack: Roll) -> bool:
     return attack.outcome(attack.called.attempts[0].character) == "success"
 
@@ -59,9 +63,8 @@ def _damage(
         related.get(roll.called.cause),
         related.get(roll.called.half_for),
     )
-    doubled = bool(attack and is_critical(attack) and not call.settings.get("critical-damage"))
     saved = bool(save and save.outcome(who.id) == "success")
-    amount, steps = harm.taken(_by_type(call, result, who), who, doubled, saved)
+    amount, steps = harm.taken(_by_type(call, result, who), who, is_doubled(call, attack), saved)
     secret = {step for step, sources in steps.items() if not then.secrets.isdisjoint(sources)}
     secret |= {"saved"} if save and save.concealed else set()
     secret = set() if who.secret or (roll.secret and not call.veiled) else secret

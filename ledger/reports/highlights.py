@@ -44,9 +44,11 @@ def highlights(items: Iterable[Item]) -> list[Highlight]:
     found: dict[int, Highlight] = {}
     for title in (title for title in _TITLES if title in best):
         _, item, person = best[title]
-        total = "" if person.total is None else f": {person.total}"
+        known = person.public_total if person.total is None else person.total
+        total = "" if known is None else f": {known}" + when(person.total is None, " in the open")
         total += f" against {person.target}" if total and person.target else ""
         text = f"{person.name}, {item.task or person.test}{total}"
         text += when(person.outcome == "failure", ", a failure")
+        text += when(item.note, f". {item.note}")
         found.setdefault(item.id, Highlight(item.id, title, text))
     return list(found.values())

@@ -1,23 +1,20 @@
 """Are these dice cursed?"""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import ClassVar, get_args
 
-from ledger import rules
-from ledger.events import Face
-from ledger.kinds import kind_of
+from ledger.events import Origin
 from ledger.reading.history import History
 from ledger.reports import log
-from ledger.reports.items import RollItem
-from ledger.reports.page import Page
+from ledger.reports.tallies import Tally, tallies
 from ledger.requests import Id
 from ledger.words import counted, key
 
 ENOUGH = 100
 """The chi-squared test needs five of each face to be expected."""
 SUSPECT = 0.01
+_ORIGINS = get_args(Origin)
 
 
 @dataclass
@@ -28,9 +25,9 @@ class D20s:
     flagged: bool = False
     text: str = ""
 
-    def add(self, face: int) -> None:
-        self.count += 1
-        self.faces[face - 1] += 1
+    def add(self, face: int, times: int) -> None:
+        self.count += times
+        self.faces[face - 1] += times
 
     def test(self) -> None:
         if self.count < ENOUGH:
@@ -48,32 +45,74 @@ class D20s:
 
 @dataclass
 class Luck:
-    """`checks` counts those whose odds the viewer can know."""
+    """`judged` counts rolls that succeeded or failed, and `checks` those with known odds."""
 
     d20: D20s = field(default_factory=D20s)
     origins: dict[str, D20s] = field(default_factory=dict)
     checks: int = 0
     successes: int = 0
     expected_successes: float = 0.0
+    rolls: int = 0
+    average: float | None = None
+    natural_20s: int = 0
+    natural_1s: int = 0
+    judged: int = 0
+    success_rate: float | None = None
+    damage_dealt: int = 0
+    damage_taken: int = 0
     attacks: int = 0
     damage_rolls: int = 0
     death_saves: int = 0
+    verdict: str = ""
 
-    def add(self, faces: Iterable[Face]) -> None:
-        for face in faces:
-            if face.sides == 20 and 1 <= face.face <= 20 and face.role != "mistyped":
-                self.d20.add(face.face)
-                self.origins.setdefault(face.origin, D20s()).add(face.face)
+    def fill(self, tally: Tally) -> None:
+        def count(what: str, which: str | int) -> int:
+            return int(tally.get((what, which), 0))
 
-    def test(self) -> None:
-        self.expected_successes = round(self.expected_successes, 2)
-        for dice in (self.d20, *self.origins.values()):
+        for what, which in tally:
+            self.rolls += count(what, which) if what == "kind" else 0
+            if what in _ORIGINS:
+                for dice in (self.d20, self.origins.setdefault(what, D20s())):
+                    dice.add(int(which), count(what, which))
+        self.attacks, self.damage_rolls = count("kind", "attack"), count("kind", "damage")
+        self.death_saves = count("kind", "death-save")
+        self.natural_20s, self.natural_1s = count("natural", 20), count("natural", 1)
+        self.damage_dealt, self.damage_taken = count("damage", "dealt"), count("damage", "taken")
+        self.judged = count("outcome", "success") + count("outcome", "failure")
+        if self.judged:
+            self.success_rate = round(count("outcome", "success") / self.judged, 3)
+        self.successes = count("odds", "success")
+        self.checks = self.successes + count("odds", "failure")
+        self.expected_successes = round(tally.get(("odds", "expected"), 0.0), 2)
+        sets = (self.d20, *self.origins.values())
+        for dice in sets:
             dice.test()
+        if self.d20.count:
+            pips = sum(face * it for face, it in enumerate(self.d20.faces, 1))
+            self.average = round(pips / self.d20.count, 2)
+        fair = "too few to say" if self.d20.p_value is None else "nothing unusual"
+        self.verdict = "suspect" if any(it.flagged for it in sets) else fair
+
+    def cells(self) -> list[str]:
+        average = "" if self.average is None else f"{self.average:.1f}"
+        rate = "" if self.success_rate is None else f"{self.success_rate:.0%}"
+        return [
+            f"{self.rolls:,}", average, f"{self.natural_20s:,}", f"{self.natural_1s:,}", rate,
+            f"{self.damage_dealt:,}", f"{self.damage_taken:,}", self.verdict.capitalize(),
+        ]  # fmt: skip
 
 
 @dataclass
 class Stats(Luck):
     characters: dict[str, Luck] = field(default_factory=dict)
+
+    HEADINGS: ClassVar = (
+        "Roller", "Rolls", "Mean d20", "20s", "1s", "Success", "Dealt", "Taken", "Dice",
+    )  # fmt: skip
+
+    def rows(self) -> list[list[str]]:
+        rows = [[name, *luck.cells()] for name, luck in self.characters.items()]
+        return [*rows, ["Everyone", *self.cells()]] if len(rows) > 1 else rows
 
 
 def _tail(statistic: float) -> float:
@@ -85,43 +124,11 @@ def _tail(statistic: float) -> float:
 
 def stats(history: History, typed: str | None, session: Id | None) -> Stats:
     whose = None if typed is None else log.name_keys(history, typed)
-    everyone, each = Stats(), defaultdict[str, Luck](Luck)
-    for page, it in log.paged(history, session):
-        if it.voided or not isinstance(it, RollItem):
-            continue
-        named = ((person.character or "GM", person) for person in it.results)
-        asked = [(name, person) for name, person in named if whose is None or key(name) in whose]
-        chances = _chances(page, it.id) if asked else {}
-        for name, person in asked:
-            for luck in (everyone, each[name]):
-                luck.add(person.faces)
-                kind = person.origin and (it.imported_kind or it.kind)
-                luck.attacks += kind == "attack"
-                luck.damage_rolls += kind == "damage"
-                luck.death_saves += kind == "death-save"
-                if name in chances and person.outcome and person.origin:
-                    luck.checks += 1
-                    luck.successes += person.outcome == "success"
-                    luck.expected_successes += chances[name]
-    everyone.characters = {
-        name: luck for name, luck in each.items() if luck.d20.count or luck.checks
-    }
-    for luck in (everyone, *each.values()):
-        luck.test()
+    everyone, together = Stats(), Tally(float)
+    for name, tally in tallies(history, session).items():
+        if whose is None or key(name) in whose:
+            everyone.characters.setdefault(name, Luck()).fill(tally)
+            for what, count in tally.items():
+                together[what] += count
+    everyone.fill(together)
     return everyone
-
-
-def _chances(page: Page, n: int) -> dict[str, float]:
-    """An amended or overruled roll had other odds than its terms now say."""
-    roll = page.rolls.get(n)
-    if (
-        not roll
-        or roll.called.opposed
-        or kind_of(roll.called).against not in ("target", "majority")
-    ):
-        return {}
-    if len(roll.versions) > 1 or roll.overrulings or not roll.versions[0].open:
-        return {}
-    call = roll.call()
-    odds = rules.system(call.rules).odds(call)
-    return {page.name_now(who): float(chance) for who, chance in odds.items() if who}

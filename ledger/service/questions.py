@@ -207,10 +207,11 @@ class Questions:
         session: Id | None = None,
         view: View = "player",
         progress: Progress | None = None,
+        recap: bool = False,
     ) -> None:
         """The players' view unless `view` says otherwise, since an export is for handing round."""
         history = (self if self._actor.view == "player" else self.seen(view))._history()
-        export.write(history, format, to, session, progress)
+        export.write(history, format, to, session, progress, recap)
 
     def backup(self, path: str | Path) -> None:
         """Copy the whole ledger, secrets and all, to a new SQLite file."""

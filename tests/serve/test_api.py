@@ -75,7 +75,7 @@ def test_no_planted_secret_comes_through_any_route_or_stream(new_table, serve, s
     server, last = serve(table), head(table)
     described = httpx.get(f"{server.address}/openapi.json", trust_env=False).json()
     routes = {path.removeprefix("/t/{token}/"): list(it) for path, it in described["paths"].items()}
-    routes |= {path: ["get"] for path in ("", "panels", "log", "story/{id}", "events")}
+    routes |= {path: ["get"] for path in ("", "panels", "luck", "log", "story/{id}", "events")}
     statuses, public = set(), {it["id"] for it in table("log --view player")}
 
     for path, (method,) in routes.items():

@@ -123,6 +123,13 @@ def test_a_whole_evening_is_played_from_the_console_and_two_phones(new_table, se
     receipt = gm.locator("#said pre").inner_text().split()[-1]
 
     button(gm, "Records").click()
+    expect(gm.locator("#tallies")).to_contain_text("Mean d20")
+    shot(gm, "34-records")
+    gm.get_by_label("Recap").check()
+    with gm.expect_download() as download:
+        button(gm, "Download").click()
+    assert "A fight of 1 round" in download.value.path().read_text("utf-8")
+    gm.get_by_label("Recap").uncheck()
     button(gm, "Verify the record").click()
     says(gm, "internally consistent")
     gm.get_by_label("Format").select_option("jsonl")

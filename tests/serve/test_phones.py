@@ -126,6 +126,9 @@ def test_a_player_fights_from_the_sheet_witnesses_the_gm_and_checks_it_all(new_t
     expect(mira.locator("#status")).to_contain_text("saves made: 1")
 
     button(mira, "Done").click()
+    button(mira, "Dice").click()
+    expect(mira.locator("#luck tbody")).to_contain_text("Mira")
+    shot(mira, "16-dice")
     button(mira, "Proof").click()
     button(mira, "Check the record").click()
     expect(mira.locator("#verdict")).to_contain_text("is blind")

@@ -15,11 +15,15 @@ from ledger_cli.root import campaign
 
 FORMATS = ("md", "html", "csv", "discord", "jsonl")
 
+recap = click.option(
+    "--recap", is_flag=True, help="The story in brief, of the last session unless another is named."
+)
+
 
 @command(
     campaign,
     "export",
-    "export --session last -o recap.html",
+    "export --recap -o recap.html",
     "export --format jsonl -o players.jsonl",
     does="read",
 )
@@ -31,14 +35,17 @@ FORMATS = ("md", "html", "csv", "discord", "jsonl")
 )
 @options.session
 @click.option("--output", "-o", type=files.named, metavar="FILE", help="Default: standard output.")
-def export(desk: Desk, format: str | None, session: str | None, output: Path | None) -> None:
+@recap
+def export(
+    desk: Desk, recap: bool, format: str | None, session: str | None, output: Path | None
+) -> None:
     """Write a log to read, or an archive to verify. It is the players' view unless --view gm."""
     ending = output.suffix[1:].lower() if output else ""
     format, view = format or (ending if ending in FORMATS else "md"), desk.view or "player"
     captured = io.BytesIO()
     to = output or (captured if desk.json else sys.stdout.buffer)
     progress = desk.progress if output or not sys.stdout.isatty() else None
-    desk.campaign.export(format, to, session=session, view=view, progress=progress)
+    desk.campaign.export(format, to, session=session, view=view, recap=recap, progress=progress)
     sys.stdout.flush()
     whose = "the players' view" if view == "player" else "the GM's view, with any secrets"
     text = None if output else captured.getvalue().decode()
@@ -50,13 +57,14 @@ def export(desk: Desk, format: str | None, session: str | None, output: Path | N
 
 @command(campaign, "post", "post", "post --session 3", does="other")
 @click.option("--session", default="last", metavar="N", help="Default: the last.")
-def post(desk: Desk, session: str) -> None:
+@recap
+def post(desk: Desk, session: str, recap: bool) -> None:
     """Send a session's log and receipt to Discord.
 
     It is always the players' view. The channel's webhook URL is read from
     $CAMPAIGN_DISCORD_WEBHOOK.
     """
-    posted = desk.campaign.post(session)
+    posted = desk.campaign.post(session, recap=recap)
     sent = f"Posted session {posted.session} in {counted(posted.messages, 'message')}"
     desk.say(posted, lambda it: [plain(f"{sent}. Its receipt: {it.receipt}")])
 

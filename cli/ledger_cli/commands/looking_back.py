@@ -84,9 +84,10 @@ def standings(desk: Desk, session: str | None) -> None:
 @command(campaign, "stats", "stats Mira", does="read")
 @click.argument("name", required=False)
 @options.session
-def stats(desk: Desk, name: str | None, session: str | None) -> None:
+@click.option("--detail", is_flag=True, help="Chart everyone's d20s, as a NAME does for one.")
+def stats(desk: Desk, name: str | None, session: str | None, detail: bool) -> None:
     """See whether the dice are cursed."""
-    desk.say(desk.campaign.stats(name, session), render.stats)
+    desk.say(desk.campaign.stats(name, session), lambda it: render.stats(it, detail or bool(name)))
 
 
 @command(campaign, "rebuild", "rebuild", does="other")

@@ -1,6 +1,7 @@
 """The odds that a call has before its dice fall."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 from ledger.dice import odds
 from ledger.events import NOBODY, Attempt, Called
@@ -19,11 +20,13 @@ def chances(call: Called) -> dict[int, Fraction]:
     return each | {NOBODY: odds.majority(list(each.values()))} if call.kind == "group" else each
 
 
-def _totals(attempt: Attempt, natural: int | None = None) -> odds.Spread:
-    dice = bonus_dice(attempt) + ((die,) if (die := expertise_die(attempt)) else ())
+def _dice(attempt: Attempt) -> tuple[int, ...]:
+    return bonus_dice(attempt) + ((die,) if (die := expertise_die(attempt)) else ())
+
+
+def _totals(attempt: Attempt) -> odds.Spread:
     return odds.shifted(
-        odds.spread(odds.exactly(natural) if natural else d20_ways(attempt, edge(attempt)), dice),
-        flat(attempt),
+        odds.spread(d20_ways(attempt, edge(attempt)), _dice(attempt)), flat(attempt)
     )
 
 
@@ -35,9 +38,17 @@ def _chance(call: Called, attempt: Attempt) -> Fraction | None:
     target += call.opposed
     if call.kind == "passive":
         return Fraction(passive_total(attempt) >= target)
-    chance = odds.at_least(_totals(attempt), target)
-    if call.kind in BY_NATURALS:
-        d20 = odds.spread(d20_ways(attempt, edge(attempt)), ())
-        chance += d20[20] * (1 - odds.at_least(_totals(attempt, 20), target))
-        chance -= d20.get(1, 0) * odds.at_least(_totals(attempt, 1), target)
-    return chance
+    ways = d20_ways(attempt, edge(attempt))
+    return _reaching(target - flat(attempt), ways, _dice(attempt), call.kind in BY_NATURALS)
+
+
+@lru_cache(maxsize=4096)
+def _reaching(needed: int, ways: odds.Ways, dice: tuple[int, ...], by_naturals: bool) -> Fraction:
+    def given(d20: odds.Ways) -> Fraction:
+        return odds.at_least(odds.spread(d20, dice), needed)
+
+    if not by_naturals:
+        return given(ways)
+    face = odds.spread(ways, ())
+    gained = face[20] * (1 - given(odds.exactly(20)))
+    return given(ways) + gained - face.get(1, 0) * given(odds.exactly(1))

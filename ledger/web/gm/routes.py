@@ -255,10 +255,13 @@ def verify(console: Desk, history: Looking) -> dict[str, object]:
 
 @router.get("/export")
 def download(
-    history: Looking, format: Literal["md", "html", "csv", "discord", "jsonl"], session: str = ""
+    history: Looking,
+    format: Literal["md", "html", "csv", "discord", "jsonl"],
+    session: str = "",
+    recap: bool = False,
 ) -> Response:
     written = io.BytesIO()
-    export.write(history, format, written, session or None, None)
+    export.write(history, format, written, session or None, None, recap)
     ending = "txt" if format == "discord" else format
     return Response(
         written.getvalue(),

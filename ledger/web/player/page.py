@@ -12,6 +12,7 @@ from ledger.pages import TEMPLATES, piece, verifier
 from ledger.reading import state, topics
 from ledger.reports import fights, overview
 from ledger.reports.items import Participant
+from ledger.reports.stats import stats
 from ledger.service.seat import Seat
 from ledger.web import LINK, logs
 from ledger.web.feed import Voice
@@ -121,6 +122,13 @@ def entries(seat: Seated, id: Annotated[list[int], Query(max_length=20)]) -> lis
 @router.get("/story/{id}")
 def story(seat: Seated, id: EntryId) -> str:
     return piece(PANELS, "story", seat.explain(id))
+
+
+@router.get("/luck")
+def luck(seat: Seated) -> str:
+    """Of the last session, since a whole campaign's would keep the server from the table."""
+    session = state.last_session(seat.history) or None
+    return piece(PANELS, "luck", stats(seat.history, None, session), session)
 
 
 @router.get("/verifier")

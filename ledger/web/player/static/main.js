@@ -20,6 +20,7 @@ function choose(chosen) {
     tab.setAttribute("aria-pressed", tab === chosen);
     $(tab.getAttribute("aria-controls")).hidden = tab !== chosen;
   }
+  if (!$("luck").hidden) ask("/luck").then((html) => $("luck").replaceChildren(parse(html)), checkLink);
 }
 
 const refresh = oneAtATime(async () => {

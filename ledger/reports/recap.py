@@ -1,0 +1,206 @@
+"""What a group reads before next week. Every line is put together from the record, by rule."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ledger.events import Looked, Noted, RollImported
+from ledger.kinds import KINDS
+from ledger.reading import state
+from ledger.reading.history import History
+from ledger.reports import fights, log, overview
+from ledger.reports.items import Participant, RollItem, TurnItem
+from ledger.requests import Id
+from ledger.words import counted, listed, plain, when
+
+ROOM = 30
+"""Rolls with nothing to mark them out are told only in a story no longer than this."""
+_LOCKS = 8
+_FALLEN = ("dying", "down", "stable", "dead")
+
+
+@dataclass
+class Beat:
+    """One passage. `more` are lines under it."""
+
+    text: str
+    id: int | None = None
+    more: list[str] = field(default_factory=list)
+    prose: bool = False
+    ordinary: bool = False
+
+
+@dataclass
+class _Fight:
+    beat: Beat
+    party: set[str]
+    rounds: int = 1
+    over: bool = False
+    cast: dict[str, None] = field(default_factory=dict)
+    attacks: list[RollItem] = field(default_factory=list)
+    fallen: dict[str, str] = field(default_factory=dict)
+    death_saves: dict[str, list[str]] = field(default_factory=dict)
+
+    def tell(self) -> None:
+        sides = ([it for it in self.cast if (it in self.party) == ours] for ours in (True, False))
+        length = counted(self.rounds, "round")
+        self.beat.text = (
+            f"A fight of {length}" if self.over else f"A fight, now in round {self.rounds}"
+        )
+        self.beat.text += when(self.cast, f": {' against '.join(map(listed, filter(None, sides)))}")
+        criticals = (
+            f"{it.characters[0]} on {listed(it.victims)}"
+            for it in self.attacks
+            if it.critical == it.outcome == "success"
+        )
+        saves = (f"{who} ({', '.join(made)})" for who, made in self.death_saves.items())
+        lines = {
+            "Hits": ", ".join(self._hits()),
+            "Critical hits": ", ".join(criticals),
+            "Fell": ", ".join(f"{who} ({word})" for who, word in self.fallen.items()),
+            "Death saves": ", ".join(saves),
+        }
+        self.beat.more = [f"{heading}: {text}" for heading, text in lines.items() if text]
+
+    def _hits(self) -> Iterator[str]:
+        foes = {it.characters[0] for it in self.attacks} - self.party
+        by: dict[str, list[RollItem]] = {}
+        for it in sorted(self.attacks, key=lambda it: it.characters[0] in foes):
+            who = it.characters[0]
+            by.setdefault("their foes" if who in foes and len(foes) > 2 else who, []).append(it)
+        for who, made in by.items():
+            hits = [it.damage for it in made if it.outcome == "success"]
+            # A sum with a sealed wound left out would be a wrong one.
+            damage = 0 if None in hits else sum(filter(None, hits))
+            yield f"{who} {len(hits)} of {len(made)}" + when(damage, f" for {damage} damage")
+
+
+def sections(history: History, session: Id | None) -> dict[str, list[Beat]]:
+    found = {
+        "The story": _story(history, session),
+        "Disputes": list(_disputes(history, *log.bounds(history, session))),
+        "Where everyone stands": list(_standing(history)),
+        "Still locked": list(_locks(history)),
+    }
+    for beat in (beat for beats in found.values() for beat in beats):
+        beat.text, beat.more = plain(beat.text), list(map(plain, beat.more))
+    return {heading: beats for heading, beats in found.items() if beats}
+
+
+def _story(history: History, session: Id | None) -> list[Beat]:
+    party = {who.name for who in state.roster(history).values() if not who.npc}
+    beats: list[Beat] = []
+    fought: list[_Fight] = []
+    for page, item in log.paged(history, session):
+        event = page.entries[item.id].event
+        fight = fought[-1] if fought and not fought[-1].over else None
+        if item.voided or (isinstance(event, RollImported) and not event.session):
+            continue
+        if (
+            isinstance(event, Noted)
+            and not event.about
+            and not page.withdrawn(page.entries[item.id])
+        ):
+            first, *rest = event.text.splitlines()
+            aside = f"(To {page.name(event.to)}) " if event.to else when(item.secret, "(Secret) ")
+            beats.append(Beat(aside + first, more=list(filter(None, rest)), prose=True))
+        elif isinstance(item, TurnItem):
+            if not fight:
+                fought.append(fight := _Fight(Beat("", item.id), party))
+                beats.append(fight.beat)
+            fight.cast |= dict.fromkeys(item.order)
+            fight.rounds, fight.over = item.round or fight.rounds, item.round is None
+        elif isinstance(event, Looked) and event.health in _FALLEN:
+            if fight:
+                fight.fallen[item.characters[0]] = event.health
+            else:
+                beats.append(Beat(item.text, item.id))
+        elif isinstance(item, RollItem) and item.status in ("decided", "tied"):
+            if fight and item.kind == "attack":
+                fight.attacks.append(item)
+            elif fight and item.kind == "death-save":
+                fight.death_saves.setdefault(item.characters[0], []).append(
+                    item.outcome or "sealed"
+                )
+            if beat := _roll(item, in_a_fight=bool(fight)):
+                beats.append(beat)
+    for fight in fought:
+        fight.tell()
+    return beats if len(beats) <= ROOM else [it for it in beats if not it.ordinary]
+
+
+def _roll(item: RollItem, in_a_fight: bool) -> Beat | None:
+    people = item.results
+    remarked = item.task or item.note or item.corrections or item.disputes
+    summed_up = in_a_fight and item.kind in ("attack", "death-save")
+    notable = not summed_up and (
+        item.kind in ("contest", "group", "death-save")
+        or (
+            item.kind != "initiative" and any(it.critical or it.natural in (1, 20) for it in people)
+        )
+    )
+    judged = not in_a_fight and item.kind != "passive" and any(it.outcome for it in people)
+    if not (remarked or notable or judged):
+        return None
+    task = when(item.task, f"“{item.task}”")
+    against = when(item.target is not None, f"against {item.target}")
+    if len(people) == 1:
+        about = [people[0].character and people[0].name, people[0].test, task]
+        scores = f"{_score(people[0])} {against}".strip()
+    else:
+        about = [f"{KINDS[item.kind].title} {against}".strip(), task]
+        scores = ", ".join(f"{it.name} {_score(it)}".strip() for it in people)
+    text = f"{', '.join(filter(None, about))}: {'; '.join(filter(None, [scores, _result(item)]))}"
+    marks = dict.fromkeys(_MARKS.get(it.kind, "changed at its source") for it in item.corrections)
+    marks |= dict.fromkeys(["secret"] if item.secret else [])
+    more = [" ".join(item.note.split())] if item.note else []
+    text += when(marks, f" ({', '.join(marks)})")
+    return Beat(text, item.id, more, ordinary=not (remarked or notable))
+
+
+_MARKS = {"amendment": "amended", "overruling": "overruled"}
+
+
+def _score(person: Participant) -> str:
+    """Against a sealed NPC or DC, players still know what they rolled themselves."""
+    total = person.public_total if person.total is None else person.total
+    if total is None or (person.total is None and total == person.natural):
+        return when(person.natural, f"rolled {person.natural}")
+    score = f"{total}" + when(person.total is None, " in the open")
+    return score + when(person.natural in (1, 20), f" (natural {person.natural})")
+
+
+def _result(item: RollItem) -> str:
+    if item.status == "tied":
+        return "a tie"
+    if item.winner:
+        return f"{item.winner} wins"
+    if item.outcome:
+        word = when(item.critical == item.outcome, "critical ") + KINDS[item.kind].word(
+            item.outcome
+        )
+        return word + when(item.damage and item.kind == "attack", f" for {item.damage} damage")
+    passed = [it.name for it in item.results if it.outcome == "success"]
+    return when(any(it.outcome for it in item.results), f"made by {listed(passed) or 'nobody'}")
+
+
+def _disputes(history: History, first: int, last: int) -> Iterator[Beat]:
+    for it in overview.disputes(history):
+        if first <= it.id <= last or first <= it.entry <= last or it.status == "open":
+            ending = f"Settled, {it.status}: {it.settlement}" if it.settlement else "Still open"
+            yield Beat(f"{it.raised_by} disputed #{it.entry}: {it.why}", more=[ending])
+
+
+def _standing(history: History) -> Iterator[Beat]:
+    party = [who.id for who in state.roster(history).values() if not who.npc and not who.retired]
+    for who in state.sheets(history, party).values():
+        states = [fights.fighter(history, who).text, *overview.sheet(history, who).states()]
+        yield Beat(f"{who.name}: {', '.join(filter(None, states)) or 'nothing to report'}")
+
+
+def _locks(history: History) -> Iterator[Beat]:
+    playing = {who.name for who in state.roster(history).values() if not (who.retired or who.npc)}
+    locks = [it for it in overview.retries(history) if not it.eligible and it.character in playing]
+    locks.sort(key=lambda it: it.failure)
+    yield from (Beat(f"{it.character}: “{it.task}”") for it in locks[-_LOCKS:])
+    if earlier := locks[:-_LOCKS]:
+        yield Beat(f"And {counted(len(earlier), 'task')} from before those")
