@@ -32,8 +32,13 @@ def having(language):
 @having("console")
 def test_commands_print_what_the_manual_shows(new_table, path):
     """An ellipsis stands for whatever differs from run to run."""
+    text = path.read_text("utf-8")
+    for name, rows in re.findall(r"`(\w+\.csv)`[^`]*```csv\n(.*?)```", text, re.S):
+        Path(name).write_text(rows, "utf-8")
     table = new_table("campaign.db")
-    for example in "".join(blocks(path.read_text("utf-8"), "console")).split("$ campaign ")[1:]:
+    unrun, *examples = "".join(blocks(text, "console")).split("$ campaign ")
+    assert unrun == ""
+    for example in examples:
         line, _, shown = example.partition("\n")
         printed = table.run(line)[1] + table.said
         assert re.fullmatch(".*".join(map(re.escape, shown.split("…"))), printed), (line, printed)
@@ -47,7 +52,7 @@ def test_python_examples_run(path):
 
 
 def test_the_party_sheet_in_the_manual_imports_whole(a5e):
-    Path("party.csv").write_text(*blocks(page("import-and-export"), "csv"))
+    Path("party.csv").write_text(*blocks(page("importing-sheets"), "csv"))
     done = a5e("character import party.csv")
     assert (len(done["characters"]), done["skipped"], done["warnings"]) == (2, 0, [])
 
@@ -63,7 +68,7 @@ def test_every_command_and_flag_is_documented():
 def test_every_python_name_and_route_is_documented():
     names = [*ledger.__all__, *(it for it in dir(ledger.Campaign) if not it.startswith("_"))]
     assert [name for name in names if f"`{name}`" not in page("python-api")] == []
-    assert [route for route in routes() if f"`{route}`" not in page("players-table")] == []
+    assert [route for route in routes() if f"`{route}`" not in page("http-api")] == []
 
 
 def test_every_event_and_field_is_documented():
@@ -75,6 +80,11 @@ def test_every_event_and_field_is_documented():
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
-    links = re.findall(r"\]\(([^)#]+)", path.read_text("utf-8"))
-    assert [link for link in links if not (path.parent / link).exists()] == []
+    for link in re.findall(r'(?:\]\(|src=")([^)"]+)', path.read_text("utf-8")):
+        name, _, anchor = link.partition("#")
+        target = path.parent / name if name else path
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", it).replace(" ", "-") for it in headings], link
     assert path.name == "README.md" or f"(docs/{path.name})" in PAGES[0].read_text("utf-8")
