@@ -91,14 +91,14 @@ class Luck:
             pips = sum(face * it for face, it in enumerate(self.d20.faces, 1))
             self.average = round(pips / self.d20.count, 2)
         fair = "too few to say" if self.d20.p_value is None else "nothing unusual"
-        self.verdict = "suspect" if any(it.flagged for it in sets) else fair
+        self.verdict = "Suspect" if any(it.flagged for it in sets) else fair
 
     def cells(self) -> list[str]:
         average = "" if self.average is None else f"{self.average:.1f}"
         rate = "" if self.success_rate is None else f"{self.success_rate:.0%}"
         return [
             f"{self.rolls:,}", average, f"{self.natural_20s:,}", f"{self.natural_1s:,}", rate,
-            f"{self.damage_dealt:,}", f"{self.damage_taken:,}", self.verdict.capitalize(),
+            f"{self.damage_dealt:,}", f"{self.damage_taken:,}", self.verdict,
         ]  # fmt: skip
 
 
