@@ -1,0 +1,76 @@
+"""A ledger as 1.0 left it, in each database, is opened by this version."""
+
+import os
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from sqlalchemy import text
+
+from ledger.store.database import Database, is_url
+from ledger.store.opening import REVISIONS, migrate
+from ledger.store.tables import entries
+from tests.released.test_promises import HERE, check_and_play_on
+
+STORED = HERE / "format1-a5e.db"
+TABLES = ("entries", "openings", "topics", "invites", "alembic_version")
+
+
+def contents(location):
+    """Read without migrating."""
+    with closing(Database(str(location))) as database:
+        return {it: sorted(database.query(text(f"SELECT * FROM {it}"))) for it in TABLES}
+
+
+@pytest.fixture
+def old(empty):
+    """With one player's link, which no archive would carry over."""
+    with closing(Database(empty.db)) as database:
+        if not is_url(empty.db):
+            shutil.copy(STORED, empty.db)
+        with database.transaction(), closing(sqlite3.connect(shutil.copy(STORED, "."))) as source:
+            if is_url(empty.db):
+                migrate(database, "0002")
+                for name in ("entries", "openings", "topics"):
+                    rows = source.execute(f"SELECT * FROM {name}").fetchall()
+                    database.insert(entries.metadata.tables[name], rows)
+            database.insert(entries.metadata.tables["invites"], [(b"hash", 2)])
+    return empty
+
+
+def check_upgraded(table, before):
+    table("receipt")
+    after = contents(table.db)
+    assert after["alembic_version"] == [(REVISIONS[-1],)]
+    for name in ("entries", "openings", "invites"):
+        assert after[name] == before[name]
+    check_and_play_on(table, STORED)
+
+
+def test_the_first_opening_makes_one_backup_and_keeps_every_row(old):
+    before = contents(old.db)
+    check_upgraded(old, before)
+    (backup,) = map(contents, Path().glob("*.schema-0002.*.db"))
+    assert (backup["entries"], backup["openings"]) == (before["entries"], before["openings"])
+    if not is_url(old.db):
+        assert backup == before
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
+@pytest.mark.parametrize("fatal", ["INSERT INTO topics", "COMMIT"])
+def test_a_killed_migration_loses_nothing_and_the_next_opening_completes_it(old, fatal):
+    before = contents(old.db)
+    killed = subprocess.run([sys.executable, HERE / "dying.py", old.db, fatal], timeout=120)
+    assert killed.returncode == -signal.SIGKILL
+    if is_url(old.db):
+        assert contents(old.db) == before
+    else:  # A copy, so that it is the next opening that finds the journal.
+        for suffix in ("", "-journal"):
+            shutil.copy(old.db + suffix, f"wreck.db{suffix}")
+        assert contents("wreck.db") == before
+    check_upgraded(old, before)
