@@ -1,5 +1,6 @@
 """Creating, opening and migrating a ledger."""
 
+import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
@@ -45,6 +46,9 @@ def open_store(location: str) -> Store:
             for first in store.numbered([1]):
                 check_format(first)
         if revision != REVISIONS[-1]:
+            if database.path and not _writable(database.path):
+                with closing(database):
+                    return _upgraded_copy(database)
             _upgrade(store, revision)
         database.revision = REVISIONS[-1]
     except BaseException:
@@ -127,3 +131,24 @@ def _upgrade(store: Store, revision: str) -> None:
     with database.transaction(entries):
         migrate(database)
         store.rebuild(lambda _: None)  # What entries are indexed under goes with the version.
+
+
+def _writable(path: Path) -> bool:
+    """The folder takes the journal and the backup."""
+    effective = os.access in os.supports_effective_ids
+    return all(os.access(it, os.W_OK, effective_ids=effective) for it in (path, path.parent))
+
+
+def _upgraded_copy(database: Database) -> Store:
+    """An older ledger that is read-only can still be read, from a scratch copy that is too."""
+    scratch = Database("", name=database.name)
+    scratch.path, store = database.path, Store(scratch)
+    with database.explained():
+        source, target = (it.connection.connection.driver_connection for it in (database, scratch))
+        assert source is not None
+        source.backup(target)
+    with scratch.transaction():
+        migrate(scratch)
+        store.rebuild(lambda _: None)
+    scratch.connection.exec_driver_sql("PRAGMA query_only = ON")
+    return store

@@ -6,6 +6,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import tempfile
 from contextlib import closing
 from pathlib import Path
 
@@ -74,3 +75,23 @@ def test_a_killed_migration_loses_nothing_and_the_next_opening_completes_it(old,
             shutil.copy(old.db + suffix, f"wreck.db{suffix}")
         assert contents("wreck.db") == before
     check_upgraded(old, before)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
+@pytest.mark.parametrize(("file_mode", "folder_mode"), [(0o444, 0o777), (0o666, 0o555)])
+def test_a_read_only_ledger_is_read_and_left_as_it_is(new_table, file_mode, folder_mode):
+    writable = new_table(shutil.copy(STORED, "."))
+    expected = {line: writable(line) for line in ("log", "retries", "receipt", "verify")}
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(shutil.copy(STORED, folder))
+        path.chmod(file_mode)
+        path.parent.chmod(folder_mode)
+        table, user = new_table(path), os.geteuid()
+        os.seteuid(user or 65534)  # Permissions do not bind root.
+        try:
+            assert {line: table(line) for line in expected} == expected
+            assert f"{path} is read-only" in table.refuses("note hello")
+        finally:
+            os.seteuid(user)
+        assert list(path.parent.iterdir()) == [path]
+        assert path.read_bytes() == STORED.read_bytes()
