@@ -1,6 +1,7 @@
 """Putting the routes together, and listening."""
 
 import asyncio
+import errno
 import mimetypes
 import socket
 from contextlib import AbstractContextManager, nullcontext, suppress
@@ -125,6 +126,12 @@ def serve(store: Store, actor: Actor, setting: Setting) -> None:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family)
     except (OSError, OverflowError, TypeError) as error:
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            raise Refused(
+                "Cannot listen on port {number}, because it is in use.",
+                "If a campaign is running in another window, stop it there with Ctrl-C. "
+                "Or choose another {port}.", number=port, port=Field("port"),
+            ) from None  # fmt: skip
         raise Refused(
             "Cannot listen on {where} ({error}).", "Choose another {host} or {port}.",
             where=f"{host}, port {port}", error=error, host=Field("host"), port=Field("port"),

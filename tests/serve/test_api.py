@@ -132,6 +132,8 @@ def test_the_guards(a5e, serve):
     time.sleep(0.3)
     assert tor.get("api/me").status_code == 200
     assert "Cannot listen" in a5e.refuses(f"serve --port {server.port}")
+    busy = a5e.refuses(f"play --no-browser --port {server.port}")
+    assert "another window" in busy and "--host" not in busy
     assert "not in the party" in a5e.refuses("invite Ogre")
 
 

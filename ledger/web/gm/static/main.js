@@ -3,7 +3,7 @@ import { $, ask, oneAtATime } from "../shared/ask.js";
 import { live } from "../shared/live.js";
 import { startLog } from "../shared/log.js";
 import { fill, parse } from "../shared/morph.js";
-import { choose, chosen } from "./cast.js";
+import { choose, chosen, target } from "./cast.js";
 import { update } from "./composer.js";
 import { open } from "./dialogs.js";
 import { complain, give, put, read, say, state } from "./giving.js";
@@ -70,7 +70,9 @@ addEventListener("submit", (event) => {
   event.preventDefault();
   const command = read(form, { do: kind, ...JSON.parse(form.dataset.with ?? "{}"), ...JSON.parse(own.with ?? "{}") });
   const place = own.cast ?? form.dataset.cast;
-  if (place && !chosen().length) return say({ detail: "Pick who it is for, on the left." });
-  if (place) put(command, place, /(names|characters)$/.test(place) ? chosen() : chosen().join(","));
+  // After an attack, the one who is still chosen is the attacker.
+  const cast = kind === "Damage" && target() && chosen().length < 2 ? [target()] : chosen();
+  if (place && !cast.length) return say({ detail: "Pick who it is for, on the left." });
+  if (place) put(command, place, /(names|characters)$/.test(place) ? cast : cast.join(","));
   give(command, () => (form.reset(), closing(form)()));
 });
