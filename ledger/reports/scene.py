@@ -3,10 +3,11 @@
 None of it costs more as the campaign grows.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
-from ledger.events import Called, SessionStarted
+from ledger.events import Called, Entry, SessionStarted
 from ledger.kinds import kind_of
 from ledger.projections.disputes import Dispute
 from ledger.projections.sessions import Session
@@ -14,7 +15,7 @@ from ledger.reading import fights, state, topics
 from ledger.reading.history import History
 from ledger.reports import log, overview
 from ledger.reports.fights import Fight, fight
-from ledger.reports.items import Item
+from ledger.reports.items import Item, RollItem
 from ledger.reports.overview import CharacterSheet, Circumstance
 
 NPCS = 20
@@ -33,6 +34,7 @@ class Scene:
     unjudged: list[Item]
     """Rolls that players lately started, which have no DC."""
     disputes: list[Dispute]
+    owed: list[RollItem]
 
 
 def scene(history: History) -> Scene:
@@ -55,7 +57,20 @@ def scene(history: History) -> Scene:
         [log.one(history, roll.n) for roll in state.waiting(history)[-_RECENT:]],
         _unjudged(history),
         _open_disputes(history),
+        owed(history, islice(history.backwards(topics.ATTACKS), 1)),
     )
+
+
+def owed(history: History, attacks: Iterable[Entry]) -> list[RollItem]:
+    """Those of these attacks that hit, and whose damage has yet to be rolled."""
+    found = []
+    for entry in attacks:
+        later = (it.event for it in history.about([entry.n]).live)
+        causes = {it.cause if isinstance(it, Called) else getattr(it, "hit", 0) for it in later}
+        if isinstance(entry.event, Called) and entry.event.expression and entry.n not in causes:
+            item = log.one(history, entry.n)
+            found += [item] if isinstance(item, RollItem) and item.outcome == "success" else []
+    return found
 
 
 def _unjudged(history: History) -> list[Item]:

@@ -8,7 +8,7 @@ from ledger.inputs import Command
 from ledger.projections.characters import Character
 from ledger.reading import fights, state, topics
 from ledger.reading.history import History
-from ledger.reports import log, overview
+from ledger.reports import log, overview, scene
 from ledger.reports.fights import word_of
 from ledger.reports.items import Item, RollItem
 from ledger.service import writing
@@ -102,23 +102,12 @@ class Seat:
 
     def owed(self) -> list[RollItem]:
         """Their last attack, if it hit and its damage has yet to be rolled."""
-        for entry in islice(self.history.backwards(topics.ATTACKS), 20):
-            if (
-                isinstance(call := entry.event, Called)
-                and call.attempts[0].character == self.who.id
-            ):
-                about, item = self.history.about([entry.n]).live, log.one(self.history, entry.n)
-                dealt = any(
-                    entry.n
-                    in (
-                        getattr(it.event, "hit", 0),
-                        isinstance(it.event, Called) and it.event.cause,
-                    )
-                    for it in about
-                )
-                hit = isinstance(item, RollItem) and item.outcome == "success" and call.expression
-                return [item] if isinstance(item, RollItem) and hit and not dealt else []
-        return []
+        theirs = (
+            it
+            for it in islice(self.history.backwards(topics.ATTACKS), 20)
+            if isinstance(it.event, Called) and it.event.attempts[0].character == self.who.id
+        )
+        return scene.owed(self.history, islice(theirs, 1))
 
     def explain(self, n: int) -> Item:
         check_seen(self.history, n)
