@@ -3,12 +3,13 @@
 from array import array
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from ledger.audit.claims import Claims
 from ledger.audit.findings import Findings, Problem, Unchecked, Witnessed
 from ledger.audit.interventions import Intervention, interventions, summary
+from ledger.audit.recent import Recent
 from ledger.audit.record import FORGED, Record
 from ledger.audit.versions import understood
 from ledger.errors import Damaged, Newer
@@ -42,6 +43,7 @@ def audit(
     advance: Callable[[int], None],
 ) -> Audit:
     """Without an `index` to check, the history's own is taken to be freshly made."""
+    history = replace(history, rows=Recent(history.rows))
     count = _chain(history, index, found, advance)
     judged = history.at(_before_command(history, found.newer.n)) if found.newer else history
     record = Record(judged, found)
@@ -103,9 +105,11 @@ def _chain(
     for page in pages(history.rows, 1, history.upto):
         decoded = []
         for row in page:
-            found.report(row[0], chain.fault(row, n, previous))
+            if fault := chain.fault(row, n, previous):
+                found.report(row[0], fault)
             try:
-                found.report(row[0], chain.opening_fault(row))
+                if row[4] is not None:
+                    found.report(row[0], chain.opening_fault(row))
                 decoded.append(understood(row))
             except Newer as newer:
                 found.newer = found.newer or newer

@@ -22,7 +22,7 @@ def faults(roll: Roll, cmd: int, history: History) -> Iterator[Fault]:
     version = roll.versions[-1]
     attempts = {attempt.character: attempt for attempt in version.event.attempts}
     free = kind_of(roll.called).dice == "expression"
-    thrown: Counter[int] = Counter()
+    thrown: set[int] = set()
     resolutions: list[Entry] = []
     for part in version.parts:
         event = part.event
@@ -33,14 +33,15 @@ def faults(roll: Roll, cmd: int, history: History) -> Iterator[Fault]:
         elif (attempt := attempts.get(getattr(event, "character", 0))) is None:
             yield part.n, f"its character has no part in roll #{roll.n}"
         elif not (isinstance(event, DiceFell) and event.extra):
-            thrown[attempt.character] += 1
-            if thrown[attempt.character] > 1:
+            if attempt.character in thrown:
                 yield part.n, f"roll #{roll.n} already has this character's dice"
+            thrown.add(attempt.character)
             if event.cmd != version.event.cmd and not attempt.nonce_entry:
                 yield part.n, f"roll #{roll.n} was not waiting for these dice"
         if isinstance(event, DiceFell) and attempt and part.n >= cmd:
             same_command = event.cmd == version.event.cmd
-            yield from ((part.n, it) for it in _origin(event, attempt, same_command, free, history))
+            for fault in _origin(event, attempt, same_command, free, history):
+                yield part.n, fault
     for given in version.words:
         words = [
             getattr(it, "word", "")
@@ -55,7 +56,8 @@ def faults(roll: Roll, cmd: int, history: History) -> Iterator[Fault]:
         yield version.n, "it is unresolved, yet waits for nobody"
     if version.resolution and resolutions[-1].n >= cmd:
         check = _judged_again if version.open else _without_ruling
-        yield from ((resolutions[-1].n, fault) for fault in check(roll, version.resolution))
+        for fault in check(roll, version.resolution):
+            yield resolutions[-1].n, fault
 
 
 def _origin(
@@ -123,7 +125,7 @@ def _judged_again(roll: Roll, recorded: Resolved) -> Iterator[str]:
         if not attempt.dice and not forced(attempt) and kind_of(call).dice == "rules":
             yield "no dice fell, though the outcome was open"
     again = without_totals(again) if call.ruling else again
-    results = tuple(replace(result, effect="") for result in recorded.results)
+    results = tuple([replace(it, effect="") if it.effect else it for it in recorded.results])
     if again != replace(recorded, results=results, call=0, at="", cmd=0, by="", note=""):
         due = ", ".join(f"{it.total} ({it.outcome or 'no outcome'})" for it in again.results)
         due = ", ".join(str(it.outcome) for it in again.results) if call.ruling else due

@@ -1,6 +1,5 @@
 """Going through the ledger a command at a time: could an honest one have written this?"""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from ledger import events
@@ -33,14 +32,30 @@ _ALWAYS_PUBLIC = (
     events.SessionEnded, events.CharacterIntroduced, events.Revealed, events.Looked,
 )  # fmt: skip
 _OF_A_VERSION = (events.DiceFell, events.WordGiven, events.Declined, events.Resolved)
+_REVISING = (*_OF_A_VERSION, Amended)
 
 FORGED = (Refused, LookupError, ValueError, ArithmeticError, RecursionError)
 """A forgery can be well formed and still be nothing that the rules can judge."""
 
 
+def _is_ordinary(entry: Entry) -> bool:
+    """A sound, public part of a plain roll, as most entries are. `_admit` has no more to do."""
+    event = entry.event
+    if entry.sealed or entry.n == 1 or not is_moment(event.at):
+        return False
+    if type(event) is events.Resolved:
+        return 0 < event.call < entry.n
+    if type(event) is events.DiceFell:
+        return 0 < event.call < entry.n and not (event.nonce_entry or event.witness)
+    if type(event) is Called and event.kind in KINDS and not event.blind:
+        return not any(attempt.nonce_entry for attempt in event.attempts)
+    return False
+
+
 class Record:
     def __init__(self, history: History, found: Findings) -> None:
         self.history, self.found = history, found
+        self.latest = history.at(0)
         self.known = Known()
         self.secrets: set[int] = set()
         self.nonces: set[int] = set()
@@ -56,13 +71,18 @@ class Record:
         first = command[0]
         if first.event.cmd != first.n:
             self.found.report(first.n, f"it claims to be part of command {first.event.cmd}")
-        before, after = self.history.at(first.n - 1), self.history.at(command[-1].n)
+        before, after = self.latest, self.history.at(command[-1].n)
+        if before.upto != first.n - 1:
+            before = self.history.at(first.n - 1)
+        self.latest = after
+        self.known.notice(command)
         try:
             honest = [entry for entry in command if self._admit(entry)]
             for n, fault in self._commitments(honest):
                 self.found.report(n, fault)
-            characters(events.of_kinds(honest, events.CharacterAdded), self.known.cast)
-            self._rolls(honest, after)
+            if added := [it for it in honest if type(it.event) is events.CharacterAdded]:
+                characters(added, self.known.cast)
+            self._rolls(honest, before, after)
             for n, fault in wounds.faults(honest, before, after, self.unknown):
                 self.found.report(n, fault)
             self.known.advance(honest, after)
@@ -88,6 +108,8 @@ class Record:
     def _admit(self, entry: Entry) -> bool:
         """Report what is wrong with an entry by itself, and say whether it has any effect."""
         event, n = entry.event, entry.n
+        if _is_ordinary(entry):
+            return True
         for fault in self._faults(entry):
             self.found.report(n, fault)
         if entry.sealed:
@@ -171,48 +193,50 @@ class Record:
     def _commitments(self, command: list[Entry]) -> Iterator[tuple[int, str]]:
         """Each ruling and nonce comes before its call, in the same command, and is named once."""
         sealed = {entry.n: entry.event for entry in command if entry.sealed}
-        named: Counter[int] = Counter()
+        named: set[int] = set()
         for entry in command:
-            if not isinstance(event := entry.event, Called | Amended):
+            if type(event := entry.event) is not Called and type(event) is not Amended:
                 continue
             call = event.call if isinstance(event, Amended) else entry.n
             claims = [(a.nonce_entry, "nonce") for a in event.attempts] + [(event.ruling, "ruling")]
-            for n, kind in ((n, kind) for n, kind in claims if n is not None):
-                named[n] += 1
-                if n not in sealed or n > entry.n or named[n] > 1:
+            for n, kind in claims:
+                if n is None:
+                    continue
+                if n not in sealed or n > entry.n or n in named:
                     yield entry.n, f"its {kind} #{n} was not sealed for it, just before it"
                 elif not isinstance(held := sealed[n], Sealed) and (
                     (events.type_of(held), getattr(held, "call", None)) != (kind, call)
                 ):
                     yield entry.n, f"#{n} is not a {kind} for this call"
+                named.add(n)
         for n, held in sealed.items():
-            if isinstance(held, RulingFixed | NonceDrawn) and not named[n]:
+            if isinstance(held, RulingFixed | NonceDrawn) and n not in named:
                 yield n, "no call in its command names it"
 
-    def _rolls(self, command: list[Entry], after: History) -> None:
+    def _rolls(self, command: list[Entry], before: History, after: History) -> None:
         called = rolls(command)
         touched = dict.fromkeys(called, 0) | {
-            entry.event.call: entry.n
-            for entry in command
-            if isinstance(entry.event, (*_OF_A_VERSION, Amended))
+            entry.event.call: entry.n for entry in command if isinstance(entry.event, _REVISING)
         }
         for n, latest in touched.items():
             roll = called.get(n) or rolls(after.about([n]).live).get(n)
             if roll is None:
                 self.found.report(latest, f"#{n} is not a call that still counts")
-            elif sum(version.n >= command[0].n for version in roll.versions) > 1:
+            elif len(roll.versions) > 1 and roll.versions[-2].n >= command[0].n:
                 self.found.report(latest, f"one command gives #{n} more than one version")
             else:
-                self._roll(roll, command[0].n, after)
+                self._roll(roll, command[0].n, before, after)
 
-    def _roll(self, roll: Roll, cmd: int, after: History) -> None:
+    def _roll(self, roll: Roll, cmd: int, before: History, after: History) -> None:
         version = roll.versions[-1]
         if version.n >= cmd:
-            known = self.known if self.known.changed < roll.n else Known.before(roll, after)
-            for fault in terms.faults(roll, known, after.at(roll.n - 1), self.unknown):
+            known = self.known if self.known.changed < roll.n else self.known.before(roll, after)
+            then = before if before.upto == roll.n - 1 else after.at(roll.n - 1)
+            for fault in terms.faults(roll, known, then, self.unknown):
                 self.found.report(version.n, fault)
             sources = (n for a in roll.call().attempts for term in a.terms for n in term.sources)
-            if not version.open or not self.found.unopened.isdisjoint(sources):
+            unopened = self.found.unopened
+            if not version.open or (unopened and not unopened.isdisjoint(sources)):
                 self.unchecked.add(roll.n)
         for n, fault in dice.faults(roll, cmd, after):
             self.found.report(n, fault)
@@ -224,8 +248,12 @@ class Record:
             self.waiting.add(roll.n)
         elif roll.status == "blind":
             self.unchecked.add(roll.n)
-        npcs = (it.character for it in version.event.attempts if it.witnessed and it.nonce_entry)
-        for event in (it for who in npcs for it in version.dice(who)[:1] if it.cmd == cmd):
+        for attempt in version.event.attempts:
+            if attempt.witnessed and attempt.nonce_entry:
+                self._count_witness(version.dice(attempt.character), cmd)
+
+    def _count_witness(self, thrown: list[events.DiceFell | events.Declined], cmd: int) -> None:
+        if thrown and (event := thrown[0]).cmd == cmd:
             joint = (
                 isinstance(event, events.DiceFell) and event.origin == "joint" and event.witness > 0
             )

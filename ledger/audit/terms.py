@@ -1,7 +1,7 @@
 """Checking a call's terms against the entries that they claim to come from."""
 
 from collections.abc import Iterator, Set
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import product
 from typing import get_args
 
@@ -18,6 +18,7 @@ from ledger.rules.arms import weapons
 from ledger.rules.judgement import with_totals
 from ledger.rules.rulebook import Rulebook
 from ledger.rules.system import RETRYING, Strike, approach_of, derived
+from ledger.words import key
 
 _SETUP = (events.CampaignStarted, events.SettingsChanged, events.SkillAdded)
 _ROLLING = {
@@ -39,18 +40,30 @@ class Known:
     in_force: Circumstances = field(default_factory=dict)
     changed: int = 0
     """The last entry that may have changed what terms a roll is due."""
+    named: dict[str, int] = field(default_factory=dict)
+    """The first entry that names each task. Before it, there are no attempts to look up."""
 
-    @classmethod
-    def before(cls, roll: Roll, history: History) -> "Known":
+    def notice(self, command: list[Entry]) -> None:
+        for entry in command:
+            if (
+                type(event := entry.event) is Called or type(event) is events.Amended
+            ) and event.task:
+                self.named.setdefault(key(event.task), entry.n)
+
+    def before(self, roll: Roll, history: History) -> "Known":
         then, cast = history.at(roll.n - 1), involved(roll.called)
-        return cls(state.rulebook(then).setup, state.sheets(then, cast), state.in_force(then, cast))
+        setup, sheets = state.rulebook(then).setup, state.sheets(then, cast)
+        return Known(setup, sheets, state.in_force(then, cast), named=self.named)
+
+    def sheet(self, who: int) -> Character:
+        return self.cast.get(who) or Character(who, "")
 
     def advance(self, command: list[Entry], after: History) -> None:
         characters(command, self.cast)
-        circumstances(command, self.in_force)
-        for entry in command:
-            if type(entry.event) in _ROLLING:
-                continue
+        if not (changes := [it for it in command if type(it.event) not in _ROLLING]):
+            return
+        circumstances(changes, self.in_force)
+        for entry in changes:
             self.changed = entry.n
             if isinstance(entry.event, (*_SETUP, events.Voided)):
                 self._reread(topics.of(entry, after.fetch), after)
@@ -94,13 +107,11 @@ def faults(roll: Roll, known: Known, before: History, unopened: Set[int]) -> Ite
     nothing_sealed = call.ruling is None and roll.called.ruling is None and not roll.sealed
     for attempt in call.attempts:
         # A line or a condition that was revealed does not give the rest of a sealed sheet.
-        who, sealed = Character(attempt.character, ""), attempt.character in unopened
-        who = who if sealed else known.cast.get(who.id, who)
+        sealed = attempt.character in unopened
+        who = Character(attempt.character, "") if sealed else known.sheet(attempt.character)
         if not who.traits and not (sealed and not nothing_sealed):
             yield f"its character #{attempt.character} has no sheet"
-        victims = (known.cast.get(it, Character(it, "")) for it in call.victims)
-        strike = next((Strike(call.weapon, call.ranged, it) for it in victims), None)
-        expected = _expected(book, call, attempt, who, strike, known.in_force, before)
+        expected = _expected(book, call, attempt, who, known, before)
         weapon = weapons(who).get(call.weapon)
         if weapon and version.open and call.ranged < weapon.ranged:
             yield "it makes a ranged attack in melee"
@@ -133,6 +144,8 @@ def _slips(roll: Roll, event: events.Amended) -> Iterator[str]:
 
 def _unmatched(recorded: list[Term], due: list[Term]) -> tuple[list[Term], list[Term]]:
     """Those not due, and those not recorded. Words never count, and format 1 has no codes."""
+    if recorded == due:
+        return [], []
     extra, left = [], list(due)
     for term in recorded:
         for place, other in enumerate(left):
@@ -153,15 +166,19 @@ def _expected(
     call: Called,
     attempt: Attempt,
     who: Character,
-    strike: Strike | None,
-    in_force: Circumstances,
+    known: Known,
     before: History,
 ) -> list[Term]:
     skill = book.skills[attempt.skill] if attempt.skill else None
-    approach = replace(approach_of(kind_of(call), attempt, skill), strike=strike)
-    terms = book.terms(who, approach, call.task, in_force)
+    strike = (
+        Strike(call.weapon, call.ranged, known.sheet(call.victims[0])) if call.victims else None
+    )
+    approach = approach_of(kind_of(call), attempt, skill, strike)
+    terms = book.terms(who, approach, call.task, known.in_force)
     if call.task and kind_of(call).locks and not call.defends(who.id):
-        terms += book.retry_terms(state.task(before, who.id, call.task), in_force, call.repeatable)
+        tried = known.named.get(key(call.task), 0) <= before.upto
+        task = state.task(before, who.id, call.task) if tried else None
+        terms += book.retry_terms(task, known.in_force, call.repeatable)
     return terms
 
 

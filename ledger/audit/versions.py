@@ -1,6 +1,7 @@
 """Telling an entry that a newer version wrote from one that is wrong."""
 
 from datetime import datetime
+from functools import lru_cache
 
 from ledger import rules
 from ledger.errors import Damaged, Newer
@@ -54,6 +55,7 @@ def _was_played(event: Event) -> bool:
     return not imported or is_moment(imported)
 
 
+@lru_cache(maxsize=1)  # A command's entries share their time.
 def is_moment(text: str) -> bool:
     """In the calendar's first and last years, a time may not exist in the reader's zone."""
     try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence, Set
 
-from ledger.events import Amended, Called, Entry, HealthChanged, Overruled, Resolved
+from ledger.events import Amended, Called, DiceFell, Entry, HealthChanged, Overruled, Resolved
 from ledger.kinds import kind_of
 from ledger.projections.rolls import rolls
 from ledger.reading import consequences
@@ -17,7 +17,9 @@ def faults(
 ) -> Iterator[tuple[int, str]]:
     touched = set()
     for entry in command:
-        match event := entry.event:
+        if type(event := entry.event) is DiceFell:
+            continue
+        match event:
             case HealthChanged() if not event.cause and event.change not in _GMS_WORD:
                 yield entry.n, "it changes hit points with no roll behind it"
             case HealthChanged() if event.cause:

@@ -69,10 +69,11 @@ class Hand:
         )
         self.called_out: int | None = None
         self.final = False
-        self._set_aside(any(it and it.called_out is not None for it in (throw, thrown)))
+        if reroll:
+            self._set_aside(any(it and it.called_out is not None for it in (throw, thrown)))
         self.declined = len(fallen) < len(recorded)
-        had_d20 = any(face.role == "d20" for face in self._carried)
-        self._natural_told = had_d20
+        held = {face.role for face in self._carried}
+        self._natural_told = "d20" in held
         if before and not reroll:
             self.called_out, self.final = before.called_out, before.final
             self.declined |= before.declined
@@ -83,7 +84,7 @@ class Hand:
             self.called_out, self._natural_told = throw.called_out, throw.natural is not None
             self.final = throw.final
         self.declined |= bool(throw and throw.declined)
-        had_dice = had_d20 or any(face.role in ("main", "free") for face in self._carried)
+        had_dice = not held.isdisjoint(("d20", "main", "free"))
         self.ready = bool(throw or thrown or had_dice or self.declined) or (
             self.called_out is not None
         )
@@ -91,7 +92,7 @@ class Hand:
     def _set_aside(self, called_out: bool) -> None:
         """The faces that an amendment does away with. `d20` sees to a plain reroll of d20s."""
         plain = not called_out and any(face.role == "d20" for face in self._carried)
-        for place, face in enumerate(self._carried if self._reroll else ()):
+        for place, face in enumerate(self._carried):
             if self._reroll == "mistyped" and face.role in _THROWN and face.origin == "entered":
                 self._carried[place] = replace(face, role="mistyped")
             elif (self._reroll == "mistyped" or not plain) and face.role in _RETAKEN:
@@ -105,6 +106,8 @@ class Hand:
         """The natural roll, if it is known. The `lucky` throw one fresh 1 again."""
         if self.called_out is not None:
             return self.roll("d20", 20) if self._natural_told else None
+        if count == 1 and not (lucky or self._carried):
+            return self.roll("d20", 20)
         old = [face for face in self._carried if face.role == "d20"] if self._reroll else []
         if self._reroll in ("lower", "higher"):
             old = sorted(old, key=lambda face: face.face, reverse=self._reroll == "higher")[:1]
@@ -135,6 +138,8 @@ class Hand:
             self.faces[place] = replace(self.faces[place], dropped=True)
 
     def shown(self) -> tuple[Face, ...]:
+        if not self._carried:
+            return tuple(self.faces)
         return (*self.faces, *[replace(face, dropped=True) for face in self._carried])
 
     @property

@@ -54,6 +54,8 @@ class Character:
 
     def worst_conditions(self) -> dict[int, ConditionAdded]:
         """A condition may be held both openly and in secret. The higher level counts."""
+        if len(self.conditions) < 2:
+            return dict(self.conditions)
         by_level = sorted(self.conditions.items(), key=lambda held: held[1].level)
         return dict(sorted({held[1].name: held for held in by_level}.values()))
 

@@ -23,6 +23,8 @@ from ledger.events import (
 )
 from ledger.kinds import kind_of
 
+_THROWS = (DiceFell, Declined)
+
 
 class Version(Struct, gc=False):
     """A roll as first called, or as one amendment has it."""
@@ -43,7 +45,7 @@ class Version(Struct, gc=False):
         return [
             part.event
             for part in self.parts
-            if isinstance(part.event, DiceFell | Declined) and part.event.character == character
+            if isinstance(part.event, _THROWS) and part.event.character == character
         ]
 
     def result(self, character: int) -> Result | None:

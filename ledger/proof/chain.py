@@ -103,7 +103,7 @@ def fault(row: Row, previous_n: int, previous: bytes) -> str | None:
 
 
 def opening_fault(row: Row) -> str | None:
-    *_, salt, opened = row
+    salt, opened = row[3], row[4]
     if opened is None:
         return None
     # With a salt of any other length, one seal could open to two events.
@@ -123,5 +123,7 @@ def check(row: Row, previous_n: int, previous: bytes) -> Row:
 def checked(rows: Iterable[Row], n: int = 0, previous: bytes = GENESIS) -> Iterator[Row]:
     """The rows after entry `n`, as far as the first that is damaged."""
     for row in rows:
-        yield check(row, n, previous)
+        # Most rows are public and sound, and three calls for each would slow a replay.
+        sound = row[0] == n + 1 and sha256(previous + row[1]).digest() == row[2]
+        yield row if sound and row[4] is None else check(row, n, previous)
         n, previous = row[0], row[2]

@@ -71,7 +71,7 @@ def hands_of(
             (throws or {}).get(who),
             draw,
         )
-        for who in (attempt.character for attempt in event.attempts)
+        for who in [attempt.character for attempt in event.attempts]
     }
 
 

@@ -41,8 +41,10 @@ class Rulebook:
     @property
     def house_rules(self) -> dict[str, str]:
         """The system's settings that differ from their defaults."""
-        now, choices = self.settings, self.system.settings
-        return {name: now[name] for name in choices if now[name] != choices[name][0]}
+        now, choices = self.setup.settings, self.system.settings
+        return {
+            name: now[name] for name in choices if name in now and now[name] != choices[name][0]
+        }
 
     @property
     def choices(self) -> dict[str, tuple[str, ...]]:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from msgspec import Struct
+
 from ledger import kinds
 from ledger.dice import odds
 from ledger.dice.hand import Hand
@@ -16,6 +18,8 @@ Hands = Mapping[int, Hand]
 ADVANTAGES: tuple[TermKind, ...] = ("advantage", "help", "inspiration")
 RETRYING: tuple[TermKind, ...] = ("lock", "reopening")
 FAILING: tuple[TermKind, ...] = ("impossible", "lock", "untrained", "unable", "failure")
+# What is trivial needs no training.
+_FAILING_ANYWAY = tuple(kind for kind in FAILING if kind != "untrained")
 
 COMMON = kinds.ALWAYS | kinds.DICE | kinds.TRYING | kinds.MARKS | {
     "ability", "requires", "level", "scores", "skills", "tools", "languages", "hp", "rolls",
@@ -31,8 +35,7 @@ class Strike:
     victim: Character
 
 
-@dataclass(frozen=True)
-class Approach:
+class Approach(Struct, frozen=True):
     """How a character goes about a roll."""
 
     kind: Kind
@@ -87,19 +90,24 @@ class RuleSystem:
         return f"{self.name}/{self.version}"
 
 
-def approach_of(kind: Kind, attempt: Attempt, skill: Skill | None) -> Approach:
+def approach_of(
+    kind: Kind, attempt: Attempt, skill: Skill | None, strike: Strike | None = None
+) -> Approach:
     """What a recorded attempt claimed to be using."""
     claims = {term.kind: term.label for term in attempt.terms}
     tool, specialty = claims.get("tool", ""), claims.get("specialty", "")
-    return Approach(kind, attempt.ability, skill, tool, specialty, "innate" in claims)
+    return Approach(kind, attempt.ability, skill, tool, specialty, "innate" in claims, strike)
 
 
 def has(attempt: Attempt, *kinds: TermKind) -> bool:
-    return any(term.kind in kinds for term in attempt.terms)
+    for term in attempt.terms:  # noqa: SIM110 (`any` takes three times as long, on every roll)
+        if term.kind in kinds:
+            return True
+    return False
 
 
 def added(attempt: Attempt, *kinds: TermKind) -> int:
-    return sum(term.value for term in attempt.terms if term.kind in kinds)
+    return sum([term.value for term in attempt.terms if term.kind in kinds])
 
 
 def flat(attempt: Attempt) -> int:
@@ -108,6 +116,8 @@ def flat(attempt: Attempt) -> int:
 
 def bonus_dice(attempt: Attempt) -> tuple[int, ...]:
     """The sides of each bonus die, negative where it is subtracted."""
+    if not has(attempt, "dice"):
+        return ()
     return tuple(
         term.sides if term.value > 0 else -term.sides
         for term in attempt.terms
@@ -118,10 +128,9 @@ def bonus_dice(attempt: Attempt) -> tuple[int, ...]:
 
 def forced(attempt: Attempt) -> Outcome | None:
     """The outcome, where no die can change it."""
-    kinds = {term.kind for term in attempt.terms}
-    if "trivial" in kinds:
-        kinds.discard("untrained")  # What is trivial needs no training.
-    return "failure" if kinds.intersection(FAILING) else "success" if "trivial" in kinds else None
+    if has(attempt, "trivial"):
+        return "failure" if has(attempt, *_FAILING_ANYWAY) else "success"
+    return "failure" if has(attempt, *FAILING) else None
 
 
 def edge(attempt: Attempt) -> int:
@@ -154,11 +163,14 @@ def removals(character: Character, *lines: Line) -> list[Term]:
 
 
 def roll_bonus(attempt: Attempt, hand: Hand, role: Role = "bonus") -> int:
-    return sum(hand.roll(role, abs(sides)) * (sides // abs(sides)) for sides in bonus_dice(attempt))
+    dice = bonus_dice(attempt)
+    return sum(hand.roll(role, abs(it)) * (it // abs(it)) for it in dice) if dice else 0
 
 
 def floor(attempt: Attempt) -> int:
     """The least that the d20 counts as."""
+    if not has(attempt, "minimum"):
+        return 1
     return max([1, *(term.value for term in attempt.terms if term.kind == "minimum")])
 
 

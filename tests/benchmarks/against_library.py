@@ -41,9 +41,8 @@ def replay(history):
 
 
 def measure(path, scratch):
-    numbers, archive, saved = count(), scratch / "library.jsonl", []
+    numbers, saved = count(), []
     with Campaign.open(path) as campaign:
-        campaign.export("jsonl", archive, view="gm")
         history = campaign._history()
         rows = list(history.scan())
         events = [json.loads(row[4] or row[1]) for row in rows]
@@ -68,10 +67,11 @@ def measure(path, scratch):
                 for batch in batches(chain.checked(rows), PAGE):
                     store.append(batch, list(map(chain.entry_of, batch)))
 
-        def restore():
-            Campaign.restore(scratch / f"ours{next(numbers)}.db", archive).close()
+        def verify():
+            assert campaign.verify().ok
 
-        ratio("bulk append: the library's time over ours", "at least 2", library_append, append, 9)
-        ratio("the same, over a whole `restore` from a file", "", library_append, restore, 9)
+        ratio("bulk append: the library's time over ours", "at least 3", library_append, append, 3)
         ours = partial(replay, history)
-        ratio("replay: the library's time over ours", "at least 5", library_replay, ours, 21)
+        ratio("replay: the library's time over ours", "at least 5", library_replay, ours, 5)
+        ratio("full `verify`, over a plain replay", "at most 6", verify, ours, 3)
+        ratio("`stats`, over a plain replay", "at most 2", campaign.stats, ours, 3)

@@ -19,9 +19,9 @@ BY_NATURALS = ("save", "attack", "death-save")
 
 def expertise_die(attempt: Attempt) -> int:
     """A d4, and a size up for each further source. No die is 0."""
-    sources = [term for term in attempt.terms if term.kind in ("expertise", "specialty")]
-    if not sources or has(attempt, "rattled"):
+    if not has(attempt, "expertise", "specialty") or has(attempt, "rattled"):
         return 0
+    sources = [term for term in attempt.terms if term.kind in ("expertise", "specialty")]
     cap = max(8, *(term.sides for term in attempt.terms if term.kind != "dice"))
     return min(cap, 2 + sum((term.sides or 4) - 2 for term in sources))
 
