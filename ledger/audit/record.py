@@ -39,7 +39,10 @@ FORGED = (Refused, LookupError, ValueError, ArithmeticError, RecursionError)
 
 
 def _is_ordinary(entry: Entry) -> bool:
-    """A sound, public part of a plain roll, as most entries are. `_admit` has no more to do."""
+    """A sound, public part of a plain roll, as most entries are.
+
+    `_admit` passes these by, so whatever it or `_faults` asks of these types is asked here too.
+    """
     event = entry.event
     if entry.sealed or entry.n == 1 or not is_moment(event.at):
         return False

@@ -39,7 +39,7 @@ def tasks(rolls: Iterable[Roll]) -> dict[tuple[int, str], Task]:
     """By character and the key of the task's name."""
     found: dict[tuple[int, str], Task] = {}
     for roll in rolls:
-        call = roll.public_call()
+        call = roll.public_call() if len(roll.versions) > 1 else roll.called
         if not call.task or not kind_of(call).locks:
             continue
         for attempt in call.actors:
