@@ -1,6 +1,5 @@
 """Declaring commands, and the options that several share."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import update_wrapper
@@ -12,6 +11,7 @@ import click
 from ledger.errors import Refused
 from ledger.words import signs
 from ledger_cli.desk import Desk
+from ledger_cli.parsing import Command, Signed
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -87,7 +87,7 @@ def command(
                 desk.clear_progress()
 
         declared = group.command(
-            name, epilog=example(*examples), cls=_Signed if signed else click.Command
+            name, epilog=example(*examples), cls=Signed if signed else Command
         )(function)
         declared.callback = update_wrapper(callback, function)
         shared = {"read": (at, view), "write": (note, view), "other": (view,)}[does]
@@ -100,15 +100,6 @@ def command(
 
 def example(*lines: str) -> str:
     return "\b\nExample:\n" + "\n".join(f"  campaign {line}" for line in lines)
-
-
-class _Signed(click.Command):
-    """An argument such as -1+d20 is no flag."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        return super().parse_args(
-            ctx, [re.sub(r"^(?=-([0-9(]|d[0-9]+[-+*/]))", " ", it) for it in args]
-        )
 
 
 def pairs(texts: Sequence[str], sample: str) -> dict[str, str]:

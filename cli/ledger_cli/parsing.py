@@ -1,0 +1,45 @@
+"""How a command reads its arguments."""
+
+import re
+from copy import copy
+from functools import cached_property
+
+import click
+from click.core import ParameterSource
+
+
+class Command(click.Command):
+    """It remembers its defaults, since click works through each of a roll's forty options."""
+
+    @cached_property
+    def _names(self) -> dict[str, str | None]:
+        return {flag: it.name for it in self.params for flag in (*it.opts, *it.secondary_opts)}
+
+    @cached_property
+    def _defaults(self) -> dict[str, object]:
+        return {}
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        said = {self._names.get(it.partition("=")[0]) for it in args if it.startswith("-")}
+        if None in said or ctx.resilient_parsing:  # Such as --help, a typo, or -sd for -s -d.
+            return super().parse_args(ctx, args)
+        unsaid = {name: it for name, it in self._defaults.copy().items() if name not in said}
+        lean = copy(self)
+        lean.params = [it for it in self.params if it.name not in unsaid]
+        lean.add_help_option = False
+        rest = click.Command.parse_args(lean, ctx, args)
+        for it in lean.params:
+            fixed = isinstance(it, click.Option) and not (it.envvar or callable(it.default))
+            if fixed and it.name and ctx.get_parameter_source(it.name) is ParameterSource.DEFAULT:
+                self._defaults[it.name] = ctx.params[it.name]
+        ctx.params.update(unsaid)
+        return rest
+
+
+class Signed(Command):
+    """An argument such as -1+d20 is no flag."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(
+            ctx, [re.sub(r"^(?=-([0-9(]|d[0-9]+[-+*/]))", " ", it) for it in args]
+        )
