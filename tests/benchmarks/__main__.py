@@ -28,6 +28,7 @@ SIZES = (1_000, 10_000, 100_000, 1_000_000)
 PARTS = (
     "library",
     "commands",
+    "postgres",
     "whole",
     "corrections",
     "fights",
@@ -56,6 +57,8 @@ def main(parts, keep):
         print("| Measure | Result | Target | From |\n|---|--:|---|---|")
         if "commands" in parts:
             growth.commands(ledgers(*SIZES), scratch)
+        if "postgres" in parts:
+            growth.postgres(ledgers(SIZES[0], SIZES[2]), scratch)
         if "library" in parts:
             against_library.measure(*ledgers(SIZES[2]), scratch)
         if "whole" in parts:
