@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from sqlalchemy import Connection, Executable, NullPool, Table, create_engine, make_url, text
+from sqlalchemy import ClauseElement, Connection, NullPool, Table, create_engine, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from ledger import files
 from ledger.errors import Refused, StoreFailed
+from ledger.store.statements import bound
 
 BUSY_SECONDS = 30
 VERSION = text("SELECT version_num FROM alembic_version")
@@ -77,7 +78,7 @@ class Database:
             self._passwords = [url.password or "", *url.normalized_query.get("password", ())]
             self.name = f"postgresql://{url.host or ''}/{url.database or ''}"
             url = url.set(query={"connect_timeout": "10", **url.query})
-            self._engine = create_engine(url, **options)
+            self._engine = create_engine(url, paramstyle="format", **options)
         except (ArgumentError, ValueError):
             # The address is not repeated, since it may hold a password.
             raise Refused(
@@ -152,13 +153,16 @@ class Database:
                 if self._connection is not None and self._connection.invalidated:
                     self.close()
 
-    def query(self, statement: Executable, values: Mapping[str, object] | None = None) -> list[Any]:
+    def query(
+        self, statement: ClauseElement, values: Mapping[str, object] | None = None
+    ) -> list[Any]:
         """The driver's own tuples: no column needs converting, and wrapping slows a replay."""
+        sql, ordered = bound(statement, self._engine.dialect, values or {})
         while not (free := self._free()).lock.acquire(timeout=0.01):
             pass  # Whoever holds it may since have begun to write.
         try:
-            with free.explained(), free.connection.execute(statement, values) as result:
-                return list(result.cursor.fetchall()) if result.returns_rows else []
+            with free.explained():
+                return _run(free.connection, sql, ordered)
         finally:
             free.lock.release()
 
@@ -167,7 +171,7 @@ class Database:
         marks = ", ".join(["?" if self.path else "%s"] * len(table.columns))
         if rows:
             with self.explained():
-                self.connection.exec_driver_sql(f"INSERT INTO {table} VALUES ({marks})", rows)
+                _run(self.connection, f"INSERT INTO {table} VALUES ({marks})", list(rows))
 
     @contextmanager
     def transaction(self, locking: Table | None = None) -> Iterator[None]:
@@ -175,17 +179,18 @@ class Database:
         with self.explained():
             connection, self._writer = self.connection, threading.get_ident()
             try:
-                connection.exec_driver_sql("BEGIN IMMEDIATE" if self.path else "BEGIN")
+                _run(connection, "BEGIN IMMEDIATE" if self.path else "BEGIN")
                 if locking is not None and not self.path:
-                    connection.exec_driver_sql(f"LOCK TABLE {locking} IN EXCLUSIVE MODE")
+                    _run(connection, f"LOCK TABLE {locking} IN EXCLUSIVE MODE")
                 yield
-                connection.exec_driver_sql("COMMIT")
+                _run(connection, "COMMIT")
                 if (stamp := self._stamp())[:1] == self._seen[:1]:
                     self._seen = stamp  # Its own write is no reason to connect again.
             except BaseException:
                 if not (connection.invalidated or connection.closed):
-                    with suppress(DBAPIError):  # The database may have rolled back by itself.
-                        connection.exec_driver_sql("ROLLBACK")
+                    # The database may have rolled back by itself.
+                    with suppress(DBAPIError, sqlite3.Error):
+                        _run(connection, "ROLLBACK")
                 raise
             finally:
                 self._writer = None
@@ -214,6 +219,20 @@ class Database:
         elif self._connection is not None and self._connection.invalidated:
             trouble = "dropped the connection. See in `log` whether your last command was stored."
         return StoreFailed(f"{self.name} {trouble}")
+
+
+def _run(
+    connection: Connection, sql: str, values: tuple[object, ...] | list[tuple[object, ...]] = ()
+) -> list[Any]:
+    """With a list, once for each row."""
+    driver = connection.connection.driver_connection
+    if isinstance(driver, sqlite3.Connection):
+        if isinstance(values, list):
+            return driver.executemany(sql, values).fetchall()
+        return driver.execute(sql, values).fetchall()
+    # Only a server's connection can be lost, and SQLAlchemy notices that.
+    with connection.exec_driver_sql(sql, values) as result:
+        return list(result.cursor.fetchall()) if result.returns_rows else []
 
 
 def _sqlite(uri: str) -> sqlite3.Connection:

@@ -11,6 +11,7 @@ from ledger.store.tables import entries, invites
 THE_GM = 0
 """A player's link is held by their character. The console's are held by this, and numbers below."""
 _CONSOLES = 5
+_ALL = select(invites)
 
 
 def digest(token: str) -> bytes:
@@ -19,7 +20,7 @@ def digest(token: str) -> bytes:
 
 
 def holders(database: Database) -> dict[bytes, int]:
-    return dict(database.query(select(invites)))
+    return dict(database.query(_ALL))
 
 
 def issue(database: Database, holder: int) -> str:
