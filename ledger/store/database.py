@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from copy import copy
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -18,6 +19,7 @@ from ledger.errors import Refused, StoreFailed
 from ledger.store.statements import bound
 
 BUSY_SECONDS = 30
+_ROWS_AT_ONCE = 100
 VERSION = text("SELECT version_num FROM alembic_version")
 
 _NO_LEDGER = "is not a campaign ledger. Check its name; an archive is opened with `restore`."
@@ -167,11 +169,13 @@ class Database:
             free.lock.release()
 
     def insert(self, table: Table, rows: Sequence[tuple[object, ...]]) -> None:
-        """Plain tuples go to the driver several times as fast as mappings do."""
-        marks = ", ".join(["?" if self.path else "%s"] * len(table.columns))
-        if rows:
+        """Inside a transaction. Many rows to a statement go in faster than one to each."""
+        marks = f"({', '.join(['?' if self.path else '%s'] * len(table.columns))})"
+        for first in range(0, len(rows), _ROWS_AT_ONCE):
+            some = rows[first : first + _ROWS_AT_ONCE]
+            sql = f"INSERT INTO {table.name} VALUES {', '.join([marks] * len(some))}"
             with self.explained():
-                _run(self.connection, f"INSERT INTO {table} VALUES ({marks})", list(rows))
+                _run(self.connection, sql, tuple(chain.from_iterable(some)))
 
     @contextmanager
     def transaction(self, locking: Table | None = None) -> Iterator[None]:
@@ -221,14 +225,8 @@ class Database:
         return StoreFailed(f"{self.name} {trouble}")
 
 
-def _run(
-    connection: Connection, sql: str, values: tuple[object, ...] | list[tuple[object, ...]] = ()
-) -> list[Any]:
-    """With a list, once for each row."""
-    driver = connection.connection.driver_connection
-    if isinstance(driver, sqlite3.Connection):
-        if isinstance(values, list):
-            return driver.executemany(sql, values).fetchall()
+def _run(connection: Connection, sql: str, values: tuple[object, ...] = ()) -> list[Any]:
+    if isinstance(driver := connection.connection.driver_connection, sqlite3.Connection):
         return driver.execute(sql, values).fetchall()
     # Only a server's connection can be lost, and SQLAlchemy notices that.
     with connection.exec_driver_sql(sql, values) as result:
