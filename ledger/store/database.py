@@ -96,6 +96,8 @@ class Database:
     def connection(self) -> Connection:
         if self._connection is None:
             self._connection = self._engine.connect()
+            # This sends nothing. Without it alembic would commit in the middle of our transaction.
+            self._connection.begin()
             if not self.path:
                 self._connection.exec_driver_sql(f"SET lock_timeout = '{BUSY_SECONDS}s'")
         return self._connection
