@@ -1,6 +1,7 @@
 """Each projection, folded over just the topics that it needs."""
 
 from collections.abc import Collection
+from itertools import islice
 
 from ledger.errors import Damaged, Refused
 from ledger.events import (
@@ -28,6 +29,7 @@ from ledger.requests import Id
 from ledger.rules.rulebook import Rulebook
 from ledger.words import key
 
+_RECENT_ROLLS = 6
 _MANY = 20
 """For more characters than this, one query for all beats what is remembered of each."""
 
@@ -94,6 +96,15 @@ def repeatable(history: History, name: str) -> bool:
     topic = topics.repeatable(name)
     return history.recall(
         topic, lambda: any(isinstance(it.event, Called) for it in history.backwards(topic))
+    )
+
+
+def recent_rolls(history: History) -> list[Entry]:
+    """The last few live entries of that topic, newest first."""
+    return history.recall(
+        topics.ROLLS,
+        lambda: list(islice(history.backwards(topics.ROLLS), _RECENT_ROLLS)),
+        lambda added, before: (added[::-1] + before)[:_RECENT_ROLLS],
     )
 
 

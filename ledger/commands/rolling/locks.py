@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from itertools import islice
 
 from ledger import kinds
 from ledger.commands.draft import Draft
@@ -17,8 +16,6 @@ from ledger.reading.history import History
 from ledger.requests import Options
 from ledger.rules.rulebook import Rulebook
 from ledger.words import key, resembling
-
-_RECENT_ROLLS = 6
 
 _FILLERS = {"a", "an", "the", "that", "this", "to", "again", "retry", "try", "once", "more", ""}
 
@@ -114,7 +111,7 @@ def warn_of_repeat(draft: Draft, call: Called, cast: Sequence[Character]) -> Non
         or "retry-lock" in call.settings
     ):
         return
-    for entry in islice(draft.history.backwards(topics.ROLLS), _RECENT_ROLLS):
+    for entry in state.recent_rolls(draft.history):
         earlier = entry.event
         if not isinstance(earlier, Called):
             continue
