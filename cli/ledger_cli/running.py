@@ -28,7 +28,7 @@ def execute(arguments: Sequence[str], desk: Desk) -> int:
     """Returns the exit status."""
     try:
         _check_text(arguments)
-        status = campaign.main(list(arguments), "campaign", obj=desk, standalone_mode=False)
+        status = _main(list(arguments), desk)
     except click.ClickException as wrong:
         if isinstance(wrong, click.NoSuchOption) and wrong.option_name in ("--db", "--json"):
             return _fail(f"{wrong.option_name} goes before the command's name.", wrong.exit_code)
@@ -46,6 +46,15 @@ def execute(arguments: Sequence[str], desk: Desk) -> int:
     except OSError as error:
         return _fail(f"The output failed: {error.strerror}. See in `log` what was stored.", 1)
     return status if isinstance(status, int) else 0
+
+
+def _main(words: list[str], desk: Desk) -> object:
+    """A line that starts with its command gives the group nothing to parse."""
+    command = campaign.commands.get(words[0]) if words else None
+    if command is None or isinstance(command, click.Group):
+        return campaign.main(words, "campaign", obj=desk, standalone_mode=False)
+    name, settings = f"campaign {words[0]}", campaign.context_settings
+    return command.main(words[1:], name, obj=desk, standalone_mode=False, **settings)
 
 
 def _check_text(arguments: Sequence[str]) -> None:

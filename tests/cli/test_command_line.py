@@ -119,3 +119,11 @@ def test_the_demo_leaves_verified_ledgers_and_logs_in_a_new_folder(new_table):
         assert new_table(f"campaign-demo-2/{system}.db")("verify")["ok"]
         assert "Receipt" in Path(f"campaign-demo-2/{system}.md").read_text("utf-8")
     assert "target 23 · Richard wins" in output and "Try these next" in output
+
+
+def test_no_option_carries_over_from_one_line_to_the_next(a5e):
+    lines = ["--dc 15 --adv --secret --mod +2 --dice 3,9", "--dice 4", "--dc=5 -s -d 4", "-sd 4"]
+    told = [a5e(f"check Tor athletics {line}") for line in lines * 2]
+    said = [(it["secret"], it["results"][0]["total"]) for it in told]
+    assert said == [(True, 18), (False, 11), (True, 11), (True, 11)] * 2
+    assert "Try 'campaign check --help'" in a5e.refuses("check Tor")
