@@ -25,6 +25,7 @@ from ledger.requests import Id
 from ledger.words import plain
 
 _RECORD = {"success": "win", "failure": "loss", None: "tie"}
+_OF_FACTS = (topics.CHARACTERS, topics.HEALTH, topics.TASKS)
 
 Facts = dict[tuple[str, str], str]
 """For a character and one thing about them, how it stands."""
@@ -81,6 +82,8 @@ def _changes(before: History, after: History, written: list[Entry]) -> list[str]
         elif isinstance(event, SettingsChanged) and "retry-lock" in event.settings:
             prefixes.append(topics.TASKS)
     contests = [e.n for e in met if isinstance(e.event, Called) and topics.CONTESTS in touched]
+    if not (prefixes or contests or any(topic.startswith(_OF_FACTS) for topic in touched)):
+        return []
     old, new = (_facts(moment, touched, prefixes, contests) for moment in (before, after))
     # Someone who comes, goes or is renamed would have every line of their sheet listed.
     passing = {who for who, what in old.keys() ^ new.keys() if what == "is"}
