@@ -113,6 +113,11 @@ def public_sheet(draft: Draft, character: Character) -> Character:
     return state.sheets(draft.history.public(), [character.id])[character.id]
 
 
+def as_known(draft: Draft, character: Character) -> Character:
+    """The sheet that typed names are looked up on. A player must not find a secret by guessing."""
+    return public_sheet(draft, character) if draft.seat else character
+
+
 @decide.register
 def rename(command: inputs.RenameCharacter, draft: Draft) -> int:
     character, new = names.one(draft.history, command.old), phrase(command.new, "name")

@@ -114,10 +114,22 @@ def _own_roll(
         raise Forbidden(f"You can roll only for {who.name}.")
     if msgspec.structs.replace(command, options=options) != inputs.validated(allowed):
         raise Forbidden("A DC, a bonus, an edge or a secret is the GM's to give.")
-    if isinstance(allowed, inputs.Attack):
-        # By its whole name, since a start could be that of someone secret too.
-        return msgspec.structs.replace(allowed, target=names.one(public, allowed.target).name)
-    return allowed
+    return _with_whole_names(allowed, who, public)
+
+
+def _with_whole_names(command: Command, who: Character, public: History) -> Command:
+    """The start of a name could be that of someone secret too."""
+    match command:
+        case inputs.Call(parties=[(_, using)]):
+            return msgspec.structs.replace(command, parties=[(who.name, using)])
+        case inputs.Attack():
+            target = names.one(public, command.target).name
+            return msgspec.structs.replace(command, name=who.name, target=target)
+        case inputs.DeathSave():
+            return msgspec.structs.replace(command, name=who.name)
+        case inputs.FreeRoll():
+            return msgspec.structs.replace(command, character=who.name)
+    return command
 
 
 def _as_witness(command: inputs.Witness, _: Character, history: History) -> Command:

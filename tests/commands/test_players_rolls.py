@@ -90,3 +90,28 @@ def test_an_npcs_roll_takes_a_witnesss_word_or_says_that_it_had_none(a5e):
     assert holds(
         a5e("verify --view player"), ok=True, witnessed={"joint": 1, "drawn": 1}, interventions=[]
     )
+
+
+@pytest.mark.parametrize(
+    "do",
+    [
+        lambda it: it.attack("Mira", "Tor", "w"),
+        lambda it: it.attack("Mira", "Tor"),
+        lambda it: it.roll("curse", character="Mira"),
+        lambda it: it.check("Mira", "poi", Options(ability="dex")),
+        lambda it: it.attack("Mi", "Tor", "club"),
+    ],
+)
+def test_a_player_cannot_find_a_secret_by_guessing_its_name(a5e, do):
+    def told():
+        try:
+            return do(a5e.campaign.seat("Mira")).text
+        except Refused as refusal:
+            return str(refusal)
+
+    a5e("character set party --ac 9 --attack 'club +1 d4'")
+    before = told()
+    a5e("character set Mira -s --attack 'wolf fangs +7 2d6' --roll curse=3d6 --tool poisons")
+    a5e("character add Mi --npc --attack 'club +1 d4'")
+
+    assert told() == before

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from ledger import inputs
-from ledger.commands.characters import active
+from ledger.commands.characters import active, as_known
 from ledger.commands.draft import Draft, decide
 from ledger.commands.rolling import attempts, plans
 from ledger.commands.rolling.attempts import Scene, Way
@@ -34,6 +34,8 @@ def plan(command: inputs.Attack, draft: Draft) -> tuple[Plan, Character]:
     who, victim = (names.only(active(draft, [it]), it) for it in (command.name, command.target))
     scene = _scene(draft, "attack", [who], command.options)
     _check_able(draft, who, victim, command.options.insist)
+    if draft.seat:
+        command = replace(command, attack=_weapon(as_known(draft, who), command).name)
     weapon = _weapon(who, command)
     strike = Strike(weapon.name, weapon.ranged, victim)
     attempt, own = attempts.attempt(scene, Way(who, "", strike=strike)), []

@@ -8,7 +8,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from ledger import inputs
-from ledger.commands.characters import active
+from ledger.commands.characters import active, as_known
 from ledger.commands.draft import Draft, decide
 from ledger.commands.rolling import locks, recording, saved
 from ledger.commands.rolling.attempts import Scene, declared
@@ -109,7 +109,8 @@ def free_roll(command: inputs.FreeRoll, draft: Draft) -> int:
     options, book = command.options, state.rulebook(draft.history)
     check_options(book, FREE, options)
     cast = [THE_GM] if command.character is None else active(draft, [command.character])
-    if found := saved.find(draft.history, command.expression, cast[0]):
+    known = saved.find(draft.history, command.expression, as_known(draft, cast[0]))
+    if known and (found := saved.find(draft.history, command.expression, cast[0])):
         expression = damage.as_notation(found.expression)
         cast = [found.owner] if command.character is None else cast
         options = dataclasses.replace(options, secret=options.secret or found.secret)

@@ -35,7 +35,7 @@ def ways(
             if kind.against == "rivals" and who.id in found:
                 raise Refused(f"{who.name} is in the contest twice. Name each person once.")
             if using is not None:
-                way = _using(book, kind, who, using, options)
+                way = _using(draft, book, kind, who, using, options)
             else:
                 first = next(iter(found.values()))
                 way = Way(who, first.ability, None if book.system.defended else first.skill)
@@ -45,11 +45,13 @@ def ways(
     return list(found.values())
 
 
-def _using(book: Rulebook, kind: Kind, who: Character, typed: str, options: Options) -> Way:
+def _using(
+    draft: Draft, book: Rulebook, kind: Kind, who: Character, typed: str, options: Options
+) -> Way:
     ability = book.ability(options.ability) if options.ability else ""
     if kind.uses == "save":
         return Way(who, book.ability(typed))
-    tools = who.names("tool") if book.system.has("tool") else []
+    tools = characters.as_known(draft, who).names("tool") if book.system.has("tool") else []
     if starting(typed, tools) and not starting(typed, [*book.skills, *book.abilities]):
         tool = pick_word(typed, tools, "tool")
         if not ability:
