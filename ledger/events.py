@@ -23,14 +23,14 @@ Keep = Literal["new", "best"]
 ImportedKind = Literal["", "attack", "damage", "death-save"]
 
 Redo = Literal["new", "best", "lower", "higher", "mistyped"]
+"""Which dice an amendment takes again: all, all to keep the best, one d20 of two, or those typed.
+"""
 
 Until = Literal["", "short-rest", "long-rest", "session-end"]
 Word = Literal["up", "bloodied", "dying", "down", "stable", "dead"]
 Change = Literal[
     "damage", "healing", "temporary", "saved", "failed", "revived", "rest", "set", "stable", "dead"
 ]
-"""Which dice an amendment takes again: all, all to keep the best, one d20 of two, or those typed.
-"""
 Role = Literal[
     "d20",
     "main",

@@ -7,7 +7,7 @@ from functools import singledispatch
 from msgspec.structs import replace
 
 from ledger.errors import Refused
-from ledger.events import NOBODY, AnyEvent, Ended, Entry
+from ledger.events import NOBODY, AnyEvent, CharacterIntroduced, Ended, Entry
 from ledger.inputs import Command
 from ledger.reading.history import History
 from ledger.words import limited
@@ -36,6 +36,12 @@ class Draft:
     @property
     def next(self) -> int:
         return self.cmd + len(self.entries)
+
+    @property
+    def introduced(self) -> set[int]:
+        """The secret characters whose names this command has given the players."""
+        events = (it.event for it in self.entries)
+        return {it.character for it in events if isinstance(it, CharacterIntroduced)}
 
     def add(self, event: AnyEvent, *, secret: bool = False, note: str = "") -> int:
         stamped = replace(

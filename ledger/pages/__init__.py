@@ -21,7 +21,10 @@ class Inline(NamedTuple):
 
     @classmethod
     def of(cls, *names: str) -> "Inline":
-        text = "".join((files("ledger") / name).read_text("utf-8") for name in names)
+        return cls.holding("".join((files("ledger") / name).read_text("utf-8") for name in names))
+
+    @classmethod
+    def holding(cls, text: str) -> "Inline":
         return cls(Markup(text), f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}")
 
 

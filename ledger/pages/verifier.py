@@ -1,12 +1,8 @@
 """The verifier as one HTML file, which needs no server and fetches nothing."""
 
 import re
-from base64 import b64encode
-from hashlib import sha256
 from importlib.resources import files
 from posixpath import dirname, normpath
-
-from markupsafe import Markup
 
 from ledger.pages import TEMPLATES, Inline
 
@@ -19,8 +15,7 @@ _LISTED = re.compile(r"\bexport ?\{([^}]*)\};")
 def page() -> str:
     modules: dict[str, str] = {}
     _link(f"{_FOLDER}/alone.js", modules)
-    text = "const modules = {};\n" + "".join(modules.values())
-    script = Inline(Markup(text), f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}")
+    script = Inline.holding("const modules = {};\n" + "".join(modules.values()))
     style = Inline.of("pages/static/style.css", f"{_FOLDER}/report.css", f"{_FOLDER}/alone.css")
     return TEMPLATES.get_template("pages/templates/verifier.html").render(
         script=script, style=style

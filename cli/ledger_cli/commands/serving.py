@@ -157,7 +157,7 @@ def invite(desk: Desk, names: tuple[str, ...], gm: bool, address: str | None, re
             address = f"{_own_address(desk)}:{PORT}"
             if not address.startswith(_LOOPBACK):
                 desk.warn("For phones to reach this computer: campaign serve --host 0.0.0.0")
-        server = when("://" not in address, "http://") + address.rstrip("/")
+        server = _url(address)
         links = [_Link(character=who, path=path, link=server + path) for who, path in paths.items()]
     lines = (line for it in links for line in _invitation(it["character"], it["link"]))
     desk.say(links if several else links[0], lambda _: lines)
@@ -172,12 +172,16 @@ def _invite_gm(desk: Desk, address: str, revoke: bool) -> None:
         )
         return
     path = desk.campaign.invite_gm()
-    link = when("://" not in address, "http://") + address.rstrip("/") + path
+    link = _url(address) + path
     lines = [
         "This link opens every secret. It is shown only now, and ends any earlier one.",
         plain(link),
     ]
     desk.say({"character": None, "path": path, "link": link}, lambda _: lines)
+
+
+def _url(address: str) -> str:
+    return when("://" not in address, "http://") + address.rstrip("/")
 
 
 def _own_address(desk: Desk) -> str:

@@ -15,7 +15,6 @@ from ledger.dice.hand import Throw
 from ledger.events import (
     Amended,
     Called,
-    CharacterIntroduced,
     ConditionAdded,
     DiceFell,
     Ended,
@@ -183,9 +182,8 @@ def _strain(draft: Draft, save: Roll, found: Seen) -> None:
 
 def _looks(draft: Draft) -> None:
     """How everyone looks is public. A player character at no hit points is unconscious."""
-    met = {it.event.character for it in draft.entries if isinstance(it.event, CharacterIntroduced)}
     history, public = draft.history, draft.history.public()
-    for who in state.sheets(history, _numbers(draft, topics.HEALTH) | met).values():
+    for who in state.sheets(history, _numbers(draft, topics.HEALTH) | draft.introduced).values():
         true = fights.health(history, who)
         shown = true if who.secret else fights.health(public, who)
         if who.known and shown.word and shown.word != shown.shown:

@@ -114,9 +114,8 @@ def settle(
 ) -> int:
     """Roll a hit's damage, or take what was `said` of it."""
     call, expression = attack.call(), attack.call().expression
-    roller = state.sheets(draft.history, [call.attempts[0].character]).get(
-        call.attempts[0].character
-    )
+    attacker = call.attempts[0].character
+    roller = state.sheets(draft.history, [attacker]).get(attacker)
     if roller is None:
         raise Refused(f"Whoever made #{attack.n} has been voided. Use `void {attack.n}`.")
     if said is not None and str(said).strip().isdecimal():

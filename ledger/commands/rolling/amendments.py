@@ -8,9 +8,7 @@ from msgspec.structs import replace
 from ledger import inputs, rules
 from ledger.commands.draft import Draft, decide
 from ledger.commands.rolling import recording
-from ledger.commands.rolling.attempts import (
-    Scene,
-)
+from ledger.commands.rolling.attempts import Scene
 from ledger.commands.rolling.plans import check_faces, check_options, check_throw
 from ledger.commands.rolling.revisions import revised
 from ledger.dice.faces import drawn
@@ -150,10 +148,8 @@ def _check_something_changes(roll: Roll, call: Called, redo: Redo | None) -> Non
             continue
         if edge(before) != edge(after):
             raise Refused(
-                (
-                "A total was called out, so there is no d20 to "
-                "compare."
-                ), "Add {reroll}, or give the new {total}.",
+                "A total was called out, so there is no d20 to compare.",
+                "Add {reroll}, or give the new {total}.",
                 reroll=Give("reroll"), total=Field("total"),
             )  # fmt: skip
         if (result.final and before.terms != after.terms) or _covered(before) != _covered(after):

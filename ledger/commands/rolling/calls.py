@@ -98,7 +98,7 @@ def _own(draft: Draft, call: Called) -> int:
 
 
 def introduce(draft: Draft, cast: Iterable[Character]) -> None:
-    met = {it.event.character for it in draft.entries if isinstance(it.event, CharacterIntroduced)}
+    met = draft.introduced
     for who in cast:
         if not who.known and who.id not in met:
             draft.add(CharacterIntroduced(who.id, who.name))
