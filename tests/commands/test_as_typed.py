@@ -221,3 +221,9 @@ def test_target21_has_impossible_contests_and_innate_skills_that_can_be_correcte
     assert target21("contest Richard:cha Sam --impossible")["winner"] == "Sam"
     target21("skill add swimming --ability str --modifier +1 --innate")
     assert target21("check Richard swimming -d 10")["total"] == 17 and target21("verify")["ok"]
+
+
+def test_spaces_before_a_hits_damage_do_not_cut_it_short(a5e):
+    a5e("attack Mira Tor --bonus 5 --ac 10 --dice 15")
+
+    assert a5e("damage '        12'")["total"] == 12

@@ -119,7 +119,7 @@ def settle(
     if roller is None:
         raise Refused(f"Whoever made #{attack.n} has been voided. Use `void {attack.n}`.")
     if said is not None and str(said).strip().isdecimal():
-        options = dataclasses.replace(options, total=int(str(said)[:9]))
+        options = dataclasses.replace(options, total=int(str(said).strip()[:9]))
     elif said is not None:
         expression = damage.typed(str(said))
     if not expression and not isinstance(options.total, int):
