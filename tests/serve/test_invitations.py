@@ -32,7 +32,7 @@ def test_with_no_network_a_link_is_for_this_computer(a5e, adapters):
 
 
 def test_a_server_for_every_network_gives_the_same_address(a5e, adapters, monkeypatch):
-    monkeypatch.setattr(Campaign, "serve", lambda _, host, port, ready: ready(host, port))
+    monkeypatch.setattr(Campaign, "_serve", lambda _, it: it.ready(it.host, it.port))
     assert a5e("serve --host 0.0.0.0 --port 81")["address"] == "http://10.0.0.7:81"
 
 

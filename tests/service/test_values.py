@@ -130,7 +130,8 @@ def test_the_library_spells_no_flag_and_names_only_fields_that_have_one():
     assert [it.name for it in SOURCES if re.search(r"(?<![\w-])--[a-z{]", it.read_text())] == []
     flags = {it for _, command in every_command() for param in command.params for it in param.opts}
     for path, node in calls("Field", "Give", "Omit"):
-        if path not in ("tables.py", "api.py") and isinstance(node.args[0], ast.Constant):
+        foreign = path in ("tables.py", "api.py", "routes.py")  # Their Field is pydantic's.
+        if not foreign and isinstance(node.args[0], ast.Constant):
             assert flag(Field(node.args[0].value, True)) in {*flags, "--db"}
 
 
