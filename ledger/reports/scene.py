@@ -67,7 +67,9 @@ def owed(history: History, attacks: Iterable[Entry]) -> list[RollItem]:
     for entry in attacks:
         later = (it.event for it in history.about([entry.n]).live)
         causes = {it.cause if isinstance(it, Called) else getattr(it, "hit", 0) for it in later}
-        if isinstance(entry.event, Called) and entry.event.expression and entry.n not in causes:
+        if not isinstance(entry.event, Called) or entry.n in causes:
+            continue
+        if state.roll(history, entry.n).call().expression:
             item = log.one(history, entry.n)
             found += [item] if isinstance(item, RollItem) and item.outcome == "success" else []
     return found

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sqlite3
 import sys
 
 from sqlalchemy import Engine, event
@@ -11,13 +12,23 @@ from ledger.store.opening import open_store
 location, fatal = sys.argv[1:]
 
 
-@event.listens_for(Engine, "before_cursor_execute")
-def watch(connection, cursor, statement, *_):
-    if statement == "BEGIN IMMEDIATE":
-        cursor.execute("PRAGMA cache_size = 1")  # Changes reach the file, as a large ledger's do.
-    # The backup of a PostgreSQL ledger is written with the same statements.
-    if statement.startswith(fatal) and (connection.dialect.name == "sqlite") != ("://" in location):
+def watch(statement):
+    if statement.startswith(fatal):
         os.kill(os.getpid(), signal.SIGKILL)
+
+
+@event.listens_for(Engine, "connect")
+def watch_sqlite(connection, _):
+    # The backup of a PostgreSQL ledger is written to SQLite with the same statements.
+    if isinstance(connection, sqlite3.Connection) and "://" not in location:
+        connection.execute("PRAGMA cache_size = 1")  # Changes reach the file, as a large one's do.
+        connection.set_trace_callback(watch)
+
+
+@event.listens_for(Engine, "before_cursor_execute")
+def watch_postgres(connection, cursor, statement, *_):
+    if connection.dialect.name != "sqlite":
+        watch(statement)
 
 
 open_store(location)
