@@ -2,11 +2,15 @@
 
 import json
 import signal
+import ssl
 import subprocess
 
 import httpx
 
 from tests.table import CAMPAIGN
+
+# Loading the usual certificates for each client would take longer than most tests.
+_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 class Server:
@@ -40,7 +44,7 @@ class Server:
         return self.address + self.table(f"invite {name}")["path"]
 
     def client(self, name):
-        return httpx.Client(base_url=self.link(name), trust_env=False, timeout=20)
+        return httpx.Client(base_url=self.link(name), trust_env=False, timeout=20, verify=_TLS)
 
 
 def events(response):
