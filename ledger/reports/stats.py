@@ -7,7 +7,7 @@ from typing import ClassVar, get_args
 from ledger.events import Origin
 from ledger.reading.history import History
 from ledger.reports import log
-from ledger.reports.tallies import Tally, tallies
+from ledger.reports.tallies import Tally, add, tallies
 from ledger.requests import Id
 from ledger.words import counted, key
 
@@ -128,7 +128,6 @@ def stats(history: History, typed: str | None, session: Id | None) -> Stats:
     for name, tally in tallies(history, session).items():
         if whose is None or key(name) in whose:
             everyone.characters.setdefault(name, Luck()).fill(tally)
-            for what, count in tally.items():
-                together[what] += count
+            add(together, tally)
     everyone.fill(together)
     return everyone

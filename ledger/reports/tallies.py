@@ -10,7 +10,6 @@ from ledger.events import NOBODY, Called, Face, HealthChanged, RollImported
 from ledger.kinds import kind_of
 from ledger.projections.characters import characters
 from ledger.projections.rolls import Roll, rolls
-from ledger.reading import topics
 from ledger.reading.consequences import is_doubled
 from ledger.reading.history import History, pages
 from ledger.reports import imported, log, sums
@@ -24,7 +23,7 @@ _PAGE = 5_000
 
 def tallies(history: History, session: Id | None) -> dict[str, Tally]:
     """By name, in the order in which they first rolled."""
-    counting = _Counting(history)
+    counting = _Counting()
     first, last = log.bounds(history, session)
     for rows in pages(history.rows, first, last, _PAGE):
         live, within = history.followed(rows).live, range(rows[0][0], rows[-1][0] + 1)
@@ -43,19 +42,29 @@ def tallies(history: History, session: Id | None) -> dict[str, Tally]:
             # A wound counts with its roll, even if a later correction wrote it.
             elif type(event) is HealthChanged and (event.hit or event.cause or entry.n) in within:
                 counting.wound(event, played.get(event.hit or event.cause))
-    return dict(counting.found)
+    return _named(history, counting.found)
+
+
+def _named(history: History, found: Mapping[int | str, Tally]) -> dict[str, Tally]:
+    cast = history.about([who for who in found if isinstance(who, int)])
+    # Someone whose sheet was voided has still rolled.
+    sheets = characters(cast.entries.values()) | characters(cast.live)
+    names = {who: it.name for who, it in sheets.items()} | {NOBODY: "GM"}
+    named = defaultdict[str, Tally](lambda: Tally(float))
+    for who, tally in found.items():
+        add(named[who if isinstance(who, str) else names.get(who, "someone")], tally)
+    return named
+
+
+def add(total: Tally, more: Tally) -> None:
+    for what, count in more.items():
+        total[what] += count
 
 
 class _Counting:
-    def __init__(self, history: History) -> None:
-        roster = history.read(topics.ROSTER)
-        # Someone whose sheet was voided has still rolled.
-        ever, now = (characters(it) for it in (roster.entries.values(), roster.live))
-        self._names = {who: it.name for who, it in (ever | now).items()} | {NOBODY: "GM"}
-        self.found = defaultdict[str, Tally](lambda: Tally(float))
-
-    def _of(self, who: int) -> Tally:
-        return self.found[self._names.get(who, "someone")]
+    def __init__(self) -> None:
+        self.found = defaultdict[int | str, Tally](lambda: Tally(float))
+        """By character, or by the name of an imported speaker who has no sheet."""
 
     def roll(self, roll: Roll) -> None:
         if roll.verdict is None:
@@ -65,7 +74,7 @@ class _Counting:
             origin = sums.origin(result)
             if not (result.faces or origin):
                 continue
-            tally = self._of(result.character)
+            tally = self.found[result.character]
             _count(tally, kind, result.faces, result.natural)
             if result.outcome and origin:
                 tally["outcome", result.outcome] += 1
@@ -77,20 +86,22 @@ class _Counting:
         for result in roll.verdict.results if roll.verdict else ():
             if result.character:
                 amount = max(0, result.total or 0) * (2 if doubled else 1)
-                self._of(result.character)["damage", "dealt"] += amount
+                self.found[result.character]["damage", "dealt"] += amount
 
     def imported(self, event: RollImported) -> None:
-        known = event.character and self._names.get(event.character)
-        tally, faces = self.found[known or event.speaker or "Someone"], imported.faces(event)
+        tally, faces = (
+            self.found[event.character or event.speaker or "Someone"],
+            imported.faces(event),
+        )
         _count(tally, event.kind, faces, sole_d20(faces))
         if event.kind == "damage":
             tally["damage", "dealt"] += max(0, int(float(event.total or 0)))
 
     def wound(self, event: HealthChanged, source: Roll | None) -> None:
         if event.change == "damage":
-            self._of(event.character)["damage", "taken"] += event.amount
+            self.found[event.character]["damage", "taken"] += event.amount
             if source and (dealer := source.called.attempts[0].character):
-                self._of(dealer)["damage", "dealt"] += event.amount
+                self.found[dealer]["damage", "dealt"] += event.amount
 
 
 def _chances(roll: Roll) -> Mapping[int, Fraction]:
