@@ -103,4 +103,5 @@ def whole_ledger(tenth, whole, scratch):
         short = statistics.mean(duration for duration, _ in runs)
         detail = f"{long:.1f} s / {short:.1f} s"
         report(f"{name}: ten times the entries", f"{long / short:.1f}", "at most 12", detail)
-        report(f"{name}: peak memory at a million entries", f"{peak:.0f} MB", "200 MB")
+        limit = "150 MB" if "verify" in name else "200 MB"
+        report(f"{name}: peak memory at a million entries", f"{peak:.0f} MB", limit)
