@@ -11,9 +11,9 @@ if TYPE_CHECKING:
 
 __all__ = [  # noqa: F405
     "Amendment", "Answer", "Audit", "Campaign", "CharacterSheet", "Circumstance", "Dispute",
-    "Effect", "Fight", "HealthStep", "Item", "LogFilter", "Odds", "Options", "Participant",
-    "Refused", "Retry", "RollImport", "RollItem", "Session", "Sheet", "SheetImport", "Skill",
-    "Standing", "Stats", "Step", "TurnItem", "Update", "verify_archive",
+    "Effect", "Fight", "HealthStep", "Item", "LogFilter", "Odds", "Options", "Owed",
+    "Participant", "Refused", "Retry", "RollImport", "RollItem", "Session", "Sheet",
+    "SheetImport", "Skill", "Standing", "Stats", "Step", "TurnItem", "Update", "verify_archive",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

@@ -9,7 +9,7 @@ from typing import Literal, Self
 from ledger import inputs, web
 from ledger.commands import decide
 from ledger.discord import Posted
-from ledger.errors import Refused
+from ledger.errors import Refused, Use
 from ledger.events import Until
 from ledger.export.story import Story
 from ledger.imports.results import RollImport, SheetImport
@@ -72,14 +72,15 @@ class Campaign(Questions):
 
     def _writer(self) -> Actor:
         if self._upto:
-            raise Refused("The past cannot be written to. Use the campaign as it stands now.")
+            raise Refused("The past cannot be written to.", "Use the campaign as it stands now.")
         return self._actor
 
-    def _give(self, command: inputs.Command) -> Item:
+    def give(self, command: inputs.Command) -> Item:
+        """Give any command of `ledger.inputs`. The methods below only build the common ones."""
         return writing.give(self._store, self._writer(), command)
 
     def _roll(self, command: inputs.Command) -> RollItem:
-        item = self._give(command)
+        item = self.give(command)
         if isinstance(item, RollItem):
             return item
         return RollItem(
@@ -95,23 +96,21 @@ class Campaign(Questions):
 
     def change_settings(self, settings: Mapping[str, str], *, note: str = "") -> Item:
         """Change settings, for later rolls only."""
-        return self._give(inputs.ChangeSettings(settings, note=note))
+        return self.give(inputs.ChangeSettings(settings, note=note))
 
     def add_skill(
         self, name: str, ability: str,
         *, modifier: int = 0, category: str | None = None, innate: bool = False, note: str = "",
     ) -> Item:  # fmt: skip
         """Add a skill of the campaign's own, or correct one."""
-        return self._give(inputs.AddSkill(name, ability, modifier, category, innate, note=note))
+        return self.give(inputs.AddSkill(name, ability, modifier, category, innate, note=note))
 
     def add_character(
         self, name: str, sheet: Sheet | None = None,
         *, npc: bool = False, secret: bool | None = None, count: int = 1, note: str = "",
     ) -> Item:  # fmt: skip
         """An NPC is sealed unless `secret` is False. `count` makes a numbered band."""
-        return self._give(
-            inputs.AddCharacter(name, sheet or Sheet(), npc, secret, count, note=note)
-        )
+        return self.give(inputs.AddCharacter(name, sheet or Sheet(), npc, secret, count, note=note))
 
     def change_character(
         self, name: str, sheet: Sheet | None = None,
@@ -119,27 +118,27 @@ class Campaign(Questions):
     ) -> Item:  # fmt: skip
         """Write some lines on a sheet, and strike others."""
         lines = sheet or Sheet()
-        return self._give(inputs.ChangeCharacter(name, lines, texts(remove), secret, note=note))
+        return self.give(inputs.ChangeCharacter(name, lines, texts(remove), secret, note=note))
 
     def rename_character(self, old: str, new: str, *, note: str = "") -> Item:
         """Their history goes with them."""
-        return self._give(inputs.RenameCharacter(old, new, note=note))
+        return self.give(inputs.RenameCharacter(old, new, note=note))
 
     def retire_character(self, name: str, *, note: str = "") -> Item:
         """Take a character out of play."""
-        return self._give(inputs.RetireCharacter(name, note=note))
+        return self.give(inputs.RetireCharacter(name, note=note))
 
     def start_session(self, title: str = "", *, note: str = "") -> Item:
         """Start a session, ending any that is still open."""
-        return self._give(inputs.StartSession(title, note=note))
+        return self.give(inputs.StartSession(title, note=note))
 
     def end_session(self, *, note: str = "") -> Item:
         """The result has the receipt to post."""
-        return self._give(inputs.EndSession(note=note))
+        return self.give(inputs.EndSession(note=note))
 
     def note(self, text: str, *, public: bool = False, to: str | None = None) -> Item:
         """Record a note, sealed unless it is `public`. It may be whispered `to` one player."""
-        return self._give(inputs.AddNote(text, public, to))
+        return self.give(inputs.AddNote(text, public, to))
 
     def add_condition(
         self, name: str, condition: str,
@@ -147,7 +146,7 @@ class Campaign(Questions):
         until: Until | None = None, note: str = "",
     ) -> Item:  # fmt: skip
         """Without a `level`, a condition that has levels goes up by one."""
-        return self._give(
+        return self.give(
             inputs.AddCondition(name, condition, level, secret, rounds, until, note=note)
         )
 
@@ -155,25 +154,25 @@ class Campaign(Questions):
         self, name: str, condition: str, *, levels: int | None = None, note: str = ""
     ) -> Item:
         """With `levels`, only so many of them end."""
-        return self._give(inputs.EndCondition(name, condition, levels, note=note))
+        return self.give(inputs.EndCondition(name, condition, levels, note=note))
 
     def grant_inspiration(self, name: str, *, note: str = "") -> Item:
         """It is held until a roll spends it."""
-        return self._give(inputs.GrantInspiration(name, note=note))
+        return self.give(inputs.GrantInspiration(name, note=note))
 
     def spend_inspiration(self, name: str, *, note: str = "") -> Item:
         """Spend it on something that is not rolled here."""
-        return self._give(inputs.SpendInspiration(name, note=note))
+        return self.give(inputs.SpendInspiration(name, note=note))
 
     def add_circumstance(
         self, label: str, effect: Effect | None = None, *, secret: bool = False, note: str = ""
     ) -> Item:
         """It bears on rolls until it is ended."""
-        return self._give(inputs.AddCircumstance(label, effect or Effect(), secret, note=note))
+        return self.give(inputs.AddCircumstance(label, effect or Effect(), secret, note=note))
 
     def end_circumstance(self, id_or_label: Id, *, note: str = "") -> Item:
         """End a circumstance."""
-        return self._give(inputs.EndCircumstance(id_or_label, note=note))
+        return self.give(inputs.EndCircumstance(id_or_label, note=note))
 
     # Playing
 
@@ -268,15 +267,15 @@ class Campaign(Questions):
 
     def set_health(self, name: str, to: int | str, *, note: str = "") -> Item:
         """The GM's word: a number of hit points, "stable" or "dead"."""
-        return self._give(inputs.SetHealth(name, to, note=note))
+        return self.give(inputs.SetHealth(name, to, note=note))
 
     def next_turn(self, *, note: str = "") -> Item:
         """Pass the turn on, and end whatever runs out."""
-        return self._give(inputs.NextTurn(note=note))
+        return self.give(inputs.NextTurn(note=note))
 
     def end_fight(self, *, note: str = "") -> Item:
         """End the fight, and all that lasts for rounds."""
-        return self._give(inputs.EndFight(note=note))
+        return self.give(inputs.EndFight(note=note))
 
     def rest(
         self,
@@ -287,39 +286,40 @@ class Campaign(Questions):
         note: str = "",
     ) -> Item:
         """The party's, unless it names others."""
-        return self._give(inputs.Rest(length, texts(names), haven, note=note))
+        return self.give(inputs.Rest(length, texts(names), haven, note=note))
 
     # Correcting
 
     def void(self, id: Id, why: str, *, whole_command: bool = False, note: str = "") -> Item:
         """Strike an entry through. It stays in the record, and stops counting."""
-        return self._give(inputs.Void(id, why, whole_command, note=note))
+        return self.give(inputs.Void(id, why, whole_command, note=note))
 
     def undo(self, why: str | None = None, *, note: str = "") -> Item:
         """Void the last command. Each undo goes one further back."""
-        return self._give(inputs.Undo(why, note=note))
+        return self.give(inputs.Undo(why, note=note))
 
     def overrule(
         self, id: Id, outcome: str, why: str, *, character: str | None = None, note: str = ""
     ) -> Item:
         """`outcome` is "success", "failure", a contest's winner or "tie"."""
-        return self._give(inputs.Overrule(id, outcome, why, character, note=note))
+        return self.give(inputs.Overrule(id, outcome, why, character, note=note))
 
     def reveal(self, id: Id, *, note: str = "") -> Item:
         """Open a secret to the players, for good."""
-        return self._give(inputs.Reveal(id, note=note))
+        return self.give(inputs.Reveal(id, note=note))
 
     def open_dispute(self, id: Id, raised_by: str, why: str, *, note: str = "") -> Item:
         """Record an objection to an entry."""
-        return self._give(inputs.OpenDispute(id, raised_by, why, note=note))
+        return self.give(inputs.OpenDispute(id, raised_by, why, note=note))
 
     def settle_dispute(
         self, id: Id, why: str,
         *, void: bool = False, overrule: str | None = None, character: str | None = None,
-        note: str = "",
+        corrected: bool = False, note: str = "",
     ) -> Item:  # fmt: skip
-        """With neither `void` nor `overrule`, what was disputed is upheld."""
-        return self._give(inputs.SettleDispute(id, why, void, overrule, character, note=note))
+        """It is voided, overruled, or has been `corrected`. With none of those, it stands."""
+        command = inputs.SettleDispute(id, why, void, overrule, character, corrected, note=note)
+        return self.give(command)
 
     # Importing
 
@@ -398,7 +398,10 @@ class Campaign(Questions):
         self._actor.require_gm("end a link")
         who = names.one(self._history(), name)
         if who.id not in invites.holders(self._store.database).values():
-            raise Refused(f"{who.name} has no link. To make one, use `invite`.")
+            raise Refused(
+                "{name} has no link.", "To make one, use {invite}.",
+                name=who.name, invite=Use("invite", who.name),
+            )  # fmt: skip
         invites.revoke(self._store.database, who.id)
 
     def serve(
@@ -415,7 +418,11 @@ class Campaign(Questions):
         )
 
     def _serve(self, setting: Setting) -> None:
-        from ledger.web import server  # FastAPI is slow to import.
+        # FastAPI and HTTP are slow to import.
+        from ledger.discord.mirror import mirroring
+        from ledger.service.host import Host
+        from ledger.web import server
 
         self._actor.require_gm("serve the campaign")
-        server.serve(self._store, Actor(self._actor.name), setting)
+        host = Host(self._store, Actor(self._actor.name))
+        server.serve(host, setting, mirroring(self._store, setting.discord))

@@ -1,4 +1,4 @@
-"""The ways in which the ledger says no. A refusal is data, and each front end words its fields."""
+"""The ways in which the ledger says no. A refusal is data, and each front end words its ways."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -26,9 +26,39 @@ class Omit(Field):
     """A way out: the same command without this field."""
 
 
+@dataclass(frozen=True)
+class Use:
+    """A way out: another command or a question, named as `Campaign` names it.
+
+    It may be `on` an entry, by number, or on a character, by name.
+    """
+
+    name: str
+    on: int | str | None = None
+
+    def __str__(self) -> str:
+        return f"`{self.name}`" if self.on is None else f"`{self.name}({self.on!r})`"
+
+
+Spelling = Callable[[Field | Use], str]
+"""How one front end words fields and commands."""
+
+
 def fields(*names: str) -> dict[str, Field]:
     """As facts, each under its own name."""
     return {name: Field(name) for name in names}
+
+
+def uses(*names: str) -> dict[str, Use]:
+    """As facts, each under its own name."""
+    return {name: Use(name) for name in names}
+
+
+class Advice:
+    """What to do instead, for a refusal that is raised further down. It is a template too."""
+
+    def __init__(self, text: str = "", /, **facts: object) -> None:
+        self.text, self.facts = text, facts
 
 
 class Refused(Exception):
@@ -36,18 +66,27 @@ class Refused(Exception):
 
     def __init__(self, reason: str, advice: str = "", /, **facts: object) -> None:
         self.reason, self.advice, self.facts = reason, advice, facts
+        self.discreet: Refused | None = None
+        """What the players are told instead, if its cause may be a secret."""
         super().__init__(self.worded())
 
-    def worded(self, spell: Callable[[Field], str] = str, *, advice: bool = True) -> str:
-        """The message, with each field as `spell` has it."""
+    def worded(self, spell: Spelling = str, *, advice: bool = True) -> str:
+        """The message, with each field and command as `spell` has it."""
         text = f"{self.reason} {self.advice}" if advice and self.advice else self.reason
-        facts = {k: spell(it) if isinstance(it, Field) else it for k, it in self.facts.items()}
-        return text.format_map(facts) if facts else text
+        return text.format_map(self._spelled(spell)) if self.facts else text
+
+    def _spelled(self, spell: Spelling) -> dict[str, object]:
+        def spelled(fact: object) -> object:
+            if isinstance(fact, Refused):
+                return fact.worded(spell)
+            return spell(fact) if isinstance(fact, Field | Use) else fact
+
+        return {name: spelled(fact) for name, fact in self.facts.items()}
 
     @property
     def ways_out(self) -> list[Field]:
         """The changes to the command that would get past this refusal."""
-        return [it for it in self.facts.values() if isinstance(it, Give | Omit)]
+        return [fact for fact in self.facts.values() if isinstance(fact, Give | Omit)]
 
 
 class Forbidden(Refused):
@@ -64,10 +103,10 @@ class StoreFailed(Refused):
 
 class Damaged(StoreFailed):
     def __init__(self, n: int, cause: str) -> None:
-        before = "; {at} reads or exports the history before it." if n > 1 else "."
+        before = " To read or export the history before it, give {at}." if n > 1 else ""
         super().__init__(
-            "Entry {n} is damaged ({cause}).", "`verify` lists all the damage" + before,
-            n=n, cause=cause, at=Field("at", n - 1),
+            "Entry {n} is damaged ({cause}).", "For all the damage, use {verify}." + before,
+            n=n, cause=cause, verify=Use("verify"), at=Field("at", n - 1),
         )  # fmt: skip
         self.n, self.cause = n, cause
 
@@ -75,6 +114,7 @@ class Damaged(StoreFailed):
 class Newer(StoreFailed):
     def __init__(self, n: int, what: str) -> None:
         super().__init__(
-            f"Entry {n} was written by a newer version ({what}).", "Upgrade campaign-ledger."
-        )
+            "Entry {n} was written by a newer version ({what}).", "Upgrade campaign-ledger.",
+            n=n, what=what,
+        )  # fmt: skip
         self.n, self.what = n, what

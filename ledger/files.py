@@ -22,7 +22,9 @@ def os_errors(doing: str, path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise Refused(f"Cannot {doing} {path}: {error.strerror or error}.") from None
+        raise Refused(
+            "Cannot {doing} {path}: {why}.", doing=doing, path=path, why=error.strerror or error
+        ) from None
 
 
 def decoded(file: io.BufferedReader, errors: str) -> io.TextIOWrapper:
@@ -44,7 +46,9 @@ def whole(path: Path, *, replace: bool = False) -> Iterator[Path]:
 
     def check_free() -> None:
         if not replace and os.path.lexists(path):
-            raise Refused(f"{path} already exists, and is left as it is. Choose another name.")
+            raise Refused(
+                "{path} already exists, and is left as it is.", "Choose another name.", path=path
+            )
 
     with os_errors("write", path):
         check_free()

@@ -1,7 +1,7 @@
 """Commands: one frozen value for each thing that a table does. Front ends only build them."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, KeysView, Mapping, Sequence
 from dataclasses import is_dataclass
 from numbers import Integral
 from typing import Literal, TypeVar
@@ -11,8 +11,14 @@ import msgspec
 from ledger.errors import Field, Refused
 from ledger.events import Until
 from ledger.requests import Amendment, Answer, Effect, Id, Options, Sheet
+from ledger.words import checked_text, listed, resembling, when
 
 T = TypeVar("T")
+
+_KINDS = {
+    "int": "a whole number", "str": "text", "bool": "yes or no", "array": "a list",
+    "object": "a value for each name",
+}  # fmt: skip
 
 
 class Command(
@@ -234,6 +240,7 @@ class SettleDispute(_Remarked, frozen=True):
     void: bool = False
     overrule: str | None = None
     character: str | None = None
+    corrected: bool = False
 
 
 class ImportSheets(_Remarked, frozen=True):
@@ -253,28 +260,76 @@ class ImportRolls(_Remarked, frozen=True):
 
 def validated(value: T) -> T:
     """The same value with every field of its declared type: 7.0 becomes 7, and 7.5 is refused."""
+    return converted(value, type(value))
+
+
+def converted(given: object, kind: type[T]) -> T:
+    """From a value or from plain data. A field that is not known is refused, at any depth."""
+    given = _plain(given)
     try:
-        return msgspec.convert(_plain(value), type(value), strict=False)
+        value = msgspec.convert(given, kind, strict=False)
     except msgspec.ValidationError as error:
         why, _, path = str(error).partition(" - at ")
         name = (re.findall(r"\.(\w+)", path) or ["value"])[-1]
-        raise Refused(
-            "{field} has the wrong kind of value.", "{why}.", field=Field(name), why=why
-        ) from None
-    except UnicodeEncodeError:
-        raise Refused("Some of that text is not valid Unicode. Type it again.") from None
+        raise _wrong(name, why) from None
+    _check_known(given, value)
+    return value
+
+
+def _wrong(name: str, why: str) -> Refused:
+    if missing := re.fullmatch("Object missing required field `(.*)`", why):
+        return Refused("{field} is missing.", "Give it.", field=Field(missing[1]))
+    if unknown := re.fullmatch("Object contains unknown field `(.*)`", why, re.S):
+        return _unknown(unknown[1], ())
+    expected = re.match(r"Expected `([^`]*)`", why)
+    kinds = (
+        [_KINDS[kind] for kind in expected[1].split(" | ") if kind in _KINDS] if expected else []
+    )
+    return Refused(
+        "{field} has the wrong kind of value.", when(kinds, "Give {kinds}."),
+        field=Field(name), kinds=listed(kinds, "or"),
+    )  # fmt: skip
+
+
+def _check_known(given: object, value: object) -> None:
+    """msgspec passes over what a dataclass does not have."""
+    if not isinstance(given, Mapping):
+        return
+    if isinstance(value, msgspec.Struct):
+        for name, part in msgspec.structs.asdict(value).items():
+            _check_known(given.get(name), part)
+    elif (known := field_names(value)) and (unknown := given.keys() - known):
+        raise _unknown(str(min(unknown, key=str)), known)
+
+
+def field_names(part: object) -> KeysView[str]:
+    """Of a part of a command that has fields of its own, such as its options."""
+    return (part.__dataclass_fields__ if is_dataclass(part) else {}).keys()
+
+
+def _unknown(name: str, known: Iterable[str]) -> Refused:
+    near = resembling(name[:100], known)
+    return Refused(
+        "There is no field '{name}'.", when(near, "Did you mean {near}?"),
+        name=name[:100], near=Field(near[0]) if near else None,
+    )  # fmt: skip
 
 
 def _plain(value: object) -> object:
     """msgspec takes an instance of the right class on trust, so it is given the fields."""
-    if value is None or isinstance(value, str | int | float | bytes):
+    if isinstance(value, str):
+        return checked_text(value)
+    if value is None or isinstance(value, int | float | bytes):
         return value
     if isinstance(value, msgspec.Struct):
         value = msgspec.structs.asdict(value)
     elif is_dataclass(value):
         value = vars(value)
     if isinstance(value, Mapping):
-        return {key: _plain(it) for key, it in value.items()}
+        return {
+            checked_text(key) if isinstance(key, str) else key: _plain(part)
+            for key, part in value.items()
+        }
     if isinstance(value, Iterable):
         return list(map(_plain, value))
     return int(value) if isinstance(value, Integral) else value

@@ -1,9 +1,8 @@
 """The kinds of roll, each declared once. Everything else asks a kind what it is like."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Literal
-
-from ledger.events import Called
+from typing import Literal, Protocol
 
 # The fields of `Options` that go together.
 ALWAYS = frozenset({"mods", "hide_ruling", "show_ruling", "secret", "note"})
@@ -41,6 +40,8 @@ class Kind:
     needs_dc: bool = False
     locks: bool = False
     """Whether failing it locks a named task."""
+    declining_fails: bool = False
+    """Otherwise a declined roll has no outcome."""
     moves: Literal["", "damage", "healing"] = ""
     """What its total does to its victims' hit points."""
     target: str = "DC"
@@ -48,6 +49,10 @@ class Kind:
 
     def word(self, outcome: str) -> str:
         return {"success": self.outcomes[0], "failure": self.outcomes[1]}.get(outcome, outcome)
+
+    @property
+    def changes_health(self) -> bool:
+        return bool(self.moves) or self.uses == "life"
 
     @property
     def least(self) -> int:
@@ -65,18 +70,19 @@ PASSIVE = Kind(
     takes=EDGES | TRAINING | HELP | MARKS | {"dc", "against", "task"},
 )  # fmt: skip
 SAVE = Kind(
-    name="save", title="Saves", test="{} save", uses="save", needs_dc=True,
+    name="save", title="Saves", test="{} save", uses="save", needs_dc=True, declining_fails=True,
     takes=EDGES | DICE | {"dc", "task", "fail", "blind"},
 )  # fmt: skip
 GROUP = Kind(
     name="group", title="Group check", against="majority", needs_dc=True, locks=True,
-    takes=_SKILLED | {"dc"},
+    declining_fails=True, takes=_SKILLED | {"dc"},
 )  # fmt: skip
 CONTEST = Kind(
     name="contest",
     title="Contest",
     against="rivals",
     locks=True,
+    declining_fails=True,
     takes=_SKILLED | HELP | {"impossible"},
     outcomes=("wins", "loses"),
 )
@@ -91,7 +97,7 @@ FREE = Kind(
 
 ATTACK = Kind(
     name="attack", title="Attack", uses="attack", target="AC", outcomes=("hit", "miss"),
-    takes=EDGES | DICE | {"helpers", "no_critical", "insist"},
+    declining_fails=True, takes=EDGES | DICE | {"helpers", "no_critical", "insist"},
 )  # fmt: skip
 DEATH_SAVE = Kind(
     name="death-save", title="Death saves", test="death save", uses="life",
@@ -104,10 +110,26 @@ HEAL = replace(DAMAGE, name="heal", title="Healing", moves="healing")
 EVERYWHERE = (FREE, DAMAGE, HEAL)
 """The kinds that need no rules."""
 
-KINDS: dict[str, Kind] = {}
-"""By name. Registering a rule system adds the kinds that it has."""
+BY_RULES: dict[str | None, Mapping[str, Kind]] = {}
+"""The kinds of each version of each rule system, by name. `rules.register` fills it."""
 
 
-def kind_of(call: Called) -> Kind:
-    """Only a forgery has a kind that no rules have. Folds pass it by, and the audit names it."""
-    return KINDS.get(call.kind, FREE)
+class Named(Protocol):
+    """A call, or a roll as it is told."""
+
+    @property
+    def rules(self) -> str | None: ...
+    @property
+    def kind(self) -> str: ...
+
+
+def kind_of(call: Named) -> Kind:
+    """Only a forgery has a kind that its rules lack. Folds pass it by, and the audit names it."""
+    try:
+        return BY_RULES[call.rules][call.kind]
+    except KeyError:
+        return FREE
+
+
+def is_known(call: Named) -> bool:
+    return call.kind in BY_RULES.get(call.rules, ())

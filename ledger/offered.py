@@ -21,6 +21,7 @@ from ledger.reports.overview import (
     Retry as Retry,
     Standing as Standing,
 )
+from ledger.reports.owed import Owed as Owed
 from ledger.reports.replay import Step as Step
 from ledger.reports.stats import Stats as Stats
 from ledger.reports.updates import Update as Update

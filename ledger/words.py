@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import TypeVar
 
-from ledger.errors import Field, Refused
+from ledger.errors import Advice, Field, Refused
 
 T = TypeVar("T")
 
@@ -16,6 +16,7 @@ MAX_BONUS = 1_000
 _SPACING = re.compile(r"[\s_'’-]+")
 # Controls, line separators and direction overrides could forge or hide a line.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_NOT_TEXT = re.compile("[\ud800-\udfff]")
 _DASHES = (
     "\u02d7\u058a\u05be\u1400\u1806\u2010\u2011\u2012\u2013\u2014\u2015\u2043\u207b\u208b\u2212"
     "\u2796\u2e17\u2e1a\u2e3a\u2e3b\u2e40\u2e5d\u301c\u3030\u30a0\ufe31\ufe32\ufe58\ufe63\U00010ead"
@@ -41,16 +42,29 @@ def plain(line: str) -> str:
     return _CONTROLS.sub(lambda c: chr(0x2400 + ord(c[0])) if c[0] < " " else "\ufffd", line)
 
 
+def checked_text(text: str) -> str:
+    """Half of a surrogate pair can be neither stored nor shown."""
+    if not text.isascii() and _NOT_TEXT.search(text):
+        raise Refused("Some of that text is not valid Unicode.", "Type it again.")
+    return text
+
+
 def limited(text: str, what: str) -> str:
     if len(text) > MAX_TEXT:
-        raise Refused(f"The {what} has {len(text):,} characters. Shorten it to {MAX_TEXT:,}.")
-    return text
+        raise Refused(
+            "The {what} has {length:,} characters.",
+            "Shorten it to {most:,}.",
+            what=what,
+            length=len(text),
+            most=MAX_TEXT,
+        )
+    return checked_text(text)
 
 
 def phrase(text: str, what: str) -> str:
     """One line that says something."""
     if not key(limited(text, what)):
-        raise Refused(f"The {what} is empty. Give it some words.")
+        raise Refused("The {what} is empty.", "Give it some words.", what=what)
     return " ".join(text.split())
 
 
@@ -61,6 +75,12 @@ def within(number: int, low: int, high: int, what: str | Field) -> int:
             what=what, low=low, high=high, number=number,
         )  # fmt: skip
     return number
+
+
+def whole_number(typed: int | str) -> int | None:
+    """None unless it is nothing but digits, and few enough to be meant as a number."""
+    digits = str(typed).strip()
+    return int(digits) if digits.isdecimal() and len(digits) <= 100 else None
 
 
 def when(applies: object, text: str) -> str:
@@ -116,17 +136,27 @@ def _distinct(names: Iterable[str], choices: Mapping[str, object]) -> list[str]:
     return kept
 
 
-def pick(typed: str, choices: Mapping[str, T], what: str, way_out: str = "") -> T:
+def pick(typed: str, choices: Mapping[str, T], what: str, advice: Advice | None = None) -> T:
     """The one choice that is meant, whatever the case and spacing. A prefix will do."""
     found = _distinct(starting(typed, choices), choices)
     if len(found) == 1:
         return choices[found[0]]
     if found:
-        raise Refused(f"'{typed}' could be {listed(found, 'or')}.", "Type more of it.")
+        raise Refused(
+            "'{typed}' could be {found}.", "Type more of it.",
+            typed=typed, found=listed(found, "or"),
+        )  # fmt: skip
     if near := _distinct(resembling(typed, choices), choices):
-        way_out = f"Did you mean {listed(near, 'or')}?"
-    raise Refused(f"There is no {what} '{typed}'.", way_out or f"Use {listed(choices, 'or')}.")
+        advice = Advice("Did you mean {near}?", near=listed(near, "or"))
+    advice = advice or one_of(choices)
+    raise Refused(
+        "There is no {what} '{typed}'.", advice.text, what=what, typed=typed, **advice.facts
+    )
 
 
-def pick_word(typed: str, words: Iterable[str], what: str, way_out: str = "") -> str:
-    return pick(typed, {word: word for word in words}, what, way_out)
+def pick_word(typed: str, words: Iterable[str], what: str, advice: Advice | None = None) -> str:
+    return pick(typed, {word: word for word in words}, what, advice)
+
+
+def one_of(choices: Iterable[str]) -> Advice:
+    return Advice("Use {choices}.", choices=listed(choices, "or"))

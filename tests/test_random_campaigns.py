@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from ledger import topics
 from ledger.projections.characters import characters
 from ledger.projections.circumstances import circumstances
 from ledger.projections.disputes import disputes
@@ -11,7 +12,7 @@ from ledger.projections.rolls import rolls
 from ledger.projections.sessions import sessions
 from ledger.projections.setup import setup
 from ledger.projections.standings import standings
-from ledger.reading import state, topics
+from ledger.reading import state
 from ledger.reading.history import readable
 from ledger.reading.seen import seen
 from ledger.reports import overview

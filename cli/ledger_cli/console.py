@@ -1,4 +1,4 @@
-"""The command line that is lent to the GM's console."""
+"""The command box at the foot of the GM's console."""
 
 import io
 import re
@@ -11,10 +11,10 @@ from ledger.web.setting import Said
 from ledger_cli.commands.shell import run_line
 from ledger_cli.completion import completions
 from ledger_cli.desk import Desk
-from ledger_cli.running import flag
+from ledger_cli.wording import flag
 
 
-class Lent:
+class CommandBox:
     def __init__(self, desk: Desk) -> None:
         self._desk = replace(desk, json=False, view=None, in_shell=True, confined=True)
         self._printing = threading.Lock()  # A process has only one standard output.

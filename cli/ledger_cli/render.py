@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from click import style
 
+import ledger
 from ledger.words import counted, plain, when
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def item(it: Item, clock: str = "") -> Iterator[str]:
     lines = it.text.split("\n")
     if it.voided:
         lines = [style(line, strikethrough=True, dim=True) for line in lines]
-    elif hasattr(it, "results") or it.kind == "amendment":
+    elif isinstance(it, ledger.RollItem) or it.kind == "amendment":
         lines = list(map(_coloured, lines))
     label = f"#{it.id}{clock}"
     indent = " " * (len(label) + 1)
@@ -63,7 +64,8 @@ def written(it: Item) -> Iterator[str]:
 def log(items: Iterable[Item]) -> Iterator[str]:
     day = None
     for it in items:
-        moment = datetime.fromisoformat(getattr(it, "rolled_at", None) or it.at).astimezone()
+        rolled_at = it.rolled_at if isinstance(it, ledger.RollItem) else None
+        moment = datetime.fromisoformat(rolled_at or it.at).astimezone()
         if moment.date() != day:
             day = moment.date()
             yield style(f"{day:%A} {day}", bold=True)

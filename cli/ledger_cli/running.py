@@ -7,17 +7,14 @@ from collections.abc import Sequence
 
 import click
 
-from ledger.errors import Field, Refused
+from ledger.errors import Refused
 from ledger.words import plain
 from ledger_cli.desk import Desk
 from ledger_cli.root import campaign
+from ledger_cli.wording import typed
 
 INTERRUPTED = 130
 
-_FLAGS = {
-    "character": "--as", "characters": "--for", "columns": "--column", "helpers": "--helper",
-    "hit": "--from", "mods": "--mod", "receipts": "--receipt", "roll_offs": "--roll-off",
-}  # fmt: skip
 _VARIABLES = ("CAMPAIGN_DB", "CAMPAIGN_GM", "CAMPAIGN_ADDRESS")
 # How Python hands over bytes that are not text.
 _NOT_TEXT = re.compile("[\ud800-\udfff]")
@@ -38,7 +35,7 @@ def execute(arguments: Sequence[str], desk: Desk) -> int:
         return wrong.exit_code
     except Refused as refusal:
         desk.refusals[:] = [refusal]
-        return _fail(refusal.worded(flag), 1)
+        return _fail(refusal.worded(typed), 1)
     except click.Abort:
         return _fail(
             "Interrupted. A command is stored whole or not at all: see `log`.", INTERRUPTED
@@ -63,20 +60,6 @@ def _check_text(arguments: Sequence[str]) -> None:
     for what, text in given.items():
         if _NOT_TEXT.search(text):
             raise Refused(f"{what} is not valid Unicode. Give it again, in UTF-8.")
-
-
-def flag(field: Field) -> str:
-    """A command's field as it is typed."""
-    if field.name == "day_first":
-        return "--day-first" if field.value else "--month-first"
-    typed = _FLAGS.get(field.name, f"--{field.name.replace('_', '-')}")
-    if field.value is None or field.value is True:
-        return typed
-    return (
-        f'{typed} "{field.value}"'
-        if re.search("[ +']", str(field.value))
-        else f"{typed} {field.value}"
-    )
 
 
 def _fail(message: str, status: int) -> int:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from ledger import events
 from ledger.audit.claims import Claims
 from ledger.audit.findings import Findings, Problem, Unchecked, Witnessed
 from ledger.audit.interventions import Intervention, interventions, summary
@@ -15,7 +16,7 @@ from ledger.audit.versions import understood
 from ledger.errors import Damaged, Newer
 from ledger.events import Entry
 from ledger.proof import chain
-from ledger.reading import topics
+from ledger.proof.chain import Row
 from ledger.reading.history import History, pages, readable
 from ledger.words import counted, plain
 
@@ -54,31 +55,40 @@ def audit(
     proved = claims.check(history, found)
     problems = sorted(dict.fromkeys(found.problems), key=lambda problem: problem.entry)
     upto, sealed = None if problems else proved, len(found.unopened)
-    text = _summary(count, problems, upto, found)
-    if found.newer:
-        text += (
-            f"\nEntry {found.newer.n} needs a newer version ({plain(found.newer.what)}). From there"
-            " on, only the chain, seals and receipts were checked: upgrade campaign-ledger."
-        )
-    elif (heard := sum(it.delivered for it in claims.words)) and not problems:
-        text += f"\n{counted(heard, 'joint roll')} had the very word that was kept."
     noticed, listed = record.noticed, list[Intervention]()
     # What cannot be told has been reported as a problem.
     with suppress(*FORGED if problems else ()):
         listed += interventions(judged, noticed.called | noticed.changed, claims.answered(judged))
+    text = [
+        _summary(count, problems, upto, found),
+        *_remarks(found, claims, later),
+        *summary(listed, noticed.called),
+    ]
+    ok = not problems and not found.newer
+    return Audit(
+        ok, count, sealed, problems, found.unchecked, upto, "\n".join(text), listed, found.witnessed
+    )
+
+
+def _remarks(found: Findings, claims: Claims, later: int) -> Iterator[str]:
+    """`later` counts the receipts that are newer than the archive."""
+    if found.newer:
+        yield (
+            f"Entry {found.newer.n} needs a newer version ({plain(found.newer.what)}). From there"
+            " on, only the chain, seals and receipts were checked: upgrade campaign-ledger."
+        )
+    elif (heard := sum(word.delivered for word in claims.words)) and not found.problems:
+        yield f"{counted(heard, 'joint roll')} had the very word that was kept."
     if offered := found.witnessed.joint + found.witnessed.drawn:
-        text += (
-            f"\nOf {counted(offered, 'roll')} by NPCs, {found.witnessed.joint:,} had a player as "
+        yield (
+            f"Of {counted(offered, 'roll')} by NPCs, {found.witnessed.joint:,} had a player as "
             f"witness, and {found.witnessed.drawn:,} did not."
         )
     if later:
-        text += (
-            f"\n{counted(later, 'receipt')} came after this archive was downloaded. A fresh one "
+        yield (
+            f"{counted(later, 'receipt')} came after this archive was downloaded. A fresh one "
             "would cover them."
         )
-    text = "\n".join([text, *summary(listed, noticed.called)])
-    ok = not problems and not found.newer
-    return Audit(ok, count, sealed, problems, found.unchecked, upto, text, listed, found.witnessed)
 
 
 def _before_command(history: History, n: int) -> int:
@@ -106,19 +116,12 @@ def _chain(
         decoded = []
         for row in page:
             if fault := chain.fault(row, n, previous):
-                found.report(row[0], fault)
-            try:
-                if row[4] is not None:
-                    found.report(row[0], chain.opening_fault(row))
-                decoded.append(understood(row))
-            except Newer as newer:
-                found.newer = found.newer or newer
-            except Damaged as damage:
-                found.report(row[0], damage.cause)
-            n, count, previous = row[0], count + 1, row[2]
+                found.report(row.n, fault)
+            decoded += _read(row, found)
+            n, count, previous = row.n, count + 1, row.hash
         if index is not None and n == count:
             digests.extend([0] * len(page))
-            for topic, at in topics.index(decoded, history.fetch):
+            for topic, at in events.index(decoded, history.fetch):
                 digests[at] ^= hash(topic)
         advance(len(page))
     for topic, at in index or ():
@@ -130,6 +133,19 @@ def _chain(
     if not count:
         found.report(1, "there are no entries")
     return count
+
+
+def _read(row: Row, found: Findings) -> list[Entry]:
+    """Its entry, unless that cannot be understood."""
+    if row.opening is not None:
+        found.report(row.n, chain.opening_fault(row))
+    try:
+        return [understood(row)]
+    except Newer as newer:
+        found.newer = found.newer or newer
+    except Damaged as damage:
+        found.report(row.n, damage.cause)
+    return []
 
 
 def _summary(count: int, problems: list[Problem], proved: int | None, found: Findings) -> str:
@@ -154,6 +170,7 @@ def _summary(count: int, problems: list[Problem], proved: int | None, found: Fin
     left = {
         counted(sealed, "sealed entry", "sealed entries"): sealed,
         f"{counted(unchecked.rolls, 'roll')} resting on something sealed": unchecked.rolls,
+        f"{counted(unchecked.wounds, 'wound')} resting on something sealed": unchecked.wounds,
         f"{counted(unchecked.waiting, 'call')} left waiting": unchecked.waiting,
         f"{counted(unchecked.declined, 'roll')} declined": unchecked.declined,
         f"{counted(unchecked.voided, 'call')} voided": unchecked.voided,

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ledger import topics
 from ledger.audit.findings import Findings
 from ledger.dice.faces import reduced
 from ledger.events import Called, DiceFell, WordGiven
 from ledger.proof import chain, kept
 from ledger.proof.receipts import Receipt
-from ledger.reading import topics
 from ledger.reading.history import History, readable
 from ledger.requests import texts
 
@@ -17,7 +17,7 @@ from ledger.requests import texts
 @dataclass(frozen=True)
 class Claims:
     receipts: list[Receipt]
-    words: list[kept.Word]
+    words: list[kept.KeptWord]
     seats: list[int]
     """The characters whose players gave a file that says so."""
     archives: list[Receipt]
@@ -79,12 +79,12 @@ def _receipt_fault(history: History, receipt: Receipt) -> str | None:
     if receipt.n > history.upto:
         return f"this history is shorter than the receipt: it ends at entry {history.upto}"
     rows = history.rows.numbered([receipt.n])
-    if not rows or rows[0][2] != receipt.hash:
+    if not rows or rows[0].hash != receipt.hash:
         return "this history differs from the receipt, at this entry or before it"
     return None
 
 
-def _word_fault(history: History, word: kept.Word) -> str | None:
+def _word_fault(history: History, word: kept.KeptWord) -> str | None:
     pinned = Receipt.parse(word.receipt).n
     later = readable(history.rows.on([topics.about(word.nonce_entry)], history.upto))
     for entry in later:
@@ -92,7 +92,6 @@ def _word_fault(history: History, word: kept.Word) -> str | None:
             if entry.event.word != reduced(word.word):
                 return f"it was rolled with the word '{entry.event.word}', not the player's"
             # The nonce and the call are one command, and the receipt must take in all of it.
-            *_, last = history.command(word.nonce_entry)
-            in_time = last.n <= pinned < entry.n
+            in_time = history.command_end(word.nonce_entry) <= pinned < entry.n
             return None if in_time else "the player's receipt does not cover the call"
     return "the player sent a word for it, but no dice in this history were rolled with that word"

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ledger.dice import damage, faces
 from ledger.errors import Refused
-from ledger.events import Attempt, Called, DiceFell, Entry, NonceDrawn, Resolved, Sealed
+from ledger.events import Attempt, Called, Declined, DiceFell, NonceDrawn, Resolved, Sealed
 from ledger.kinds import kind_of
 from ledger.projections.rolls import Roll, rolls
 from ledger.reading.history import History
@@ -15,49 +15,58 @@ from ledger.rules.judgement import hands_of, judge, without_totals
 from ledger.rules.system import forced
 
 Fault = tuple[int, str]
+_THROWS = (DiceFell, Declined)
 
 
 def faults(roll: Roll, cmd: int, history: History) -> Iterator[Fault]:
     """Of the latest version, as far as the command `cmd` took it."""
     version = roll.versions[-1]
-    attempts = {attempt.character: attempt for attempt in version.event.attempts}
-    free = kind_of(roll.called).dice == "expression"
-    thrown: set[int] = set()
-    resolutions: list[Entry] = []
-    for part in version.parts:
-        event = part.event
-        if resolutions and getattr(resolutions[-1].event, "status", None) != "waiting":
-            yield part.n, f"roll #{roll.n} was already resolved by #{resolutions[-1].n}"
-        if isinstance(event, Resolved):
-            resolutions.append(part)
-        elif (attempt := attempts.get(getattr(event, "character", 0))) is None:
-            yield part.n, f"its character has no part in roll #{roll.n}"
-        elif not (isinstance(event, DiceFell) and event.extra):
-            if attempt.character in thrown:
-                yield part.n, f"roll #{roll.n} already has this character's dice"
-            thrown.add(attempt.character)
-            if event.cmd != version.event.cmd and not attempt.nonce_entry:
-                yield part.n, f"roll #{roll.n} was not waiting for these dice"
-        if isinstance(event, DiceFell) and attempt and part.n >= cmd:
-            same_command = event.cmd == version.event.cmd
-            for fault in _origin(event, attempt, same_command, free, history):
-                yield part.n, fault
+    yield from _parts(roll, cmd, history)
     for given in version.words:
-        words = [
-            getattr(it, "word", "")
-            for it in version.dice(given.character)
-            if not getattr(it, "extra", False)
-        ]
+        thrown = [event for event in version.dice(given.character) if _is_a_throw(event)]
+        words = [event.word if isinstance(event, DiceFell) else "" for event in thrown]
         if not roll.called.blind or words not in ([], [given.word]):
             yield roll.n, "its dice were not rolled with the word that was given in public"
-    if version.parts and version.parts[-1] not in resolutions:
+    resolutions = [part.n for part in version.parts if type(part.event) is Resolved]
+    if version.parts and version.parts[-1].n not in resolutions:
         yield version.parts[-1].n, f"dice fell for roll #{roll.n}, but no resolution follows"
     if roll.status == "waiting" and not roll.waiting():
         yield version.n, "it is unresolved, yet waits for nobody"
-    if version.resolution and resolutions[-1].n >= cmd:
+    if version.resolution and resolutions[-1] >= cmd:
         check = _judged_again if version.open else _without_ruling
-        for fault in check(roll, version.resolution):
-            yield resolutions[-1].n, fault
+        yield from ((resolutions[-1], fault) for fault in check(roll, version.resolution))
+
+
+def _is_a_throw(event: DiceFell | Declined) -> bool:
+    return not (isinstance(event, DiceFell) and event.extra)
+
+
+def _parts(roll: Roll, cmd: int, history: History) -> Iterator[Fault]:
+    """Each character throws once, and nothing follows the final resolution."""
+    version, free = roll.versions[-1], kind_of(roll.called).dice == "expression"
+    attempts = {attempt.character: attempt for attempt in version.event.attempts}
+    thrown, resolved = set[int](), 0
+    for part in version.parts:
+        event = part.event
+        if resolved:
+            yield part.n, f"roll #{roll.n} was already resolved by #{resolved}"
+        if not isinstance(event, _THROWS):
+            resolved = 0 if isinstance(event, Resolved) and event.status == "waiting" else part.n
+            continue
+        if (attempt := attempts.get(event.character)) is None:
+            yield part.n, f"its character has no part in roll #{roll.n}"
+            continue
+        at_once = event.cmd == version.event.cmd
+        if _is_a_throw(event):
+            if attempt.character in thrown:
+                yield part.n, f"roll #{roll.n} already has this character's dice"
+            thrown.add(attempt.character)
+            if not at_once and not attempt.nonce_entry:
+                yield part.n, f"roll #{roll.n} was not waiting for these dice"
+        if isinstance(event, DiceFell) and part.n >= cmd:
+            yield from (
+                (part.n, fault) for fault in _origin(event, attempt, at_once, free, history)
+            )
 
 
 def _origin(
@@ -67,8 +76,13 @@ def _origin(
         yield "it has a face that its die does not"
     if event.origin == "imported" or (event.called_out is not None and event.origin != "entered"):
         yield f"these dice cannot have the origin '{event.origin}'"
-    if event.origin != "joint":
-        return
+    if event.origin == "joint":
+        yield from _joint(event, attempt, at_once, free, history)
+
+
+def _joint(
+    event: DiceFell, attempt: Attempt, at_once: bool, free: bool, history: History
+) -> Iterator[str]:
     fixed = not at_once and attempt.nonce_entry and event.nonce_entry == attempt.nonce_entry
     if (
         event.extra
@@ -119,7 +133,7 @@ def _judged_again(roll: Roll, recorded: Resolved) -> Iterator[str]:
     except Refused as refusal:
         yield f"its dice do not fit its call: {refusal}"
         return
-    if any(hand.unused for hand in hands.values()):
+    if any(hand.supply.unused for hand in hands.values()):
         yield "more dice fell than the roll takes"
     for attempt in call.actors:
         if not attempt.dice and not forced(attempt) and kind_of(call).dice == "rules":

@@ -20,6 +20,8 @@ class Unchecked:
     waiting: int = 0
     declined: int = 0
     voided: int = 0
+    wounds: int = 0
+    """Changes of hit points that something sealed bore on."""
 
 
 @dataclass

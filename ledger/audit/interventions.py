@@ -5,10 +5,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ledger.events import Amended, Called, DiceFell, Entry, Overruled
+from ledger.events import Amended, Called, DiceFell, Entry, Overruled, Voided
 from ledger.projections.rolls import Roll, Version, rolls
 from ledger.reading.history import PAGE, History
-from ledger.reports.happenings import mention
 from ledger.reports.page import Page, page
 from ledger.words import counted, plain
 
@@ -45,14 +44,12 @@ def interventions(
         told = page(history, history.about(some), 0, 0)
         for roll in (told.rolls[n] for n in some if n in told.rolls):
             for kind, text in _of(told.at(roll.n), roll, kept):
-                yield Intervention(
-                    roll.n, kind, plain(f"{mention(told.at(roll.n), roll.n)} {text}")
-                )
+                yield Intervention(roll.n, kind, plain(f"{told.at(roll.n).mention(roll.n)} {text}"))
 
 
 def _of(told: Page, roll: Roll, kept: Mapping[int, Collection[int]]) -> Iterator[tuple[Sort, str]]:
-    if void := told.voids.get(roll.n):
-        yield "voided", f"was voided by #{void.n}: {getattr(void.event, 'why', '')}"
+    if (void := told.voids.get(roll.n)) and isinstance(void.event, Voided):
+        yield "voided", f"was voided by #{void.n}: {void.event.why}"
         return
     for index, version in enumerate(roll.versions):
         if isinstance(event := version.event, Amended):
@@ -72,7 +69,7 @@ def _of(told: Page, roll: Roll, kept: Mapping[int, Collection[int]]) -> Iterator
         yield "overruled", f"was overruled by #{entry.n}: {entry.event.why}"
     if roll.status == "waiting":
         yield "waiting", "is still waiting for dice"
-    elif roll.status == "blind" or (roll.concealed and not roll.secret):
+    elif roll.status == "blind" or (roll.results_secret and not roll.secret):
         yield "waiting", "is blind, and has not been revealed"
 
 
@@ -86,12 +83,13 @@ def _answers(
     for attempt in (it for it in version.event.attempts if it.nonce_entry):
         name = told.name(attempt.character)
         for event in version.dice(attempt.character):
-            words = kept.get(getattr(event, "witness", 0) or attempt.character)
-            if attempt.witnessed and not getattr(event, "word", ""):
+            if attempt.witnessed and not (isinstance(event, DiceFell) and event.word):
                 continue  # These are counted apart.
             if not isinstance(event, DiceFell):
                 yield "other-dice", f"called for {name}'s joint dice, and was declined"
-            elif event.origin != "joint" and not event.extra:
+                continue
+            words = kept.get(event.witness or attempt.character)
+            if event.origin != "joint" and not event.extra:
                 yield "other-dice", f"called for {name}'s joint dice, and got {event.origin} ones"
             elif event.word and words is not None and attempt.nonce_entry not in words:
                 yield "no-word-kept", f"has a word for {name} that their device never chose"

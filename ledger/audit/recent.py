@@ -18,7 +18,7 @@ class Recent:
 
     def between(self, first: int, last: int, limit: int) -> list[Row]:
         before, self._page = self._page, self._rows.between(first, last, limit)
-        self._kept = {row[0]: row for row in before + self._page}
+        self._kept = {row.n: row for row in before + self._page}
         return self._page
 
     def numbered(self, numbers: Collection[int]) -> list[Row]:

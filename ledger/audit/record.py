@@ -1,58 +1,29 @@
 """Going through the ledger a command at a time: could an honest one have written this?"""
 
-from collections.abc import Iterator
-
 from ledger import events
-from ledger.audit import dice, terms, wounds
+from ledger.audit import dice, terms
+from ledger.audit.entries import OF_A_VERSION, Entries, commitments, is_ordinary
 from ledger.audit.findings import Findings
 from ledger.audit.interventions import Noticed
-from ledger.audit.terms import Known
-from ledger.audit.versions import is_moment
+from ledger.audit.known import Known
+from ledger.audit.wounds import Wounds
 from ledger.errors import Damaged, Refused, StoreFailed
 from ledger.events import (
     Amended,
     Called,
     Entry,
-    NonceDrawn,
-    RulingFixed,
     Sealed,
-    corrected,
     may_be_blind,
-    opened_by,
 )
-from ledger.kinds import KINDS
 from ledger.projections.characters import characters
-from ledger.projections.disputes import disputes
 from ledger.projections.rolls import Roll, rolls
 from ledger.reading.history import PAGE, History
 from ledger.reading.seen import seen
 
-_ALWAYS_PUBLIC = (
-    events.CampaignStarted, events.SettingsChanged, events.SkillAdded, events.SessionStarted,
-    events.SessionEnded, events.CharacterIntroduced, events.Revealed, events.Looked,
-)  # fmt: skip
-_OF_A_VERSION = (events.DiceFell, events.WordGiven, events.Declined, events.Resolved)
-_REVISING = (*_OF_A_VERSION, Amended)
+_REVISING = (*OF_A_VERSION, Amended)
 
 FORGED = (Refused, LookupError, ValueError, ArithmeticError, RecursionError)
 """A forgery can be well formed and still be nothing that the rules can judge."""
-
-
-def _is_ordinary(entry: Entry) -> bool:
-    """A sound, public part of a plain roll, as most entries are.
-
-    `_admit` passes these by, so whatever it or `_faults` asks of these types is asked here too.
-    """
-    event = entry.event
-    if entry.sealed or entry.n == 1 or not is_moment(event.at):
-        return False
-    if type(event) is events.Resolved:
-        return 0 < event.call < entry.n
-    if type(event) is events.DiceFell:
-        return 0 < event.call < entry.n and not (event.nonce_entry or event.witness)
-    if type(event) is Called and event.kind in KINDS and not event.blind:
-        return not any(attempt.nonce_entry for attempt in event.attempts)
-    return False
 
 
 class Record:
@@ -61,7 +32,6 @@ class Record:
         self.latest = history.at(0)
         self.known = Known()
         self.secrets: set[int] = set()
-        self.nonces: set[int] = set()
         self.waiting: set[int] = set()
         self.unchecked: set[int] = set()
         self.voids: list[Entry] = []
@@ -69,6 +39,7 @@ class Record:
         self.unknown: set[int] = set()
         """What is unopened, and blind rolls whose results are."""
         self.noticed = Noticed()
+        self.entries, self.wounds = Entries(history, found.unopened), Wounds(self.unknown)
 
     def check(self, command: list[Entry]) -> None:
         first = command[0]
@@ -81,12 +52,12 @@ class Record:
         self.known.notice(command)
         try:
             honest = [entry for entry in command if self._admit(entry)]
-            for n, fault in self._commitments(honest):
+            for n, fault in commitments(honest):
                 self.found.report(n, fault)
             if added := [it for it in honest if type(it.event) is events.CharacterAdded]:
                 characters(added, self.known.cast)
             self._rolls(honest, before, after)
-            for n, fault in wounds.faults(honest, before, after, self.unknown):
+            for n, fault in self.wounds.faults(honest, before, after):
                 self.found.report(n, fault)
             self.known.advance(honest, after)
         except Damaged as damage:
@@ -100,6 +71,7 @@ class Record:
         voided = seen(self.voids, "gm").voids
         unchecked = self.found.unchecked
         unchecked.rolls, unchecked.waiting = len(self.unchecked), len(self.waiting - voided.keys())
+        unchecked.wounds = len(self.wounds.unchecked - voided.keys())
         numbers = sorted(voided)
         for start in range(0, len(numbers), PAGE):
             for entry in self.history.fetch(numbers[start : start + PAGE]):
@@ -111,18 +83,23 @@ class Record:
     def _admit(self, entry: Entry) -> bool:
         """Report what is wrong with an entry by itself, and say whether it has any effect."""
         event, n = entry.event, entry.n
-        if _is_ordinary(entry):
+        if is_ordinary(entry):
             return True
-        for fault in self._faults(entry):
+        for fault in self.entries.faults(entry):
             self.found.report(n, fault)
         if entry.sealed:
             self.secrets.add(n)
-            public = [target for target in corrected(event) if target not in self.secrets]
+            public = [target for target in event.corrects() if target not in self.secrets]
             if public and not (
                 public[0] in self.blind and may_be_blind(event, self.blind[public[0]])
             ):
                 self.found.report(n, f"it is sealed, yet answers or corrects public #{public[0]}")
                 return False
+        self._take_note(entry)
+        return True
+
+    def _take_note(self, entry: Entry) -> None:
+        event, n = entry.event, entry.n
         if isinstance(event, Sealed):
             self.found.unopened.add(n)
             self.unknown.add(n)
@@ -140,81 +117,8 @@ class Record:
         if isinstance(event, Called | Amended) and any(
             a.nonce_entry and not a.witnessed for a in event.attempts
         ):
-            self.noticed.called.add(getattr(event, "call", n))
+            self.noticed.called.add(event.call if isinstance(event, Amended) else n)
         self.found.unchecked.declined += isinstance(event, events.Declined)
-        return True
-
-    def _faults(self, entry: Entry) -> Iterator[str]:
-        event, n = entry.event, entry.n
-        if (n == 1) != isinstance(event, events.CampaignStarted):
-            yield "a campaign starts at entry 1, and only there"
-        if not is_moment(event.at):
-            yield "it does not say when it was written"
-        if entry.sealed and isinstance(event, _ALWAYS_PUBLIC):
-            yield "it is sealed, but is of a kind that is always public"
-        if not entry.sealed and isinstance(event, RulingFixed | NonceDrawn):
-            yield "a ruling or a nonce must be sealed"
-        if any(not 0 < target < n for target in (*corrected(event), *opened_by(event))):
-            yield "it refers to an entry that does not come before it"
-        for opened in opened_by(event):
-            if opened in self.found.unopened:
-                yield f"it opens #{opened}, whose opening is withheld"
-        if isinstance(event, Called) and event.kind not in KINDS:
-            yield f"it cannot be read: {event.rules} has no roll called '{event.kind}'"
-        if isinstance(event, NonceDrawn):
-            if (start := int(event.nonce[:15], 16)) in self.nonces:
-                yield "its nonce has been used before"
-            self.nonces.add(start)
-        if isinstance(event, events.RollImported) and not is_moment(event.rolled_at or event.at):
-            yield "the time of its roll cannot be read"
-        if (played := getattr(event, "played_at", "")) and not is_moment(played):
-            yield "the time of its session cannot be read"
-        if isinstance(event, events.Voided):
-            yield from self._void_faults(event)
-        if isinstance(event, events.DisputeSettled):
-            earlier = disputes(self.history.at(n - 1).about([event.target]).live)
-            if event.dispute not in earlier and event.dispute not in self.found.unopened:
-                yield f"#{event.dispute} is not a dispute about #{event.target}"
-            elif event.dispute in earlier and earlier[event.dispute].status != "open":
-                yield f"dispute #{event.dispute} was already settled"
-        if isinstance(event, events.Overruled):
-            for call in self.history.fetch([event.call]):
-                if not isinstance(call.event, Called | Sealed):
-                    yield f"it overrules #{call.n}, which is not a roll"
-
-    def _void_faults(self, void: events.Voided) -> Iterator[str]:
-        targets = self.history.fetch(void.targets)
-        amended = {it.event.call: it.n for it in reversed(targets) if isinstance(it.event, Amended)}
-        for it in targets:
-            if isinstance(it.event, (events.CampaignStarted, events.Revealed)):
-                yield f"#{it.n} cannot be voided"
-            elif isinstance(it.event, RulingFixed | NonceDrawn) or (
-                isinstance(it.event, _OF_A_VERSION) and amended.get(it.event.call, it.n) >= it.n
-            ):
-                yield f"it voids #{it.n}, which is only part of a roll"
-
-    def _commitments(self, command: list[Entry]) -> Iterator[tuple[int, str]]:
-        """Each ruling and nonce comes before its call, in the same command, and is named once."""
-        sealed = {entry.n: entry.event for entry in command if entry.sealed}
-        named: set[int] = set()
-        for entry in command:
-            if type(event := entry.event) is not Called and type(event) is not Amended:
-                continue
-            call = event.call if isinstance(event, Amended) else entry.n
-            claims = [(a.nonce_entry, "nonce") for a in event.attempts] + [(event.ruling, "ruling")]
-            for n, kind in claims:
-                if n is None:
-                    continue
-                if n not in sealed or n > entry.n or n in named:
-                    yield entry.n, f"its {kind} #{n} was not sealed for it, just before it"
-                elif not isinstance(held := sealed[n], Sealed) and (
-                    (events.type_of(held), getattr(held, "call", None)) != (kind, call)
-                ):
-                    yield entry.n, f"#{n} is not a {kind} for this call"
-                named.add(n)
-        for n, held in sealed.items():
-            if isinstance(held, RulingFixed | NonceDrawn) and n not in named:
-                yield n, "no call in its command names it"
 
     def _rolls(self, command: list[Entry], before: History, after: History) -> None:
         called = rolls(command)

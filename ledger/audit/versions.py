@@ -10,23 +10,29 @@ from ledger.events import (
     CampaignStarted,
     Entry,
     Event,
+    HealthChanged,
     RollImported,
     SessionEnded,
     SessionStarted,
     SettingsChanged,
+    SheetChanged,
 )
 from ledger.proof import chain
 from ledger.proof.chain import Row
 from ledger.rules.rulebook import TABLE_SETTINGS
 
+_OF_HEALTH = (HealthChanged, SheetChanged)
+
 
 def understood(row: Row) -> Entry:
     """Raises `Newer` for a format, type, field, rules version or setting that is not known here."""
-    if row[0] == 1:
+    if row.n == 1:
         chain.check_format(row)
     entry = chain.entry_of(row)
     event = entry.event
     if type(event) is Called and event.rules not in rules.VERSIONS:
+        raise Newer(entry.n, f"it names the rules {event.rules}")
+    if isinstance(event, _OF_HEALTH) and event.rules and event.rules not in rules.VERSIONS:
         raise Newer(entry.n, f"it names the rules {event.rules}")
     if type(event) is CampaignStarted and event.rules not in rules.SYSTEMS:
         raise Newer(entry.n, f"it names the rules {event.rules}")

@@ -1,79 +1,55 @@
 """Checking that hit points follow from the rolls."""
 
 from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass, field
 
-from ledger.events import Amended, Called, DiceFell, Entry, HealthChanged, Overruled, Resolved
+from ledger.events import Amended, Called, Entry, HealthChanged, Overruled, Resolved, Voided
 from ledger.kinds import kind_of
-from ledger.projections.rolls import rolls
-from ledger.reading import consequences
 from ledger.reading.history import History
-from ledger.reading.seen import Seen, seen
+from ledger.reading.invariants import Breach, Inspection
+from ledger.reading.linked import linked, reached
+from ledger.rules import system
 
 _GMS_WORD = ("set", "stable", "dead", "rest")
+_JUDGING = (Amended, Overruled, Resolved)
 
 
-def faults(
-    command: Sequence[Entry], before: History, after: History, unopened: Set[int]
-) -> Iterator[tuple[int, str]]:
-    touched = set()
-    for entry in command:
-        if type(event := entry.event) is DiceFell:
-            continue
-        match event:
-            case HealthChanged() if not event.cause and event.change not in _GMS_WORD:
-                yield entry.n, "it changes hit points with no roll behind it"
-            case HealthChanged() if event.cause:
-                touched.add(event.cause)
-            case Called() if kind_of(event).moves or kind_of(event).uses == "life":
-                touched.add(entry.n)
-            case Amended() | Overruled() | Resolved() if event.call < command[0].n:
-                touched.add(event.call)
-    if not (touched := touched - unopened):
-        return
-    found = _with_related(command, after, touched)
-    counting = rolls(found.live)
-    for entry in command:
-        cause = counting.get(getattr(entry.event, "cause", 0))
-        if isinstance(entry.event, HealthChanged) and entry.event.cause in touched and not cause:
-            yield entry.n, f"its cause, #{entry.event.cause}, is not a roll that counts"
-    for roll in counting.values():
-        call = roll.called
-        if call.cause in counting and not consequences.is_hit(counting[call.cause]):
-            yield roll.n, f"it is the damage of #{call.cause}, which is no hit"
-        if {call.cause, call.half_for} & unopened or not (
-            kind_of(call).moves or kind_of(call).uses == "life"
-        ):
-            continue
-        every = [
-            (it.n, it.event)
-            for it in found.entries.values()
-            if isinstance(it.event, HealthChanged) and it.event.cause == roll.n
+@dataclass
+class Wounds:
+    unknown: Set[int]
+    unchecked: set[int] = field(default_factory=set)
+    _voids_too: bool = False
+    """Version 2.0 let a void leave a fight wrong, so its voids are not looked into."""
+
+    def faults(self, command: Sequence[Entry], before: History, after: History) -> Iterator[Breach]:
+        changes = [
+            (entry.n, entry.event) for entry in command if type(entry.event) is HealthChanged
         ]
-        standing = [(n, it) for n, it in every if n not in found.voids]
-        victims = {*call.victims, *(it.character for _, it in every)} - unopened
-        then = before if roll.n > before.upto else after.at(roll.n - 1)
-        due = {it.character: it for it in consequences.changes(then, roll, victims, counting)}
-        for n, change in standing:
-            ought = due.get(change.character)
-            if change.character in unopened or (change.ruled and unopened):
-                continue
-            if not ought or (ought.change, ought.amount) != (change.change, change.amount):
-                yield (
-                    n,
-                    f"it does not follow from #{roll.n}, which gives "
-                    f"{ought.amount if ought else 'nothing'}",
-                )
-        if len({it.character for _, it in standing}) < len(standing):
-            yield roll.n, "it counts twice for one victim"
-        if due.keys() - {it.character for _, it in every} - unopened:
-            yield roll.n, "what it does to hit points is not recorded"
+        for n, change in changes:
+            if not change.cause and change.change not in _GMS_WORD:
+                yield Breach(n, "it changes hit points with no roll behind it")
+            elif change.cause in self.unknown:
+                self.unchecked.add(n)
+        touched = {change.cause for _, change in changes if change.cause}
+        touched.update(self._rolls_touched(command, after))
+        if not (touched := touched - self.unknown):
+            return
+        rolls = linked(before, after, command, touched)
+        for n, change in changes:
+            roll = rolls.rolls.get(change.cause)
+            if change.cause in touched and not (roll and kind_of(roll.called).changes_health):
+                yield Breach(n, f"its cause, #{change.cause}, is not a roll that counts")
+        inspection = Inspection(rolls, self.unknown, as_released=True, unchecked=self.unchecked)
+        yield from inspection.breaches()
 
-
-def _with_related(command: Sequence[Entry], after: History, touched: set[int]) -> Seen:
-    found, wanted, read = seen(command, "gm"), touched, set[int]()
-    while True:
-        calls = [(n, it.event) for n, it in found.entries.items() if isinstance(it.event, Called)]
-        wanted = wanted | {m for n, it in calls for m in (n, it.cause, it.half_for) if m}
-        if wanted == read or min(wanted) >= command[0].n:
-            return found
-        found, read = after.about(wanted), wanted
+    def _rolls_touched(self, command: Sequence[Entry], after: History) -> Iterator[int]:
+        for entry in command:
+            event = entry.event
+            if type(event) is Called and (event.victims or kind_of(event).changes_health):
+                self._voids_too |= system(event.rules).fights.audited_whole
+                if event.cause or kind_of(event).changes_health:
+                    yield entry.n
+            elif isinstance(event, _JUDGING) and event.call < command[0].n:
+                yield event.call
+            elif type(event) is Voided and self._voids_too:
+                yield from reached(after, entry.topics(after.fetch))

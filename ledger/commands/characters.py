@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from ledger import events, inputs
 from ledger.commands import traits
 from ledger.commands.draft import Draft, decide
-from ledger.errors import Field, Give, Refused
+from ledger.errors import Field, Give, Refused, uses
 from ledger.events import Trait
 from ledger.projections.characters import Character, Line
 from ledger.reading import names, state
@@ -57,13 +57,14 @@ def with_defaults(lines: dict[Line, Trait], book: Rulebook) -> dict[Line, Trait]
 
 def check_free(draft: Draft, name: str, holder: int | None = None) -> None:
     if key(name) == names.PARTY or ":" in name or "=" in name:
-        raise Refused("A name cannot be 'party' or hold : or =. Choose another.")
+        raise Refused("A name cannot be 'party' or hold : or =.", "Choose another.")
     bearer = names.named(draft.history, name)
     if bearer and bearer.id != holder:
         raise Refused(
-            f"There is already a character called {bearer.name}. Choose another name, "
-            "or use `character set` or `character rename`."
-        )
+            "There is already a character called {name}.",
+            "Choose another name, or use {change_character} or {rename_character}.",
+            name=bearer.name, **uses("change_character", "rename_character"),
+        )  # fmt: skip
 
 
 @decide.register
@@ -80,7 +81,7 @@ def change(command: inputs.ChangeCharacter, draft: Draft) -> int:
         own |= {k: v for k, v in lines.items() if not character.has(*k)}
         write_changes(draft, character, own, gone, command.secret, command.note)
     if not draft.entries:
-        raise Refused("That changes nothing on the sheet. See `character show`.")
+        raise Refused("That changes nothing on the sheet.", "See {character}.", **uses("character"))
     return draft.entries[0].n
 
 
@@ -106,7 +107,10 @@ def write_changes(
     unseen = tuple(t for t in gone if t not in removed and character.has(t.kind, t.name))
     for added, struck, sealed in ((new, removed, secret), ((), unseen, True)):
         if added or struck:
-            draft.add(events.SheetChanged(character.id, added, struck), secret=sealed, note=note)
+            resized = any(trait.kind == "hp" for trait in added)
+            rules = state.rulebook(draft.history).system.id if resized else ""
+            event = events.SheetChanged(character.id, added, struck, rules)
+            draft.add(event, secret=sealed, note=note)
 
 
 def public_sheet(draft: Draft, character: Character) -> Character:
@@ -128,19 +132,19 @@ def rename(command: inputs.RenameCharacter, draft: Draft) -> int:
 
 @decide.register
 def retire(command: inputs.RetireCharacter, draft: Draft) -> int:
-    cast = active(draft, [command.name])
+    cast = active(draft, [command.name], absent_too=True)
     return draft.add_all(
         ((events.CharacterRetired(it.id), not it.known) for it in cast), command.note
     )
 
 
-def active(draft: Draft, typed: Sequence[str]) -> list[Character]:
-    cast = names.several(draft.history, typed)
+def active(draft: Draft, typed: Sequence[str], absent_too: bool = False) -> list[Character]:
+    cast = names.several(draft.history, typed, absent_too)
     for character in cast:
         if character.retired:
             raise Refused(
                 "{name} has retired.",
-                "To bring them back, find that entry with `log {search}`, and `void` it.",
-                name=character.name, search=Field("search", "retires"),
+                "To bring them back, find that entry in {log} with {search}, and use {void}.",
+                name=character.name, search=Field("search", "retires"), **uses("log", "void"),
             )  # fmt: skip
     return cast

@@ -8,8 +8,9 @@ from ledger import events, inputs
 from ledger.commands import modifiers
 from ledger.commands.characters import active
 from ledger.commands.draft import Draft, decide
-from ledger.errors import Field, Omit, Refused
-from ledger.events import Term
+from ledger.commands.rolling.attempts import no_inspiration
+from ledger.errors import Advice, Field, Omit, Refused, Use, uses
+from ledger.events import Term, TermKind
 from ledger.projections.characters import Character
 from ledger.reading import fights, names, state
 from ledger.requests import Effect
@@ -43,17 +44,20 @@ def event_of(
     book: Rulebook, label: str, effect: Effect, cast: Sequence[Character]
 ) -> events.CircumstanceAdded:
     terms = [modifiers.term(text, label) for text in effect.mods]
-    for option, term in (
-        ("adv", Term("advantage", label)),
-        ("dis", Term("disadvantage", label)),
-        ("expertise", Term("expertise", label)),
-    ):
-        if getattr(effect, option):
+    edges: tuple[tuple[str, object, TermKind], ...] = (
+        ("adv", effect.adv, "advantage"),
+        ("dis", effect.dis, "disadvantage"),
+        ("expertise", effect.expertise, "expertise"),
+    )
+    for option, given, kind in edges:
+        if given:
             book.allow(option, Field(option))
-            terms.append(term)
+            terms.append(Term(kind, label))
     if effect.minimum is not None:
+        book.allow("minimum", Field("minimum"))
         terms.append(Term("minimum", label, within(effect.minimum, 2, 20, Field("minimum"))))
     if effect.reroll_ones:
+        book.allow("reroll_ones", Field("reroll_ones"))
         terms.append(Term("reroll", label))
     return events.CircumstanceAdded(
         label,
@@ -76,7 +80,8 @@ def _rounds(draft: Draft, rounds: int | None, until: str | None) -> int:
     if not now or not now.order:
         raise Refused(
             "Rounds are counted in a fight.",
-            "Use `initiative` first, or give {until}.",
+            "Use {initiative} first, or give {until}.",
+            initiative=Use("initiative"),
             until=Field("until"),
         )
     return within(rounds, 1, 1000, Field("rounds"))
@@ -116,9 +121,15 @@ def end(command: inputs.EndCircumstance, draft: Draft) -> int:
         by_name.setdefault(circumstance.label.lower(), []).append(n)
     typed = str(which).removeprefix("#")
     found = [n for n in in_force if str(n) == typed]
-    found = found or pick(typed, by_name, "circumstance in force", "See `circumstance list`.")
+    advice = Advice("See {circumstances}.", **uses("circumstances"))
+    found = found or pick(typed, by_name, "circumstance in force", advice)
     if len(found) > 1:
-        raise Refused(f"'{which}' could be {listed((f'#{n}' for n in found), 'or')}. Give the id.")
+        raise Refused(
+            "'{which}' could be {found}.",
+            "Give the id.",
+            which=which,
+            found=listed((f"#{n}" for n in found), "or"),
+        )
     return draft.end(found[0], note=command.note)
 
 
@@ -139,7 +150,7 @@ def add_condition(command: inputs.AddCondition, draft: Draft) -> int:
         event = events.ConditionAdded(who.id, condition, 0, rounds, until)
         written += _give(draft, who, event, level, highest, command.secret, command.note)
     if not written:
-        raise Refused(f"{draft.warnings[-1]} See `character show`.")
+        raise Refused("{why}", "See {character}.", why=draft.warnings[-1], **uses("character"))
     return written[0]
 
 
@@ -198,9 +209,8 @@ def end_condition(command: inputs.EndCondition, draft: Draft) -> int:
             held.setdefault(condition.name, []).append((n, condition))
     if held and key(command.condition) == "all":
         held["all"] = [it for some in held.values() for it in some]
-    for n, it in pick(
-        command.condition, held, f"condition on {name} called", "See `character show`."
-    ):
+    advice = Advice("See {character}.", **uses("character"))
+    for n, it in pick(command.condition, held, f"condition on {name} called", advice):
         draft.end(n, it.character, note=command.note)
         if levels is not None and (left := it.level - within(levels, 1, 100, Field("levels"))) > 0:
             lesser = events.ConditionAdded(it.character, it.name, left)
@@ -214,7 +224,9 @@ def grant_inspiration(command: inputs.GrantInspiration, draft: Draft) -> int:
     cast = active(draft, [command.name])
     lacking = [(events.InspirationGranted(it.id), it.secret) for it in cast if not it.inspiration]
     if not lacking:
-        raise Refused(f"{cast[0].name} already has inspiration. It must be spent first.")
+        raise Refused(
+            "{name} already has inspiration.", "It must be spent first.", name=cast[0].name
+        )
     return draft.add_all(lacking, command.note)
 
 
@@ -222,5 +234,5 @@ def grant_inspiration(command: inputs.GrantInspiration, draft: Draft) -> int:
 def spend_inspiration(command: inputs.SpendInspiration, draft: Draft) -> int:
     who = names.one(draft.history, command.name)
     if not who.inspiration:
-        raise Refused(f"{who.name} has no inspiration to spend. See `inspiration grant`.")
+        raise no_inspiration(who)
     return draft.end(who.inspiration, who.id, note=command.note)

@@ -1,57 +1,106 @@
 """Objections, and the GM's last word on them."""
 
-from ledger import inputs
+from collections.abc import Sequence
+
+from ledger import inputs, topics
 from ledger.commands import voids
 from ledger.commands.draft import Draft, decide
-from ledger.errors import Field, Omit, Refused
-from ledger.events import DisputeOpened, DisputeSettled, Outcome, Overruled
+from ledger.commands.rolling.amendments import still_waiting
+from ledger.errors import Advice, Field, Omit, Refused, Use, uses
+from ledger.events import (
+    Amended,
+    CharacterAdded,
+    Decision,
+    DisputeOpened,
+    DisputeSettled,
+    Ended,
+    HealthChanged,
+    Outcome,
+    Overruled,
+    SheetChanged,
+    Voided,
+)
 from ledger.kinds import kind_of
-from ledger.projections.disputes import disputes
-from ledger.reading import names, state, topics
-from ledger.words import MAX_BONUS, key, listed, phrase, pick, within
+from ledger.projections.characters import Character
+from ledger.projections.disputes import Dispute, disputes
+from ledger.projections.rolls import Roll
+from ledger.reading import names, state
+from ledger.reading.history import History
+from ledger.requests import Id
+from ledger.words import MAX_BONUS, key, listed, phrase, pick, whole_number, within
 
 _OUTCOMES: dict[str, Outcome | None] = {"success": "success", "failure": "failure"}
+_NO_CHANGE = (Voided, DisputeOpened, DisputeSettled)
 
 
 @decide.register
 def overrule(command: inputs.Overrule, draft: Draft) -> int:
     roll, why = state.roll(draft.history, command.id), phrase(command.why, "reason")
-    call, typed, against = roll.called, command.outcome, kind_of(roll.called).against
-    if against in ("nothing", "order") and not kind_of(call).moves:
-        raise Refused(f"#{roll.n} has no outcome to overrule. Use `amend` or `void`.")
+    kind, n = kind_of(roll.called), roll.n
+    if kind.against in ("nothing", "order") and not kind.moves:
+        raise Refused(
+            "#{n} has no outcome to overrule.", "Use {amend} or {void}.",
+            n=n, amend=Use("amend", n), void=Use("void", n),
+        )  # fmt: skip
     if roll.status == "waiting":
-        raise Refused(f"#{roll.n} is still waiting for dice. Use `answer` or `void`.")
-    if kind_of(call).moves:
-        if not typed.strip().isdecimal():
-            raise Refused(f"#{roll.n} is an amount. Overrule it with a number.")
-        total = within(int(typed.strip()[:9]), 0, MAX_BONUS, "A total")
-        return draft.add(Overruled(roll.n, why, total=total), secret=roll.secret, note=command.note)
-    cast = list(state.sheets(draft.history, [a.character for a in call.attempts]).values())
-    if not cast:
-        raise Refused(f"Whoever made #{roll.n} has been voided. Use `void {roll.n}`.")
-    present = listed((who.name for who in cast), "or")
-    if against == "rivals" and key(typed) == "tie":
-        event = Overruled(roll.n, why)
-    elif against == "rivals":
-        found = names.among(typed, cast, f"Name the winner, {present}, or `tie`.", "contestant")
-        event = Overruled(roll.n, why, winner=names.only(found, typed).id)
+        raise still_waiting(roll)
+    if kind.moves:
+        event = Overruled(n, why, total=_total(roll, command.outcome))
+    elif kind.against == "rivals":
+        event = Overruled(n, why, winner=_winner(_cast(draft, roll), command.outcome))
     else:
-        words = {kind_of(call).word(word): it for word, it in _OUTCOMES.items()}
-        outcome = pick(
-            typed, _OUTCOMES | words | ({"tie": None} if call.opposed else {}), "outcome"
-        )
-        whose = [] if against == "majority" else cast
-        if command.character is not None and not whose:
+        outcome = _outcome(roll, command.outcome)
+        event = Overruled(n, why, _whose(draft, roll, command.character), outcome)
+    return draft.add(event, secret=roll.results_secret, note=command.note)
+
+
+def _total(roll: Roll, typed: str) -> int:
+    if (total := whole_number(typed)) is None:
+        raise Refused("#{n} is an amount.", "Overrule it with a number.", n=roll.n)
+    return within(total, 0, MAX_BONUS, "A total")
+
+
+def _cast(draft: Draft, roll: Roll) -> list[Character]:
+    rollers = [attempt.character for attempt in roll.called.attempts]
+    if cast := list(state.sheets(draft.history, rollers).values()):
+        return cast
+    raise Refused(
+        "Whoever made #{n} has been voided.", "Use {void}.", n=roll.n, void=Use("void", roll.n)
+    )
+
+
+def _winner(cast: Sequence[Character], typed: str) -> int | None:
+    if key(typed) == "tie":
+        return None
+    advice = Advice("Name the winner, {cast}, or say 'tie'.", cast=_either(cast))
+    return names.only(names.among(typed, cast, advice, "contestant"), typed).id
+
+
+def _outcome(roll: Roll, typed: str) -> Outcome | None:
+    words = {kind_of(roll.called).word(word): outcome for word, outcome in _OUTCOMES.items()}
+    return pick(
+        typed, _OUTCOMES | words | ({"tie": None} if roll.called.opposed else {}), "outcome"
+    )
+
+
+def _whose(draft: Draft, roll: Roll, typed: str | None) -> int:
+    cast = _cast(draft, roll)
+    if kind_of(roll.called).against == "majority":
+        if typed is not None:
             raise Refused("A group has one outcome.", "Leave out {who}.", who=Omit("character"))
-        if command.character is not None:
-            whose = names.among(command.character, whose, f"Name {present}.", "one here called")
-        if len(whose) > 1:
-            raise Refused(
-                "Several people rolled.", "Say whose outcome with {who}: {present}.",
-                who=Field("character"), present=present,
-            )  # fmt: skip
-        event = Overruled(roll.n, why, whose[0].id if whose else 0, outcome)
-    return draft.add(event, secret=roll.concealed, note=command.note)
+        return 0
+    advice = Advice("Name {cast}.", cast=_either(cast))
+    meant = cast if typed is None else names.among(typed, cast, advice, "one here called")
+    if len(meant) > 1:
+        raise Refused(
+            "Several people rolled.", "Say whose outcome with {who}: {cast}.",
+            who=Field("character"), cast=_either(cast),
+        )  # fmt: skip
+    return meant[0].id
+
+
+def _either(cast: Sequence[Character]) -> str:
+    return listed((who.name for who in cast), "or")
 
 
 @decide.register
@@ -66,28 +115,83 @@ def open_dispute(command: inputs.OpenDispute, draft: Draft) -> int:
 
 @decide.register
 def settle(command: inputs.SettleDispute, draft: Draft) -> int:
-    """The id is the dispute, or the entry that has just one open. `last` is the newest open."""
-    which, void, overruling = command.id, command.void, command.overrule
-    if state.is_last(which):
-        raised = disputes(draft.history.read(topics.DISPUTES).live).values()
-        which = max((it.id for it in raised if it.status == "open"), default=which)
-    entry, _ = state.lead(draft.history, which)
-    target = entry.event.target if isinstance(entry.event, DisputeOpened) else entry.n
-    about, why = draft.history.about([target]), phrase(command.why, "reason")
-    found = [it for it in disputes(about.live).values() if entry.n in (it.id, it.entry)]
-    still_open = [it.id for it in found if it.status == "open"]
-    if found and not still_open:
-        raise Refused(f"Dispute #{found[-1].id} is already settled. Open another if need be.")
-    if len(still_open) != 1:
-        raise Refused(f"#{entry.n} is not one open dispute. Find its id with `dispute list`.")
-    if void and overruling is not None:
-        raise Refused("A roll is voided or overruled, not both. Choose one.")
-    event = DisputeSettled(
-        still_open[0], target, "voided" if void else "overruled" if overruling else "upheld", why
-    )
+    dispute, why = _open(draft.history, command.id), phrase(command.why, "reason")
+    target, decision = dispute.entry, _decision(command)
+    changed = _changed_since(draft.history, dispute)
+    if decision == "corrected" and not changed:
+        raise Refused(
+            "Nothing about #{n} has changed since it was disputed.",
+            "Correct it first, as with {amend}, or settle that it stands.",
+            n=target, amend=Use("amend", target),
+        )  # fmt: skip
+    if decision == "upheld" and changed:
+        draft.warnings.append(
+            f"#{target} has changed since it was disputed. It stands as it now is."
+        )
+    about = draft.history.about([target])
+    event = DisputeSettled(dispute.id, target, decision, why)
     n = draft.add(event, secret=about.entries[target].secret, note=command.note)
-    if void and target not in about.voids:
+    if command.void and target not in about.voids:
         voids.void(inputs.Void(target, why), draft)
-    if overruling is not None:
-        overrule(inputs.Overrule(target, overruling, why, command.character), draft)
+    if command.overrule is not None:
+        overrule(inputs.Overrule(target, command.overrule, why, command.character), draft)
     return n
+
+
+def _open(history: History, which: Id) -> Dispute:
+    """The id is the dispute, or the entry that has just one open. `last` is the newest open."""
+    if state.is_last(which):
+        raised = disputes(history.read(topics.DISPUTES).live).values()
+        which = max((dispute.id for dispute in raised if dispute.status == "open"), default=which)
+    entry, _ = state.lead(history, which)
+    target = entry.event.target if isinstance(entry.event, DisputeOpened) else entry.n
+    about = disputes(history.about([target]).live).values()
+    found = [dispute for dispute in about if entry.n in (dispute.id, dispute.entry)]
+    still_open = [dispute for dispute in found if dispute.status == "open"]
+    if found and not still_open:
+        raise Refused(
+            "Dispute #{n} is already settled.", "Open another if need be.", n=found[-1].id
+        )
+    if len(still_open) != 1:
+        raise Refused(
+            "#{n} is not one open dispute.", "Find it in {disputes}.", n=entry.n, **uses("disputes")
+        )
+    return still_open[0]
+
+
+def _decision(command: inputs.SettleDispute) -> Decision:
+    given: dict[Decision, bool] = {
+        "voided": command.void,
+        "overruled": command.overrule is not None,
+        "corrected": command.corrected,
+    }
+    decisions = [decision for decision, chosen in given.items() if chosen]
+    if len(decisions) > 1:
+        raise Refused(
+            "A roll is {both}, not both.", "Choose one.", both=listed(decisions[:2], "or")
+        )
+    return decisions[0] if decisions else "upheld"
+
+
+def _changed_since(history: History, dispute: Dispute) -> bool:
+    return _standing(history.at(dispute.id), dispute) != _standing(history, dispute)
+
+
+def _standing(history: History, dispute: Dispute) -> set[object]:
+    """What counts of the disputed entry. A correction that was taken back leaves no trace here."""
+    seen = history.about([dispute.entry])
+    live, disputed = seen.live, seen.entries[dispute.entry].event
+    if isinstance(disputed, CharacterAdded | SheetChanged):
+        who = disputed.character if isinstance(disputed, SheetChanged) else dispute.entry
+        sheet = history.read(topics.character(who)).live
+        live += [entry for entry in sheet if isinstance(entry.event, SheetChanged)]
+    found: set[object] = set()
+    for entry in live:
+        match event := entry.event:
+            case HealthChanged() if event.cause < dispute.id:
+                found.add((event.cause, event.character, event.change, event.amount))
+            case Amended() | Overruled() | Ended() | SheetChanged():
+                found.add(entry.n)
+            case _ if entry.n < dispute.id and not isinstance(event, _NO_CHANGE):
+                found.add(entry.n)
+    return found

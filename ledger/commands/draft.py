@@ -7,8 +7,9 @@ from functools import singledispatch
 from msgspec.structs import replace
 
 from ledger.errors import Refused
-from ledger.events import NOBODY, AnyEvent, CharacterIntroduced, Ended, Entry
+from ledger.events import NOBODY, CharacterIntroduced, Ended, Entry, Event
 from ledger.inputs import Command
+from ledger.projections.rolls import Roll, rolls
 from ledger.reading.history import History
 from ledger.words import limited
 
@@ -23,12 +24,8 @@ class Draft:
     """The character whose player gives the command, if it is not the GM."""
     entries: list[Entry] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    stirred: set[str] = field(default_factory=set)
+    touched: set[str] = field(default_factory=set)
     """The topics of the entries that have been appended."""
-    damage: int | str | None = None
-    """What was said of a hit's damage."""
-    unnamed: list[int] = field(default_factory=list)
-    """Victims whom a public roll must not name."""
 
     def __post_init__(self) -> None:
         self.before, self.cmd = self.history, self.history.upto + 1
@@ -43,14 +40,24 @@ class Draft:
         events = (it.event for it in self.entries)
         return {it.character for it in events if isinstance(it, CharacterIntroduced)}
 
-    def add(self, event: AnyEvent, *, secret: bool = False, note: str = "") -> int:
+    @property
+    def pending(self) -> list[Entry]:
+        """The entries that the history does not have yet."""
+        return self.entries[self.history.upto + 1 - self.cmd :]
+
+    def roll(self, n: int) -> Roll:
+        """A roll as this command has left it so far."""
+        stored = self.history.about([n]).live if n <= self.history.upto else []
+        return rolls([*stored, *self.pending])[n]
+
+    def add(self, event: Event, *, secret: bool = False, note: str = "") -> int:
         stamped = replace(
             event, at=self.at, cmd=self.cmd, by=self.by, note=limited(note, "note").strip()
         )
         self.entries.append(Entry(self.next, stamped, secret, secret))
         return self.entries[-1].n
 
-    def add_all(self, events: Iterable[tuple[AnyEvent, bool]], note: str = "") -> int:
+    def add_all(self, events: Iterable[tuple[Event, bool]], note: str = "") -> int:
         """Events, each with whether it is secret. Returns the first one's number."""
         first = self.next
         for event, secret in events:
@@ -65,4 +72,4 @@ class Draft:
 @singledispatch
 def decide(command: Command, draft: Draft) -> int:
     """Draft the command's entries, and return the one that stands for it."""
-    raise Refused(f"{type(command).__name__} is not a command that can be given here.")
+    raise Refused("{name} is not a command that can be given here.", name=type(command).__name__)

@@ -6,14 +6,15 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
+from ledger import topics
 from ledger.commands.draft import Draft
-from ledger.errors import Omit, Refused
+from ledger.errors import Advice, Omit, Refused
 from ledger.events import Entry, Noted, RollImported, SessionEnded, SessionStarted, Voided
 from ledger.imports.found import Found
 from ledger.imports.foundry import chat
 from ledger.inputs import ImportRolls
 from ledger.projections.characters import Character
-from ledger.reading import names, state, topics
+from ledger.reading import names, state
 from ledger.reading.history import History
 from ledger.reports import imported, sums
 from ledger.words import key, pick_word
@@ -28,7 +29,7 @@ def add(draft: Draft, found: Sequence[Found], command: ImportRolls) -> Counter[s
     """Returns how many rolls each speaker without a sheet brought."""
     heard = sorted({it.event.speaker for it in found})
     speakers = {
-        pick_word(speaker, heard, "speaker", "A dry run lists them."): name
+        pick_word(speaker, heard, "speaker", Advice("A dry run lists them.")): name
         for speaker, name in command.speakers.items()
     }
     new, changed = _sorted_out(draft.history, found)
@@ -125,7 +126,9 @@ def _add(
 
 def _add_sessions(draft: Draft, new: list[Found], cast: Mapping[str, Character], note: str) -> None:
     if new and (running := state.current_session(draft.history)):
-        raise Refused(f"Session {running} is open. End it before importing others.")
+        raise Refused(
+            "Session {running} is open.", "End it before importing others.", running=running
+        )
     if undated := sum(not it.event.rolled_at for it in new):
         raise Refused(
             "{undated:,} of these rolls have no date, so their sessions cannot be told.",

@@ -10,7 +10,6 @@ from ledger.imports.results import ImportedSheet
 from ledger.imports.sheets import FoundSheet
 from ledger.projections.characters import Character, Line
 from ledger.reading import names, state
-from ledger.reports.happenings import trait_text
 from ledger.rules.rulebook import Rulebook
 from ledger.words import key, phrase
 
@@ -37,13 +36,16 @@ def add_sheet(draft: Draft, found: FoundSheet, note: str) -> ImportedSheet:
         ]
         event = CharacterAdded(name, tuple(whole.values()), found.npc)
         who = Character(draft.add(event, secret=found.npc, note=note), name, secret=found.npc)
-        changes = [*map(trait_text, lines.values()), *_feats(draft, book, who, found, left_out)]
+        changes = [
+            *(trait.words for trait in lines.values()),
+            *_feats(draft, book, who, found, left_out),
+        ]
         return ImportedSheet(name, "added", changes, sorted(left_out))
     # What the GM has changed in secret is no business of the file's.
     shown = character if character.secret else characters.public_sheet(draft, character)
     lost = _lost(found, shown, lines)
-    changes = [trait_text(it) for line, it in lines.items() if shown.traits.get(line) != it]
-    changes += [f"no longer {trait_text(shown.traits[line])}" for line in lost]
+    changes = [it.words for line, it in lines.items() if shown.traits.get(line) != it]
+    changes += [f"no longer {shown.traits[line].words}" for line in lost]
     characters.write_changes(draft, shown, lines, lost, False, note)
     changes += _feats(draft, book, shown, found, left_out)
     return ImportedSheet(

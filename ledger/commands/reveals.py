@@ -1,68 +1,93 @@
 """Opening what was sealed."""
 
-from ledger import inputs
+from ledger import inputs, topics
 from ledger.commands.draft import Draft, decide
 from ledger.commands.rolling.calls import introduce
-from ledger.errors import Refused
+from ledger.errors import Refused, Use
 from ledger.events import (
     Called,
     CharacterAdded,
+    DiceFell,
     Entry,
     HealthChanged,
     Naming,
     NonceDrawn,
     Revealed,
-    corrected,
+    RulingFixed,
+    WordGiven,
     involved,
 )
-from ledger.reading import state, topics
+from ledger.projections.rolls import Roll, rolls
+from ledger.reading import state
+from ledger.reading.consequences import gives_away
+from ledger.reading.history import History
+from ledger.reading.linked import linked
 from ledger.reading.seen import Seen
+
+_ANSWERS = (DiceFell, WordGiven)
 
 
 @decide.register
 def reveal(command: inputs.Reveal, draft: Draft) -> int:
     entry, about = state.lead(draft.history, command.id)
-    owners = (entry.event.character,) if isinstance(entry.event, Naming) else corrected(entry.event)
-    if owners and entry.secret:
-        raise Refused(f"#{entry.n} is as secret as #{owners[0]}. Use `reveal {owners[0]}`.")
-    if (
-        isinstance(entry.event, Called)
-        and entry.event.blind
-        and entry.n not in about.voids
-        and state.roll(draft.history, entry.n).waiting()
-    ):
-        raise Refused(f"#{entry.n} is blind, and still waiting for dice. Use `answer` first.")
-    opened = [it for it in _with_effects(draft, entry, about) if it.secret]
+    _check_revealable(draft, entry, about)
+    opened = [each for each in _with_effects(draft.history, entry, about) if each.secret]
     if not opened:
-        raise Refused(f"#{entry.n} has nothing to reveal. The players can already see it.")
-    mentioned = {who for it in opened for who in involved(it.event)} - {entry.n}
-    introduce(draft, state.sheets(draft.history, mentioned).values())
-    return draft.add(Revealed(entry.n, tuple(it.n for it in opened)), note=command.note)
+        raise Refused("#{n} has nothing to reveal.", "The players can already see it.", n=entry.n)
+    introduce(draft, state.sheets(draft.history, involved(opened) - {entry.n}).values())
+    return draft.add(Revealed(entry.n, tuple(each.n for each in opened)), note=command.note)
 
 
-def _with_effects(draft: Draft, entry: Entry, about: Seen) -> list[Entry]:
+def _check_revealable(draft: Draft, entry: Entry, about: Seen) -> None:
+    event, n = entry.event, entry.n
+    owners = (event.character,) if isinstance(event, Naming) else event.corrects()
+    if owners and entry.secret:
+        raise Refused(
+            "#{n} is as secret as #{owner}.", "Use {reveal}.",
+            n=n, owner=owners[0], reveal=Use("reveal", owners[0]),
+        )  # fmt: skip
+    blind = isinstance(event, Called) and event.blind and n not in about.voids
+    if blind and state.roll(draft.history, n).waiting():
+        raise Refused(
+            "#{n} is blind, and still waiting for dice.", "Use {answer} first.",
+            n=n, answer=Use("answer", n),
+        )  # fmt: skip
+
+
+def _with_effects(history: History, entry: Entry, about: Seen) -> list[Entry]:
     """All of it, with its damage. A secret victim's hit points go with their sheet instead."""
-    history, found = draft.history, dict(about.entries)
     if isinstance(entry.event, CharacterAdded):
-        changes = history.read(topics.health(entry.n)).entries
-        return list(dict(sorted((found | changes).items())).values())
-    calls = {
-        n: it.event for n, it in found.items() if isinstance(it.event, Called) and n != entry.n
-    }
-    found |= history.about([n for n, it in calls.items() if it.cause == entry.n]).entries
-    hurt = [it.event.character for it in found.values() if isinstance(it.event, HealthChanged)]
-    secret = {who.id for who in state.sheets(history, set(hurt)).values() if who.secret}
-    kept = {n for n, it in calls.items() if it.half_for == entry.n}
-    kept |= {
-        n
-        for n, it in found.items()
-        if isinstance(it.event, HealthChanged) and it.event.character in secret and n != entry.n
-    }
-    # A nonce is opened by its player's word and by nothing else.
-    used = {getattr(it.event, "nonce_entry", None) for it in found.values()}
-    kept |= {n for n, it in found.items() if isinstance(it.event, NonceDrawn) and n not in used}
-    return [
-        it
-        for n, it in sorted(found.items())
-        if n not in kept and kept.isdisjoint(corrected(it.event))
-    ]
+        found = about.entries | history.read(topics.health(entry.n)).entries
+        return [found[n] for n in sorted(found)]
+    if not isinstance(entry.event, Called):
+        return list(about.entries.values())
+    found = linked(history, history, (), [entry.n]).seen.entries
+    # Voided rolls too, since a void may be taken back.
+    every = rolls(found.values())
+    opened = {entry.n, *(n for n, roll in every.items() if roll.called.cause == entry.n)}
+    halved = {n for n, roll in every.items() if roll.called.half_for == entry.n and _is_felt(roll)}
+    used = {each.event.nonce_entry for each in found.values() if isinstance(each.event, _ANSWERS)}
+    for n, each in found.items():
+        match event := each.event:
+            case HealthChanged() if event.cause in opened or event.cause in halved:
+                save = every.get(every[event.cause].called.half_for)
+                goes = not _stays_secret(history, event, None if event.cause in halved else save)
+            case NonceDrawn():  # It is opened by its player's word and by nothing else.
+                goes = n in used and event.call in opened
+            case RulingFixed():
+                goes = event.call in opened
+            case _:
+                goes = not opened.isdisjoint((*event.corrects(), event.caused_by()))
+        if goes:
+            opened.add(n)
+    return [found[n] for n in sorted(opened)]
+
+
+def _is_felt(damage: Roll) -> bool:
+    """Whether the players may know what it does."""
+    return not damage.secret or damage.called.veiled
+
+
+def _stays_secret(history: History, wound: HealthChanged, save: Roll | None) -> bool:
+    victim = history.about([wound.character]).entries.get(wound.character)
+    return bool(victim and victim.secret) or gives_away(save, wound.character)

@@ -5,7 +5,7 @@ import secrets
 from ledger import events, inputs, rules
 from ledger.commands.draft import Draft, decide
 from ledger.commands.fights.rests import end_until
-from ledger.errors import Omit, Refused
+from ledger.errors import Omit, Refused, uses
 from ledger.projections.setup import Setup
 from ledger.reading import names, state
 from ledger.rules.rulebook import Rulebook
@@ -42,9 +42,13 @@ def add_skill(command: inputs.AddSkill, draft: Draft) -> int:
         name = own
         draft.warnings.append(f"This corrects {own}, for later rolls.")
     elif key(name) in map(key, [*book.skills, *book.abilities, *_RESERVED]):
-        raise Refused(f"'{name}' already names a skill or an ability. Choose another name.")
+        raise Refused(
+            "'{name}' already names a skill or an ability.", "Choose another name.", name=name
+        )
     if not set(name).isdisjoint(":=,"):
-        raise Refused("A skill's name cannot hold a colon, an = or a comma. Choose another name.")
+        raise Refused(
+            "A skill's name cannot hold a colon, an = or a comma.", "Choose another name."
+        )
     if within(modifier, -MAX_BONUS, MAX_BONUS, "A modifier"):
         book.allow("modifier", "A skill's own modifier")
     if category:
@@ -70,7 +74,9 @@ def start_session(command: inputs.StartSession, draft: Draft) -> int:
 @decide.register
 def end_session(command: inputs.EndSession, draft: Draft) -> int:
     if not (running := state.current_session(draft.history)):
-        raise Refused("No session is open. Begin one with `session start`.")
+        raise Refused(
+            "No session is open.", "Begin one with {start_session}.", **uses("start_session")
+        )
     end_until(draft, ["session-end"])
     return draft.add(events.SessionEnded(running), note=command.note)
 

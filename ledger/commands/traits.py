@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ledger.dice import damage
-from ledger.errors import Field, Refused
+from ledger.errors import Advice, Field, Refused, Use
 from ledger.events import NOBODY, Trait, TraitKind
 from ledger.projections.characters import Character, Line
 from ledger.requests import Sheet
@@ -13,7 +13,7 @@ from ledger.rules.rulebook import Rulebook
 from ledger.words import (
     MAX_BONUS,
     changed,
-    listed,
+    one_of,
     phrase,
     pick,
     pick_word,
@@ -44,13 +44,13 @@ def of(sheet: Sheet, book: Rulebook, who: Character | None = None) -> dict[Line,
 
 def _traits(sheet: Sheet, book: Rulebook, who: Character) -> Iterator[Trait]:
     if sheet.level is not None and sheet.cr is not None:
-        raise Refused("A character has a level or a CR, not both. Leave one out.")
+        raise Refused("A character has a level or a CR, not both.", "Leave one out.")
     if sheet.level is not None:
         level = changed(sheet.level, who.number("level"), Field("level"))
         yield Trait("level", value=within(level, 1, 30, "A level"))
     if sheet.cr is not None:
         if (rating := _RATINGS.get(str(sheet.cr).strip().removesuffix(".0"))) is None:
-            raise Refused(f"'{sheet.cr}' is not a CR.", "Use 0 to 30, 1/8, 1/4 or 1/2.")
+            raise Refused("'{cr}' is not a CR.", "Use 0 to 30, 1/8, 1/4 or 1/2.", cr=sheet.cr)
         yield Trait("cr", value=rating)
     for typed, given in sheet.scores.items():
         ability = book.ability(typed)
@@ -60,6 +60,11 @@ def _traits(sheet: Sheet, book: Rulebook, who: Character) -> Iterator[Trait]:
         yield Trait("skill", book.skill(name).name, bonus)
     for name, bonus in (_printed(text, book) for text in sheet.saves):
         yield Trait("save", book.ability(name), bonus)
+    yield from _training(sheet, book, who)
+    yield from _for_fights(sheet, who)
+
+
+def _training(sheet: Sheet, book: Rulebook, who: Character) -> Iterator[Trait]:
     tools = [phrase(name, "tool").lower() for name in sheet.tools]
     for name in sheet.doubled:
         held = [*tools, *who.names("tool")]
@@ -77,7 +82,6 @@ def _traits(sheet: Sheet, book: Rulebook, who: Character) -> Iterator[Trait]:
     yield from (_die("expertise-cap", text, _EXPERTISE[2:], book) for text in sheet.expertise_caps)
     if sheet.jack_of_all_trades:
         yield Trait("jack-of-all-trades")
-    yield from _for_fights(sheet, who)
 
 
 def _for_fights(sheet: Sheet, who: Character) -> Iterator[Trait]:
@@ -100,7 +104,13 @@ def _for_fights(sheet: Sheet, who: Character) -> Iterator[Trait]:
 def _pair(text: str, sign: str, example: str) -> tuple[str, str]:
     left, found, right = text.partition(sign)
     if not found:
-        raise Refused(f"'{text}' needs a skill, '{sign}' and a value.", f"Write it like {example}.")
+        raise Refused(
+            "'{text}' needs a skill, '{sign}' and a value.",
+            "Write it like {example}.",
+            text=text,
+            sign=sign,
+            example=example,
+        )
     return left, right
 
 
@@ -110,13 +120,15 @@ def _printed(text: str, book: Rulebook) -> tuple[str, int | None]:
         return name, None
     book.allow("printed bonus", "A printed bonus")
     if not re.fullmatch(r"\s*[-+]?[0-9]{1,9}\s*", bonus):
-        raise Refused(f"'{bonus}' is not a bonus.", f"Write it like {name}=+5.")
+        raise Refused(
+            "'{bonus}' is not a bonus.", "Write it like {name}=+5.", bonus=bonus, name=name
+        )
     return name, within(int(bonus), -MAX_BONUS, MAX_BONUS, "A bonus")
 
 
 def _die(kind: TraitKind, text: str, sizes: tuple[str, ...], book: Rulebook) -> Trait:
     skill, die = _pair(text, "=", f"perception={sizes[1]}")
-    size = pick_word(die.strip().removeprefix("1"), sizes, kind, f"Use {listed(sizes, 'or')}.")
+    size = pick_word(die.strip().removeprefix("1"), sizes, kind, one_of(sizes))
     return Trait(kind, book.skill(skill).name, int(size[1:]))
 
 
@@ -130,5 +142,5 @@ def to_remove(typed: str, character: Character) -> list[Line]:
         spellings = {skill or kind, specialty, name, f"{kind} {name}".strip(), f"{kind}:{name}"}
         for spelling in sorted(filter(None, spellings)):
             choices.setdefault(spelling, []).append((kind, name))
-    way_out = f"See `character show {character.name}`."
-    return pick(typed, choices, f"line on {character.name}'s sheet called", way_out)
+    advice = Advice("See {sheet}.", sheet=Use("character", character.name))
+    return pick(typed, choices, f"line on {character.name}'s sheet called", advice)

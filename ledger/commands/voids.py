@@ -5,15 +5,15 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from ledger import events, inputs
+from ledger import events, inputs, topics
 from ledger.commands.draft import Draft, decide
-from ledger.errors import Refused
-from ledger.events import Amended, Entry, RollPart, Voided, corrected
+from ledger.errors import Refused, Use, uses
+from ledger.events import Amended, Entry, RollPart, Voided
 from ledger.projections.characters import characters
 from ledger.projections.rolls import rolls
-from ledger.reading import state, topics
+from ledger.reading import state
 from ledger.reading.history import PAGE, History
-from ledger.reading.seen import seen
+from ledger.reading.seen import Seen, seen
 from ledger.words import key, phrase
 
 _UNDONE = "entered by mistake"
@@ -21,20 +21,73 @@ _UNDONE = "entered by mistake"
 
 @decide.register
 def void(command: inputs.Void, draft: Draft) -> int:
-    (entry, about), whole_command = state.lead(draft.history, command.id), command.whole_command
-    if entry.n in about.voids and not whole_command:
-        void_n = about.voids[entry.n].n
-        raise Refused(f"#{entry.n} is already voided. To bring it back, `void {void_n}`.")
-    if isinstance(entry.event, events.Looked | events.Turned) and not whole_command:
-        raise Refused(f"#{entry.n} only follows from other entries. Void its cause, or use `undo`.")
-    heads = _heads(draft.history, entry.event.cmd) if whole_command else [entry]
-    if isinstance(entry.event, Voided) and not whole_command:
+    history = draft.history
+    entry, about = state.lead(history, command.id)
+    if command.whole_command:
+        heads = _heads(history, entry.event.cmd)
+    else:
+        _check_voidable(history, entry, about)
         # One void of public and of sealed entries is written as two.
-        heads = [e for e in _heads(draft.history, entry.event.cmd) if isinstance(e.event, Voided)]
-        heads = [e for e in heads if getattr(e.event, "follows", None) == entry.event.follows]
-    if not heads or _voided_again(draft.history, heads):
-        raise Refused(f"All that came with #{entry.n} is already voided. See `log`.")
+        heads = _voids_with(history, entry) if isinstance(entry.event, Voided) else [entry]
+    if not heads or _voided_again(history, heads):
+        raise Refused(
+            "All that came with #{n} is already voided.", "See {log}.", n=entry.n, **uses("log")
+        )
     return _strike(draft, heads, Voided((), phrase(command.why, "reason")), command.note)
+
+
+def _check_voidable(history: History, entry: Entry, about: Seen) -> None:
+    n, void = entry.n, about.voids.get(entry.n)
+    if void and _follows(void):
+        raise Refused(
+            "#{n} is already voided, because of #{cause}.", "To bring it back, use {void}.",
+            n=n, cause=_cause(history, void), void=Use("void", _cause(history, void)),
+        )  # fmt: skip
+    if void:
+        raise Refused(
+            "#{n} is already voided.",
+            "To bring it back, use {void}.",
+            n=n,
+            void=Use("void", void.n),
+        )
+    if isinstance(entry.event, events.Looked | events.Turned) or _follows(entry):
+        raise Refused(
+            "#{n} only follows from other entries.", "Void its cause, or use {undo}.",
+            n=n, **uses("undo"),
+        )  # fmt: skip
+
+
+def _follows(entry: Entry) -> bool:
+    return isinstance(entry.event, Voided) and entry.event.follows
+
+
+def _cause(history: History, consequence: Entry) -> int:
+    """What its command set out to do."""
+    deeds = (entry for entry in history.command(consequence.event.cmd) if _is_a_deed(entry))
+    return next(deeds, consequence).n
+
+
+def _is_a_deed(entry: Entry) -> bool:
+    return not isinstance(
+        entry.event, RollPart | events.CharacterIntroduced | events.DisputeSettled
+    )
+
+
+def _voids_with(history: History, void: Entry) -> list[Entry]:
+    heads = _heads(history, void.event.cmd)
+    voids = [head for head in heads if isinstance(head.event, Voided) and not _follows(head)]
+    back = {n for head in voids for n in head.event.corrects()}
+    for roll in history.fetch(back):
+        hit = roll.event.cause if isinstance(roll.event, events.Called) else 0
+        if (
+            hit
+            and hit not in back
+            and not any(a.is_hit for a in state.standing_rolls(history, [hit]))
+        ):
+            raise Refused(
+                "#{n} is the damage of #{hit}, which is no longer a hit.", n=roll.n, hit=hit
+            )
+    return voids
 
 
 @decide.register
@@ -43,21 +96,23 @@ def undo(command: inputs.Undo, draft: Draft) -> int:
     while n > 1:
         first = next(history.command(n)).event.cmd
         heads = _heads(history, first)
-        undos = [e.event for e in heads if isinstance(e.event, Voided) and e.event.undo]
-        if heads and not undos and _voided_again(history, heads):
-            heads = []
-        if heads and not undos:
-            reason = _UNDONE if command.why is None else phrase(command.why, "reason")
-            void_n = _strike(draft, heads, Voided((), reason, True, first), command.note)
-            if heads[0].n < first:
-                draft.warnings.append(
-                    f"An answer cannot be taken back alone, so all of #{heads[0].n} is voided. To "
-                    f"correct only a face, `void {void_n}`, then `amend` it with the right dice."
-                )
-            return void_n
+        undos = [head.event for head in heads if isinstance(head.event, Voided) and head.event.undo]
+        if heads and not undos and not _voided_again(history, heads):
+            return _undo(draft, command, heads, first)
         # Nothing between an undo and what it took back still counts.
-        n = min(first, n, *(it.undone for it in undos if it.undone)) - 1
+        n = min(first, n, *(undo.undone for undo in undos if undo.undone)) - 1
     raise Refused("There is nothing left to undo: the campaign's first entry stays.")
+
+
+def _undo(draft: Draft, command: inputs.Undo, heads: Sequence[Entry], first: int) -> int:
+    reason = _UNDONE if command.why is None else phrase(command.why, "reason")
+    n = _strike(draft, heads, Voided((), reason, True, first), command.note)
+    if heads[0].n < first:
+        draft.warnings.append(
+            f"An answer cannot be taken back alone, so all of #{heads[0].n} is voided. To "
+            f"correct only a face, `void {n}`, then `amend` it with the right dice."
+        )
+    return n
 
 
 def follow(draft: Draft, heads: Sequence[Entry], why: str) -> None:
@@ -69,19 +124,60 @@ def follow(draft: Draft, heads: Sequence[Entry], why: str) -> None:
 def _heads(history: History, cmd: int) -> list[Entry]:
     """What a command did that still counts. An answer stands for the roll that it answered."""
     written = [entry.n for entry in history.command(cmd)]
-    heads = {}
+    heads: dict[int, Entry] = {}
     for entry in history.about(written).live:
-        if not written[0] <= entry.n <= written[-1]:
+        if not written[0] <= entry.n <= written[-1] or _is_reconciled(history, entry):
             continue
         if isinstance(entry.event, events.Resolved):
-            about = history.about([entry.event.call])
-            roll = rolls(about.live).get(entry.event.call)
-            for version in roll.versions if roll else ():
-                if entry.n in (part.n for part in version.parts):
-                    heads[version.n] = about.entries[version.n]
+            heads |= _answered(history, entry.n, entry.event.call)
         elif not isinstance(entry.event, RollPart | events.CharacterIntroduced):
             heads[entry.n] = entry
-    return list(heads.values())
+    only_looks = all(isinstance(entry.event, events.Looked) for entry in heads.values())
+    return [] if only_looks else list(heads.values())
+
+
+def _answered(history: History, resolution: int, call: int) -> dict[int, Entry]:
+    about = history.about([call])
+    roll = rolls(about.live).get(call)
+    return {
+        version.n: about.entries[version.n]
+        for version in (roll.versions if roll else ())
+        if resolution in (part.n for part in version.parts)
+    }
+
+
+def _is_reconciled(history: History, entry: Entry) -> bool:
+    """Whether it follows from other entries, and is worked out again when they are voided."""
+    match event := entry.event:
+        case events.HealthChanged():
+            return bool(event.cause)
+        case events.ConditionAdded():
+            return event.at_zero
+        case events.Ended() if event.character and entry.n != event.cmd:
+            ended = (target.event for target in history.fetch([event.target]))
+            return any(isinstance(it, events.ConditionAdded) and it.at_zero for it in ended)
+        case Voided(follows=True):
+            return not _struck_damage_that_is_still_owed(history, event)
+    return False
+
+
+def _struck_damage_that_is_still_owed(history: History, void: Voided) -> bool:
+    """A hit's damage has dice, so it cannot be worked out again, and must be brought back."""
+    command = (entry.event for entry in history.command(void.cmd))
+    # What is sealed of it has a void of its own, for the same reason.
+    struck = [
+        n
+        for other in command
+        if isinstance(other, Voided) and other.why == void.why
+        for n in other.targets
+    ]
+    hits = {
+        entry.event.cause
+        for entry in history.fetch(struck)
+        if isinstance(entry.event, events.Called)
+    }
+    live = (entry.event for entry in history.about(hits).live)
+    return bool(hits - {event.cause for event in live if isinstance(event, events.Called)})
 
 
 def _strike(draft: Draft, heads: Iterable[Entry], blank: Voided, note: str) -> int:
@@ -114,12 +210,24 @@ def _restored_by(history: History, head: Entry) -> list[Entry]:
     voids = [entry.event for entry in history.fetch(head.event.targets)]
     if not all(isinstance(void, Voided) for void in voids):
         return []
-    numbers = {n for void in voids for n in corrected(void)}
+    numbers = {n for void in voids for n in void.corrects()}
+    seen = history.about(numbers)
     return [
-        it
-        for n, it in history.about(numbers).entries.items()
-        if n in numbers and not isinstance(it.event, RollPart)
+        _successor(history, entry) if n in seen.voids else entry
+        for n, entry in seen.entries.items()
+        if n in numbers and not isinstance(entry.event, RollPart)
     ]
+
+
+def _successor(history: History, voided: Entry) -> Entry:
+    """The wound that has taken a wound's place, if there is one."""
+    wound = voided.event
+    if isinstance(wound, events.HealthChanged) and wound.cause:
+        for entry in history.about([wound.cause]).live:
+            later = entry.event
+            if isinstance(later, events.HealthChanged) and later.place == (wound.place or voided.n):
+                return entry
+    return voided
 
 
 def _voided_again(history: History, heads: Iterable[Entry]) -> bool:
@@ -131,35 +239,67 @@ def _with_parts(history: History, head: Entry) -> list[Entry]:
     """Voiding a call voids its whole roll, so only the call is listed."""
     match event := head.event:
         case events.CampaignStarted():
-            raise Refused("The first entry cannot be voided. To start again, `init` a new ledger.")
+            raise Refused(
+                "The first entry cannot be voided.", "To start again, make a new ledger with {create}.",
+                **uses("create"),
+            )  # fmt: skip
         case events.Revealed() | events.CharacterIntroduced():
             raise Refused(
-                f"#{head.n} showed the players something, which cannot be taken back. "
-                "To void an earlier entry, use `void ID`."
-            )
+                "#{n} showed the players something, which cannot be taken back.",
+                "For an earlier entry, use {void}.", n=head.n, **uses("void"),
+            )  # fmt: skip
         case Amended():
-            about = history.about([event.call])
-            roll = rolls(about.live).get(event.call)
-            later = [v for v in roll.versions if v.n >= head.n] if roll else []
-            spent = (
-                e
-                for e in about.live
-                if e.n > head.n
-                and isinstance(e.event, events.Ended)
-                and e.event.cause == event.call
-            )
-            return [head, *(e for v in later for e in (about.entries[v.n], *v.parts)), *spent]
+            return _from_version(history, head, event.call)
         case events.Called():
-            caused = (
-                e for e in history.about([head.n]).live if getattr(e.event, "cause", 0) == head.n
-            )
+            live = history.about([head.n]).live
+            caused = (entry for entry in live if entry.event.caused_by() == head.n)
             return [head, *(part for entry in caused for part in _with_parts(history, entry))]
+        case (
+            events.Rested() | events.SessionEnded() | events.ConditionAdded(at_zero=False, cause=0)
+        ):
+            return [head, *_came_with(history, head)]
         case events.CharacterAdded():
             live = history.about([head.n]).live
             return [head, *(e for e in live if isinstance(e.event, events.CharacterIntroduced))]
         case Voided():
             _check_amendments_fit(history, head.n, event)
     return [head]
+
+
+def _from_version(history: History, amendment: Entry, call: int) -> list[Entry]:
+    """An amendment, those that were built on it, and what they spent."""
+    about = history.about([call])
+    roll = rolls(about.live).get(call)
+    later = [version for version in roll.versions if version.n >= amendment.n] if roll else []
+    parts = (entry for version in later for entry in (about.entries[version.n], *version.parts))
+    spent = (
+        entry
+        for entry in about.live
+        if entry.n > amendment.n
+        and isinstance(entry.event, events.Ended)
+        and entry.event.cause == call
+    )
+    return [amendment, *parts, *spent]
+
+
+def _came_with(history: History, head: Entry) -> list[Entry]:
+    """What a rest or a session's end brought about, or the level that a condition replaced."""
+    others = [entry for entry in _heads(history, head.event.cmd) if entry.n != head.n]
+    if isinstance(head.event, events.Rested):
+        return others
+    endings = [
+        entry for entry in others if isinstance(entry.event, events.Ended) and entry.n < head.n
+    ]
+    if not isinstance(condition := head.event, events.ConditionAdded):
+        return endings
+    ended = history.fetch([n for ending in endings for n in ending.event.corrects()])
+    replaced = {
+        entry.n
+        for entry in ended
+        if isinstance(entry.event, events.ConditionAdded) and entry.secret == head.secret
+        if (entry.event.character, entry.event.name) == (condition.character, condition.name)
+    }
+    return [ending for ending in endings if ending.event.corrects()[0] in replaced]
 
 
 def _check_amendments_fit(history: History, n: int, event: Voided) -> None:
@@ -170,12 +310,15 @@ def _check_amendments_fit(history: History, n: int, event: Voided) -> None:
         if target.n in event.targets and isinstance(target.event, Amended):
             since = history.about([target.event.call]).entries
             if max(since) > n:
-                raise Refused(f"Roll #{target.event.call} has changed since. `amend` it afresh.")
+                raise Refused(
+                    "Roll #{n} has changed since.", "Use {amend} afresh.",
+                    n=target.event.call, amend=Use("amend", target.event.call),
+                )  # fmt: skip
 
 
 def _check_no_doubles(draft: Draft, struck: Iterable[Entry]) -> None:
-    stirred = {topic for topic, _ in topics.index(list(struck), draft.history.fetch)}
-    imports = (topic for topic in stirred if topic.startswith(topics.IMPORTS))
+    touched = {topic for topic, _ in events.index(list(struck), draft.history.fetch)}
+    imports = (topic for topic in touched if topic.startswith(topics.IMPORTS))
     read = draft.history.read(topics.ROSTER, topics.SESSIONS, *imports)
     after = seen([*read.entries.values(), *draft.entries], "gm").live
     held = Counter(f"characters called '{key(who.name)}'" for who in characters(after).values())
@@ -183,7 +326,9 @@ def _check_no_doubles(draft: Draft, struck: Iterable[Entry]) -> None:
     held.update(f"sessions numbered {start.number}" for start in starts)
     keys = [entry.event.key for entry in after if isinstance(entry.event, events.RollImported)]
     if len(set(keys)) < len(keys):
-        raise Refused("That would bring back rolls that have been imported again. They are in.")
+        raise Refused("That would bring back rolls that have been imported again.", "They are in.")
     for what, count in held.items():
         if count > 1:
-            raise Refused(f"That would leave two {what}. Rename or void the newer one first.")
+            raise Refused(
+                "That would leave two {what}.", "Rename or void the newer one first.", what=what
+            )

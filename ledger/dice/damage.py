@@ -5,8 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ledger.dice import notation
-from ledger.errors import Refused
-from ledger.words import limited, pick_word, signs
+from ledger.dice.grammar import short
+from ledger.errors import Refused, Use
+from ledger.words import pick_word, signs
 
 TYPES = (
     "acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic", "piercing", "poison",
@@ -26,7 +27,7 @@ def damage_type(typed: str) -> str:
 
 def typed(text: str) -> str:
     """In the one spelling that is stored."""
-    rest, found = signs(limited(text, "amount")).strip().removesuffix(" healing"), []
+    rest, found = signs(short(text)).strip().removesuffix(" healing"), []
     rest = re.sub(r"(?<=[0-9)])\s+plus\s+", " + ", rest)
     while match := _TYPED.match(rest):
         found.append(Part(match[1], damage_type(match[2])))
@@ -37,11 +38,18 @@ def typed(text: str) -> str:
     for part in found:
         dice = notation.typed(part.dice)
         if re.search(r"\[|\s[^\W\d]{2}", dice):
-            raise Refused(f"'{text}' is not an amount.", 'Write it like 7, or "8d6 fire".')
+            raise Refused(
+                "'{text}' is not an amount.", 'Write it like 7, or "8d6 fire".', text=text
+            )
         if (reach := notation.bounds(dice)) and reach[1] < 0:
-            raise Refused(f"{dice} is less than nothing.", "To give hit points back, use `heal`.")
+            raise Refused(
+                "{dice} is less than nothing.", "To give hit points back, use {heal}.",
+                dice=dice, heal=Use("heal"),
+            )  # fmt: skip
         spelled.append(f"{dice.replace(' ', '')} {part.type}".strip())
-    return " + ".join(spelled)
+    stored = " + ".join(spelled)
+    notation.check_count(sum(len(notation.first_dice(part.dice)) for part in parts(stored)))
+    return stored
 
 
 @lru_cache(maxsize=256)

@@ -21,8 +21,9 @@ def reduced(word: str) -> str:
     letters = re.sub("[^a-zA-Z0-9]", "", limited(word, "word")).lower()
     if len(letters) < MIN_WORD:
         raise Refused(
-            f"A word needs at least {MIN_WORD} letters or digits (a-z, 0-9). "
-            "Give a few words that nobody could have predicted."
+            "A word needs at least {least} letters or digits (a-z, 0-9).",
+            "Give a few words that nobody could have predicted.",
+            least=MIN_WORD,
         )
     return letters
 

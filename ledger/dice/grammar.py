@@ -46,14 +46,14 @@ class Explode:
     pass
 
 
-Step = Keep | Reroll | AtLeast | Explode
+Rule = Keep | Reroll | AtLeast | Explode
 
 
 @dataclass(frozen=True)
 class Pool:
     count: int
     sides: int
-    steps: tuple[Step, ...]
+    rules: tuple[Rule, ...]
     span: tuple[int, int]
     """Where it stands in the text."""
 
@@ -76,7 +76,9 @@ def pools(node: Node) -> list[Pool]:
 
 def short(text: str) -> str:
     if len(text) > MAX_LENGTH:
-        raise Refused(f"A dice expression has at most {MAX_LENGTH} characters. Shorten it.")
+        raise Refused(
+            "A dice expression has at most {most} characters.", "Shorten it.", most=MAX_LENGTH
+        )
     return text
 
 
@@ -91,7 +93,7 @@ class Parser:
         return found
 
     def refuse(self, why: str) -> NoReturn:
-        raise Refused(f"Cannot roll '{self.text}': {why}")
+        raise Refused("Cannot roll '{text}': {why}", text=self.text, why=why)
 
     def whole(self) -> Node:
         node = self.sum(0)
@@ -101,7 +103,7 @@ class Parser:
     def label(self, rest: str) -> None:
         label = rest.strip()
         if label[:1] in ("<", ">", "="):
-            self.refuse("rollers disagree on what a comparison means. Use `check` with a DC.")
+            self.refuse("rollers disagree on what a comparison means. Make a check with a DC.")
         if label and (not rest[0].isspace() or not label[0].isalpha()):
             self.refuse(f"'{label}' is not dice notation. Write it like 2d6 + 3 [fire].")
         if _NOT_A_LABEL.search(label):
@@ -142,15 +144,15 @@ class Parser:
         if dice := self.take(r"([0-9]*)\s*d\s*([0-9]+|%)"):
             count = within(int(dice[1] or 1), 1, MAX_DICE, "The number of dice")
             sides = 100 if dice[2] == "%" else within(int(dice[2]), 1, MAX_SIDES, "A die's sides")
-            steps = tuple(iter(lambda: self.step(sides), None))
-            return Pool(count, sides, steps, (dice.start(1), self.at))
+            rules = tuple(iter(lambda: self.next_rule(sides), None))
+            return Pool(count, sides, rules, (dice.start(1), self.at))
         if number := self.take(r"([0-9]+)"):
             return int(number[1])
         rest = self.text[self.at :].strip()
         where = f"before '{rest}'" if rest else "at the end"
         return self.refuse(f"a number or dice such as 2d6 should come {where}.")
 
-    def step(self, sides: int) -> Step | None:
+    def next_rule(self, sides: int) -> Rule | None:
         if found := self.take(r"(kh|kl|dh|dl|k)(?![a-z])(?:\s*([0-9]+))?"):
             return Keep(found[1].lower().ljust(2, "h"), int(found[2] or 1))
         if found := self.take(r"r([or])\s*(=|<=|>=)\s*([0-9]+)"):

@@ -27,7 +27,6 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv,
     "max": max, "min": min,
 }  # fmt: skip
-_TOO_MANY = f"That roll takes more than {MAX_DICE:,} dice. Use fewer."
 _BY_ZERO = "That roll divides by zero. Change the divisor."
 
 
@@ -42,22 +41,26 @@ def roll(expression: str, face: Callable[[int], int], edge: int = 0) -> tuple[in
     except ZeroDivisionError:
         raise Refused(_BY_ZERO) from None
     if abs(total) > 2**53:
-        raise Refused("That total is too large to record. Use smaller numbers.")
+        raise Refused("That total is too large to record.", "Use smaller numbers.")
     return total, [place for place, die in enumerate(tray.dice) if die.dropped]
 
 
 def first_dice(expression: str, edge: int = 0) -> tuple[int, ...]:
     """The sides of the dice that are thrown if none is rerolled and none explodes, in order."""
     sides = tuple(it.sides for it in pools(_parsed(expression, edge)) for _ in range(it.count))
-    if len(sides) > MAX_DICE:
-        raise Refused(_TOO_MANY)
+    check_count(len(sides))
     return sides
+
+
+def check_count(dice: int) -> None:
+    if dice > MAX_DICE:
+        raise Refused("That roll takes more than {most:,} dice.", "Use fewer.", most=MAX_DICE)
 
 
 def bounds(expression: str) -> tuple[int, int] | None:
     """No total lies outside these. None if dice explode."""
     node = Parser(expression).whole()
-    return None if any(Explode() in it.steps for it in pools(node)) else _bounds(node)
+    return None if any(Explode() in it.rules for it in pools(node)) else _bounds(node)
 
 
 def _parsed(expression: str, edge: int) -> Node:
@@ -68,7 +71,7 @@ def _parsed(expression: str, edge: int) -> Node:
     d20 = sole_d20(node) or parser.refuse(
         "advantage and disadvantage need exactly one plain d20. Write 2d20kh or 2d20kl instead."
     )
-    return _swapped(node, d20, replace(d20, count=2, steps=(Keep("kh" if edge > 0 else "kl", 1),)))
+    return _swapped(node, d20, replace(d20, count=2, rules=(Keep("kh" if edge > 0 else "kl", 1),)))
 
 
 def _swapped(node: Node, old: Pool, new: Pool) -> Node:
@@ -91,8 +94,7 @@ class _Tray:
     dice: list[_Die] = field(default_factory=list)
 
     def throw(self, sides: int) -> _Die:
-        if len(self.dice) == MAX_DICE:
-            raise Refused(_TOO_MANY)
+        check_count(len(self.dice) + 1)
         self.dice.append(_Die(self.face(sides)))
         return self.dice[-1]
 
@@ -103,15 +105,15 @@ class _Tray:
 
     def kept(self, pool: Pool) -> list[_Die]:
         dice = [self.throw(pool.sides) for _ in range(pool.count)]
-        for step in pool.steps:
-            match step:
-                case Keep(rule, count):
-                    ranked = sorted(dice, key=lambda die: die.value, reverse=rule[1] == "h")
-                    for die in ranked[count:] if rule[0] == "k" else ranked[:count]:
+        for rule in pool.rules:
+            match rule:
+                case Keep(which, count):
+                    ranked = sorted(dice, key=lambda die: die.value, reverse=which[1] == "h")
+                    for die in ranked[count:] if which[0] == "k" else ranked[:count]:
                         die.dropped = True
                     dice = [die for die in dice if not die.dropped]
                 case Reroll():
-                    dice = [self.rerolled(die, pool.sides, step) for die in dice]
+                    dice = [self.rerolled(die, pool.sides, rule) for die in dice]
                 case AtLeast(floor):
                     for die in dice:
                         die.value = max(die.value, floor)
@@ -147,10 +149,10 @@ def _bounds(node: Node) -> tuple[int, int]:
 
 def _pool_bounds(pool: Pool) -> tuple[int, int]:
     count, low, high = pool.count, 1, pool.sides
-    for step in pool.steps:
-        match step:
+    for rule in pool.rules:
+        match rule:
             case Keep():
-                count = step.left_of(count)
+                count = rule.left_of(count)
             case AtLeast(floor):
                 low, high = max(low, floor), max(high, floor)
             case Reroll(faces, once) if faces.start <= high and low < faces.stop:

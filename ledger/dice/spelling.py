@@ -32,7 +32,7 @@ _MEANT = {
     ),
     r"average|avg": "For an average give the number itself",
     r"(vs\.?|versus|against|dc|ac|tn?|target|f|c[sf])(?= ?[0-9<>=])|c[sf]|successes": (
-        "Successes are not counted: for a target, use `check` with a DC"
+        "Successes are not counted: for a target, make a check with a DC"
     ),
     r"plus|minus|(with|and) (bless|bane|guidance|inspiration|expertise|prof(iciency)?)": (
         "Write each bonus as a number or dice, before any label: d20 + 5 + d4 stealth"
@@ -56,7 +56,7 @@ def typed(text: str) -> str:
 
 def sole_d20(node: Node) -> Pool | None:
     """The die that advantage would apply to."""
-    found = [it for it in pools(node) if (it.count, it.sides, it.steps) == (1, 20, ())]
+    found = [it for it in pools(node) if (it.count, it.sides, it.rules) == (1, 20, ())]
     return found[0] if len(found) == 1 else None
 
 
@@ -79,8 +79,8 @@ class _Strict(Parser):
         return node
 
     def _check(self, pool: Pool, text: str) -> None:
-        dice, explosions = f"{pool.count}d{pool.sides}", pool.steps.count(Explode())
-        keeps = [it for it in pool.steps if isinstance(it, Keep)]
+        dice, explosions = f"{pool.count}d{pool.sides}", pool.rules.count(Explode())
+        keeps = [it for it in pool.rules if isinstance(it, Keep)]
         if " !" in text:
             self.refuse(f"to explode write {dice}! with no space; for a label leave out the '!'.")
         if explosions > 1:
@@ -89,9 +89,9 @@ class _Strict(Parser):
             self.refuse("rollers disagree on keeping or dropping twice. Use one, as in 3d6kh2.")
         if keeps and not explosions and keeps[0].left_of(pool.count) in (0, pool.count):
             self.refuse("it would keep all the dice or none. Count them all: 2d20kh or 4d6kh3.")
-        for step in pool.steps:
-            if isinstance(step, AtLeast) and pool.count > 1 and " mi" in text.lower():
-                floor = step.floor
+        for rule in pool.rules:
+            if isinstance(rule, AtLeast) and pool.count > 1 and " mi" in text.lower():
+                floor = rule.floor
                 self.refuse(f"for each die write {dice}min{floor}; in all, max({floor}, {dice}).")
 
     def label(self, rest: str) -> None:

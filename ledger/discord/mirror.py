@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 
 import platformdirs
 
@@ -108,6 +108,11 @@ class Mirror:
         if text not in self._warned:
             self._warned.add(text)
             self._warn(text)
+
+
+def mirroring(store: Store, warn: Callable[[str], None] | None) -> AbstractContextManager[None]:
+    """It posts only if a webhook is set, and there is someone to warn of trouble."""
+    return Mirror(store, warn).running() if warn and Webhook.named() else nullcontext()
 
 
 def _put_back(history: History, place: Receipt) -> list[str]:

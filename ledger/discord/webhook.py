@@ -47,9 +47,11 @@ class Webhook:
         url = _URL.fullmatch(os.environ.get(VARIABLE, "").strip())
         if not url or int(url["port"] or 0) > 65_535:
             raise Refused(
-                f"{VARIABLE} {'does not hold a webhook URL' if self.named() else 'is not set'}.",
-                "In Discord, open the channel's settings, then Integrations and Webhooks, and "
-                "put all of Copy Webhook URL in that variable.",
+                "{variable} {fault}.",
+                "In Discord, open the channel's settings, then Integrations and Webhooks, and put all"
+                " of Copy Webhook URL in that variable.",
+                variable=VARIABLE,
+                fault="does not hold a webhook URL" if self.named() else "is not set",
             )
         self._connect = HTTPSConnection if url["far"] else HTTPConnection
         self._host = (url["far"] or url["near"]) + (f":{url['port']}" if url["port"] else "")
@@ -84,23 +86,37 @@ class Webhook:
             raise Outage(f"Discord is out of order (HTTP {status}).")
         if status in (401, 404):
             raise Rejected(
-                f"Discord does not know this webhook or its thread (HTTP {status}): it was "
-                f"deleted, or copied wrongly. Put a new URL in {VARIABLE}."
+                "Discord does not know this webhook or its thread (HTTP {status}): it was deleted, or"
+                " copied wrongly.",
+                "Put a new URL in {variable}.",
+                status=status,
+                variable=VARIABLE,
             )
         if status == 400:
             raise Unwanted(
-                "Discord refused a message (HTTP 400). The server may filter words, or the "
-                "channel may be a forum, which needs a thread_id in the URL."
+                "Discord refused a message (HTTP 400).",
+                "The server may filter words, or the channel may be a forum, which needs a thread_id "
+                "in the URL.",
             )
         if status >= 300:
-            raise Rejected(f"The message was not taken (HTTP {status}). Check {VARIABLE}.")
+            raise Rejected(
+                "The message was not taken (HTTP {status}).",
+                "Check {variable}.",
+                status=status,
+                variable=VARIABLE,
+            )
 
     def send_all(self, messages: Sequence[str]) -> None:
         for sent, text in enumerate(messages):
             try:
                 self._send_patiently(text)
             except Refused as refusal:
-                raise Refused(f"{refusal} Messages posted: {sent} of {len(messages)}.") from None
+                raise Refused(
+                    "{refusal} Messages posted: {sent} of {count}.",
+                    refusal=refusal,
+                    sent=sent,
+                    count=len(messages),
+                ) from None
 
     def _send_patiently(self, text: str) -> None:
         deadline = time.monotonic() + _PATIENCE

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ledger import files
-from ledger.errors import Omit, Refused
+from ledger.errors import Field, Omit, Refused
 from ledger.export.story import Story
 from ledger.progress import Progress
 from ledger.reading.history import History
@@ -13,8 +13,24 @@ from ledger.requests import Id
 from ledger.words import pick
 
 FORMATS = {"md": "markdown", "html": "html", "csv": "csv", "discord": "discord", "jsonl": "jsonl"}
-
+_ENDINGS = {format: format for format in FORMATS} | {
+    "": "md", "txt": "md", "markdown": "md", "htm": "html",
+}  # fmt: skip
 _SQLITE = b"SQLite format 3\0"
+
+
+def format_of(path: Path | None) -> str:
+    """The format that a file's name asks for."""
+    ending = path.suffix[1:].lower() if path else ""
+    if path and ending not in _ENDINGS:
+        with files.os_errors("write", path):
+            _spare_ledgers(path)
+        raise Refused(
+            "An export cannot be a .{ending} file.",
+            "End its name in .md, .html, .csv or .jsonl, or give {format}.",
+            ending=ending, format=Field("format"),
+        )  # fmt: skip
+    return _ENDINGS[ending]
 
 
 def write(
@@ -44,7 +60,12 @@ def _spare_ledgers(path: Path) -> None:
     if not path.exists():
         return
     if not path.is_file():
-        raise Refused(f"{path} is not a plain file. Name a file, or leave out -o to print.")
+        raise Refused(
+            "{path} is not a plain file.", "Name a file, or leave out {output} to print.",
+            path=path, output=Omit("output"),
+        )  # fmt: skip
     with path.open("rb") as file:
         if file.read(len(_SQLITE)) == _SQLITE:
-            raise Refused(f"{path} is a ledger or another database. Export to another name.")
+            raise Refused(
+                "{path} is a ledger or another database.", "Export to another name.", path=path
+            )

@@ -14,7 +14,7 @@ def render(story: Story) -> Iterator[bytes]:
     opened = history.opened() if history.view == "player" else None
     advance = counter(story.progress, history.upto)
     for row in chain.checked(history.scan()):
-        n = row[0]
+        n = row.n
         yield archive.line(row, opened is None or n in opened)
         if n % _STEP == 0:
             advance(_STEP)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from ledger import topics
 from ledger.events import Amended, Called, CharacterRetired, Ended
 from ledger.progress import Progress
 from ledger.projections.sessions import Session
-from ledger.reading import state, topics
+from ledger.reading import state
 from ledger.reading.history import History, readable
 from ledger.reports import log, overview
 from ledger.reports.items import Item
@@ -102,7 +103,8 @@ class Story:
             if isinstance(entry.event, Called | Amended) and entry.event.task
             for attempt in entry.event.attempts
         }
-        found = (it for task in tasks for it in overview.retries_under(self.history, task))
+        left = self.history.with_hindsight(last)
+        found = (it for task in tasks for it in overview.retries_under(left, task))
         locks = {it for it in found if not it.eligible and first <= it.failure <= last}
         return sorted(locks, key=lambda lock: (lock.failure, lock.character))
 
@@ -120,7 +122,7 @@ def _last_word(history: History, session: Session) -> int:
             e.n for e in page.entries.values() if not isinstance(e.event, Ended | CharacterRetired)
         )
         last = max([last, *bearing])
-    return last if last == session.last else max(entry.n for entry in history.command(last))
+    return last if last == session.last else history.command_end(last)
 
 
 def for_reading(item: Item) -> Item:

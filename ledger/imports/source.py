@@ -76,6 +76,7 @@ class Source:
             raise self.refusal("is larger than 200 MB. Split it, and import the parts.")
 
     def refusal(self, why: str, advice: str = "", **facts: object) -> Refused:
+        """`advice` is a template for the `facts`."""
         return Refused("{path} {why}", advice, path=self.path, why=why, **facts)
 
     def skip(self, place: str, reason: object) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ledger.kinds import KINDS
+from ledger.kinds import kind_of
 from ledger.words import plain
 
 
@@ -49,7 +49,7 @@ TEMPLATES = Environment(
 )
 
 
-TEMPLATES.globals["kinds"] = KINDS
+TEMPLATES.globals["kind_of"] = kind_of
 
 
 def piece(template: str, macro: str, *arguments: object) -> str:

@@ -1,15 +1,38 @@
 """The verifier as one HTML file, which needs no server and fetches nothing."""
 
+import json
 import re
 from importlib.resources import files
 from posixpath import dirname, normpath
 
+from ledger import events
 from ledger.pages import TEMPLATES, Inline
 
 _FOLDER = "pages/static/verify"
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "(.+)";', re.M)
 _DECLARED = re.compile(r"^export ((?:async )?\S+ (\w+))", re.M)
 _LISTED = re.compile(r"\bexport ?\{([^}]*)\};")
+FORMAT_MODULE = f"{_FOLDER}/format.js"
+
+
+def format_module() -> str:
+    """What the browser must know of the stored format, made from the events themselves."""
+
+    def tags(secrecy: str) -> list[str]:
+        return [event.tag() for event in events.EVENTS if event.secrecy == secrecy]
+
+    known = {
+        "FORMAT": events.FORMAT,
+        "TYPES": [event.tag() for event in events.EVENTS],
+        "ALWAYS_PUBLIC": tags("public"),
+        "ALWAYS_SEALED": tags("sealed"),
+        "DICE_FIELDS": ["type", *events.DiceFell.__struct_fields__],
+    }
+    return "".join(f"export const {name} = {json.dumps(value)};\n" for name, value in known.items())
+
+
+def source(name: str) -> str:
+    return format_module() if name == FORMAT_MODULE else (files("ledger") / name).read_text("utf-8")
 
 
 def page() -> str:
@@ -29,7 +52,7 @@ def _link(name: str, modules: dict[str, str]) -> str:
         return f"const {found[1]} = {_link(normpath(f'{dirname(name)}/{found[2]}'), modules)};"
 
     if name not in modules:
-        text = _IMPORT.sub(imported, (files("ledger") / name).read_text("utf-8"))
+        text = _IMPORT.sub(imported, source(name))
         exports = [it[2] for it in _DECLARED.finditer(text)]
         exports += [re.sub(r"([\w$]+) as (\w+)", r"\2: \1", it) for it in _LISTED.findall(text)]
         body = _LISTED.sub("", _DECLARED.sub(r"\1", text))

@@ -82,12 +82,6 @@ def characters(
                 for attempt in event.attempts:
                     if attempt.inspired_by in cast:
                         cast[attempt.inspired_by].inspiration = None
-            case events.ConditionAdded() if event.character in cast:
-                cast[event.character].conditions[entry.n] = event
-            case events.Ended() if event.character in cast:
-                who = cast[event.character]
-                who.conditions.pop(event.target, None)
-                who.inspiration = None if who.inspiration == event.target else who.inspiration
             case events.CharacterAdded():
                 cast[entry.n] = Character(entry.n, event.name, event.npc, event.band)
                 cast[entry.n].secret = entry.secret
@@ -96,12 +90,23 @@ def characters(
                 met = Character(event.character, event.name, secret=True)
                 met = cast.setdefault(event.character, met)
                 met.name, met.introduced = event.name, True
-            case events.SheetChanged() if event.character in cast:
-                cast[event.character]._write(entry.n, event.traits, event.removed)
-            case events.InspirationGranted() if event.character in cast:
-                cast[event.character].inspiration = entry.n
-            case events.CharacterRenamed() if event.character in cast:
-                cast[event.character].name = event.name
-            case events.CharacterRetired() if event.character in cast:
-                cast[event.character].retired = True
+            case _ if who := cast.get(event.involves()[0]):
+                _befall(who, entry)
     return cast
+
+
+def _befall(who: Character, entry: Entry) -> None:
+    match event := entry.event:
+        case events.ConditionAdded():
+            who.conditions[entry.n] = event
+        case events.Ended():
+            who.conditions.pop(event.target, None)
+            who.inspiration = None if who.inspiration == event.target else who.inspiration
+        case events.SheetChanged():
+            who._write(entry.n, event.traits, event.removed)
+        case events.InspirationGranted():
+            who.inspiration = entry.n
+        case events.CharacterRenamed():
+            who.name = event.name
+        case events.CharacterRetired():
+            who.retired = True

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ledger.events import DisputeOpened, DisputeSettled, Entry, of_kinds
+from ledger.events import DECISIONS, DisputeOpened, DisputeSettled, Entry, of_kinds
 
 
 @dataclass
@@ -14,6 +14,11 @@ class Dispute:
     why: str
     status: str = "open"
     settlement: str | None = None
+
+    @property
+    def standing(self) -> str:
+        """Its status in the table's words."""
+        return DECISIONS.get(self.status, "still open")
 
 
 def disputes(entries: Iterable[Entry]) -> dict[int, Dispute]:

@@ -5,18 +5,20 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ledger.events import Attempt
+from ledger.events import Attempt, Called
 from ledger.kinds import CHECK, kind_of
 from ledger.projections.circumstances import Circumstances, bears_on
 from ledger.projections.rolls import Roll
 from ledger.words import key
+
+State = Literal["untried", "achieved", "locked", "setback", "unlocked", "repeatable"]
 
 
 class Task(Struct, gc=False):
     name: str
     attempt: Attempt
     last: int
-    state: Literal["untried", "achieved", "locked", "setback", "unlocked", "repeatable"] = "untried"
+    state: State = "untried"
     waiting: int | None = None
 
     @property
@@ -42,7 +44,7 @@ def tasks(rolls: Iterable[Roll]) -> dict[tuple[int, str], Task]:
         call = roll.public_call() if len(roll.versions) > 1 else roll.called
         if not call.task or not kind_of(call).locks:
             continue
-        for attempt in call.actors:
+        for attempt in filter(call.attempts_task, call.attempts):
             which = attempt.character, key(call.task)
             task = found.get(which) or found.setdefault(which, Task(call.task, attempt, roll.n))
             outcome = roll.outcome(attempt.character)
@@ -51,8 +53,13 @@ def tasks(rolls: Iterable[Roll]) -> dict[tuple[int, str], Task]:
             elif outcome == "success":
                 task.state, task.last = "achieved", roll.n
             elif outcome == "failure" and roll.status != "tied":
-                locks = call.settings.get("retry-lock") != "off"
-                task.state = "setback" if call.setback else "locked" if locks else "unlocked"
-                task.state = "repeatable" if call.repeatable else task.state
-                task.attempt, task.last = attempt, roll.n
+                task.state, task.attempt, task.last = _after_failing(call), attempt, roll.n
     return found
+
+
+def _after_failing(call: Called) -> State:
+    if call.repeatable:
+        return "repeatable"
+    if call.setback:
+        return "setback"
+    return "unlocked" if call.settings.get("retry-lock") == "off" else "locked"

@@ -1,6 +1,6 @@
 """A call with all that followed it: dice, resolutions, amendments and overrulings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from msgspec import Struct
@@ -12,6 +12,7 @@ from ledger.events import (
     Declined,
     DiceFell,
     Entry,
+    Event,
     Outcome,
     Overruled,
     Resolved,
@@ -24,6 +25,7 @@ from ledger.events import (
 from ledger.kinds import kind_of
 
 _THROWS = (DiceFell, Declined)
+_LATER = {Amended, WordGiven, Revealed, Overruled}
 
 
 class Version(Struct, gc=False):
@@ -48,6 +50,11 @@ class Version(Struct, gc=False):
             if isinstance(part.event, _THROWS) and part.event.character == character
         ]
 
+    def word(self, character: int) -> str:
+        """That of their joint dice, if they had any."""
+        fallen = (event for event in self.dice(character) if isinstance(event, DiceFell))
+        return next((event.word for event in fallen if event.word), "")
+
     def result(self, character: int) -> Result | None:
         results = self.resolution.results if self.resolution else ()
         return next((result for result in results if result.character == character), None)
@@ -64,7 +71,7 @@ class Roll(Struct, gc=False):
     revealed: bool = False
 
     @property
-    def concealed(self) -> bool:
+    def results_secret(self) -> bool:
         """Whether its dice and results are secret, as a blind roll's are until it is revealed."""
         return self.secret or (self.called.blind and not self.revealed)
 
@@ -111,6 +118,15 @@ class Roll(Struct, gc=False):
                 return result.outcome
         return None
 
+    @property
+    def roller(self) -> int:
+        """Of a roll that one character makes."""
+        return self.called.attempts[0].character
+
+    @property
+    def is_hit(self) -> bool:
+        return kind_of(self.called).uses == "attack" and self.outcome(self.roller) == "success"
+
     def waiting(self) -> list[int]:
         """The characters whose dice are awaited."""
         return self._awaited() if self.status == "waiting" else []
@@ -147,20 +163,27 @@ def rolls(entries: Iterable[Entry]) -> dict[int, Roll]:
                     version.resolution = roll.verdict = event
         elif type(event) is RulingFixed:
             rulings[entry.n] = event
-        elif type(event) is Amended:
-            if roll := found.get(event.call):
-                roll.versions += (Version(entry.n, event, rulings.get(event.ruling)),)
-                roll.verdict = None
-        elif type(event) is WordGiven:
-            if roll := found.get(event.call):
-                roll.versions[-1].words += (event,)
-        elif type(event) is Revealed:
-            if roll := found.get(event.target):
-                roll.revealed = True
-        elif type(event) is Overruled and (roll := found.get(event.call)) and roll.verdict:
+        elif type(event) in _LATER and (roll := found.get(_roll_of(event))):
+            _follow_up(roll, entry, rulings)
+    return found
+
+
+def _roll_of(event: Event) -> int:
+    return event.target if isinstance(event, Revealed) else event.corrects()[0]
+
+
+def _follow_up(roll: Roll, entry: Entry, rulings: Mapping[int | None, RulingFixed]) -> None:
+    match event := entry.event:
+        case Amended():
+            roll.versions += (Version(entry.n, event, rulings.get(event.ruling)),)
+            roll.verdict = None
+        case WordGiven():
+            roll.versions[-1].words += (event,)
+        case Revealed():
+            roll.revealed = True
+        case Overruled() if roll.verdict:
             roll.overrulings += (entry,)
             roll.verdict = _overruled(roll.called, roll.verdict, event)
-    return found
 
 
 def _overruled(call: Called, verdict: Resolved, overruling: Overruled) -> Resolved:

@@ -47,13 +47,17 @@ def read(path: Path) -> Iterator[tuple[int, Row | str]]:
                 continue
             row = _row(text)
             if file.encoding == "utf-16" and not isinstance(row, str):
-                if not text.isascii() and (link(previous, row[1]) != row[2] or opening_fault(row)):
+                if not text.isascii() and (
+                    link(previous, row.text) != row.hash or opening_fault(row)
+                ):
                     raise Refused(
-                        f"Line {place} of {path} does not match its hash. The file is UTF-16, as "
-                        "from a redirect in PowerShell, which can change accented letters. "
-                        "Export it again, straight to a file."
+                        "Line {place} of {path} does not match its hash.",
+                        "The file is UTF-16, as from a redirect in PowerShell, which can change accented "
+                        "letters. Export it again, straight to a file.",
+                        place=place,
+                        path=path,
                     )
-                previous = row[2]
+                previous = row.hash
             yield place, row
 
 
@@ -63,6 +67,6 @@ def _row(text: str) -> Row | str:
         opening = found.opening
         salt = bytes.fromhex(opening.salt) if opening else None
         event = opening.event.encode() if opening else None
-        return found.n, found.entry.encode(), bytes.fromhex(found.hash), salt, event
+        return Row(found.n, found.entry.encode(), bytes.fromhex(found.hash), salt, event)
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         return f"it is not a line of an archive: {error}"

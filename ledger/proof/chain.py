@@ -4,6 +4,7 @@ import re
 import secrets
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -11,8 +12,19 @@ from msgspec.structs import replace
 from ledger.errors import Damaged, Newer, Refused
 from ledger.events import FORMAT, AnyEvent, Entry, Sealed
 
-Row = tuple[int, bytes, bytes, bytes | None, bytes | None]
-"""An entry's number, text and hash, and its opening's salt and event if those are at hand."""
+
+class Row(NamedTuple):
+    """An entry as it is stored. A sealed one has a salt and an opening, if those are at hand."""
+
+    n: int
+    text: bytes
+    hash: bytes
+    salt: bytes | None
+    opening: bytes | None
+
+    def without_opening(self) -> "Row":
+        return Row(self.n, self.text, self.hash, None, None)
+
 
 GENESIS = bytes(32)
 SALT_BYTES = 32
@@ -55,35 +67,35 @@ def row_of(entry: Entry, previous: bytes) -> Row:
             salt, opened = secrets.token_bytes(SALT_BYTES), _encode(replace(event, at="", cmd=0))
             event = Sealed(seal(salt, opened), at=event.at, cmd=event.cmd)
         text = _encode(event)
-        row = entry.n, text, link(previous, text), salt, opened
+        row = Row(entry.n, text, link(previous, text), salt, opened)
         if entry_of(row).event == entry.event:
             return row
         cause = "it would read back as something else"
     except UnicodeEncodeError:
-        raise Refused("Some of that text is not valid Unicode. Type it again.") from None
+        raise Refused("Some of that text is not valid Unicode.", "Type it again.") from None
     except (Damaged, Newer, TypeError, OverflowError) as error:
-        cause = getattr(error, "cause", "a value is of the wrong kind")
-    raise Refused(f"That cannot be recorded, since {cause}.")
+        cause = error.cause if isinstance(error, Damaged) else "a value is of the wrong kind"
+    raise Refused("That cannot be recorded, since {cause}.", cause=cause)
 
 
 def entry_of(row: Row) -> Entry:
     """A sealed entry without its opening keeps the event `Sealed`."""
     try:
-        event = _decode(row[1])
+        event = _decode(row.text)
         if type(event) is not Sealed:
-            return Entry(row[0], event)
-        if row[4] is not None:
-            event = replace(_decode(row[4]), at=event.at, cmd=event.cmd)
+            return Entry(row.n, event)
+        if row.opening is not None:
+            event = replace(_decode(row.opening), at=event.at, cmd=event.cmd)
     except _UNREADABLE as error:
         if _UNKNOWN.match(str(error)):
-            raise Newer(row[0], str(error).partition(" - at ")[0].lower()) from None
-        raise Damaged(row[0], f"it cannot be read: {error}") from None
-    return Entry(row[0], event, True, True)
+            raise Newer(row.n, str(error).partition(" - at ")[0].lower()) from None
+        raise Damaged(row.n, f"it cannot be read: {error}") from None
+    return Entry(row.n, event, True, True)
 
 
 def envelope(row: Row) -> _Envelope:
     try:
-        return _envelope(row[1])
+        return _envelope(row.text)
     except _UNREADABLE:
         return _Envelope()  # That is damage, which reading the entry will name.
 
@@ -95,15 +107,15 @@ def check_format(first: Row) -> None:
 
 def fault(row: Row, previous_n: int, previous: bytes) -> str | None:
     """What is wrong with a row's place in the chain."""
-    if row[0] != previous_n + 1:
+    if row.n != previous_n + 1:
         return f"entry {previous_n + 1} should come here: entries are missing or out of order"
-    if link(previous, row[1]) != row[2]:
+    if link(previous, row.text) != row.hash:
         return "its hash does not match its text and the entry before it"
     return None
 
 
 def opening_fault(row: Row) -> str | None:
-    salt, opened = row[3], row[4]
+    salt, opened = row.salt, row.opening
     if opened is None:
         return None
     # With a salt of any other length, one seal could open to two events.
@@ -115,7 +127,9 @@ def opening_fault(row: Row) -> str | None:
 
 
 def check(row: Row, previous_n: int, previous: bytes) -> Row:
-    if cause := fault(row, previous_n, previous) or (row[4] is not None and opening_fault(row)):
+    if cause := fault(row, previous_n, previous) or (
+        row.opening is not None and opening_fault(row)
+    ):
         raise Damaged(previous_n + 1, cause)
     return row
 
@@ -124,6 +138,6 @@ def checked(rows: Iterable[Row], n: int = 0, previous: bytes = GENESIS) -> Itera
     """The rows after entry `n`, as far as the first that is damaged."""
     for row in rows:
         # Most rows are public and sound, and three calls for each would slow a replay.
-        sound = row[0] == n + 1 and sha256(previous + row[1]).digest() == row[2]
-        yield row if sound and row[4] is None else check(row, n, previous)
-        n, previous = row[0], row[2]
+        sound = row.n == n + 1 and sha256(previous + row.text).digest() == row.hash
+        yield row if sound and row.opening is None else check(row, n, previous)
+        n, previous = row.n, row.hash

@@ -11,7 +11,7 @@ from ledger.events import Number
 MAX_BYTES = 20 * 10**6
 
 
-class Word(msgspec.Struct):
+class KeptWord(msgspec.Struct):
     """A word that was sent for a waiting roll, with the receipt that was kept before it."""
 
     receipt: str
@@ -24,7 +24,7 @@ class Word(msgspec.Struct):
 
 class Kept(msgspec.Struct):
     receipts: list[str]
-    words: list[Word]
+    words: list[KeptWord]
     character: Number = 0
     archives: list[str] = []
     """The receipt of each archive that the device downloaded."""

@@ -21,7 +21,9 @@ class Receipt(NamedTuple):
         found = re.fullmatch(r"(?:[^:]*:)?([^:]+):([1-9][0-9]{0,14}):([0-9a-f]{64})", token)
         if not found:
             raise Refused(
-                f"'{text[:120]}' is not a receipt. Paste all of it: the campaign's id, an entry's "
-                "number and 64 hex digits, with colons between."
+                "'{text}' is not a receipt.",
+                "Paste all of it: the campaign's id, an entry's number and 64 hex digits, with colons"
+                " between.",
+                text=text[:120],
             )
         return cls(found[1], int(found[2]), bytes.fromhex(found[3]))

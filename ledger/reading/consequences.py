@@ -1,89 +1,138 @@
-"""What a roll does to hit points. Commands record it, and the audit works it out again."""
+"""What a roll does to hit points, by the rules that it names.
 
-from collections.abc import Collection, Iterator, Mapping
+Commands record it, and the audit works it out again.
+"""
 
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from ledger import rules
 from ledger.dice import damage
-from ledger.errors import Refused
-from ledger.events import Called, Change, HealthChanged, Result
+from ledger.events import Change, HealthChanged, Result
 from ledger.kinds import kind_of
 from ledger.projections.characters import Character
 from ledger.projections.rolls import Roll
 from ledger.reading import state
 from ledger.reading.history import History
-from ledger.rules import harm
-from ledger.words import listed
+from ledger.reading.linked import Linked
+from ledger.rules.fighting import FightRules, Toll
+from ledger.rules.harm import Blow, Taken
 
 
-def is_critical(attack: Roll) -> bool:
-    results = attack.verdict.results if attack.verdict else ()
-    return any(it.critical == "success" for it in results)
+def rules_of(roll: Roll) -> FightRules:
+    return rules.system(roll.called.rules).fights
 
 
-def is_doubled(damage: Called, attack: Roll | None) -> bool:
-    return bool(attack and is_critical(attack) and not damage.settings.get("critical-damage"))
+def _result(roll: Roll) -> Result | None:
+    """Of a roll that one character makes."""
+    return roll.verdict.results[0] if roll.verdict and roll.verdict.results else None
 
 
-def is_hit(attack: Roll) -> bool:
-    return attack.outcome(attack.called.attempts[0].character) == "success"
+def critical_through(attack: Roll) -> set[int]:
+    """The conditions of its target that alone made a hit critical."""
+    result = _result(attack)
+    if result is None or result.critical != "success":
+        return set()
+    call = attack.call()
+    attempt = call.attempts[0]
+    others = tuple(term for term in attempt.terms if term.kind != "critical")
+    if rules.system(call.rules).critical(call, replace(attempt, terms=others), result) == "success":
+        return set()
+    return {n for term in attempt.terms if term.kind == "critical" for n in term.sources}
 
 
-def fumbled(save: Roll) -> bool:
-    """A death save's natural 1, unless the GM has had the last word."""
-    results = save.verdict.results if save.verdict and not save.overrulings else ()
-    return any(it.critical == "failure" for it in results)
+def is_critical(history: History, attack: Roll, fights: FightRules) -> bool:
+    """For damage that is rolled under these rules."""
+    result = _result(attack)
+    if result is None or result.critical != "success":
+        return False
+    through = critical_through(attack) if fights.criticals_lapse else None
+    return not through or not through <= history.about(through).voids.keys()
 
 
-def changes(
-    then: History, roll: Roll, victims: Collection[int], related: Mapping[int, Roll]
-) -> Iterator[HealthChanged]:
-    """`then` is just before the call. `related` has its attack and its save, if they count."""
-    call, kind = roll.call(), kind_of(roll.called)
-    for result in roll.verdict.results if roll.verdict else ():
-        if kind.uses == "life" and result.outcome:
-            yield HealthChanged(result.character, *_death_save(roll, result), roll.n)
-        elif kind.moves == "healing" and result.total is not None:
-            change: Change = "temporary" if call.temporary else "healing"
-            yield from (HealthChanged(who, change, max(0, result.total), roll.n) for who in victims)
-        elif kind.moves == "damage" and result.total is not None:
-            for who in state.sheets(then, victims).values():
-                yield _damage(then, roll, result, who, related)
+def is_doubled(history: History, roll: Roll, attack: Roll | None) -> bool:
+    """Whether a roll of damage counts twice."""
+    fights = rules_of(roll)
+    if attack is None or fights.doubles_dice(roll.called.settings):
+        return False
+    if roll.overrulings and not fights.doubles_overruled:
+        return False
+    return is_critical(history, attack, fights)
 
 
-def _death_save(roll: Roll, result: Result) -> tuple[Change, int]:
-    if result.outcome == "success":
-        return "revived" if result.critical == "success" and not roll.overrulings else "saved", 1
-    return "failed", 2 if fumbled(roll) and roll.called.settings.get("death-save-one") else 1
+def has_the_wrong_dice(history: History, roll: Roll, attack: Roll) -> bool:
+    """Where a critical rolls the dice twice, its damage is another roll than a plain hit's."""
+    fights = rules_of(roll)
+    doubles = fights.doubles_dice(roll.called.settings)
+    return doubles and roll.called.critical != is_critical(history, attack, fights)
 
 
-def _damage(
-    then: History, roll: Roll, result: Result, who: Character, related: Mapping[int, Roll]
-) -> HealthChanged:
-    call, attack, save = (
-        roll.called,
-        related.get(roll.called.cause),
-        related.get(roll.called.half_for),
+def tolls(save: Roll) -> dict[int, Toll]:
+    """What a death save does to each who made it."""
+    judged = (result for result in save.verdict.results if result.outcome) if save.verdict else ()
+    return {result.character: rules_of(save).toll(save, result) for result in judged}
+
+
+def victims(linked: Linked, roll: Roll, others: Iterable[int] = ()) -> dict[int, Character]:
+    """As they were then. One whom the call keeps secret is known only by their wound."""
+    if kind_of(roll.called).uses == "life":
+        cast = [attempt.character for attempt in roll.called.attempts]
+    else:
+        wounded = (wound.character for wound in linked.wounds(roll).values())
+        cast = [*roll.called.victims, *wounded, *others]
+    return state.sheets(linked.then(roll), set(cast))
+
+
+def due(linked: Linked, roll: Roll, victim: Character) -> HealthChanged | None:
+    """What a roll does to one of its victims, once it has a result."""
+    call, kind, result = roll.called, kind_of(roll.called), _result(roll)
+    if kind.uses == "life":
+        toll = tolls(roll).get(victim.id)
+        return toll and HealthChanged(victim.id, toll.change, toll.amount, roll.n, rules=call.rules)
+    if result is None or result.total is None:
+        return None
+    if kind.moves == "healing":
+        change: Change = "temporary" if call.temporary else "healing"
+        return HealthChanged(victim.id, change, max(0, result.total), roll.n, rules=call.rules)
+    found = taken(linked, roll, victim)
+    # A secret character's wound is as secret as the sheet that they began with.
+    secrets = (found.sources & linked.then(roll).secrets) - {victim.id}
+    steps = tuple(step for step, sources in found.steps.items() if secrets.isdisjoint(sources))
+    ruled = bool(secrets) or _critical_through_a_secret(linked, linked.rolls.get(call.cause))
+    return HealthChanged(
+        victim.id, "damage", found.amount, roll.n, call.cause, steps, ruled, rules=call.rules
     )
-    saved = bool(save and save.outcome(who.id) == "success")
-    amount, steps = harm.taken(_by_type(call, result, who), who, is_doubled(call, attack), saved)
-    secret = {step for step, sources in steps.items() if not then.secrets.isdisjoint(sources)}
-    secret |= {"saved"} if save and save.concealed else set()
-    secret = set() if who.secret or (roll.secret and not call.veiled) else secret
-    shown = tuple(step for step in steps if step not in secret)
-    return HealthChanged(who.id, "damage", amount, roll.n, call.cause, shown, bool(secret))
 
 
-def _by_type(call: Called, result: Result, who: Character) -> dict[str, int]:
-    types = [part.type for part in damage.parts(call.expression)]
-    if not result.parts and len({harm.taken({it: 4}, who, False, False)[0] for it in types}) > 1:
-        raise Refused(
-            f"{who.name} does not take {listed(filter(None, types))} alike, so one total "
-            "will not do.",
-            'Give the faces, or each part, as in "5 piercing + 3 fire".',
-        )
-    amounts = list(result.parts) or [0]
-    # Modifiers, and a total that was only called out, go to the first type.
-    amounts[0] += (result.total or 0) - sum(amounts)
-    found: dict[str, int] = {}
-    for name, amount in zip(types, amounts, strict=False):
-        found[name] = found.get(name, 0) + amount
-    return {name: max(0, amount) for name, amount in found.items()}
+def taken(linked: Linked, roll: Roll, victim: Character) -> Taken:
+    """Of a roll of damage that has its total."""
+    call, result = roll.called, _result(roll) or Result(0)
+    save = linked.rolls.get(call.half_for)
+    blow = Blow(
+        types=tuple(part.type for part in damage.parts(call.expression)),
+        parts=result.parts,
+        total=result.total or 0,
+        doubled=is_doubled(linked.history, roll, linked.rolls.get(call.cause)),
+        saved=bool(save and save.outcome(victim.id) == "success"),
+        overruled=bool(roll.overrulings),
+    )
+    return rules_of(roll).taken(blow, victim)
+
+
+def _critical_through_a_secret(linked: Linked, attack: Roll | None) -> bool:
+    if attack is None or not (through := critical_through(attack)):
+        return False
+    ruling = linked.seen.entries.get(attack.call().ruling or 0)
+    conditions = linked.history.about(through).entries
+    named = (term for term in attack.public_call().attempts[0].terms if term.kind == "critical")
+    in_the_ruling = through != {n for term in named for n in term.sources}
+    sealed_condition = any(conditions[n].secret for n in through if n in conditions)
+    return sealed_condition or bool(in_the_ruling and ruling and ruling.secret)
+
+
+def gives_away(save: Roll | None, who: int) -> bool:
+    """Whether their wound would tell the players how a secret or blind save went."""
+    if save is None or not save.results_secret:
+        return False
+    return any(attempt.character == who for attempt in save.called.attempts)

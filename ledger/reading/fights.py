@@ -3,32 +3,69 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ledger.events import CircumstanceAdded, ConditionAdded, Ended, Entry, Turned
+from ledger import rules, topics
+from ledger.events import NOBODY, CircumstanceAdded, ConditionAdded, Ended, Entry, Look, Turned
 from ledger.projections.characters import Character
-from ledger.projections.health import Health, steps
-from ledger.reading import topics
+from ledger.projections.health import Health, course
 from ledger.reading.history import History
 
 Effect = ConditionAdded | CircumstanceAdded
 
 
-def health(history: History, who: Character) -> Health:
-    def step(entries: list[Entry], before: Health | None) -> Health:
-        start = before or Health(who.npc)
-        return [start, *(after for _, after in steps(entries, start))][-1]
+def bearer(effect: Effect) -> int:
+    """The character whom its ending names."""
+    return effect.character if isinstance(effect, ConditionAdded) else NOBODY
 
-    return history.fold(topics.health(who.id), step)
+
+def health(history: History, who: Character) -> Health:
+    def carry(entries: list[Entry], before: Health | None) -> Health:
+        start = before or Health(who.npc)
+        return [start, *(after for _, after in course(entries, start, rules.dying_under))][-1]
+
+    return history.fold(topics.health(who.id), carry)
+
+
+def health_course(who: Character, entries: list[Entry]) -> Iterator[tuple[Entry, Health]]:
+    """From the live entries of their health's topic."""
+    return course(entries, Health(who.npc), rules.dying_under)
+
+
+def look(history: History, who: Character) -> Look | None:
+    """Of a secret sheet, the players know only how its owner was said to look."""
+    now = health(history, who)
+    return now.shown if who.secret and history.view == "player" else now.look
 
 
 def fight(history: History) -> Turned | None:
     """Each turn records the whole state, so only the last is read."""
 
     def latest() -> Turned | None:
-        turns = (it.event for it in history.backwards(topics.FIGHT))
-        last = next((it for it in turns if isinstance(it, Turned)), None)
+        last = next((turn for _, turn in turns_backwards(history)), None)
         return None if last is None or last.over else last
 
     return history.recall(topics.FIGHT, latest)
+
+
+def turns_backwards(history: History) -> Iterator[tuple[int, Turned]]:
+    """How each command left the fight. The GM's entry comes after the players', and so wins."""
+    command = None
+    for entry in history.backwards(topics.FIGHT):
+        if isinstance(entry.event, Turned) and entry.event.cmd != command:
+            command = entry.event.cmd
+            yield entry.n, entry.event
+
+
+def turn_began(history: History, now: Turned, who: int) -> int:
+    """The entry that began their latest turn, or if they have had none, the fight or the round."""
+    began, their_round = 0, None
+    first_round = now.round - 1 if who in now.order else now.round
+    for n, turn in turns_backwards(history):
+        if turn.over or turn.rolls[:1] != now.rolls[:1] or turn.round < first_round:
+            break
+        if their_round and (turn.current, turn.round) != (who, their_round):
+            break
+        began, their_round = n, turn.round if turn.current == who else None
+    return began
 
 
 def timed(history: History) -> dict[int, Effect]:

@@ -4,18 +4,18 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar, cast
 
-from ledger.errors import Damaged, Newer, Refused
-from ledger.events import Entry, opened_by
+from ledger import topics
+from ledger.errors import Damaged, Newer, Refused, Use
+from ledger.events import Called, CharacterRenamed, Entry, OfARoll, Revealed, Voided
 from ledger.proof.chain import Row, entry_of
-from ledger.reading import topics
-from ledger.reading.memory import Kept, Memory, Step
+from ledger.reading.memory import Carry, Memory, Remembered
 from ledger.reading.seen import Seen, seen
 from ledger.requests import View
 
 PAGE = 500
+"""Long ranges are read in pages, so that a writer never waits long."""
 
 T = TypeVar("T")
-"""Long ranges are read in pages, so that a writer never waits long."""
 
 
 class Rows(Protocol):
@@ -33,7 +33,7 @@ class Rows(Protocol):
 def pages(rows: Rows, first: int, last: int, size: int = PAGE) -> Iterator[list[Row]]:
     while first <= last and (page := rows.between(first, last, size)):
         yield page
-        first = page[-1][0] + 1
+        first = page[-1].n + 1
 
 
 def readable(rows: Iterable[Row]) -> list[Entry]:
@@ -57,13 +57,22 @@ class History:
     memory: Memory = field(default_factory=Memory)
     now: int = 0
     """The last entry that there is, if `upto` is earlier."""
+    horizon: int = 0
+    """If it is set, what comes after this entry counts only where it corrects what came before."""
     _recent: dict[frozenset[int], Seen] = field(default_factory=dict)
 
     def at(self, upto: int) -> "History":
         return History(self.rows, upto, self.view, now=self.now or self.upto)
 
     def public(self) -> "History":
-        return History(self.rows, self.upto, "player", self.memory, self.now)
+        return self.seen_by("player")
+
+    def seen_by(self, view: View) -> "History":
+        return History(self.rows, self.upto, view, self.memory, self.now, self.horizon)
+
+    def with_hindsight(self, n: int) -> "History":
+        """How things stood after entry `n`, given all that has since been corrected or revealed."""
+        return History(self.rows, self.upto, self.view, now=self.now, horizon=n)
 
     def after(self, entries: Sequence[Entry], index: Iterable[tuple[str, int]]) -> "History":
         """The moment after the next command."""
@@ -80,15 +89,15 @@ class History:
         topic = topics.UNOPENED
         return self.recall(topic, lambda: bool(self.rows.latest(topic, self.upto, 1)))
 
-    def recall(self, topic: str, work_out: Callable[[], T], step: Step | None = None) -> T:
+    def recall(self, topic: str, work_out: Callable[[], T], carry: Carry | None = None) -> T:
         """The one thing that is worked out from a topic, kept for as long as it holds."""
-        if (kept := self.memory.folds.get((topic, self.view))) is None:
-            kept = self.memory.folds[topic, self.view] = Kept(work_out(), step)
-        return cast(T, kept.state)
+        if (found := self.memory.folds.get((topic, self.view))) is None:
+            found = self.memory.folds[topic, self.view] = Remembered(work_out(), carry)
+        return cast(T, found.state)
 
-    def fold(self, topic: str, step: Callable[[list[Entry], T | None], T]) -> T:
+    def fold(self, topic: str, carry: Callable[[list[Entry], T | None], T]) -> T:
         """The result is shared, and must not be changed."""
-        return self.recall(topic, lambda: step(self.read(topic).live, None), step)
+        return self.recall(topic, lambda: carry(self.read(topic).live, None), carry)
 
     def read(self, *names: str) -> Seen:
         return self._see(self.rows.on(names, self.upto))
@@ -110,8 +119,8 @@ class History:
         return readable(self.rows.numbered(numbers))
 
     def followed(self, rows: list[Row]) -> Seen:
-        later = self.rows.on([topics.about(row[0]) for row in rows], self.upto)
-        merged = {row[0]: row for row in rows + later}
+        later = self.rows.on([topics.about(row.n) for row in rows], self.upto)
+        merged = {row.n: row for row in rows + later}
         return self._see(merged[n] for n in sorted(merged))
 
     def backwards(self, topic: str) -> Iterator[Entry]:
@@ -122,7 +131,7 @@ class History:
             yield from (entry for entry in reversed(self._see(rows).live) if entry.n < before)
             if len(rows) < count:
                 return
-            count, before = count * 4, rows[0][0]
+            count, before = count * 4, rows[0].n
 
     def scan(self, first: int = 1, last: int | None = None) -> Iterator[Row]:
         """Rows as they are stored, damaged or not."""
@@ -145,9 +154,16 @@ class History:
                 cmd = entry.event.cmd
                 yield entry
 
+    def command_end(self, n: int) -> int:
+        """The last entry of the command that wrote entry `n`."""
+        return max(entry.n for entry in self.command(n))
+
     def number(self, n: int) -> int:
         if not 1 <= n <= self.upto:
-            raise Refused(f"There is no entry #{n}: they run from 1 to {self.upto}. See `log`.")
+            raise Refused(
+                "There is no entry #{n}: they run from 1 to {last}.", "See {log}.",
+                n=n, last=self.upto, log=Use("log"),
+            )  # fmt: skip
         return n
 
     def opened(self) -> set[int]:
@@ -156,11 +172,23 @@ class History:
         upto = self.upto
         while rows := self.rows.latest(topics.OPENINGS, upto, PAGE):
             for entry in map(entry_of, rows):
-                found.update(() if entry.sealed else opened_by(entry.event))
-            upto = rows[0][0] - 1
+                found.update(() if entry.sealed else entry.event.opened())
+            upto = rows[0].n - 1
         return found
 
     def _see(self, rows: Iterable[Row]) -> Seen:
-        visible = seen(map(entry_of, rows), self.view)
+        entries: Iterable[Entry] = map(entry_of, rows)
+        if self.horizon:
+            entries = (entry for entry in entries if _bears_on_the_past(entry, self.horizon))
+        visible = seen(entries, self.view)
         self.secrets.update(n for n, entry in visible.entries.items() if entry.secret)
         return visible
+
+
+def _bears_on_the_past(entry: Entry, horizon: int) -> bool:
+    event = entry.event
+    if entry.n <= horizon or isinstance(event, Voided | Revealed | CharacterRenamed):
+        return True
+    if isinstance(event, OfARoll):
+        return event.call <= horizon
+    return not isinstance(event, Called) and 0 < event.caused_by() <= horizon

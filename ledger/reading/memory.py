@@ -4,23 +4,23 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ledger.events import Entry, Revealed, Sealed, Voided, corrected
+from ledger.events import Entry, Revealed, Sealed, Voided
 from ledger.requests import View
 
-Step = Callable[[list[Entry], Any], Any]
+Carry = Callable[[list[Entry], Any], Any]
 """From further entries and the state before them, a new state. The old one is left as it is."""
 
 
-class Kept(NamedTuple):
+class Remembered(NamedTuple):
     state: Any
-    step: Step | None
+    carry: Carry | None
 
 
 @dataclass(frozen=True)
 class Memory:
     """It holds for one moment of one ledger. Readers of that moment may share it."""
 
-    folds: dict[tuple[str, View], Kept] = field(default_factory=dict)
+    folds: dict[tuple[str, View], Remembered] = field(default_factory=dict)
     secrets: set[int] = field(default_factory=set)
     """Those of the entries read so far that the players cannot see."""
 
@@ -38,11 +38,13 @@ class Memory:
                 "gm": added, "player": [entry for entry in added if not entry.sealed]
             }  # fmt: skip
             for view, visible in views.items():
-                kept = folds.pop((topic, view), None)
-                if kept and kept.step and all(map(self._only_adds, added)):
-                    folds[topic, view] = Kept(kept.step(visible, kept.state), kept.step)
+                remembered = folds.pop((topic, view), None)
+                if remembered and remembered.carry and all(map(self._only_adds, added)):
+                    folds[topic, view] = Remembered(
+                        remembered.carry(visible, remembered.state), remembered.carry
+                    )
         return Memory(folds, self.secrets)
 
     def _only_adds(self, entry: Entry) -> bool:
-        forged = entry.sealed and not self.secrets.issuperset(corrected(entry.event))
+        forged = entry.sealed and not self.secrets.issuperset(entry.event.corrects())
         return not forged and not isinstance(entry.event, Voided | Sealed)

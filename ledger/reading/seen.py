@@ -9,9 +9,7 @@ from ledger.events import (
     Revealed,
     Sealed,
     Voided,
-    corrected,
     may_be_blind,
-    opened_by,
 )
 from ledger.requests import View
 
@@ -42,33 +40,36 @@ def seen(entries: Iterable[Entry], view: View) -> Seen:
     ]
     if not marked:
         return Seen(shown, {})
-    revealed: dict[int, int] = {}
-    for entry in reversed(marked):
-        if not entry.sealed:
-            revealed.update((n, entry.n) for n in opened_by(entry.event) if n < entry.n)
-
-    lifted = {it.event.target: it.n for it in reversed(marked) if isinstance(it.event, Revealed)}
-
-    def public_before(target: int, entry: Entry) -> bool:
-        if target not in shown:
-            return False
-        if may_be_blind(entry.event, shown[target].event):
-            return lifted.get(target, entry.n) < entry.n
-        return not shown[target].sealed or revealed.get(target, entry.n) < entry.n
-
-    for entry in marked:
-        if not entry.sealed:
-            continue
-        # A sealed correction of a public entry would let the GM keep two histories.
-        forged = any(public_before(target, entry) for target in corrected(entry.event))
-        unseen = view == "player" and entry.n not in revealed
-        if forged or unseen or isinstance(entry.event, Sealed):
-            del shown[entry.n]
-        elif entry.n in revealed:
-            shown[entry.n] = Entry(entry.n, entry.event, sealed=True)
-
+    _unseal(shown, marked, view)
     voids: dict[int, Entry] = {}
     for entry in reversed(marked):
         if isinstance(entry.event, Voided) and entry.n in shown and entry.n not in voids:
             voids.update((n, shown[entry.n]) for n in entry.event.targets if 1 < n < entry.n)
     return Seen(shown, voids)
+
+
+def _unseal(shown: dict[int, Entry], marked: list[Entry], view: View) -> None:
+    """Take out of `shown` what the viewer may not see, and mark what has been revealed."""
+    opened_at: dict[int, int] = {}
+    revealed_at: dict[int, int] = {}
+    for entry in reversed(marked):
+        if not entry.sealed:
+            opened_at.update((n, entry.n) for n in entry.event.opened() if n < entry.n)
+        if isinstance(entry.event, Revealed):
+            revealed_at[entry.event.target] = entry.n
+
+    def public_before(target: int, entry: Entry) -> bool:
+        if target not in shown:
+            return False
+        if may_be_blind(entry.event, shown[target].event):
+            return revealed_at.get(target, entry.n) < entry.n
+        return not shown[target].sealed or opened_at.get(target, entry.n) < entry.n
+
+    for entry in (entry for entry in marked if entry.sealed):
+        # A sealed correction of a public entry would let the GM keep two histories.
+        forged = any(public_before(target, entry) for target in entry.event.corrects())
+        unseen = view == "player" and entry.n not in opened_at
+        if forged or unseen or isinstance(entry.event, Sealed):
+            del shown[entry.n]
+        elif entry.n in opened_at:
+            shown[entry.n] = Entry(entry.n, entry.event, sealed=True)

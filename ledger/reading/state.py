@@ -3,13 +3,14 @@
 from collections.abc import Collection
 from itertools import islice
 
-from ledger.errors import Damaged, Refused
+from ledger import topics
+from ledger.errors import Damaged, Refused, Use, uses
 from ledger.events import (
     NOBODY,
     Amended,
     Called,
     Entry,
-    Resolved,
+    OfARoll,
     RollImported,
     RollPart,
     SessionEnded,
@@ -22,7 +23,6 @@ from ledger.projections.rolls import Roll, rolls
 from ledger.projections.sessions import Session, sessions
 from ledger.projections.setup import setup
 from ledger.proof.receipts import Receipt
-from ledger.reading import topics
 from ledger.reading.history import History
 from ledger.reading.seen import Seen
 from ledger.requests import Id
@@ -46,7 +46,7 @@ def receipt(history: History, n: int | None = None) -> str:
     rows = history.rows.numbered([n or history.upto])
     if not rows:
         raise Damaged(n or history.upto, "it is missing")
-    return str(Receipt(rulebook(history).setup.id, rows[0][0], rows[0][2]))
+    return str(Receipt(rulebook(history).setup.id, rows[0].n, rows[0].hash))
 
 
 def sheets(history: History, cast: Collection[int]) -> dict[int, Character]:
@@ -108,24 +108,6 @@ def recent_rolls(history: History) -> list[Entry]:
     )
 
 
-def waiting(history: History) -> list[Roll]:
-    """Every roll that waits for dice, however old."""
-    numbers = history.fold(topics.WAITING, _unanswered)
-    found = rolls(history.about(numbers).live) if numbers else {}
-    return [roll for n, roll in found.items() if n in numbers and roll.waiting()]
-
-
-def _unanswered(entries: list[Entry], before: frozenset[int] | None) -> frozenset[int]:
-    found = set(before or ())
-    for entry in entries:
-        match event := entry.event:
-            case Called() | Amended():
-                found.add(getattr(event, "call", entry.n))
-            case Resolved() if event.status != "waiting":
-                found.discard(event.call)
-    return frozenset(found)
-
-
 def current_session(history: History) -> int | None:
     return history.recall(topics.SESSIONS, lambda: _current_session(history))
 
@@ -151,9 +133,11 @@ def session(history: History, which: Id) -> Session:
     number = last_session(history) if is_last(which) else _number(which, "a session")
     found = sessions(history.read(topics.session(number), topics.session(number + 1)).live)
     if number not in found:
-        last = last_session(history)
-        way_out = "See `session list`." if last else "Begin one with `session start`."
-        raise Refused(f"There is no session {number or 'yet'}. {way_out}")
+        raise Refused(
+            "There is no session {number}.",
+            "See {sessions}." if last_session(history) else "Begin one with {start_session}.",
+            number=number or "yet", **uses("sessions", "start_session"),
+        )  # fmt: skip
     return found[number]
 
 
@@ -164,7 +148,11 @@ def number(history: History, which: Id) -> int:
     for entry in history.backwards(topics.ROLLS):
         if isinstance(entry.event, Called):
             return entry.n
-    raise Refused("There is no roll yet for `last` to stand for. Give an id from `log`.")
+    raise Refused(
+        "There is no roll yet for 'last' to stand for.",
+        "Give an entry's number from {log}.",
+        **uses("log"),
+    )
 
 
 def lead(history: History, which: Id) -> tuple[Entry, Seen]:
@@ -172,7 +160,10 @@ def lead(history: History, which: Id) -> tuple[Entry, Seen]:
     n = number(history, which)
     seen = history.about([n])
     if n not in seen.entries:
-        raise Refused(f"Entry #{n} is sealed. Only the GM can open it, with `reveal {n}`.")
+        raise Refused(
+            "Entry #{n} is sealed.", "Only the GM can open it, with {reveal}.",
+            n=n, reveal=Use("reveal", n),
+        )  # fmt: skip
     if isinstance(event := seen.entries[n].event, RollPart):
         n, seen = event.call, history.about([event.call])
     if n not in seen.entries:
@@ -185,13 +176,28 @@ def roll(history: History, which: Id) -> Roll:
     entry, seen = lead(history, which)
     if not isinstance(entry.event, Called):
         if isinstance(entry.event, RollImported):
-            raise Refused(f"#{entry.n} was imported, and is not judged here. It can be voided.")
-        if not (call := getattr(entry.event, "call", None)):
-            raise Refused(f"Entry #{entry.n} is not a roll. Find the roll's id with `log`.")
-        return roll(history, call)
+            raise Refused(
+                "#{n} was imported, and is not judged here.", "It can be voided.", n=entry.n
+            )
+        if not isinstance(entry.event, OfARoll):
+            raise Refused(
+                "Entry #{n} is not a roll.", "Find the roll in {log}.", n=entry.n, **uses("log")
+            )
+        return roll(history, entry.event.call)
     if entry.n in seen.voids:
-        raise Refused(f"Roll #{entry.n} was voided by #{seen.voids[entry.n].n}. Roll it afresh.")
+        raise Refused(
+            "Roll #{n} was voided by #{void}.",
+            "Roll it afresh.",
+            n=entry.n,
+            void=seen.voids[entry.n].n,
+        )
     return rolls(seen.live)[entry.n]
+
+
+def standing_rolls(history: History, numbers: Collection[int]) -> list[Roll]:
+    """Those of the calls that still count, in order."""
+    found = rolls(history.about(numbers).live) if numbers else {}
+    return [roll for n, roll in found.items() if n in numbers]
 
 
 def is_last(which: Id) -> bool:
@@ -201,5 +207,10 @@ def is_last(which: Id) -> bool:
 def _number(which: Id, what: str) -> int:
     digits = str(which).strip().removeprefix("#")
     if not digits.isdecimal() or len(digits) > 15:
-        raise Refused(f"'{which}' is not the number of {what}. Give a number, or `last`.")
+        raise Refused(
+            "'{which}' is not the number of {what}.",
+            "Give a number, or 'last'.",
+            which=which,
+            what=what,
+        )
     return int(digits)

@@ -16,6 +16,7 @@ from ledger.events import (
     RollImported,
     RollPart,
     Term,
+    settings_text,
 )
 from ledger.reading import state
 from ledger.reports import happenings, imported, sums
@@ -23,6 +24,7 @@ from ledger.reports.corrections import as_rolled
 from ledger.reports.items import Participant, Section, ShownTerm
 from ledger.reports.page import Page
 from ledger.reports.rolls import Telling
+from ledger.rules.judgement import chances
 from ledger.rules.system import RETRYING
 from ledger.words import listed, plain, when
 
@@ -147,10 +149,7 @@ def _answers(telling: Telling) -> Iterator[str]:
 def _rule(telling: Telling) -> Iterator[str]:
     call = telling.call
     if telling.kind.moves == "damage":
-        yield (
-            "A critical doubles it, a save halves it, and then each type is resisted or doubled. "
-            "Temporary hit points go first. Halves round down."
-        )
+        yield f"{telling.system.fights.rule} (Rules {call.rules}.)"
         return
     if telling.kind.moves:
         yield "Healing stops at the maximum. Temporary hit points do not add up: the higher stays."
@@ -160,7 +159,7 @@ def _rule(telling: Telling) -> Iterator[str]:
         return
     yield f"{telling.system.rule(call)} (Rules {call.rules}.)"
     if call.settings:
-        yield f"Settings at the time: {happenings.settings_text(call.settings)}."
+        yield f"Settings at the time: {settings_text(call.settings)}."
     if call.no_critical:
         yield "The GM waived criticals."
     if any(result.final for result in telling.verdict.results):
@@ -176,7 +175,7 @@ def _odds(telling: Telling) -> Iterator[str]:
     if not telling.version.open:
         yield "Not known while the ruling is sealed."
         return
-    for who, chance in telling.system.odds(call).items():
+    for who, chance in chances(call).items():
         name = "The group" if who == NOBODY else telling.page.name(who)
         exact = f" ({chance})" if 1 < chance.denominator < 100_000 else ""
         aim = "win" if telling.kind.against == "rivals" or call.opposed else "succeed"
@@ -201,6 +200,8 @@ def _retry(telling: Telling) -> Iterator[str]:
 
 
 def _freedom(telling: Telling, call: Called, attempt: Attempt) -> str:
+    if attempt.resists:
+        return "only resisted, and did not attempt the task."
     for term in attempt.terms:
         last, *change = _cited(telling.page, term) or [""]
         if term.kind == "lock":
@@ -228,7 +229,7 @@ def _first_version(telling: Telling) -> Iterator[str]:
     roll = telling.roll
     if len(roll.versions) > 1 or roll.overrulings:
         first = Telling.of(telling.page, as_rolled(roll))
-        yield f"As first judged: {' / '.join(first.lines(first.participants()))}"
+        yield f"As first judged: {' / '.join(first.whole())}"
     if voided := telling.page.voided_sources(roll):
         which = listed(f"#{n}" for n in voided)
         yield f"It rests on {which}, since voided. Its outcome stands unless the GM corrects it."
@@ -261,7 +262,7 @@ def _proof(telling: Telling, people: list[Participant]) -> Iterator[str]:
                     "receipt and then gave that very word, the call came first "
                     "and nobody could choose or foresee the faces."
                 )
-    if telling.roll.concealed and not telling.roll.secret:
+    if telling.roll.results_secret and not telling.roll.secret:
         yield "It is blind: the players see its dice and its result only once it is revealed."
     ruling = telling.call.ruling
     if len(telling.roll.versions) > 1:

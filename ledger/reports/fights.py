@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from ledger.events import ConditionAdded, Looked, Word
+from ledger import topics
+from ledger.events import ConditionAdded, Look, Looked
 from ledger.projections.characters import Character
-from ledger.projections.health import Health, steps
-from ledger.reading import fights, state, topics
+from ledger.projections.health import Health
+from ledger.reading import fights, owed, state
 from ledger.reading.history import History
 from ledger.reports import happenings
-from ledger.reports.happenings import condition_text
 from ledger.reports.page import page
 from ledger.words import counted, plain, when
 
@@ -17,7 +17,7 @@ from ledger.words import counted, plain, when
 @dataclass(frozen=True)
 class Fighter:
     name: str
-    health: Word | None
+    health: Look | None
     hp: int | None
     max_hp: int | None
     temporary_hp: int | None
@@ -42,19 +42,13 @@ class HealthStep:
     text: str
     hp: int | None
     temporary_hp: int
-    health: Word | None
+    health: Look | None
 
 
-def word_of(history: History, who: Character) -> Word | None:
-    """Of a secret sheet, the players know only how its owner looks."""
-    health = fights.health(history, who)
-    return health.shown if who.secret and history.view == "player" else health.word
-
-
-def health_text(health: Health, word: Word | None) -> str:
+def health_text(health: Health, look: Look | None) -> str:
     hp = when(health.maximum, f"{health.hp} of {health.maximum} hit points")
     saves = when(
-        word == "dying",
+        look == "dying",
         f"{counted(health.successes, 'success', 'successes')}, "
         f"{counted(health.failures, 'failure')}",
     )
@@ -63,18 +57,18 @@ def health_text(health: Health, word: Word | None) -> str:
         hp,
         lost,
         when(health.temporary, f"{health.temporary} temporary"),
-        when(word != "up" or not hp, word or ""),
+        when(look != "up" or not hp, look or ""),
         saves,
     ]
     return ", ".join(filter(None, parts))
 
 
 def fighter(history: History, who: Character) -> Fighter:
-    health, word = fights.health(history, who), word_of(history, who)
-    held = [condition_text(it) for it in who.worst_conditions().values()]
+    health, look = fights.health(history, who), fights.look(history, who)
+    held = [it.words for it in who.worst_conditions().values()]
     temporary = None if health.maximum is None else health.temporary
     return Fighter(
-        who.name, word, health.hp, health.maximum, temporary, held, health_text(health, word)
+        who.name, look, health.hp, health.maximum, temporary, held, health_text(health, look)
     )
 
 
@@ -106,9 +100,9 @@ def fight(history: History) -> Fight:
     )
 
 
-def now(history: History, stirred: Collection[str]) -> Iterator[str]:
+def now(history: History, touched: Collection[str]) -> Iterator[str]:
     """What a GM wants to know after a command that touched these topics."""
-    hurt = [int(it.removeprefix(topics.HEALTH)) for it in stirred if it.startswith(topics.HEALTH)]
+    hurt = topics.numbers(topics.HEALTH, touched)
     for who in state.sheets(history, hurt).values():
         health = fights.health(history, who)
         if (
@@ -118,10 +112,9 @@ def now(history: History, stirred: Collection[str]) -> Iterator[str]:
             or (who.secret and history.view == "player")
         ):
             yield plain(f"{who.name}: {fighter(history, who).text}")
-    if topics.FIGHT in stirred and (turn := fights.fight(history)):
-        for who in state.sheets(history, [turn.current]).values():
-            if word_of(history, who) == "dying":
-                yield plain(f"{who.name} owes a death save.")
+    for debt in owed.death_save(history) if topics.FIGHT in touched else ():
+        for who in state.sheets(history, [debt.character]).values():
+            yield plain(f"{who.name} owes a death save.")
 
 
 def health_history(history: History, who: Character) -> list[HealthStep]:
@@ -133,8 +126,8 @@ def health_history(history: History, who: Character) -> list[HealthStep]:
             plain(happenings.lines(told.at(it.n), it)[0]),
             after.hp,
             after.temporary,
-            it.event.health if isinstance(it.event, Looked) else after.word,
+            it.event.health if isinstance(it.event, Looked) else after.look,
         )
-        for it, after in steps(found.live, Health(who.npc))
+        for it, after in fights.health_course(who, found.live)
         if not isinstance(it.event, Looked) or after.maximum is None
     ]

@@ -1,262 +1,69 @@
-"""Telling everything that is not a roll."""
+"""Telling everything that is not a roll. Each event has its line; a few take more than that."""
 
-from collections.abc import Iterable
+from contextlib import suppress
+
+from msgspec.structs import replace
 
 from ledger import events
-from ledger.events import Entry, Trait
-from ledger.reports import sums
+from ledger.errors import Refused
+from ledger.events import Entry, HealthChanged
+from ledger.reading import consequences, fights, state
+from ledger.reading.linked import linked
 from ledger.reports.page import Page
-from ledger.reports.rolls import DOT, Telling
-from ledger.words import counted, listed, when
-
-_SETTLED = {"upheld": "it stands", "voided": "it is voided", "overruled": "it is overruled"}
-
-_CHANGES = {
-    "damage": "{} takes {} damage",
-    "healing": "{} heals {}",
-    "temporary": "{} is given {} temporary hit points",
-    "saved": "{} makes a death save",
-    "failed": "{} fails a death save",
-    "revived": "{} comes round with 1 hit point",
-    "rest": "{} is rested",
-    "set": "{}'s hit points are {}, on the GM's word",
-    "stable": "{} is stable, on the GM's word",
-    "dead": "{} is dead, on the GM's word",
-}
-_STEPS = {
-    "critical": "doubled for the critical",
-    "saved": "halved for the save",
-    "resist": "resists {}",
-    "immune": "immune to {}",
-    "vulnerable": "vulnerable to {}",
-}
-
-_REDONE = {
-    "new": " rerolls, keeping the new",
-    "best": " rerolls, keeping the best",
-    "lower": " rerolls the lower d20",
-    "higher": " rerolls the higher d20",
-    "mistyped": "'s dice were mistyped",
-}
-
-
-def trait_text(trait: Trait) -> str:
-    kind, name, value = trait.kind, trait.name, trait.value
-    match kind:
-        case "level" | "cr":
-            return f"{'CR' if kind == 'cr' else kind} {value or ''}".strip()
-        case "ac":
-            return f"AC {value or ''}".strip()
-        case "hp":
-            return f"{value or ''} hit points".strip()
-        case "attack" | "roll":
-            return f"{name} {value or ''}".strip()
-        case "resist" | "immune" | "vulnerable":
-            return f"{kind.replace('resist', 'resistant')} to {name}"
-        case "score":
-            return f"{name} {value}"
-        case "skill" | "save":
-            return name + when(kind == "save", " save") + ("" if value is None else f" {value:+}")
-        case "expertise-die" | "expertise-cap":
-            return f"{name} {kind.replace('-', ' ')}" + when(value, f" d{value}")
-        case "specialty":
-            return f"{name.replace(':', ' (', 1)})"
-        case "double":
-            return f"{name} doubled"
-    return name or kind
-
-
-def condition_text(condition: events.ConditionAdded) -> str:
-    return f"{condition.name} {condition.level}" if condition.level else condition.name
-
-
-def circumstance_text(event: events.CircumstanceAdded, names: Iterable[str]) -> str:
-    text = f"“{event.label}” for {listed(names) or 'everyone'}"
-    text += when(event.task, f" at “{event.task}”") + when(event.on, f" on {listed(event.on)}")
-    effects = [
-        (sums.amount(term) or term.kind.replace("reroll", "1s rerolled"))
-        + when(term.label != event.label, f" {term.label}")
-        for term in event.terms
-    ]
-    if event.reopens:
-        effects.append("a meaningful change")
-    return (
-        text
-        + when(effects, f": {', '.join(effects)}")
-        + _lasting(event)
-        + when(event.once, ", once")
-    )
-
-
-def _lasting(event: events.ConditionAdded | events.CircumstanceAdded) -> str:
-    until = event.until.replace("session-end", "the session ends").replace("-rest", " rest")
-    return when(event.rounds, f", for {counted(event.rounds, 'round')}") + when(
-        until, f", until {when('rest' in until, 'a ')}{until}"
-    )
-
-
-def _health(page: Page, event: events.HealthChanged) -> str:
-    steps = (step.partition(":") for step in event.steps)
-    how = "; ".join(_STEPS.get(step, step).format(of or "it") for step, _, of in steps)
-    source = event.hit or event.cause
-    return (
-        _CHANGES[event.change].format(page.name(event.character), event.amount)
-        + when(event.change == "failed" and event.amount > 1, ", twice over")
-        + when(source, f", by #{source}")
-        + when(how, f" ({how})")
-    )
-
-
-def _turn(page: Page, event: events.Turned) -> str:
-    if event.over:
-        return "The fight is over"
-    if not event.order:
-        return "A fight begins, once initiative is rolled"
-    after = [*event.order[event.order.index(event.current) + 1 :], *event.order][0]
-    return f"Round {event.round}: {page.name(event.current)}'s turn, then {page.name(after)}'s"
-
-
-def settings_text(settings: dict[str, str]) -> str:
-    return ", ".join(f"{name}={value}" for name, value in settings.items())
+from ledger.reports.rolls import Telling
 
 
 def lines(page: Page, entry: Entry) -> list[str]:
-    match event := entry.event:
+    event = entry.event
+    line = (_as_it_came_out(page, entry.n, event) if type(event) is HealthChanged else event).line(
+        entry.n, page
+    )
+    match event:
         case events.Noted() if page.withdrawn(entry):
             return ["Note: (withdrawn)"]
-        case events.Revealed() if target := page.entries.get(event.target):
-            then = page.at(target.n)
-            if roll := page.rolls.get(target.n):
-                telling = Telling.of(then, roll)
-                return [_line(page, entry), *telling.lines(telling.participants())]
-            return [_line(page, entry), *lines(then, target)]
         case events.Noted():
             # A mark on every line, so that no note can pass for a roll.
-            first, *rest = event.text.splitlines() or [""]
+            first, *rest = line.splitlines()
+            return [first, *(f"> {more}" for more in rest)]
+        case events.Revealed() if target := page.entries.get(event.target):
+            then = page.at(target.n)
+            roll = page.rolls.get(target.n)
+            return [line, *(Telling.of(then, roll).whole() if roll else lines(then, target))]
+        case events.Amended() if roll := page.rolls.get(event.call):
+            made = (index for index, version in enumerate(roll.versions) if version.n == entry.n)
             return [
-                f"Note: {when(event.to, f'(to {page.name(event.to)}) ')}{first}",
-                *(f"> {line}" for line in rest),
+                line,
+                *(text for index in made for text in Telling.of(page, roll, index).whole()),
             ]
-        case events.Amended():
-            return _amendment(page, entry.n, event)
-    return [_line(page, entry)]
+    return [line]
 
 
-def _line(page: Page, entry: Entry) -> str:
-    name = page.name
-    match event := entry.event:
-        case events.CampaignStarted():
-            rules = ", ".join(filter(None, [f"{event.rules} rules", settings_text(event.settings)]))
-            return f"“{event.name}” begins ({rules})"
-        case events.SettingsChanged():
-            return f"Settings: {settings_text(event.settings)}"
-        case events.SkillAdded():
-            about = [event.ability, event.modifier and f"{event.modifier:+}", event.category]
-            about.append(when(event.innate, "innate"))
-            return f"Skill: {event.name} ({', '.join(map(str, filter(None, about)))})"
-        case events.CharacterAdded():
-            # Scores of 10 are the default, and would bury the rest.
-            notable = (t for t in event.traits if (t.kind, t.value) != ("score", 10))
-            joins = "is added as an NPC" if event.npc else "joins the party"
-            return (
-                f"{name(entry.n) if entry.n in page.names else event.name} {joins}: "
-                f"{', '.join(map(trait_text, notable))}"
-            )
-        case events.CharacterIntroduced():
-            return f"{name(event.character)} appears"
-        case events.CharacterRenamed():
-            return f"{event.was} is now called {event.name}"
-        case events.CharacterRetired():
-            return f"{name(event.character)} retires"
-        case events.SheetChanged():
-            changes = [*map(trait_text, event.traits)]
-            changes += [f"no longer {trait_text(trait)}" for trait in event.removed]
-            return f"{name(event.character)}'s sheet: {', '.join(changes)}"
-        case events.ConditionAdded():
-            return f"{name(event.character)}'s condition: {condition_text(event)}{_lasting(event)}"
-        case events.HealthChanged():
-            return _health(page, event)
-        case events.Looked():
-            return f"{name(event.character)} is {event.health}"
-        case events.Turned():
-            return _turn(page, event)
-        case events.Rested():
-            length, cast = "long" if event.long else "short", listed(map(name, event.characters))
-            return f"A {length} rest{when(event.haven, ' in a haven')} for {cast}"
-        case events.InspirationGranted():
-            return f"{name(event.character)} gains inspiration"
-        case events.CircumstanceAdded():
-            return f"Circumstance {circumstance_text(event, map(name, event.characters))}"
-        case events.Ended():
-            return f"Ends {mention(page, event.target)}" + when(event.cause, f", by #{event.cause}")
-        case events.SessionStarted():
-            return f"Session {event.number} begins" + when(event.title, f": {event.title}")
-        case events.SessionEnded():
-            return f"Session {event.number} ends"
-        case events.Overruled():
-            whose = f" for {name(event.character)}" if event.character else ""
-            word = f"{name(event.winner)} wins" if event.winner else event.outcome or "a tie"
-            word = word if event.total is None else str(event.total)
-            return f"Overrules #{event.call} as {word}{whose}: {event.why}"
-        case events.Voided():
-            more = (
-                f" and {counted(len(event.targets) + event.rest - 1, 'more entry', 'more entries')}"
-            )
-            what = mention(page, event.targets[0]) if event.targets else "nothing"
-            # An amendment's own dice and resolution are not worth a mention.
-            whole = event.targets and page.entries.get(event.targets[0])
-            amended = whole and isinstance(whole.event, events.Amended)
-            what += when(len(event.targets) > 1 and not amended, more)
-            return f"{'Undoes' if event.undo else 'Voids'} {what}: {event.why}"
-        case events.Revealed():
-            return f"Reveals {mention(page, event.target)}"
-        case events.DisputeOpened():
-            return f"{event.raised_by} disputes {mention(page, event.target)}: {event.why}"
-        case events.DisputeSettled():
-            decided = _SETTLED[event.decision]
-            return (
-                f"Dispute #{event.dispute} about #{event.target} is settled, {decided}: {event.why}"
-            )
-    return f"Part of a roll ({events.type_of(event)})"
+def _as_it_came_out(page: Page, n: int, change: HealthChanged) -> HealthChanged:
+    """What is stored is what the roll gave. What that did can depend on who is asking."""
+    if n in page.voids:
+        return change
+    if change.change in ("healing", "temporary"):
+        return _as_given(page, n, change)
+    return _with_secret_steps(page, change) if change.ruled else change
 
 
-def mention(page: Page, n: int) -> str:
-    """Enough to know an entry by. A note is never quoted, since it may have been voided."""
-    entry = page.entries.get(n)
-    if entry is None:
-        return f"#{n}"
-    match event := entry.event:
-        case events.Called():
-            what = (
-                f"{listed(page.name(a.character) for a in event.attempts)}'s "
-                f"{event.kind.replace('-', ' ')}"
-            )
-            what += when(event.task, f", “{event.task}”")
-        case events.CircumstanceAdded():
-            what = f"“{event.label}”"
-        case events.RollImported():
-            what = f"a roll imported from {event.source}"
-        case events.CharacterAdded():
-            what = event.name
-        case events.InspirationGranted():
-            what = f"{page.name(event.character)}'s inspiration"
-        case (
-            events.SheetChanged()
-            | events.ConditionAdded()
-            | events.HealthChanged()
-            | events.Turned()
-        ):
-            what = _line(page, entry)
-        case _:
-            what = events.type_of(event).replace("-", " ")
-    return f"#{n} ({what})"
+def _as_given(page: Page, n: int, change: HealthChanged) -> HealthChanged:
+    for who in state.sheets(page.history, [change.character]).values():
+        given = dict(fights.health(page.history, who).short).get(n)
+        if given is not None and change.change == "healing":
+            return replace(change, amount=given, steps=(f"capped:{change.amount}",))
+        if given is not None and change.amount:
+            return replace(change, steps=("kept",))
+    return change
 
 
-def _amendment(page: Page, n: int, event: events.Amended) -> list[str]:
-    roll = page.rolls.get(event.call)
-    how = "".join(f"{DOT}{page.name(who)}{_REDONE[redo]}" for who, redo in event.rerolls.items())
-    for index, version in enumerate(roll.versions if roll else ()):
-        if roll and version.n == n:
-            telling = Telling.of(page, roll, index)
-            return [f"Amends #{event.call}{how}", *telling.lines(telling.participants())]
-    return [f"Amends #{event.call}{how}"]
+def _with_secret_steps(page: Page, wound: HealthChanged) -> HealthChanged:
+    if page.history.view == "gm":
+        rolls = linked(page.history, page.history, (), [wound.cause])
+        roll = rolls.rolls.get(wound.cause)
+        victim = roll and consequences.victims(rolls, roll).get(wound.character)
+        with suppress(Refused):  # A ledger that was restored from an archive may lack the secret.
+            found = roll and victim and consequences.taken(rolls, roll, victim)
+            if found and found.amount == wound.amount:
+                return replace(wound, steps=tuple(found.steps))
+    return wound

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from ledger.events import Face, Origin, Outcome, Status, TermKind
 from ledger.projections.disputes import Dispute
+from ledger.words import when
 
 
 class ShownFace(Face, frozen=True, omit_defaults=False):
@@ -68,9 +69,7 @@ class Item(Struct, kw_only=True):
         if self.rests_on_voided:
             yield "Rests on an entry that was later voided."
         for dispute in self.disputes:
-            ruling = (
-                f"{dispute.status}: {dispute.settlement}" if dispute.settlement else "still open"
-            )
+            ruling = dispute.standing + when(dispute.settlement, f": {dispute.settlement}")
             yield f"Disputed by {dispute.raised_by} ({dispute.why}); {ruling}"
 
 
@@ -133,6 +132,8 @@ class RollItem(Item, kw_only=True):
     damage: int | None = None
     imported_kind: str | None = None
     """For an imported roll: attack, damage or death-save, if it is one."""
+    rules: str | None = None
+    """The version that judged it, such as "a5e/2"."""
 
     def remarks(self) -> Iterator[str]:
         yield from (correction.text for correction in self.corrections)

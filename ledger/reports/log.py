@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from itertools import islice
 
-from ledger import events
+from ledger import events, topics
 from ledger.errors import Field, Refused
-from ledger.events import Entry, involved
+from ledger.events import Entry
 from ledger.projections.disputes import disputes
-from ledger.reading import names, state, topics
+from ledger.reading import names, state
 from ledger.reading.history import PAGE, History
 from ledger.reports import happenings, imported
 from ledger.reports.corrections import as_rolled, corrections
@@ -28,17 +28,8 @@ def item(part: Page, entry: Entry, explained: bool = False) -> Item:
     elif isinstance(event, events.RollImported):
         made = imported.item(part, entry.n, event)
     else:
-        text = "\n".join(map(plain, happenings.lines(part, entry)))
-        shape = TurnItem if isinstance(event, events.Turned) else Item
-        made = shape(id=entry.n, at=event.at, kind=events.type_of(event), text=text, by=event.by)
-    if isinstance(made, TurnItem) and isinstance(event, events.Turned) and not event.over:
-        made.round, made.order = event.round, list(map(part.name_now, event.order))
-        made.current = part.name_now(event.current) if event.current else None
-        made.characters = [made.current] if made.current else []
-    concerned = [entry, *(part.entries[n] for n in subjects(entry)[:1] if n in part.entries)]
-    cast = [who for it in concerned for who in involved(it.event)]
-    cast += [it.n for it in concerned if isinstance(it.event, events.CharacterAdded)]
-    made.characters = made.characters or list(dict.fromkeys(map(part.name_now, cast)))
+        made = _happening(part, entry)
+    made.characters = made.characters or _concerned(part, entry)
     made.note = event.note if event.note and not part.withdrawn(entry) else None
     made.secret = entry.secret
     if (void := part.voids.get(entry.n)) and isinstance(void.event, events.Voided):
@@ -47,6 +38,25 @@ def item(part: Page, entry: Entry, explained: bool = False) -> Item:
     made.disputes = list(disputes(later).values())
     made.explanation = explain(part, entry) if explained else None
     return made
+
+
+def _happening(part: Page, entry: Entry) -> Item:
+    event, text = entry.event, "\n".join(map(plain, happenings.lines(part, entry)))
+    shape = TurnItem if isinstance(event, events.Turned) else Item
+    made = shape(id=entry.n, at=event.at, kind=event.tag(), text=text, by=event.by)
+    if isinstance(made, TurnItem) and isinstance(event, events.Turned) and not event.over:
+        made.round, made.order = event.round, list(map(part.name_now, event.order))
+        made.current = part.name_now(event.current) if event.current else None
+        made.characters = [made.current] if made.current else []
+    return made
+
+
+def _concerned(part: Page, entry: Entry) -> list[str]:
+    """Those whom it names, and those of the entry that it follows up."""
+    both = [entry, *(part.entries[n] for n in subjects(entry)[:1] if n in part.entries)]
+    cast = [who for each in both for who in each.event.involves() if who]
+    cast += [each.n for each in both if isinstance(each.event, events.CharacterAdded)]
+    return list(dict.fromkeys(map(part.name_now, cast)))
 
 
 def _roll(telling: Telling) -> RollItem:
@@ -66,6 +76,7 @@ def _roll(telling: Telling) -> RollItem:
         session=call.session,
         task=call.task or None,
         rolled_at=call.at,
+        rules=call.rules,
         target=verdict.target,
         outcome=verdict.outcome,
         critical=verdict.critical,
@@ -150,7 +161,7 @@ def log(
 def name_keys(history: History, typed: str) -> set[str]:
     """Those of characters, or of an imported speaker who has no sheet."""
     try:
-        return {key(who.name) for who in names.several(history, [typed])}
+        return {key(who.name) for who in names.several(history, [typed], absent_too=True)}
     except Refused:
         imports = (entry.event for entry in history.under(topics.IMPORTS).live)
         speakers = {it.speaker for it in imports if isinstance(it, events.RollImported)}

@@ -4,18 +4,16 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from ledger import kinds
-from ledger.events import Attempt, Outcome, TraitKind, Word
+from ledger import topics
+from ledger.events import DEFENCES, Attempt, Look, Outcome, TraitKind
 from ledger.kinds import Kind
 from ledger.projections import disputes as disputed, sessions as played, standings as contested
 from ledger.projections.characters import Character
 from ledger.projections.health import Health
 from ledger.projections.rolls import rolls
 from ledger.projections.setup import Skill
-from ledger.reading import fights, names, state, topics
+from ledger.reading import fights, names, state
 from ledger.reading.history import History
-from ledger.reports.fights import word_of
-from ledger.reports.happenings import circumstance_text, trait_text
 from ledger.reports.page import forwards
 from ledger.requests import Id
 from ledger.rules.arms import Weapon, weapons
@@ -51,7 +49,7 @@ class CharacterSheet:
     hp: int | None = None
     max_hp: int | None = None
     temporary_hp: int | None = None
-    health: Word | None = None
+    health: Look | None = None
     death_saves: dict[str, int] | None = None
     attacks: list[Weapon] | None = None
     defences: list[str] | None = None
@@ -93,13 +91,13 @@ def sheet(history: History, who: Character, whole: bool = False) -> CharacterShe
     book = state.rulebook(history)
 
     def lines(*kinds: TraitKind) -> list[str]:
-        return [trait_text(trait) for trait in who.traits.values() if trait.kind in kinds]
+        return [trait.words for trait in who.traits.values() if trait.kind in kinds]
 
     cr, held = who.traits.get(("cr", "")), who.worst_conditions().values()
     scores = {ability: who.number("score", ability) for ability in book.system.abilities}
     named = CharacterSheet(who.id, who.name, who.npc, who.secret, who.retired)
     if not all(scores.values()):
-        return replace(named, health=word_of(history, who))
+        return replace(named, health=fights.look(history, who))
     # Most of a long campaign's cast never had hit points, and cost no query.
     health = fights.health(history, who) if who.has("hp") or whole else Health(who.npc)
     counted = health.maximum is not None
@@ -123,12 +121,12 @@ def sheet(history: History, who: Character, whole: bool = False) -> CharacterShe
         hp=health.hp,
         max_hp=health.maximum,
         temporary_hp=health.temporary if counted else None,
-        health=health.word,
+        health=health.look,
         death_saves={"successes": health.successes, "failures": health.failures}
         if counted
         else None,
         attacks=list(weapons(who).values()),
-        defences=lines("resist", "immune", "vulnerable"),
+        defences=lines(*DEFENCES),
         rolls={name: str(who.traits["roll", name].value) for name in who.names("roll")},
     )
 
@@ -144,13 +142,16 @@ def whole_sheet(history: History, who: Character) -> CharacterSheet:
         return Attempt(who.id, terms=tuple(terms))
 
     skills = sorted(book.skills.items())
-    tries = {it: attempt(kinds.CHECK, it) for it in system.abilities}
-    tries |= {name: attempt(kinds.CHECK, it.ability, it) for name, it in skills}
-    if system.has("save"):
-        tries |= {f"{it} save": attempt(kinds.SAVE, it) for it in system.abilities}
-    unrolled = {
-        name: attempt(kinds.PASSIVE, it.ability, it) for name, it in skills if system.has("passive")
-    }
+    check, save = system.kind_that("skill"), system.kind_that("save")
+    passive = system.kind_that("skill", dice="none")
+    tries, unrolled = dict[str, Attempt](), dict[str, Attempt]()
+    if check:
+        tries |= {ability: attempt(check, ability) for ability in system.abilities}
+        tries |= {name: attempt(check, skill.ability, skill) for name, skill in skills}
+    if save:
+        tries |= {f"{ability} save": attempt(save, ability) for ability in system.abilities}
+    if passive:
+        unrolled = {name: attempt(passive, skill.ability, skill) for name, skill in skills}
     return replace(
         found,
         bonuses={name: flat(it) for name, it in tries.items() if not forced(it)},
@@ -175,7 +176,7 @@ def circumstances(history: History, only: Collection[int] | None = None) -> list
     found = []
     for n, it in in_force.items():
         cast = [name.get(who, "someone") for who in it.characters]
-        text = plain(circumstance_text(it, cast))
+        text = plain(it.words(cast))
         found.append(Circumstance(n, it.label, cast, text, n in history.secrets))
     return found
 
@@ -185,7 +186,7 @@ def retries(history: History, typed: str | None = None) -> list[Retry]:
         return retries_under(history, topics.TASKS)
     return [
         retry
-        for who in names.several(history, [typed])
+        for who in names.several(history, [typed], absent_too=True)
         for retry in retries_under(history, topics.task(who.id))
     ]
 

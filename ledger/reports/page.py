@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ledger import events
-from ledger.events import NOBODY, Called, Entry, RollPart, corrected, involved
+from ledger.events import NOBODY, Called, Entry, Event, RollPart, involved
 from ledger.projections.characters import characters
 from ledger.projections.rolls import Roll, rolls
 from ledger.reading import state
@@ -42,6 +42,14 @@ class Page:
             if isinstance(event, events.CharacterRenamed) and event.character == who:
                 return now if event.was == now else f"{now} (then {event.was})"
         return now
+
+    def event(self, n: int) -> Event | None:
+        return self.entries[n].event if n in self.entries else None
+
+    def mention(self, n: int) -> str:
+        """A note is never quoted, since it may have been voided."""
+        event = self.event(n)
+        return f"#{n} ({event.gist(n, self)})" if event else f"#{n}"
 
     @cached_property
     def dealt(self) -> dict[int, int | None]:
@@ -92,7 +100,7 @@ def page(history: History, visible: Seen, first: int, last: int) -> Page:
     heads = [e for n, e in entries.items() if first <= n <= last and _is_head(e)]
     include({n for e in heads for n in subjects(e)[:1] if not first <= n <= last})
     found = rolls(counting())
-    mentioned = {who for entry in entries.values() for who in involved(entry.event)}
+    mentioned = involved(entries.values())
     include(mentioned.union(*map(_sources, found.values())))
     follow_ups: dict[int, list[Entry]] = {}
     for n in sorted(entries):
@@ -112,7 +120,8 @@ def fresh(history: History, written: Sequence[Entry]) -> Page | None:
     ended = history.about([subjects(entry)[0] for entry in earlier]).entries if earlier else {}
     entries = ended | seen(written, history.view).entries
     heads = [entry for entry in written if entry.n in entries and _is_head(entry)]
-    cast = {who for entry in entries.values() for who in involved(entry.event)}
+    cast = involved(entries.values())
+    cast |= {entry.n for entry in heads if type(entry.event) is events.CharacterAdded}
     names = {who: it.name for who, it in state.sheets(history, cast).items()}
     if len(names) < len(cast):
         return None
@@ -128,7 +137,7 @@ def subjects(entry: Entry) -> tuple[int, ...]:
     event = entry.event
     if isinstance(event, events.Noted) and event.about:
         return (event.about,)
-    return (event.target,) if isinstance(event, events.Revealed) else corrected(event)
+    return (event.target,) if isinstance(event, events.Revealed) else event.corrects()
 
 
 def _sources(roll: Roll) -> set[int]:
@@ -139,7 +148,7 @@ def _sources(roll: Roll) -> set[int]:
 
 def forwards(history: History, first: int = 1, last: int | None = None) -> Iterator[Page]:
     for rows in pages(history.rows, first, min(last or history.upto, history.upto)):
-        yield page(history, history.followed(rows), rows[0][0], rows[-1][0])
+        yield page(history, history.followed(rows), rows[0].n, rows[-1].n)
 
 
 def backwards(history: History, first: int, last: int, size: int) -> Iterator[Page]:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ledger.events import Looked, Noted, RollImported
-from ledger.kinds import KINDS
+from ledger.kinds import kind_of
 from ledger.reading import state
 from ledger.reading.history import History
 from ledger.reports import fights, log, overview
-from ledger.reports.items import Participant, RollItem, TurnItem
+from ledger.reports.items import Item, Participant, RollItem, TurnItem
+from ledger.reports.page import Page
 from ledger.requests import Id
 from ledger.words import counted, listed, plain, when
 
@@ -75,86 +76,111 @@ class _Fight:
 
 
 def sections(history: History, session: Id | None) -> dict[str, list[Beat]]:
+    first, last = log.bounds(history, session)
+    left = history.with_hindsight(last)
     found = {
         "The story": _story(history, session),
-        "Disputes": list(_disputes(history, *log.bounds(history, session))),
-        "Where everyone stands": list(_standing(history)),
-        "Still locked": list(_locks(history)),
+        "Disputes": list(_disputes(history, first, last)),
+        "Where everyone stands": list(_standing(left)),
+        "Still locked": list(_locks(left)),
     }
     for beat in (beat for beats in found.values() for beat in beats):
         beat.text, beat.more = plain(beat.text), list(map(plain, beat.more))
     return {heading: beats for heading, beats in found.items() if beats}
 
 
-def _story(history: History, session: Id | None) -> list[Beat]:
-    party = {who.name for who in state.roster(history).values() if not who.npc}
-    beats: list[Beat] = []
-    fought: list[_Fight] = []
-    for page, item in log.paged(history, session):
-        event = page.entries[item.id].event
-        fight = fought[-1] if fought and not fought[-1].over else None
-        if item.voided or (isinstance(event, RollImported) and not event.session):
-            continue
-        if (
-            isinstance(event, Noted)
-            and not event.about
-            and not page.withdrawn(page.entries[item.id])
-        ):
+@dataclass
+class _Story:
+    party: set[str]
+    beats: list[Beat] = field(default_factory=list)
+    fought: list[_Fight] = field(default_factory=list)
+
+    @property
+    def fight(self) -> _Fight | None:
+        return self.fought[-1] if self.fought and not self.fought[-1].over else None
+
+    def hear(self, page: Page, item: Item) -> None:
+        entry = page.entries[item.id]
+        event = entry.event
+        if isinstance(event, Noted) and not event.about and not page.withdrawn(entry):
             first, *rest = event.text.splitlines()
             aside = f"(To {page.name(event.to)}) " if event.to else when(item.secret, "(Secret) ")
-            beats.append(Beat(aside + first, more=list(filter(None, rest)), prose=True))
+            self.beats.append(Beat(aside + first, more=list(filter(None, rest)), prose=True))
         elif isinstance(item, TurnItem):
-            if not fight:
-                fought.append(fight := _Fight(Beat("", item.id), party))
-                beats.append(fight.beat)
-            fight.cast |= dict.fromkeys(item.order)
-            fight.rounds, fight.over = item.round or fight.rounds, item.round is None
+            self._turn(item)
         elif isinstance(event, Looked) and event.health in _FALLEN:
-            if fight:
-                fight.fallen[item.characters[0]] = event.health
-            else:
-                beats.append(Beat(item.text, item.id))
+            self._fall(item, event.health)
         elif isinstance(item, RollItem) and item.status in ("decided", "tied"):
-            if fight and item.kind == "attack":
-                fight.attacks.append(item)
-            elif fight and item.kind == "death-save":
-                fight.death_saves.setdefault(item.characters[0], []).append(
-                    item.outcome or "sealed"
-                )
-            if beat := _roll(item, in_a_fight=bool(fight)):
-                beats.append(beat)
-    for fight in fought:
+            self._roll(item)
+
+    def _turn(self, item: TurnItem) -> None:
+        if not (fight := self.fight):
+            self.fought.append(fight := _Fight(Beat("", item.id), self.party))
+            self.beats.append(fight.beat)
+        fight.cast |= dict.fromkeys(item.order)
+        fight.rounds, fight.over = item.round or fight.rounds, item.round is None
+
+    def _fall(self, item: Item, look: str) -> None:
+        if self.fight:
+            self.fight.fallen[item.characters[0]] = look
+        else:
+            self.beats.append(Beat(item.text, item.id))
+
+    def _roll(self, item: RollItem) -> None:
+        fight, uses = self.fight, kind_of(item).uses
+        if fight and uses == "attack":
+            fight.attacks.append(item)
+        elif fight and uses == "life":
+            fight.death_saves.setdefault(item.characters[0], []).append(item.outcome or "sealed")
+        if beat := _roll(item, in_a_fight=bool(fight)):
+            self.beats.append(beat)
+
+
+def _story(history: History, session: Id | None) -> list[Beat]:
+    story = _Story({who.name for who in state.roster(history).values() if not who.npc})
+    for page, item in log.paged(history, session):
+        event = page.entries[item.id].event
+        if not (item.voided or (isinstance(event, RollImported) and not event.session)):
+            story.hear(page, item)
+    for fight in story.fought:
         fight.tell()
-    return beats if len(beats) <= ROOM else [it for it in beats if not it.ordinary]
+    beats = story.beats
+    return beats if len(beats) <= ROOM else [beat for beat in beats if not beat.ordinary]
 
 
 def _roll(item: RollItem, in_a_fight: bool) -> Beat | None:
-    people = item.results
+    people, kind = item.results, kind_of(item)
     remarked = item.task or item.note or item.corrections or item.disputes
-    summed_up = in_a_fight and item.kind in ("attack", "death-save")
-    notable = not summed_up and (
-        item.kind in ("contest", "group", "death-save")
-        or (
-            item.kind != "initiative" and any(it.critical or it.natural in (1, 20) for it in people)
-        )
-    )
-    judged = not in_a_fight and item.kind != "passive" and any(it.outcome for it in people)
+    notable = _is_notable(item) and not (in_a_fight and kind.uses in ("attack", "life"))
+    judged = not in_a_fight and kind.dice != "none" and any(person.outcome for person in people)
     if not (remarked or notable or judged):
         return None
+    more = [" ".join(item.note.split())] if item.note else []
+    return Beat(_in_brief(item), item.id, more, ordinary=not (remarked or notable))
+
+
+def _is_notable(item: RollItem) -> bool:
+    kind = kind_of(item)
+    if kind.against in ("rivals", "majority") or kind.uses == "life":
+        return True
+    extreme = any(person.critical or person.natural in (1, 20) for person in item.results)
+    return extreme and kind.against != "order"
+
+
+def _in_brief(item: RollItem) -> str:
+    people = item.results
     task = when(item.task, f"“{item.task}”")
     against = when(item.target is not None, f"against {item.target}")
     if len(people) == 1:
         about = [people[0].character and people[0].name, people[0].test, task]
         scores = f"{_score(people[0])} {against}".strip()
     else:
-        about = [f"{KINDS[item.kind].title} {against}".strip(), task]
+        about = [f"{kind_of(item).title} {against}".strip(), task]
         scores = ", ".join(f"{it.name} {_score(it)}".strip() for it in people)
     text = f"{', '.join(filter(None, about))}: {'; '.join(filter(None, [scores, _result(item)]))}"
     marks = dict.fromkeys(_MARKS.get(it.kind, "changed at its source") for it in item.corrections)
     marks |= dict.fromkeys(["secret"] if item.secret else [])
-    more = [" ".join(item.note.split())] if item.note else []
-    text += when(marks, f" ({', '.join(marks)})")
-    return Beat(text, item.id, more, ordinary=not (remarked or notable))
+    return text + when(marks, f" ({', '.join(marks)})")
 
 
 _MARKS = {"amendment": "amended", "overruling": "overruled"}
@@ -175,9 +201,7 @@ def _result(item: RollItem) -> str:
     if item.winner:
         return f"{item.winner} wins"
     if item.outcome:
-        word = when(item.critical == item.outcome, "critical ") + KINDS[item.kind].word(
-            item.outcome
-        )
+        word = when(item.critical == item.outcome, "critical ") + kind_of(item).word(item.outcome)
         return word + when(item.damage and item.kind == "attack", f" for {item.damage} damage")
     passed = [it.name for it in item.results if it.outcome == "success"]
     return when(any(it.outcome for it in item.results), f"made by {listed(passed) or 'nobody'}")
@@ -185,8 +209,9 @@ def _result(item: RollItem) -> str:
 
 def _disputes(history: History, first: int, last: int) -> Iterator[Beat]:
     for it in overview.disputes(history):
-        if first <= it.id <= last or first <= it.entry <= last or it.status == "open":
-            ending = f"Settled, {it.status}: {it.settlement}" if it.settlement else "Still open"
+        outstanding = it.status == "open" and it.id <= last
+        if first <= it.id <= last or first <= it.entry <= last or outstanding:
+            ending = f"Settled, {it.standing}: {it.settlement}" if it.settlement else "Still open"
             yield Beat(f"{it.raised_by} disputed #{it.entry}: {it.why}", more=[ending])
 
 

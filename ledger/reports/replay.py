@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from ledger import events, topics
 from ledger.events import (
     Called,
     CircumstanceAdded,
@@ -15,10 +16,9 @@ from ledger.events import (
 from ledger.projections.rolls import rolls
 from ledger.projections.standings import standings
 from ledger.proof.chain import entry_of
-from ledger.reading import state, topics
+from ledger.reading import state
 from ledger.reading.history import History, pages
 from ledger.reports import fights, log, overview
-from ledger.reports.happenings import condition_text, trait_text
 from ledger.reports.items import Item
 from ledger.reports.page import forwards, fresh
 from ledger.requests import Id
@@ -47,7 +47,7 @@ def replay(history: History, session: Id | None) -> Iterator[Step]:
     stored = (entry_of(row) for page in pages(history.rows, first, last) for row in page)
     for _, command in groupby(stored, lambda entry: entry.event.cmd):
         entries = list(command)
-        before, then = then, then.after(entries, topics.index(entries, history.fetch))
+        before, then = then, then.after(entries, events.index(entries, history.fetch))
         if page := fresh(then, entries):
             written = [entry for n, entry in page.entries.items() if n > before.upto]
             items = [log.item(page, entry) for entry in page.heads]
@@ -74,13 +74,8 @@ def _changes(before: History, after: History, written: list[Entry]) -> list[str]
 
     if all(isinstance(entry.event, RollImported) for entry in written):
         return []
-    touched = sorted({topic for entry in written for topic in topics.of(entry, fetch)})
-    prefixes = []
-    for event in (entry.event for entry in met):
-        if isinstance(event, CircumstanceAdded) and event.reopens:
-            prefixes += [topics.task(who, event.task) for who in event.characters] or [topics.TASKS]
-        elif isinstance(event, SettingsChanged) and "retry-lock" in event.settings:
-            prefixes.append(topics.TASKS)
+    touched = sorted({topic for entry in written for topic in entry.topics(fetch)})
+    prefixes = [prefix for entry in met for prefix in _tasks_reopened(entry)]
     contests = [e.n for e in met if isinstance(e.event, Called) and topics.CONTESTS in touched]
     if not (prefixes or contests or any(topic.startswith(_OF_FACTS) for topic in touched)):
         return []
@@ -92,6 +87,15 @@ def _changes(before: History, after: History, written: list[Entry]) -> list[str]
         for who, what in old | new
         if old.get((who, what)) != new.get((who, what)) and who not in passing
     ]
+
+
+def _tasks_reopened(entry: Entry) -> list[str]:
+    """The starts of the topics of those that it may unlock."""
+    event = entry.event
+    if isinstance(event, CircumstanceAdded) and event.reopens:
+        return [topics.task(who, event.task) for who in event.characters] or [topics.TASKS]
+    unlocks = isinstance(event, SettingsChanged) and "retry-lock" in event.settings
+    return [topics.TASKS] if unlocks else []
 
 
 def _change(what: str, old: str | None, new: str | None) -> str:
@@ -106,13 +110,13 @@ def _change(what: str, old: str | None, new: str | None) -> str:
 
 def _facts(history: History, touched: list[str], prefixes: list[str], contests: list[int]) -> Facts:
     facts: Facts = {}
-    cast = [int(it.partition(":")[2]) for it in touched if it.startswith(topics.CHARACTERS)]
+    cast = topics.numbers(topics.CHARACTERS, touched)
     for who in state.sheets(history, cast).values():
         facts[who.name, "is"] = "here"
-        facts |= {(who.name, str(line)): trait_text(it) for line, it in who.traits.items()}
-        facts |= {(who.name, it.name): condition_text(it) for it in who.worst_conditions().values()}
+        facts |= {(who.name, str(line)): it.words for line, it in who.traits.items()}
+        facts |= {(who.name, it.name): it.words for it in who.worst_conditions().values()}
         facts |= {(who.name, "inspiration"): "inspired"} if who.inspiration else {}
-    hurt = [int(it.partition(":")[2]) for it in touched if it.startswith(topics.HEALTH)]
+    hurt = topics.numbers(topics.HEALTH, touched)
     for who in state.sheets(history, hurt).values():
         facts[who.name, "is"] = "here"
         facts |= {(who.name, "health"): text} if (text := fights.fighter(history, who).text) else {}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import astuple
 
 from ledger import rules
-from ledger.events import Attempt, Called, DiceFell, Resolved, Result
+from ledger.events import Attempt, Called, Resolved, Result
 from ledger.kinds import Kind, kind_of
 from ledger.projections.rolls import Roll, Version
 from ledger.reports import sums
@@ -52,6 +52,9 @@ class Telling:
             attempts = tuple(sorted(attempts, key=lambda attempt: order.index(attempt.character)))
         return [self._participant(attempt) for attempt in attempts]
 
+    def whole(self) -> list[str]:
+        return self.lines(self.participants())
+
     def lines(self, participants: list[Participant]) -> list[str]:
         if self.alone:
             return [participants[0].text]
@@ -90,37 +93,10 @@ class Telling:
             ),
             target=self.verdict.target,
         )
-        if (
-            result is None
-            and self.call.blind
-            and who not in self.roll.waiting()
-            and not self.roll.verdict
-        ):
-            person.status, person.working = "blind", "rolled blind"
-            person.word = (
-                next((it.word for it in self.version.words if it.character == who), "") or None
-            )
-        elif result is None and attempt.nonce_entry:
-            person.awaited_dice = attempt.dice
-            person.working = f"waiting for {sums.awaited(attempt)}{self._against()}"
-        elif result is None:
-            person.working = self._stands(attempt, Result(who))
+        if result is None:
+            self._without_result(person, attempt)
         else:
-            tied = self.call.opposed or self.verdict.status == "tied"
-            person.status = "tied" if tied and result.outcome is None else "decided"
-            person.faces = tuple(ShownFace(*astuple(face)) for face in result.faces)
-            person.natural, person.total = result.natural, result.total
-            person.outcome, person.critical = result.outcome, result.critical
-            person.called_out = result.called_out
-            person.rolled_total, person.rolled_outcome = result.total, result.outcome
-            person.public_total = self._public_total(result)
-            person.effect, person.origin = self.system.effect(attempt, result), sums.origin(result)
-            words = (it.word for it in self.version.dice(who) if isinstance(it, DiceFell))
-            person.word, person.working = (
-                next(filter(None, words), None),
-                self._sum(attempt, result),
-            )
-            person.verdict = list(self._verdict(attempt, result, person.status == "tied"))
+            self._with_result(person, attempt, result)
         task, marks = (self._task(), self._marks()) if self.alone else ([], [])
         parts = [person.name, person.test, *task, person.working, *person.verdict, person.origin]
         person.text, person.verdict = (
@@ -129,6 +105,32 @@ class Telling:
         )
         return person
 
+    def _without_result(self, person: Participant, attempt: Attempt) -> None:
+        who = attempt.character
+        if self.call.blind and who not in self.roll.waiting() and not self.roll.verdict:
+            words = (given.word for given in self.version.words if given.character == who)
+            person.status, person.working = "blind", "rolled blind"
+            person.word = next(words, "") or None
+        elif attempt.nonce_entry:
+            person.awaited_dice = attempt.dice
+            person.working = f"waiting for {sums.awaited(attempt)}{self._against()}"
+        else:
+            person.working = self._stands(attempt, Result(who))
+
+    def _with_result(self, person: Participant, attempt: Attempt, result: Result) -> None:
+        tied = (self.call.opposed or self.verdict.status == "tied") and result.outcome is None
+        person.status = "tied" if tied else "decided"
+        person.faces = tuple(ShownFace(*astuple(face)) for face in result.faces)
+        person.natural, person.total = result.natural, result.total
+        person.outcome, person.critical = result.outcome, result.critical
+        person.called_out = result.called_out
+        person.rolled_total, person.rolled_outcome = result.total, result.outcome
+        person.public_total = self._public_total(result)
+        person.effect, person.origin = self.system.effect(attempt, result), sums.origin(result)
+        person.word = self.version.word(attempt.character) or None
+        person.working = self._sum(attempt, result)
+        person.verdict = list(self._verdict(attempt, result, tied))
+
     def _public_total(self, result: Result) -> int | None:
         if self.version.event.ruling is None:
             return result.total
@@ -136,30 +138,35 @@ class Telling:
         return sums.public_total(attempt, result, self.system, self.kind)
 
     def _verdict(self, attempt: Attempt, result: Result, tied: bool) -> Iterator[str]:
-        call = self.call
         if roll_offs := [face for face in result.faces if face.role == "roll-off"]:
             yield f"roll-off {sums.dice_text(roll_offs)}"
+        outcome = "tie" if tied and not result.declined else result.outcome or ""
+        why = self._why(attempt, result)
+        if self.kind.uses in ("attack", "life"):
+            critical = self.kind.uses == "attack" and result.critical == outcome == "success"
+            yield from filter(None, [when(critical, "critical ") + self.kind.word(outcome) + why])
+            return
+        if outcome and (why or self.kind.against != "rivals"):
+            yield outcome + why
+        if result.critical:
+            yield f"critical {result.critical}{self._effect(attempt, result)}"
+
+    def _why(self, attempt: Attempt, result: Result) -> str:
+        """Whatever decided it, other than the total."""
         why = [term.words for term in attempt.terms if term.kind in (*FAILING, "trivial")]
-        outcome = "tie" if tied and not result.declined else result.outcome
         if self.kind.uses in ("save", "attack", "life") and result.natural in (1, 20):
             why = why or [f"natural {result.natural}"]
-        if outcome == "failure" and call.setback:
-            why.append(f"progress with a setback: {call.setback}")
-        if self.kind.uses in ("attack", "life"):
-            why += [it.words for it in attempt.terms if it.kind == "critical" and result.critical]
-            outcome_word = self.kind.word(outcome or "")
-            critical = self.kind.uses == "attack" and result.critical == outcome == "success"
-            reasons = when(why and not self.roll.overrulings, f" ({'; '.join(why)})")
-            yield from filter(None, [when(critical, "critical ") + outcome_word + reasons])
-            return
-        if outcome and why and not self.roll.overrulings:
-            yield f"{outcome} ({'; '.join(why)})"
-        elif outcome and self.kind.against != "rivals":
-            yield outcome
+        if result.outcome == "failure" and self.call.setback:
+            why.append(f"progress with a setback: {self.call.setback}")
         if result.critical:
-            effect = [f.face for f in result.faces if f.role == "critical" and not f.dropped]
-            said = f" (d6 {effect[0]}): {self.system.effect(attempt, result)}" if effect else ""
-            yield f"critical {result.critical}{said}"
+            why += [term.words for term in attempt.terms if term.kind == "critical"]
+        return when(why and not self.roll.overrulings, f" ({'; '.join(why)})")
+
+    def _effect(self, attempt: Attempt, result: Result) -> str:
+        for face in result.faces:
+            if face.role == "critical" and not face.dropped:
+                return f" (d6 {face.face}): {self.system.effect(attempt, result)}"
+        return ""
 
     def _sum(self, attempt: Attempt, result: Result) -> str:
         defends = self.call.defends(attempt.character)
@@ -207,14 +214,13 @@ class Telling:
     def _marks(self) -> list[str]:
         latest, own = self.version is self.roll.versions[-1], self.call.own
         npcs = (it.character for it in self.roll.called.attempts if it.witnessed)
-        unwitnessed = any(
-            not getattr(it, "word", "")
-            for who in npcs
-            for it in self.roll.versions[0].dice(who)[:1]
-        )
+        first = self.roll.versions[0]
+        unwitnessed = any(first.dice(who) and not first.word(who) for who in npcs)
         marks = {
             "ruling sealed": not self.version.open,
-            "blind": self.roll.concealed and not self.roll.secret and self.roll.status != "blind",
+            "blind": self.roll.results_secret
+            and not self.roll.secret
+            and self.roll.status != "blind",
             "the player's own" + when(own > 1, f", try {own} at this lately"): own,
             "no witness answered": unwitnessed,
             "amended": latest and len(self.roll.versions) > 1,

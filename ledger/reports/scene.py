@@ -1,22 +1,21 @@
-"""What a GM needs to see of the table at one moment.
+"""What a GM needs to see of the table at one moment."""
 
-None of it costs more as the campaign grows.
-"""
-
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from ledger.events import Called, Entry, SessionStarted
+from ledger import topics
+from ledger.events import Called, SessionStarted
 from ledger.kinds import kind_of
 from ledger.projections.disputes import Dispute
 from ledger.projections.sessions import Session
-from ledger.reading import fights, state, topics
+from ledger.reading import fights, state
 from ledger.reading.history import History
 from ledger.reports import log, overview
 from ledger.reports.fights import Fight, fight
-from ledger.reports.items import Item, RollItem
+from ledger.reports.items import Item
 from ledger.reports.overview import CharacterSheet, Circumstance
+from ledger.reports.owed import Owed, owed
 
 NPCS = 20
 """How many of the newest are in the scene, besides any in the fight."""
@@ -34,7 +33,9 @@ class Scene:
     unjudged: list[Item]
     """Rolls that players lately started, which have no DC."""
     disputes: list[Dispute]
-    owed: list[RollItem]
+    hits: list[Item]
+    """Those that owe damage."""
+    death_saves: list[Owed]
 
 
 def scene(history: History) -> Scene:
@@ -47,6 +48,7 @@ def scene(history: History) -> Scene:
         for who in sorted(present)
         for it in state.sheets(history, [who]).values()
     ]
+    debts = owed(history)
     started = any(isinstance(it.event, SessionStarted) for it in history.backwards(topics.SESSIONS))
     return Scene(
         state.session(history, "last") if started else None,
@@ -54,25 +56,17 @@ def scene(history: History) -> Scene:
         [who for who in cast if who.npc],
         fight(history),
         overview.circumstances(history, present),
-        [log.one(history, roll.n) for roll in state.waiting(history)[-_RECENT:]],
+        _rolls_owing(history, debts, "answer"),
         _unjudged(history),
         _open_disputes(history),
-        owed(history, islice(history.backwards(topics.ATTACKS), 1)),
+        _rolls_owing(history, debts, "damage"),
+        [debt for debt in debts if debt.kind == "death-save"],
     )
 
 
-def owed(history: History, attacks: Iterable[Entry]) -> list[RollItem]:
-    """Those of these attacks that hit, and whose damage has yet to be rolled."""
-    found = []
-    for entry in attacks:
-        later = (it.event for it in history.about([entry.n]).live)
-        causes = {it.cause if isinstance(it, Called) else getattr(it, "hit", 0) for it in later}
-        if not isinstance(entry.event, Called) or entry.n in causes:
-            continue
-        if state.roll(history, entry.n).call().expression:
-            item = log.one(history, entry.n)
-            found += [item] if isinstance(item, RollItem) and item.outcome == "success" else []
-    return found
+def _rolls_owing(history: History, debts: Sequence[Owed], kind: str) -> list[Item]:
+    numbers = list(dict.fromkeys(debt.entry for debt in debts if debt.kind == kind))
+    return [log.one(history, n) for n in numbers[-_RECENT:]]
 
 
 def _unjudged(history: History) -> list[Item]:

@@ -3,30 +3,19 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from ledger.events import Attempt, Face, Origin, Result, Term
+from ledger.events import FLAT, Attempt, Face, Origin, Result, Term
 from ledger.kinds import Kind
 from ledger.reports.items import ShownTerm
 from ledger.rules.system import ADVANTAGES, RuleSystem, added, bonus_dice, flat, floor, has
 from ledger.words import listed
-
-FLAT = ("ability", "proficiency", "modifier")
 
 
 def signed(value: int) -> str:
     return f"{'-' if value < 0 else '+'} {abs(value)}"
 
 
-def amount(term: Term | ShownTerm) -> str:
-    """What a term adds, as it would be typed."""
-    if term.kind == "dice":
-        return f"{term.value:+}d{term.sides}"
-    if term.kind in ("armour", "said-armour"):
-        return str(term.value)
-    if term.kind == "guard":
-        return f"{term.value:+} to armour class:"
-    if term.kind == "minimum":
-        return f"at least {term.value}"
-    return f"{term.value:+}" if term.kind in FLAT else ""
+def amount(term: ShownTerm) -> str:
+    return Term(term.kind, term.label, term.value, term.sides).amount
 
 
 def dice_text(faces: Iterable[Face]) -> str:

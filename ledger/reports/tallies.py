@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
-from ledger import rules
 from ledger.dice.hand import sole_d20
 from ledger.events import NOBODY, Called, Face, HealthChanged, RollImported
 from ledger.kinds import kind_of
@@ -14,6 +13,7 @@ from ledger.reading.consequences import is_doubled
 from ledger.reading.history import History, pages
 from ledger.reports import imported, log, sums
 from ledger.requests import Id
+from ledger.rules import judgement
 
 Tally = defaultdict[tuple[str, str | int], float]
 """Counts, such as ("drawn", 17), ("kind", "attack"), ("natural", 20) or ("damage", "taken")."""
@@ -26,16 +26,17 @@ def tallies(history: History, session: Id | None) -> dict[str, Tally]:
     counting = _Counting()
     first, last = log.bounds(history, session)
     for rows in pages(history.rows, first, last, _PAGE):
-        live, within = history.followed(rows).live, range(rows[0][0], rows[-1][0] + 1)
+        live, within = history.followed(rows).live, range(rows[0].n, rows[-1].n + 1)
         played = rolls(live)
-        felt = {it.event.cause for it in live if type(it.event) is HealthChanged}
+        wounding = {it.event.cause for it in live if type(it.event) is HealthChanged}
         for entry in live:
             event = entry.event
             if type(event) is Called and entry.n in within:
                 counting.roll(played[entry.n])
                 # What a sealed NPC took is secret, so players count what was rolled.
-                if event.kind == "damage" and history.view == "player" and entry.n not in felt:
-                    counting.unfelt(played[entry.n], is_doubled(event, played.get(event.cause)))
+                if history.view == "player" and event.victims and entry.n not in wounding:
+                    roll = played[entry.n]
+                    counting.as_rolled(roll, is_doubled(history, roll, played.get(event.cause)))
             elif type(event) is RollImported and entry.n in within:
                 if event.session or session is None:
                     counting.imported(event)
@@ -82,7 +83,9 @@ class _Counting:
                     tally["odds", result.outcome] += 1
                     tally["odds", "expected"] += float(chances[result.character])
 
-    def unfelt(self, roll: Roll, doubled: bool) -> None:
+    def as_rolled(self, roll: Roll, doubled: bool) -> None:
+        if kind_of(roll.called).moves != "damage":
+            return
         for result in roll.verdict.results if roll.verdict else ():
             if result.character:
                 amount = max(0, result.total or 0) * (2 if doubled else 1)
@@ -110,7 +113,7 @@ def _chances(roll: Roll) -> Mapping[int, Fraction]:
         return {}
     if len(roll.versions) > 1 or roll.overrulings or not roll.versions[0].open:
         return {}
-    return rules.system(roll.called.rules).odds(roll.call())
+    return judgement.chances(roll.call())
 
 
 def _count(tally: Tally, kind: str, faces: Iterable[Face], natural: int | None) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from dataclasses import dataclass
 
-from ledger.events import Entry, RollPart
+from ledger.events import Entry, HealthChanged, RollPart
 from ledger.reading.history import PAGE, History
 from ledger.reports import log
 from ledger.reports.items import Item
@@ -37,12 +37,15 @@ def _earlier(history: History, fresh: list[Entry], told: set[int]) -> list[Entry
     """A void of an amendment changes its roll too, so each subject is followed back in turn."""
     found: dict[int, Entry] = {}
     while wanted := sorted(
-        {n for it in fresh for n in (*subjects(it), getattr(it.event, "hit", 0)) if n}
-        - told
-        - found.keys()
+        {n for entry in fresh for n in _changed_by(entry)} - told - found.keys()
     ):
         # The undoing of a great import changes more than anyone has on screen.
         visible = history.about(wanted[-PAGE:]).entries
         fresh = [visible[n] for n in wanted[-PAGE:] if n in visible]
         found |= {entry.n: entry for entry in fresh}
     return [found[n] for n in sorted(found) if not isinstance(found[n].event, RollPart)]
+
+
+def _changed_by(entry: Entry) -> tuple[int, ...]:
+    wound = entry.event
+    return (wound.hit,) if isinstance(wound, HealthChanged) and wound.hit else subjects(entry)

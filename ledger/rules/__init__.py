@@ -1,8 +1,9 @@
 """The rule systems. They are pure: dice and state are passed in."""
 
+from ledger import kinds
 from ledger.errors import Refused
-from ledger.kinds import EVERYWHERE, KINDS
-from ledger.rules import a5e, target21
+from ledger.projections.health import Dying
+from ledger.rules import a5e, first_version, target21
 from ledger.rules.system import RuleSystem
 
 SYSTEMS: dict[str, RuleSystem] = {}
@@ -15,14 +16,22 @@ def register(*versions: RuleSystem) -> None:
     """Oldest first."""
     for version in versions:
         SYSTEMS[version.name] = VERSIONS[version.id] = version
-        KINDS.update((kind.name, kind) for kind in (*EVERYWHERE, *version.kinds))
+        kinds.BY_RULES[version.id] = version.all_kinds
 
 
 def system(name: str) -> RuleSystem:
     """The newest version of "a5e", or the very one of "a5e/1"."""
     if found := VERSIONS.get(name) or SYSTEMS.get(name):
         return found
-    raise Refused(f"This version does not know the rules '{name}'. Upgrade campaign-ledger.")
+    raise Refused(
+        "This version does not know the rules '{name}'.", "Upgrade campaign-ledger.", name=name
+    )
 
 
-register(a5e.SYSTEM, target21.SYSTEM)
+def dying_under(name: str) -> Dying:
+    """Before format 3, what changed hit points named no rules."""
+    return system(name).fights.dying if name else first_version.FIGHTS.dying
+
+
+register(first_version.of(a5e.SYSTEM), a5e.SYSTEM)
+register(first_version.of(target21.SYSTEM), target21.SYSTEM)

@@ -26,8 +26,9 @@ class Weapon:
         )
         if not found:
             raise Refused(
-                f"'{text}' is not an attack.",
+                "'{text}' is not an attack.",
                 'Write it like "shortsword +6 1d6+3 piercing", or "sling +4 ranged 1d4+2".',
+                text=text,
             )
         bonus = within(int(found[2]), -MAX_BONUS, MAX_BONUS, "A bonus")
         amount = damage.typed(found[4]) if found[4] else None

@@ -1,56 +1,141 @@
-"""Judging a call under the rules it names, for the first time or again from its record."""
+"""The one judge. It does what all systems share, and asks the call's rules for the rest.
+
+Waiting, declining, totals that are called out, bonus dice, locks, the trivial and the impossible
+are seen to here, so that no system can forget them.
+"""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from fractions import Fraction
 
 from msgspec.structs import replace
 
 from ledger import rules
-from ledger.dice import damage, notation
-from ledger.dice.hand import Hand, Throw, sole_d20
-from ledger.events import Amended, Attempt, Called, Resolved, Result
-from ledger.kinds import kind_of
+from ledger.dice.hand import Hand
+from ledger.dice.supply import Throw
+from ledger.events import Amended, Attempt, Called, Outcome, Resolved, Result
+from ledger.kinds import Kind, kind_of
 from ledger.projections.rolls import Roll
-from ledger.rules.system import Hands, bonus_dice, edge, flat, roll_bonus
+from ledger.rules import expressions, together
+from ledger.rules.system import (
+    Hands,
+    RuleSystem,
+    added,
+    bonus_dice,
+    flat,
+    forced,
+    outcome,
+    roll_bonus,
+)
 
 
 def judge(call: Called, hands: Hands) -> Resolved:
-    if kind_of(call).dice != "expression":
-        return rules.system(call.rules).judge(call, hands)
-    ready = (it for it in call.attempts if hands[it.character].ready or not it.dice)
-    results = tuple(_expression(call, it, hands[it.character]) for it in ready)
-    return Resolved(0, "decided" if len(results) == len(call.attempts) else "waiting", results)
-
-
-def _expression(call: Called, attempt: Attempt, hand: Hand) -> Result:
-    if hand.declined:
-        return Result(attempt.character, declined=True)
-    parts = []
-    for dice in _pieces(call) if hand.called_out is None else ():
-        before = len(hand.faces)
-        part, dropped = notation.roll(dice, partial(hand.roll, "free"), edge(attempt))
-        hand.drop([before + place for place in dropped])
-        parts.append(part)
-    moves, natural = kind_of(call).moves, sole_d20(hand.faces)
-    total = sum(parts) + (hand.called_out or 0) + flat(attempt) + roll_bonus(attempt, hand)
-    result = Result(attempt.character, hand.shown(), natural, hand.called_out, total)
-    return replace(result, natural=None, parts=tuple(parts)) if moves else result
-
-
-def _pieces(call: Called) -> list[str]:
-    return (
-        [it.dice for it in damage.parts(call.expression)]
-        if kind_of(call).moves
-        else [call.expression]
+    kind, system = kind_of(call), rules.system(call.rules)
+    if call.defended:
+        return _defended(system, call, hands)
+    typed_out = kind.dice == "expression"
+    target = None if typed_out or kind.against in ("rivals", "order") else system.target(call)
+    results = tuple(
+        expressions.result_of(call, attempt, hand)
+        if typed_out
+        else _result(system, kind, call, attempt, hand, target)
+        for attempt in call.attempts
+        if (hand := hands[attempt.character]).ready or not attempt.dice
     )
+    if len(results) < len(call.attempts):
+        return Resolved(0, "waiting", results, target)
+    return together.settled(system, call, Resolved(0, "decided", results, target), hands)
+
+
+def _result(
+    system: RuleSystem, kind: Kind, call: Called, attempt: Attempt, hand: Hand, target: int | None
+) -> Result:
+    if kind.dice == "none":
+        result = Result(attempt.character, total=flat(attempt) + sum(system.unrolled(attempt)))
+    else:
+        result = _thrown(system, attempt, hand)
+    result = replace(result, outcome=_outcome(system, call, attempt, result, target))
+    if not (critical := system.critical(call, attempt, result)):
+        return result
+    marked = replace(result, critical=critical)
+    # In a contest, nobody knows yet who has won.
+    if kind.against != "rivals" and not system.critical_counts(call, marked):
+        return result
+    if attempt.critical_table:
+        hand.roll("critical", 6)
+    return replace(marked, faces=hand.shown())
+
+
+def _thrown(system: RuleSystem, attempt: Attempt, hand: Hand, bonus: int | None = None) -> Result:
+    """`bonus` is bonus dice that are rolled already."""
+    if hand.declined or not attempt.dice:
+        return Result(attempt.character, hand.shown(), declined=hand.declined)
+    if hand.called_out is None:
+        total, natural = system.throw(attempt, hand)
+    else:
+        total = hand.called_out + (0 if hand.final else added(attempt, "modifier"))
+        natural = hand.told_natural()
+    if not hand.final:
+        total += roll_bonus(attempt, hand) if bonus is None else bonus
+    return Result(
+        attempt.character, hand.shown(), natural, hand.called_out, total, final=hand.final
+    )
+
+
+def _outcome(
+    system: RuleSystem, call: Called, attempt: Attempt, result: Result, target: int | None
+) -> Outcome | None:
+    if result.declined:
+        return "failure" if kind_of(call).declining_fails else None
+    if certain := forced(attempt):
+        return certain
+    if target is None or result.total is None or (call.opposed and result.total == target):
+        return None
+    return system.degree(call, attempt, result, target)
+
+
+def _defended(system: RuleSystem, call: Called, hands: Hands) -> Resolved:
+    """Only the actor rolls, against a target that the defender sets. Some may then roll back."""
+    actor, defender = call.attempts
+    guard, standing = hands[defender.character], system.target(call) or 0
+    if actor.dice and not hands[actor.character].ready:
+        return Resolved(0, "waiting", (), None if bonus_dice(defender) else standing)
+    act = _thrown(system, actor, hands[actor.character])
+    bonus = roll_bonus(defender, guard, "standing")
+    target, total = standing + bonus, act.total
+    defence = Result(defender.character, guard.shown())
+    if total is None or forced(actor):
+        wins = False
+    elif forced(defender):
+        wins = True
+    elif (wins := total >= target) and defender.may_defend:
+        if not guard.ready:
+            return Resolved(0, "waiting", (act,), target)
+        defence = _thrown(system, defender, guard, bonus)
+        if defence.total is not None:
+            wins = defence.total <= total
+            defence = replace(defence, total=max(defence.total, target))
+    results = replace(act, outcome=outcome(wins)), replace(defence, outcome=outcome(not wins))
+    return Resolved(0, "decided", results, target, winner=(actor if wins else defender).character)
 
 
 def dice_of(call: Called, attempt: Attempt) -> tuple[int, ...]:
     """The dice that an attempt needs, before any is rerolled or explodes."""
-    if kind_of(call).dice == "expression":
-        own = (sides for it in _pieces(call) for sides in notation.first_dice(it, edge(attempt)))
-        return (*own, *map(abs, bonus_dice(attempt)))
-    return rules.system(call.rules).dice(call, attempt) if kind_of(call).dice == "rules" else ()
+    kind, system = kind_of(call), rules.system(call.rules)
+    if kind.dice == "none":
+        return ()
+    if call.defends(attempt.character):  # Their bonus dice fall with the actor's.
+        return system.dice(attempt) if attempt.may_defend else ()
+    own = system.dice(attempt) if kind.dice == "rules" else expressions.dice_of(call, attempt)
+    return (*own, *map(abs, bonus_dice(attempt)))
+
+
+def chances(call: Called) -> dict[int, Fraction]:
+    """Each character's chance of success, and under NOBODY a group's."""
+    found = rules.system(call.rules).odds(call)
+    for attempt in () if call.defended else call.attempts:
+        if certain := forced(attempt):
+            found[attempt.character] = Fraction(certain == "success")
+    return found
 
 
 def hands_of(

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from ledger import rules
-from ledger.errors import Field, Refused
+from ledger.errors import Advice, Field, Refused, Use, uses
 from ledger.events import Attempt, Term
-from ledger.kinds import KINDS, Kind
+from ledger.kinds import Kind
 from ledger.projections.characters import Character
 from ledger.projections.circumstances import Circumstances, bears_on
 from ledger.projections.retries import Task
 from ledger.projections.setup import Setup, Skill
 from ledger.rules.system import Approach, RuleSystem
-from ledger.words import listed, pick, pick_word, within
+from ledger.words import listed, one_of, pick, pick_word, whole_number, within
 
 TABLE_SETTINGS = {
     "hide-dcs": ("off", "on"),
@@ -69,35 +69,45 @@ class Rulebook:
             owners = [name for name, other in rules.SYSTEMS.items() if other.has(feature)]
             raise Refused(
                 "{called} belongs to {owners}.",
-                "This campaign plays {ours}: use a plain `check`, with {mods} for difficulty or "
+                "This campaign plays {ours}: use {check}, with {mods} for difficulty or "
                 "any edge.",
                 called=called, owners=listed(owners), ours=self.system.name, mods=Field("mods"),
+                check=Use("check"),
             )  # fmt: skip
 
     def kind(self, name: str) -> Kind:
-        kind = pick(name, KINDS, "kind of roll")
-        self.allow(kind.name, f"`{kind.name}`")
-        return kind
+        own = self.system.all_kinds
+        if name in own:
+            return own[name]
+        others = (other for system in rules.SYSTEMS.values() for other in system.all_kinds)
+        name = pick_word(name, [*own, *others], "kind of roll")
+        self.allow(name, f"That kind of roll ({name.replace('-', ' ')})")
+        return own[name]
 
     def ability(self, typed: str) -> str:
-        way_out = f"Use {listed(self.system.abilities, 'or')}."
-        return pick(typed, self.abilities, f"{self.system.name} ability", way_out)
+        what = f"{self.system.name} ability"
+        return pick(typed, self.abilities, what, one_of(self.system.abilities))
 
     def skill(self, typed: str) -> Skill:
-        return pick(typed, self.skills, "skill", "See `skill list`, or add it with `skill add`.")
+        advice = Advice("See {skills}, or use {add_skill}.", **uses("skills", "add_skill"))
+        return pick(typed, self.skills, "skill", advice)
 
     def skill_or_ability(self, typed: str) -> tuple[str, Skill | None]:
         choices: dict[str, tuple[str, Skill | None]] = {
             name: (short, None) for name, short in self.abilities.items()
         }
         choices |= {name: (skill.ability, skill) for name, skill in self.skills.items()}
-        way_out = f"Use {listed(self.system.abilities, 'or')}, or a skill from `skill list`."
-        return pick(typed, choices, "skill or ability", way_out)
+        advice = Advice(
+            "Use {abilities}, or a skill from {skills}.",
+            abilities=listed(self.system.abilities, "or"), skills=Use("skills"),
+        )  # fmt: skip
+        return pick(typed, choices, "skill or ability", advice)
 
     def difficulty(self, dc: int | str) -> int:
-        if isinstance(dc, str) and not (dc.strip().isdecimal() and len(dc) < 20):
-            return pick(dc, self.system.difficulties, "difficulty")
-        return within(int(dc), 0, 1000, "A DC")
+        number = dc if isinstance(dc, int) else whole_number(dc)
+        if number is None:
+            return pick(str(dc), self.system.difficulties, "difficulty")
+        return within(number, 0, 1000, "A DC")
 
     def critical_table(self, typed: str) -> str:
         return pick_word(typed, self.system.critical_tables, "critical table")

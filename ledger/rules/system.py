@@ -3,29 +3,35 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from ledger import kinds
 from ledger.dice import odds
 from ledger.dice.hand import Hand
-from ledger.events import Attempt, Called, Outcome, Resolved, Result, Role, Term, TermKind
+from ledger.events import Attempt, Called, DieRole, Outcome, Result, Term, TermKind
 from ledger.kinds import Kind
 from ledger.projections.characters import Character, Line
 from ledger.projections.setup import Skill
+from ledger.rules.fighting import FightRules
 
 Hands = Mapping[int, Hand]
 ADVANTAGES: tuple[TermKind, ...] = ("advantage", "help", "inspiration")
 RETRYING: tuple[TermKind, ...] = ("lock", "reopening")
 FAILING: tuple[TermKind, ...] = ("impossible", "lock", "untrained", "unable", "failure")
+_NOT_DERIVED: tuple[TermKind, ...] = (*RETRYING, "help", "inspiration", "unable", "dying")
 # What is trivial needs no training.
 _FAILING_ANYWAY = tuple(kind for kind in FAILING if kind != "untrained")
 
-COMMON = kinds.ALWAYS | kinds.DICE | kinds.TRYING | kinds.MARKS | {
+COMMON = kinds.ALWAYS | (kinds.DICE - {"natural"}) | kinds.TRYING | kinds.MARKS | {
     "ability", "requires", "level", "scores", "skills", "tools", "languages", "hp", "rolls",
     "blind",
 }  # fmt: skip
 """The options and lines of a sheet that every system has."""
+OF_A_D20 = frozenset({"natural", "minimum", "reroll_ones"})
+"""Those that have a meaning only where a d20 is rolled."""
 
 
 @dataclass(frozen=True)
@@ -47,8 +53,21 @@ class Approach(Struct, frozen=True):
     strike: Strike | None = None
 
 
+class Fell(NamedTuple):
+    """What a system's own dice came to, with the flat terms."""
+
+    total: int
+    natural: int | None = None
+
+
+def meets(call: Called, attempt: Attempt, result: Result, target: int) -> Outcome:
+    return outcome(result.total is not None and result.total >= target)
+
+
 @dataclass(frozen=True, kw_only=True)
 class RuleSystem:
+    """The one judge, in `judgement`, does all that is not asked for here."""
+
     name: str
     version: int
     abilities: Mapping[str, str]
@@ -58,13 +77,33 @@ class RuleSystem:
     features: frozenset[str] = frozenset()
     """The options and lines of a sheet that it has, besides the common ones."""
     sheet_terms: Callable[[Character, Approach], list[Term]]
-    dice: Callable[[Called, Attempt], tuple[int, ...]]
-    judge: Callable[[Called, Hands], Resolved]
+    rule: Callable[[Called], str]
+
+    # Judging
+    dice: Callable[[Attempt], tuple[int, ...]]
+    """The sides of its own dice, without bonus dice."""
+    throw: Callable[[Attempt, Hand], Fell]
+    target: Callable[[Called], int | None]
+    degree: Callable[[Called, Attempt, Result, int], Outcome] = meets
+    """How a total does against the target."""
+    critical: Callable[[Called, Attempt, Result], Outcome | None] = lambda *_: None
+    critical_counts: Callable[[Called, Result], bool] = lambda *_: True
+    """Asked once the outcome is known."""
     odds: Callable[[Called], dict[int, Fraction]]
     """Each character's chance of success, and under NOBODY a group's."""
-    rule: Callable[[Called], str]
+    unrolled: Callable[[Attempt], tuple[int, int, int]] = lambda _: (0, 0, 0)
+    """For a kind with no dice: what stands in for the die, for an edge, and for expertise."""
+
+    # Contests and fights
     defended: bool = False
     """Whether a contest has one actor and one defender."""
+    resists: Callable[[Attempt, Attempt], bool] = lambda first, other: (
+        other.ability != first.ability
+    )
+    """Whether another in a contest only opposes the first, and does not attempt the task too."""
+    fights: FightRules = field(default_factory=FightRules)
+
+    # Tables
     skills: Mapping[str, Skill] = field(default_factory=dict)
     difficulties: Mapping[str, int] = field(default_factory=dict)
     conditions: Mapping[str, int] = field(default_factory=dict)
@@ -75,19 +114,22 @@ class RuleSystem:
     proficiency_bonus: Callable[[Character], int | None] = lambda _: None
     effect: Callable[[Attempt, Result], str | None] = lambda attempt, result: None
     """What a critical brings."""
-    unrolled: Callable[[Attempt], tuple[int, int, int]] = lambda _: (0, 0, 0)
-    """For a kind with no dice: what stands in for the die, for an edge, and for expertise."""
 
-    def has(self, feature: str) -> bool:
-        return (
-            feature in COMMON
-            or feature in self.features
-            or any(kind.name == feature for kind in self.kinds)
-        )
-
-    @property
+    @cached_property
     def id(self) -> str:
         return f"{self.name}/{self.version}"
+
+    @cached_property
+    def all_kinds(self) -> dict[str, Kind]:
+        """By name, with those that need no rules."""
+        return {kind.name: kind for kind in (*kinds.EVERYWHERE, *self.kinds)}
+
+    def has(self, feature: str) -> bool:
+        return feature in COMMON or feature in self.features or feature in self.all_kinds
+
+    def kind_that(self, uses: str, dice: str = "rules") -> Kind | None:
+        """Its first kind of roll that uses a skill, a save, an attack or life."""
+        return next((kind for kind in self.kinds if (kind.uses, kind.dice) == (uses, dice)), None)
 
 
 def approach_of(
@@ -140,13 +182,7 @@ def edge(attempt: Attempt) -> int:
 
 def derived(term: Term) -> bool:
     """Whether a term follows from a sheet, a condition or a circumstance by itself."""
-    return bool(term.sources) and term.kind not in (
-        *RETRYING,
-        "help",
-        "inspiration",
-        "unable",
-        "dying",
-    )
+    return bool(term.sources) and term.kind not in _NOT_DERIVED
 
 
 def outcome(succeeds: bool) -> Outcome:
@@ -162,7 +198,7 @@ def removals(character: Character, *lines: Line) -> list[Term]:
     ]
 
 
-def roll_bonus(attempt: Attempt, hand: Hand, role: Role = "bonus") -> int:
+def roll_bonus(attempt: Attempt, hand: Hand, role: DieRole = "bonus") -> int:
     dice = bonus_dice(attempt)
     return sum(hand.roll(role, abs(it)) * (it // abs(it)) for it in dice) if dice else 0
 
@@ -178,20 +214,7 @@ def d20_ways(attempt: Attempt, edge: int = 0) -> odds.Ways:
     return odds.d20(edge, has(attempt, "reroll"), floor(attempt))
 
 
-def thrown(
-    attempt: Attempt, hand: Hand, edge: int = 0, expertise: int = 0, bonus: int | None = None
-) -> Result:
-    """Roll a d20, or two with an `edge`, and add up. `bonus` is bonus dice already rolled."""
-    if hand.declined or not attempt.dice:
-        return Result(attempt.character, hand.shown(), declined=hand.declined)
+def d20_thrown(attempt: Attempt, hand: Hand, edge: int = 0) -> Fell:
+    """A d20, or the better or worse of two with an `edge`, and the flat terms."""
     natural = hand.d20(2 if edge else 1, min if edge < 0 else max, has(attempt, "reroll"))
-    if hand.called_out is not None:
-        total = hand.called_out + (0 if hand.final else added(attempt, "modifier"))
-    else:
-        total = max(natural or 0, floor(attempt)) + flat(attempt)
-        total += hand.roll("expertise", expertise) if expertise else 0
-    if not hand.final:
-        total += roll_bonus(attempt, hand) if bonus is None else bonus
-    return Result(
-        attempt.character, hand.shown(), natural, hand.called_out, total, final=hand.final
-    )
+    return Fell(max(natural, floor(attempt)) + flat(attempt), natural)

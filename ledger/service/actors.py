@@ -38,25 +38,25 @@ class Actor:
 
     def require_gm(self, doing: str) -> None:
         if PERMISSIONS[self.role].own is not None:
-            raise Forbidden(f"Only the GM can {doing}.")
+            raise Forbidden("Only the GM can {doing}.", doing=doing)
 
 
 def check_seen(history: History, which: Id) -> None:
     if isinstance(which, int) and which not in history.public().about([which]).entries:
-        raise Unseen(f"The players can see no entry #{which}.")
+        raise Unseen("The players can see no entry #{which}.", which=which)
 
 
 def _own_answer(command: inputs.AnswerCall, who: Character, history: History) -> Command:
     check_seen(history, command.id)
     roll, given = state.roll(history.public(), command.id), command.answer
     if given.character is not None and names.one(history.public(), given.character).id != who.id:
-        raise Forbidden(f"You can answer only for {who.name}.")
+        raise Forbidden("You can answer only for {name}.", name=who.name)
     if who.retired:
-        raise Refused(f"{who.name} has retired.")
+        raise Refused("{name} has retired.", name=who.name)
     if who.id not in roll.waiting():
-        raise Refused(f"Roll #{roll.n} is not waiting for {who.name}.")
+        raise Refused("Roll #{n} is not waiting for {name}.", n=roll.n, name=who.name)
     if given.decline and not roll.call().attempt(who.id).may_defend:
-        raise Refused("Only a defence can be declined. Tell the GM instead.")
+        raise Refused("Only a defence can be declined.", "Tell the GM instead.")
     if roll.called.blind and given.word is None and not given.decline:
         raise Refused("This roll is blind, so it takes a word and no dice of your own.")
     if given.dice is None and given.total is None and given.word is None and not given.decline:
@@ -71,7 +71,7 @@ def _own_dispute(command: inputs.OpenDispute, who: Character, history: History) 
     entry, about = state.lead(history.public(), command.id)
     for earlier in disputes(about.live).values():
         if earlier.status == "open" and earlier.raised_by == who.name:
-            raise Refused(f"You have already disputed this (#{earlier.id}).")
+            raise Refused("You have already disputed this (#{n}).", n=earlier.id)
     return msgspec.structs.replace(command, id=entry.n, raised_by=who.name)
 
 
@@ -85,7 +85,7 @@ def _own_roll(
     if state.rulebook(history).settings["player-rolls"] == "off":
         raise Refused("At this table the GM calls for every roll.")
     if who.retired:
-        raise Refused(f"{who.name} has retired.")
+        raise Refused("{name} has retired.", name=who.name)
     options = replace(command.options, call=True)
     allowed: Command
     match command:
@@ -111,7 +111,7 @@ def _own_roll(
                 "A player starts a check, a save, an attack, its damage, a death save or a roll."
             )
     if not name or [it.id for it in names.several(public, [name])] != [who.id]:
-        raise Forbidden(f"You can roll only for {who.name}.")
+        raise Forbidden("You can roll only for {name}.", name=who.name)
     if msgspec.structs.replace(command, options=options) != inputs.validated(allowed):
         raise Forbidden("A DC, a bonus, an edge or a secret is the GM's to give.")
     return _with_whole_names(allowed, who, public)

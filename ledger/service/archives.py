@@ -7,7 +7,7 @@ from ledger.audit import Audit, audit
 from ledger.audit.claims import Claims
 from ledger.audit.findings import Findings
 from ledger.audit.versions import dated, understood
-from ledger.errors import Damaged, Field, Refused
+from ledger.errors import Damaged, Field, Refused, Use
 from ledger.events import CampaignStarted
 from ledger.progress import Progress, counter
 from ledger.proof import archive, chain
@@ -39,13 +39,17 @@ def restore(path: Path, location: str, progress: Progress | None) -> None:
                 advance(len(batch))
         except Damaged as damage:
             raise Refused(
-                f"{path} is damaged at line {places[damage.n]}: {damage.cause}. Nothing was "
-                "restored. Export it again, or restore a copy of the lines before that one."
+                "{path} is damaged at line {line}: {cause}.",
+                "Nothing was restored. Export it again, or restore a copy of the lines before that one.",
+                path=path,
+                line=places[damage.n],
+                cause=damage.cause,
             ) from None
         if not places:
             raise Refused(
                 "{path} is empty.",
-                "Make an archive with `export {format}`.",
+                "Make an archive with {export} and {format}.",
+                export=Use("export"),
                 path=path,
                 format=Field("format", "jsonl"),
             )
@@ -74,10 +78,10 @@ def verify_archive(
                 )
             if isinstance(row, str):
                 found.report(n + 1, f"line {place}: {row}")
-            elif row[0] <= n:
-                found.report(row[0], f"line {place}: it is repeated or out of order")
+            elif row.n <= n:
+                found.report(row.n, f"line {place}: it is repeated or out of order")
             else:
-                n = row[0]
+                n = row.n
                 yield row
 
     return _verify_rows(rows(), Claims.of(receipts, receipt_files), found, progress)
@@ -90,7 +94,7 @@ def verify_ledger(
     if history.view == "player":
         # Exactly what a player would find, since it is done on what they would be given.
         opened = history.opened()
-        rows = (row if row[0] in opened else (*row[:3], None, None) for row in history.scan())
+        rows = (row if row.n in opened else row.without_opening() for row in history.scan())
         return _verify_rows(rows, claims, Findings(), progress)
     advance = counter(progress, 2 * history.upto)
     return audit(history, claims, store.index(history.upto), Findings(), advance)

@@ -87,7 +87,7 @@ def sheets(store: Store, actor: Actor, command: ImportSheets) -> SheetImport:
         for sheet in found:
             try:
                 if (name := key(imported_sheets.name_of(sheet))) in done:
-                    raise Refused(f"{sheet.name} is in the file twice.")
+                    raise Refused("{name} is in the file twice.", name=sheet.name)
                 done[name] = imported_sheets.add_sheet(draft, sheet, command.note)
             except StoreFailed:
                 raise
@@ -105,7 +105,7 @@ def sheets(store: Store, actor: Actor, command: ImportSheets) -> SheetImport:
 def _permitted(actor: Actor, command: C) -> C:
     actor.require_gm("import")
     if actor.view == "player":
-        raise Refused("An import reports on secrets too. Use the GM's view.")
+        raise Refused("An import reports on secrets too.", "Use the GM's view.")
     return validated(command)
 
 

@@ -10,7 +10,7 @@ from ledger import export
 from ledger.audit import Audit
 from ledger.audit.claims import Claims
 from ledger.commands.rolling.odds import Odds, odds
-from ledger.errors import Field, Refused
+from ledger.errors import Field, Refused, Use
 from ledger.inputs import Attack, Call, validated
 from ledger.progress import Progress
 from ledger.projections.disputes import Dispute
@@ -20,6 +20,7 @@ from ledger.reading import names, state
 from ledger.reading.history import History
 from ledger.reports import fights, log, overview, replay, stats
 from ledger.reports.items import Item
+from ledger.reports.owed import Owed, owed
 from ledger.reports.updates import Update, since
 from ledger.requests import Id, LogFilter, Options, View
 from ledger.service import archives
@@ -57,8 +58,7 @@ class Questions:
             seen._actor = replace(self._actor, role="onlooker")
         if at is not None:
             history = seen._history()
-            *_, last = history.command(state.number(history, at))
-            seen._upto = last.n
+            seen._upto = history.command_end(state.number(history, at))
         return seen
 
     def screened(self) -> Self:
@@ -76,8 +76,11 @@ class Questions:
         return seated
 
     def _history(self) -> History:
-        history = self._store.history(self._actor.view)
+        history = self._latest()
         return history.at(self._upto) if self._upto else history
+
+    def _latest(self) -> History:
+        return self._store.history(self._actor.view)
 
     @property
     def name(self) -> str:
@@ -109,7 +112,7 @@ class Questions:
         if session is not None:
             history = history.at(state.session(history, session).last or history.upto)
             if who.id not in (then := state.sheets(history, [who.id])):
-                raise Refused(f"{who.name} joined after that session.")
+                raise Refused("{name} joined after that session.", name=who.name)
             who = then[who.id]
         return overview.whole_sheet(history, who)
 
@@ -174,6 +177,10 @@ class Questions:
         """The fight under way: the order, health, conditions, and what is about to run out."""
         return fights.fight(self._history())
 
+    def owed(self) -> list[Owed]:
+        """Every answer, hit's damage and death save that is owed, oldest first."""
+        return owed(self._history())
+
     def health(self, name: str) -> list[fights.HealthStep]:
         """Where each hit point went."""
         history = self._history()
@@ -217,7 +224,7 @@ class Questions:
         """Copy the whole ledger, secrets and all, to a new SQLite file."""
         if self._actor.view == "player" or self._upto:
             raise Refused(
-                "A backup is the whole ledger.", "For less, use `export {format}`.",
-                format=Field("format", "jsonl"),
+                "A backup is the whole ledger.", "For less, use {export} with {format}.",
+                export=Use("export"), format=Field("format", "jsonl"),
             )  # fmt: skip
         back_up(self._store, Path(path))

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import TypeVar
 
+from ledger import events
 from ledger.commands import decide
 from ledger.commands.draft import Draft
 from ledger.commands.fights import aftermath
 from ledger.errors import Field, Forbidden, Refused, StoreFailed
 from ledger.events import Amended, Called, CharacterIntroduced, Entry, RollPart, SessionEnded
 from ledger.inputs import Command, Witness, validated
-from ledger.reading import state, topics
+from ledger.reading import state
 from ledger.reading.history import History
 from ledger.reports import fights, log
 from ledger.reports.items import Item, RollItem
@@ -28,14 +29,14 @@ WITNESS_SECONDS = 2
 
 def give(store: Store, actor: Actor, command: Command) -> Item:
     draft, lead = _give(store, actor, validated(command))
-    history, written, stirred = draft.history, list(draft.entries), draft.stirred
+    history, written, touched = draft.history, list(draft.entries), draft.touched
     for n in (it.n for it in draft.entries if _awaits_witness(it)):
         answer = _witnessed(store, actor, n)
         history, written = store.history(), written + answer
-        stirred = stirred | {topic for topic, _ in topics.index(answer, history.fetch)}
+        touched = touched | {topic for topic, _ in events.index(answer, history.fetch)}
     history = history if actor.view == "gm" else history.public()
     item = _result(history, written, lead)
-    item.now = list(fights.now(history, stirred))
+    item.now = list(fights.now(history, touched))
     # A warning is drawn from the GM's view.
     item.warnings = list(dict.fromkeys(draft.warnings)) if actor.view == "gm" else []
     return item
@@ -71,23 +72,30 @@ def _witnessed(store: Store, actor: Actor, n: int) -> list[Entry]:
 
 def commit(store: Store, actor: Actor, deciding: Callable[[Draft], T]) -> tuple[Draft, T]:
     with store.database.transaction(entries):
+        before = store.history("player") if actor.view == "player" else None
         try:
             draft, decided = append(store, actor, deciding)
         except Refused as refusal:
-            if actor.view == "gm" or isinstance(refusal, StoreFailed | Forbidden):
+            if before is None or isinstance(refusal, StoreFailed | Forbidden):
                 raise
-            raise _for_players(Draft(store.history("player"), seat=actor.seat), deciding) from None
+            # Not the store's history, which by now may hold part of this command.
+            rehearsal = Draft(before.at(before.upto), seat=actor.seat)
+            raise _for_players(refusal, rehearsal, deciding) from None
     actor.gave.update(entry.n for entry in draft.entries[:1])
     return draft, decided
 
 
-def _for_players(rehearsal: Draft, deciding: Callable[[Draft], object]) -> Refused:
+def _for_players(
+    refusal: Refused, rehearsal: Draft, deciding: Callable[[Draft], object]
+) -> Refused:
     """The GM's refusal may name a secret. The players get the one that their own view gives."""
     try:
         deciding(rehearsal)
-    except Refused as refusal:
-        return refusal
-    return Refused("That is refused for a reason that the players cannot see. Ask the GM.")
+    except Refused as theirs:
+        return theirs
+    return refusal.discreet or Refused(
+        "That is refused for a reason that the players cannot see.", "Ask the GM."
+    )
 
 
 def append(store: Store, actor: Actor, deciding: Callable[[Draft], T]) -> tuple[Draft, T]:
@@ -101,17 +109,15 @@ def append(store: Store, actor: Actor, deciding: Callable[[Draft], T]) -> tuple[
         )
     draft = Draft(history, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), actor.name, actor.seat)
     decided = deciding(draft)
-    _flush(store, draft)
-    for follow_up in aftermath.STEPS:
-        follow_up(draft)
-        _flush(store, draft)
+
+    def append_pending() -> None:
+        if pending := draft.pending:
+            draft.history, touched = store.extend(draft.history, pending)
+            draft.touched |= touched
+
+    append_pending()
+    aftermath.follow_up(draft, append_pending)
     return draft, decided
-
-
-def _flush(store: Store, draft: Draft) -> None:
-    if pending := draft.entries[draft.history.upto + 1 - draft.cmd :]:
-        draft.history, stirred = store.extend(draft.history, pending)
-        draft.stirred |= stirred
 
 
 def _result(history: History, written: list[Entry], n: int) -> Item:

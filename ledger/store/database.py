@@ -15,14 +15,14 @@ from sqlalchemy import ClauseElement, Connection, NullPool, Table, create_engine
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from ledger import files
-from ledger.errors import Refused, StoreFailed
+from ledger.errors import Refused, StoreFailed, uses
 from ledger.store.statements import bound
 
 BUSY_SECONDS = 30
 _ROWS_AT_ONCE = 100
 VERSION = text("SELECT version_num FROM alembic_version")
 
-_NO_LEDGER = "is not a campaign ledger. Check its name; an archive is opened with `restore`."
+_NO_LEDGER = "is not a campaign ledger. Check its name; an archive is opened with {restore}."
 _FULL = "cannot grow, because the disk is full. Nothing was written. Free some space and try again."
 _BUSY = f"has been busy for {BUSY_SECONDS} seconds. Nothing was written. Try again."
 _READ_ONLY = (
@@ -38,7 +38,7 @@ _TROUBLES = {
     "SQLITE_READONLY": _READ_ONLY,
     "SQLITE_CORRUPT": _CORRUPT,
     "SQLITE_CANTOPEN": "cannot be opened. Check that it is there, and its folder's permissions.",
-    "SQLITE_IOERR": "cannot be read or written: the disk is full or failing. Check it, then `log`.",
+    "SQLITE_IOERR": "cannot be read or written: the disk is full or failing. Check it, then {log}.",
     "53100": _FULL,
     "55P03": _BUSY,
     "25006": _READ_ONLY,
@@ -84,12 +84,12 @@ class Database:
         except (ArgumentError, ValueError):
             # The address is not repeated, since it may hold a password.
             raise Refused(
-                "That address is not of the form postgresql://USER:PASSWORD@HOST/DATABASE. "
-                "Percent-encode any @ : or / in the password."
+                "That address is not of the form postgresql://USER:PASSWORD@HOST/DATABASE.",
+                "Percent-encode any @ : or / in the password.",
             ) from None
         except ImportError:
             raise Refused(
-                'PostgreSQL needs the postgres extra. In the checkout: pip install ".[postgres]"'
+                "PostgreSQL needs the postgres extra.", 'In the checkout: pip install ".[postgres]"'
             ) from None
 
     @property
@@ -116,7 +116,9 @@ class Database:
             self._disconnect()
             if self.revision and self.connection.scalar(VERSION) != self.revision:
                 raise StoreFailed(
-                    f"{self.name} was replaced by another version's ledger. Start campaign again."
+                    "{name} was replaced by another version's ledger.",
+                    "Start campaign again.",
+                    name=self.name,
                 )
             self._seen = stamp
 
@@ -151,7 +153,7 @@ class Database:
             except (DBAPIError, sqlite3.Error) as error:
                 raise self._failure(error) from None
             except UnicodeDecodeError:  # SQLite's message quotes the damaged schema.
-                raise StoreFailed(f"{self.name} {_CORRUPT}") from None
+                raise StoreFailed("{name} {trouble}", name=self.name, trouble=_CORRUPT) from None
             finally:
                 # A lost connection does this, and so does Ctrl-C. The next command gets a new one.
                 if self._connection is not None and self._connection.invalidated:
@@ -219,12 +221,14 @@ class Database:
         detail = " ".join(str(cause).split())
         for password in filter(None, self._passwords):
             detail = detail.replace(password, "***")
-        trouble = _TROUBLES.get("_".join(code.split("_")[:2]), f"cannot be used: {detail}")
+        trouble = _TROUBLES.get("_".join(code.split("_")[:2]), "cannot be used: {detail}")
         if self._connection is None and not self.path:
-            trouble = f"cannot be reached. Check the address and the server. ({detail})"
+            trouble = "cannot be reached. Check the address and the server. ({detail})"
         elif self._connection is not None and self._connection.invalidated:
-            trouble = "dropped the connection. See in `log` whether your last command was stored."
-        return StoreFailed(f"{self.name} {trouble}")
+            trouble = "dropped the connection. See in {log} whether your last command was stored."
+        return StoreFailed(
+            "{name} " + trouble, name=self.name, detail=detail, **uses("log", "restore")
+        )
 
 
 def _run(connection: Connection, sql: str, values: tuple[object, ...] = ()) -> list[Any]:

@@ -9,14 +9,14 @@ from pathlib import Path
 from sqlalchemy import inspect
 
 from ledger import files
-from ledger.errors import Damaged, Field, Refused
+from ledger.errors import Damaged, Field, Refused, Use
 from ledger.proof.chain import check_format
 from ledger.reading.history import pages, readable
 from ledger.store.database import VERSION, Database, is_url
 from ledger.store.rows import Store
 from ledger.store.tables import entries
 
-REVISIONS = ("0001", "0002", "0003")
+REVISIONS = ("0001", "0002", "0003", "0004")
 """Listed here so that opening a ledger need not load alembic, which is slow to import."""
 
 
@@ -26,21 +26,25 @@ def open_store(location: str) -> Store:
         if database.path and not database.path.is_file():
             raise Refused(
                 "There is no ledger at {location}.",
-                "Start one with `campaign init NAME {rules}`, or say where yours is with {db} or "
+                "Start one with {create} and {rules}, or say where yours is with {db} or "
                 "CAMPAIGN_DB.", location=location, rules=Field("rules", "a5e"), db=Field("db"),
+                create=Use("create"),
             )  # fmt: skip
         store, revision = Store(database), _revision(database)
         if revision is None:
             raise Refused(
                 "{name} is not a campaign ledger.",
-                "Check {db}, or use `init`.",
+                "Check {db}, or use {create}.",
+                create=Use("create"),
                 name=database.name,
                 db=Field("db"),
             )
         if revision not in REVISIONS:
             raise Refused(
-                f"{database.name} was written by a newer version (schema {revision}). "
-                "Upgrade campaign-ledger."
+                "{name} was written by a newer version (schema {revision}).",
+                "Upgrade campaign-ledger.",
+                name=database.name,
+                revision=revision,
             )
         with suppress(Damaged):  # `verify` must be able to open it.
             for first in store.numbered([1]):
@@ -105,8 +109,9 @@ def _made(database: Database) -> Iterator[Store]:
     with database.transaction():
         if not {"entries", "alembic_version"}.isdisjoint(_tables(database)):
             raise Refused(
-                f"{database.name} is already in use, and is left as it is. "
-                "Choose an empty database or schema."
+                "{name} is already in use, and is left as it is.",
+                "Choose an empty database or schema.",
+                name=database.name,
             )
         migrate(database)
         yield Store(database)

@@ -1,6 +1,7 @@
 """Reading and appending rows, and keeping the topic index."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -16,10 +17,10 @@ from sqlalchemy import (
     tuple_,
 )
 
+from ledger import events
 from ledger.events import Entry
 from ledger.proof import chain
 from ledger.proof.chain import GENESIS, Row
-from ledger.reading import topics as subjects
 from ledger.reading.history import History, pages, readable
 from ledger.reading.memory import Memory
 from ledger.requests import View
@@ -70,6 +71,10 @@ _TOPICS = select(topics.c.topic).where(_prefixed).distinct()
 _HEAD = select(_n, cast(entries.c.hash, LargeBinary)).order_by(_n.desc()).limit(1)
 
 
+_as_row: Callable[[tuple[Any, ...]], Row] = partial(tuple.__new__, Row)
+"""Twice as fast as `Row(*values)`, and a replay makes one for every entry."""
+
+
 def batches(items: Iterable[T], size: int = _BATCH) -> Iterator[list[T]]:
     remaining = iter(items)
     return iter(lambda: list(islice(remaining, size)), [])
@@ -101,7 +106,7 @@ class Store:
             rows, batch = [], added[first : first + _BATCH]
             for entry in batch:
                 rows.append(chain.row_of(entry, head[1]))
-                head = entry.n, rows[-1][2]
+                head = entry.n, rows[-1].hash
             index += self.append(rows, batch)
         after = history.after(added, index)
         # Were the commit to fail, the head would not be this one.
@@ -114,13 +119,14 @@ class Store:
 
     def _rows(self, statement: Select[Any], values: dict[str, object]) -> list[Row]:
         found = self.database.query(statement, values)
+        linked = ((_as_row(columns[:-1]), columns[-1]) for columns in found)
         if not self._checks:
-            return [row[:5] for row in found]
-        return [chain.check(row[:5], row[0] - 1, row[5] or GENESIS) for row in found]
+            return [row for row, _ in linked]
+        return [chain.check(row, row.n - 1, previous or GENESIS) for row, previous in linked]
 
     def end(self) -> tuple[int, bytes]:
         """Like `head`, for building on."""
-        return next(((row[0], row[2]) for row in self._rows(_LAST, {})), (0, GENESIS))
+        return next(((row.n, row.hash) for row in self._rows(_LAST, {})), (0, GENESIS))
 
     def head(self) -> tuple[int, bytes]:
         """The last entry's number and hash."""
@@ -128,9 +134,10 @@ class Store:
 
     def between(self, first: int, last: int, limit: int) -> list[Row]:
         if not self._checks:
-            return self.database.query(_BETWEEN, {"first": first, "last": last, "count": limit})
+            found = self.database.query(_BETWEEN, {"first": first, "last": last, "count": limit})
+            return list(map(_as_row, found))
         rows = self.unchecked().between(first - 1, last, limit + (first > 1))
-        previous = rows.pop(0)[2] if rows and rows[0][0] < first else GENESIS
+        previous = rows.pop(0).hash if rows and rows[0].n < first else GENESIS
         return list(chain.checked(rows, first - 1, previous))
 
     def numbered(self, numbers: Collection[int]) -> list[Row]:
@@ -144,7 +151,7 @@ class Store:
         found = [self._rows(ON, {"topics": some, "upto": upto}) for some in batches(topics)]
         if len(found) == 1:
             return found[0]
-        return sorted({row[0]: row for rows in found for row in rows}.values(), key=lambda r: r[0])
+        return sorted({row.n: row for rows in found for row in rows}.values())
 
     def under(self, prefix: str, upto: int) -> list[Row]:
         return self._rows(UNDER, _range(prefix) | {"upto": upto})
@@ -157,14 +164,14 @@ class Store:
 
     def append(self, rows: Sequence[Row], decoded: Collection[Entry]) -> list[tuple[str, int]]:
         """Inside a transaction. Returns the index's new rows."""
-        self.database.insert(entries, [row[:3] for row in rows])
-        opened = [(row[0], row[3], row[4]) for row in rows if row[4] is not None]
+        self.database.insert(entries, [(row.n, row.text, row.hash) for row in rows])
+        opened = [(row.n, row.salt, row.opening) for row in rows if row.opening is not None]
         self.database.insert(openings, opened)
         self.database.insert(topics, index := self.index_of(decoded))
         return index
 
     def index_of(self, decoded: Collection[Entry]) -> list[tuple[str, int]]:
-        return subjects.index(decoded, lambda numbers: readable(self.unchecked().numbered(numbers)))
+        return events.index(decoded, lambda numbers: readable(self.unchecked().numbered(numbers)))
 
     def index(self, upto: int) -> Iterator[tuple[str, int]]:
         """The stored index, in pages."""

@@ -7,12 +7,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ledger.errors import StoreFailed
-from ledger.reading.history import History
-from ledger.reports import updates
-from ledger.reports.updates import Update
 from ledger.requests import View
-from ledger.store import invites
-from ledger.store.rows import Store
+from ledger.service.host import THE_GM, Host
+from ledger.service.results import Update
 
 POLL_SECONDS = 0.1
 QUIET_SECONDS = 5
@@ -28,8 +25,8 @@ class Voice(NamedTuple):
 
 
 class Feed:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, host: Host) -> None:
+        self._host = host
         self._news = asyncio.Event()
         self._rendered: dict[object, asyncio.Task[tuple[int, bytes]]] = {}
         self._looking = asyncio.Lock()
@@ -39,14 +36,13 @@ class Feed:
         self.closed = False
 
     def _look(self) -> tuple[tuple[int, bytes], dict[bytes, int]]:
-        return self._store.head(), invites.holders(self._store.database)
+        return self._host.head(), self._host.holders()
 
     async def refresh(self) -> None:
         async with self._looking:  # Or a slow look could put the head back.
             now = await asyncio.to_thread(self._look)
             if now != ((self.head, self._hash), self.holders):
-                last = await asyncio.to_thread(self._store.unchecked().numbered, [self.head])
-                if [row[2] for row in last] != [self._hash]:
+                if not await asyncio.to_thread(self._host.still_has, self.head, self._hash):
                     self._replacements += 1  # What the streams have told is no longer so.
                 (self.head, self._hash), self.holders = now
                 self._wake()
@@ -66,7 +62,7 @@ class Feed:
     def connected(self) -> list[int]:
         """The characters whose players are listening."""
         listening = (self.holders.get(it, 0) for it, count in self.streams.items() if count)
-        return sorted(who for who in listening if who > invites.THE_GM)
+        return sorted(who for who in listening if who > THE_GM)
 
     async def stream(self, token_hash: bytes, after: int, voice: Voice) -> AsyncIterator[bytes]:
         """An event's id is the last entry it covers, so a client resumes exactly where it was."""
@@ -90,10 +86,10 @@ class Feed:
 
     def _event(self, after: int, voice: Voice) -> asyncio.Task[tuple[int, bytes]]:
         """Everyone who is up to date shares one reading and one rendering."""
-        history = History(self._store, self.head, voice.view)
+        upto = self.head
 
         def make() -> tuple[int, bytes]:
-            update = updates.since(history, after)
+            update = self._host.updates(voice.view, after, upto)
             worth = update.added or update.changed or voice.to_a_page
             data = b"data: %s\n" % voice.render(update) if worth else b""
             return update.upto, b"id: %d\n%s\n" % (update.upto, data)

@@ -7,11 +7,9 @@ import msgspec
 from fastapi import Query
 
 from ledger.pages import piece
-from ledger.reading.history import History
-from ledger.reports import log, overview
-from ledger.reports.items import Item, RollItem
-from ledger.reports.updates import Update
 from ledger.requests import LogFilter
+from ledger.service.results import Item, RollItem, Update
+from ledger.service.viewer import Viewer
 
 PARTS = "pages/templates/parts.html"
 _CORRECTIONS = ("amendment", "overruling", "void", "reveal", "dispute", "settlement")
@@ -33,12 +31,12 @@ class Window:
     session: Annotated[int | None, Query(ge=1, le=10**9)] = None
     show: Literal["", "mine", "rolls", "notes", "corrections"] = ""
 
-    def of(self, history: History, name: str | None = None) -> dict[str, object]:
+    def of(self, viewer: Viewer, name: str | None = None) -> dict[str, object]:
         own = name if self.show == "mine" else None
         wanted = LogFilter(
             last=self.count + 1, search=self.search, session=self.session, character=own
         )
-        items = list(log.log(history, wanted, self.before, self._shows))[::-1]
+        items = list(viewer.page_of_log(wanted, self.before, self._shows))[::-1]
         return {"entries": list(map(html, items[: self.count])), "more": len(items) > self.count}
 
     def _shows(self, item: Item) -> bool:
@@ -55,5 +53,5 @@ def news(update: Update) -> bytes:
     return msgspec.json.encode({"entries": entries, "stale": stale})
 
 
-def sessions(history: History) -> str:
-    return piece(PARTS, "sessions", overview.sessions(history))
+def sessions(viewer: Viewer) -> str:
+    return piece(PARTS, "sessions", viewer.sessions())

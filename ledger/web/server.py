@@ -4,7 +4,7 @@ import asyncio
 import errno
 import mimetypes
 import socket
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, suppress
 from types import FrameType
 
 import uvicorn
@@ -14,19 +14,17 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from ledger.discord.mirror import Mirror
-from ledger.discord.webhook import Webhook
 from ledger.errors import Field, Refused, StoreFailed, Unseen
-from ledger.pages import TEMPLATES, Inline
-from ledger.service.actors import Actor
-from ledger.store import invites
-from ledger.store.rows import Store
+from ledger.pages import TEMPLATES, Inline, verifier
+from ledger.service.host import THE_GM, Host, digest
+from ledger.web import wording
 from ledger.web.feed import Feed
 from ledger.web.gm import routes as gm
 from ledger.web.gm.console import Console
 from ledger.web.guard import Guard
 from ledger.web.player import api, page
 from ledger.web.setting import Setting
+from ledger.words import plain
 
 STYLE = Inline.of("pages/static/style.css")
 POLICY = (
@@ -45,15 +43,23 @@ async def _lost(request: Request, _: Exception) -> Response:
     )
 
 
-async def _refused(request: Request, error: Exception) -> JSONResponse:
-    status, detail = 409, str(error)
-    if isinstance(error, StoreFailed) and not request.url.path.startswith("/gm/"):
-        # Its message names the GM's file or server.
-        status, detail = 503, "The ledger cannot be used just now. Tell the GM."
-    elif isinstance(error, RequestValidationError):
-        status = 422
-        detail = "; ".join(f"{it['loc'][-1]!a}: {it['msg']}" for it in error.errors()[:3])
-    return JSONResponse({"detail": detail}, status)
+async def _refused(request: Request, refusal: Exception) -> JSONResponse:
+    assert isinstance(refusal, Refused)
+    if request.url.path.startswith("/gm/"):
+        return JSONResponse({"detail": wording.for_the_console(refusal)}, 409)
+    if isinstance(refusal, StoreFailed):  # Its message names the GM's file or server.
+        return JSONResponse({"detail": "The ledger cannot be used just now. Tell the GM."}, 503)
+    return JSONResponse({"detail": wording.for_a_player(refusal)}, 409)
+
+
+async def _malformed(_: Request, error: Exception) -> JSONResponse:
+    assert isinstance(error, RequestValidationError)
+    faults = (f"{fault['loc'][-1]!a}: {fault['msg']}" for fault in error.errors()[:3])
+    return JSONResponse({"detail": plain("; ".join(faults))}, 422)
+
+
+def _format_module() -> Response:
+    return Response(verifier.format_module(), media_type="text/javascript")
 
 
 def routed() -> FastAPI:
@@ -68,7 +74,7 @@ def routed() -> FastAPI:
             404: _lost,
             Unseen: _lost,
             Refused: _refused,
-            RequestValidationError: _refused,
+            RequestValidationError: _malformed,
         },
     )
     app.include_router(api.router)
@@ -77,23 +83,23 @@ def routed() -> FastAPI:
     return app
 
 
-def application(store: Store, feed: Feed, console: Console) -> ASGIApp:
-    app = routed()
-    app.state.store, app.state.feed = store, feed
-    app.state.console = console
+def application(console: Console) -> ASGIApp:
+    app, feed = routed(), console.feed
+    app.state.host, app.state.feed, app.state.console = console.host, feed, console
     app.include_router(gm.router)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise.
+    app.add_api_route("/static/shared/verify/format.js", _format_module, include_in_schema=False)
     for name, folder in _STATIC.items():
         app.mount(f"/static/{name}", StaticFiles(packages=[("ledger", folder)]))
 
     def holder(path: str) -> bytes | None:
-        token_hash = invites.digest(f"{path}//".split("/")[2])
+        token_hash = digest(f"{path}//".split("/")[2])
         return token_hash if token_hash in feed.holders else None
 
     async def is_gms(path: str) -> bool:
         with suppress(StoreFailed):
             await feed.refresh()  # The link may have been made or ended since the last look.
-        return feed.holders.get(holder(path) or b"", 1) <= invites.THE_GM
+        return feed.holders.get(holder(path) or b"", 1) <= THE_GM
 
     return Guard(app, POLICY, holder, is_gms, console.setting.remote_gm)
 
@@ -117,11 +123,7 @@ def _unless_hung_up(loop: asyncio.AbstractEventLoop, context: dict[str, object])
         loop.default_exception_handler(context)
 
 
-def serve(store: Store, actor: Actor, setting: Setting) -> None:
-    host, port = setting.host, setting.port
-    mirroring: AbstractContextManager[None] = nullcontext()
-    if setting.discord and Webhook.named():
-        mirroring = Mirror(store, setting.discord).running()
+def _listening(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family)
@@ -138,9 +140,15 @@ def serve(store: Store, actor: Actor, setting: Setting) -> None:
         ) from None  # fmt: skip
     # Or else every response would wait 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    feed, bound = Feed(store), listener.getsockname()[:2]
+    return listener
+
+
+def serve(host: Host, setting: Setting, alongside: AbstractContextManager[None]) -> None:
+    """`alongside` is entered once it is listening, and left when it stops."""
+    listener = _listening(setting.host, setting.port)
+    feed, bound = Feed(host), listener.getsockname()[:2]
     config = uvicorn.Config(
-        application(store, feed, Console(store, actor, feed, setting, bound)),
+        application(Console(host, feed, setting, bound)),
         access_log=False,  # Every path holds a token.
         log_level="warning",
         lifespan="off",
@@ -151,6 +159,6 @@ def serve(store: Store, actor: Actor, setting: Setting) -> None:
     )
     server = _Server(config)
     server.feed = feed
-    with listener, suppress(KeyboardInterrupt), mirroring:
+    with listener, suppress(KeyboardInterrupt), alongside:
         setting.ready(*bound)
         asyncio.run(server.watch_and_serve(listener))

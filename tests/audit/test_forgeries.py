@@ -174,7 +174,13 @@ def test_under_a_sealed_ruling_the_faces_are_still_checked(played):
 def test_what_could_not_be_checked_is_counted(played):
     played.play("check Tor dex --call\ncheck Mira dex --call\nanswer last --decline\nvoid 6 -w x")
     report = played("verify --view player")
-    assert report["unchecked"] == {"rolls": 1, "waiting": 1, "declined": 1, "voided": 1}
+    assert report["unchecked"] == {
+        "rolls": 1,
+        "waiting": 1,
+        "declined": 1,
+        "voided": 1,
+        "wounds": 0,
+    }
     assert (report["ok"], report["sealed"]) == (True, 4)
 
 

@@ -18,7 +18,6 @@ from tests.audit.forgery import Forgery
 from tests.random_play import play
 
 RELEASED = sorted((Path(__file__).parents[1] / "released").glob("*.jsonl"))
-STATIC = Path(verifier.__file__).with_name("static")
 CALL = "check Mira stealth --dc 15 --no-critical --call"
 ANSWER = "answer last --word sevenherons"
 NONCE, ROLL, DICE, RESOLUTION = 5, 6, 7, 8
@@ -45,7 +44,12 @@ def modules(browser):
     """The modules as the players' page imports them, on plain HTTP."""
     page = browser.new_page()
     page.route("**/*", lambda it: it.fulfill(content_type="text/html", body=""))
-    page.route("**/*.js", lambda it: it.fulfill(path=STATIC / it.request.url.split("/", 3)[3]))
+
+    def script(route):
+        text = verifier.source(f"pages/static/{route.request.url.split('/', 3)[3]}")
+        route.fulfill(content_type="text/javascript", body=text)
+
+    page.route("**/*.js", script)
     page.goto("http://127.0.0.1/")
     return page
 
@@ -96,7 +100,7 @@ def kinds(found):
 
 def test_it_knows_what_python_knows(modules):
     known = modules.evaluate(
-        "import('/verify/chain.js').then(it => [it.FORMAT, [...it.TYPES], [...it.DICE_FIELDS]])"
+        "import('/verify/format.js').then(it => [it.FORMAT, [...it.TYPES], [...it.DICE_FIELDS]])"
     )
     types = {it.__struct_config__.tag for it in typing.get_args(events.AnyEvent)}
     fields = {"type", *events.DiceFell.__struct_fields__}

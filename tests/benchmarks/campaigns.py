@@ -24,10 +24,10 @@ THINGS = ("wall", "vault", "crypt", "river", "ledger", "hound", "trail", "mill",
 class Unhurried(Campaign):
     """Decides every command as usual, but commits a session at a time and tells nobody."""
 
-    def _give(self, command):
+    def give(self, command):
         return writing.append(self._store, self._actor, lambda draft: decide(command, draft))[1]
 
-    _roll = _give
+    _roll = give
 
 
 def party_of(number):

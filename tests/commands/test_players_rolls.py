@@ -80,7 +80,7 @@ def test_an_npcs_roll_takes_a_witnesss_word_or_says_that_it_had_none(a5e):
         with Campaign.open(a5e.db) as campaign:
             while not (news := campaign.seat("Mira").updates(after).added):
                 time.sleep(0.01)
-            campaign.seat("Mira")._give(inputs.Witness(news[0].id, "sevenherons"))
+            campaign.seat("Mira").give(inputs.Witness(news[0].id, "sevenherons"))
 
     witness = threading.Thread(target=page)
     witness.start()

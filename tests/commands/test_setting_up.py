@@ -79,7 +79,7 @@ def test_starting_a_session_ends_the_open_one_and_times_are_utc(a5e):
         ("check Mira dex --mod lucky", "not a modifier"),
         ("check Mira dex --mod '+2 +1d4'", "not a modifier"),
         ("check Mira dex --mod +999d999", "bonus dice"),
-        ("check Mira dex --dc 99999999999999999999999", "difficulty"),
+        ("check Mira dex --dc 99999999999999999999999", "from 0 to 1,000"),
         ("check Mira dex --secret --call", "cannot wait"),
         ("check Mira dex --innate", "belongs to target21"),
         ("check Mira dex --against 2", "not a roll"),

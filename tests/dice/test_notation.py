@@ -120,11 +120,11 @@ def test_a_plain_label_stays_one(text):
 @pytest.mark.parametrize(
     ("text", "spelling"),
     [
-        ("1d20+5 t6", "`check`"),
-        ("d20 vs 15", "`check`"),
-        ("d20 >= 15", "`check`"),
-        ("5d10 f1", "`check`"),
-        ("5d10cs", "`check`"),
+        ("1d20+5 t6", "a check with a DC"),
+        ("d20 vs 15", "a check with a DC"),
+        ("d20 >= 15", "a check with a DC"),
+        ("5d10 f1", "a check with a DC"),
+        ("5d10cs", "a check with a DC"),
         ("d20 stealth – 2", "before any label"),
         ("d20 stealth + dex", "before any label"),
         ("d20 plus five", "before any label"),

@@ -7,7 +7,8 @@ from itertools import product
 import pytest
 
 from ledger import rules
-from ledger.dice.hand import Hand, Throw
+from ledger.dice.hand import Hand
+from ledger.dice.supply import Throw
 from ledger.events import NOBODY
 from ledger.reading import state
 from ledger.rules.judgement import judge

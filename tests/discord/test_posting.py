@@ -8,7 +8,7 @@ import pytest
 
 from ledger import Refused
 from ledger.discord.mirror import Mirror
-from ledger_cli.console import Lent
+from ledger_cli.console import CommandBox
 from tests.discord.conftest import PATH, TOKEN, until
 from tests.serve.serving import Server
 
@@ -53,7 +53,7 @@ def test_a_bad_url_is_refused_without_being_shown(a5e, monkeypatch, url):
 
 def test_neither_the_console_nor_a_player_can_post(a5e, channel):
     a5e("session start")
-    assert "only for the terminal" in Lent(a5e.desk).run("post").text
+    assert "only for the terminal" in CommandBox(a5e.desk).run("post").text
     with pytest.raises(Refused, match="Only the GM"):
         a5e.campaign.seat("Mira").post()
     assert not channel.tries

@@ -88,7 +88,7 @@ def test_an_unbroken_chain_with_an_unreadable_time_is_not_restored(a5e, new_tabl
         (lambda text: text.replace("Ogre", "Orge"), "line 4: its opening"),
         (lambda text: text[:-20], "line 4: it is not a line"),
         (lambda text: "\n" + text.split("\n", 1)[1], "line 2: entry 1 should come here"),
-        (lambda text: text.replace('format\\":2', 'format\\":3'), "line 1"),
+        (lambda text: text.replace('format\\":3', 'format\\":4'), "line 1"),
         (lambda text: "", "empty"),
         (lambda text: '{"x":' + "[" * 100_000, "line 1"),
     ],

@@ -10,6 +10,7 @@ import typing
 from pathlib import Path
 
 import pytest
+from freezegun import freeze_time
 
 from ledger import events
 from tests.released.offered import offered, released
@@ -80,3 +81,18 @@ def test_a_released_archive_verifies_restores_and_goes_on(empty, stored):
     assert empty(f"verify {archive}")["ok"]
     empty(f"restore {archive}")
     check_and_play_on(empty, stored)
+
+
+def with_the_name(line, returned):
+    """2.0 said "someone" of a character who had just been added, where 1.0 gave the name."""
+    if line.startswith("character add") and returned["characters"] == ["someone"]:
+        return returned | {"characters": [line.split()[2]]}
+    return returned
+
+
+@pytest.mark.parametrize("returned", sorted(HERE.glob("returned/*.json")), ids=lambda it: it.stem)
+def test_commands_return_the_values_that_a_release_returned(new_table, returned):
+    table = new_table()
+    with freeze_time("2026-12-28T19:00:00Z"):
+        for line, expected in json.loads(returned.read_bytes()).items():
+            assert cut_to(table(line), expected) == with_the_name(line, expected), line

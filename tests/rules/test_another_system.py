@@ -14,7 +14,7 @@ def table(new_table):
     with (
         mock.patch.dict(rules.SYSTEMS),
         mock.patch.dict(rules.VERSIONS),
-        mock.patch.dict(kinds.KINDS),
+        mock.patch.dict(kinds.BY_RULES),
     ):
         rules.register(two_dice.SYSTEM)
         table = new_table()
@@ -31,7 +31,7 @@ def test_a_system_from_one_module_checks_contests_explains_audits_and_exports(ta
     table("contest Ann:str Bo --call --dice Bo=1,1")
     assert table("answer last --word sevenherons")["winner"] == "Ann"
     assert table("standings")[0] == {"character": "Ann", "wins": 1, "losses": 0, "ties": 0}
-    nerve = table.campaign._give(inputs.Call("nerve", [("Ann", "cha")], Options(dice=[6, 3])))
+    nerve = table.campaign.give(inputs.Call("nerve", [("Ann", "cha")], Options(dice=[6, 3])))
     assert (nerve.kind, nerve.results[0].test, nerve.outcome) == (
         "nerve",
         "Charisma nerve",

@@ -3,11 +3,9 @@
 from fractions import Fraction
 from itertools import product
 
-from msgspec.structs import replace
-
 from ledger import kinds
-from ledger.events import Resolved, Result, Term
-from ledger.rules.system import RuleSystem, flat, outcome
+from ledger.events import Term
+from ledger.rules.system import Fell, RuleSystem, flat
 
 TARGET = 9
 THROWS = [a + b for a, b in product(range(1, 7), repeat=2)]
@@ -20,20 +18,8 @@ def sheet_terms(character, approach):
     return [Term("ability", approach.ability, value, sources=character.source(line))]
 
 
-def judge(call, hands):
-    results = []
-    for attempt in (it for it in call.attempts if hands[it.character].ready):
-        hand = hands[attempt.character]
-        total = hand.roll("main", 6) + hand.roll("main", 6) + flat(attempt)
-        results.append(Result(attempt.character, hand.shown(), total=total))
-    if len(results) < len(call.attempts):
-        return Resolved(0, "waiting", tuple(results))
-    if call.kind != "contest":
-        judged = (replace(it, outcome=outcome(it.total >= TARGET)) for it in results)
-        return Resolved(0, "decided", tuple(judged), TARGET)
-    winner = max(results, key=lambda it: it.total)
-    judged = (replace(it, outcome=outcome(it is winner)) for it in results)
-    return Resolved(0, "decided", tuple(judged), winner=winner.character)
+def throw(attempt, hand):
+    return Fell(hand.roll("main", 6) + hand.roll("main", 6) + flat(attempt))
 
 
 def odds(call):
@@ -51,8 +37,9 @@ SYSTEM = RuleSystem(
     settings={"retry-lock": ("on", "off")},
     kinds=(kinds.CHECK, kinds.CONTEST, NERVE),
     sheet_terms=sheet_terms,
-    dice=lambda call, attempt: (6, 6),
-    judge=judge,
+    dice=lambda attempt: (6, 6),
+    throw=throw,
+    target=lambda call: TARGET,
     odds=odds,
-    rule=lambda call: "Two dice and the score must reach 9. In a contest, the first highest wins.",
+    rule=lambda call: "Two dice and the score must reach 9. In a contest, the highest wins.",
 )

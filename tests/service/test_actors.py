@@ -19,7 +19,7 @@ def test_a_players_handle_gives_no_command_that_the_table_does_not_list(a5e, rol
     for kind in set(commands()) - set(PERMISSIONS[role].own):
         sound = next(it for it in variants(kind, "Mira") if is_valid(it))
         with pytest.raises(Forbidden):
-            handle._give(sound)
+            handle.give(sound)
     for do in (
         lambda: handle.seen("gm"), handle.screened, lambda: handle.seat("Tor"), handle.rebuild,
         lambda: handle.invite("Mira"), lambda: handle.revoke_invite("Mira"), handle.serve,

@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, given, settings, strategies as st
 import ledger
 from ledger import Amendment, Answer, Effect, Options, Refused, Sheet, inputs
 from ledger.errors import Field, Give
-from ledger_cli.running import flag
+from ledger_cli.wording import flag
 from tests.cli.test_command_line import every_command
 
 SOURCES = sorted(Path(ledger.__file__).parent.rglob("*.py"))
@@ -74,7 +74,7 @@ def test_no_value_in_any_field_of_any_command_harms_the_ledger(a5e):
     def give_everywhere(value):
         for command in (it for kind in commands() for it in variants(kind, value)):
             with suppress(Refused):
-                a5e.campaign._give(command)
+                a5e.campaign.give(command)
 
     give_everywhere()
     assert len(a5e("log")) > 50 and a5e("verify")["ok"]

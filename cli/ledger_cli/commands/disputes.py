@@ -62,13 +62,14 @@ def open_dispute(desk: Desk, id: str, by: str, why: str, note: str) -> None:
 @command(dispute, "settle", 'dispute settle last --uphold --why "Tor was in another room"')
 @click.argument("id")
 @click.option("--uphold", is_flag=True, help="What was disputed stands.")
+@click.option("--corrected", is_flag=True, help="It has been amended or otherwise put right.")
 @click.option("--void", is_flag=True, help="Void it.")
 @click.option("--overrule", metavar="OUTCOME", help="Give it this outcome or winner.")
 @options.together(options.why, options.character)
 def settle(desk: Desk, id: str, why: str, uphold: bool, **how: Any) -> None:
     """Settle a dispute, once. ID is the dispute's, the disputed entry's, or `last`."""
-    if uphold + how["void"] + (how["overrule"] is not None) != 1:
-        raise click.UsageError("Give one of --uphold, --void and --overrule OUTCOME.")
+    if uphold + how["corrected"] + how["void"] + (how["overrule"] is not None) != 1:
+        raise click.UsageError("Give one of --uphold, --corrected, --void and --overrule OUTCOME.")
     desk.wrote(desk.campaign.settle_dispute(id, why, **how))
 
 
@@ -80,7 +81,7 @@ def list_disputes(desk: Desk) -> None:
         lambda found: render.table(
             ["Dispute", "About", "By", "Why", "Status", ""],
             (
-                [f"#{d.id}", f"#{d.entry}", d.raised_by, d.why, d.status, d.settlement]
+                [f"#{d.id}", f"#{d.entry}", d.raised_by, d.why, d.standing, d.settlement]
                 for d in found
             ),
             "No disputes.",

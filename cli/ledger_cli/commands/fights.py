@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -123,6 +124,30 @@ def health(desk: Desk, name: str, to: str | None, note: str) -> None:
             "No hit points are on record.",
         ),
     )
+
+
+@command(campaign, "owed", "owed", does="read")
+def owed(desk: Desk) -> None:
+    """List the dice, damage and death saves that are owed, oldest first."""
+    debts = desk.campaign.owed()
+    rows = (_debt(desk, debt) for debt in debts)
+    desk.say(
+        debts,
+        lambda _: render.table(["Entry", "Who", "Owes", "Pay it with"], rows, "Nothing is owed."),
+    )
+
+
+def _debt(desk: Desk, debt: ledger.Owed) -> list[str]:
+    n, against = debt.entry, when(debt.dc is not None, f", against {debt.dc}")
+    name = shlex.quote(debt.character)
+    roll = None if debt.kind == "death-save" else desk.campaign.explain(n)
+    if not isinstance(roll, ledger.RollItem):
+        return [f"#{n}", debt.character, f"a death save{against}", f"death-save {name}"]
+    test = next(person.test for person in roll.results if person.character == debt.character)
+    if debt.kind == "damage":
+        return [f"#{n}", debt.character, f"damage for {test}", f"damage --from {n}"]
+    whose = when(len(roll.results) > 1, f" --as {name}")
+    return [f"#{n}", debt.character, f"dice for {test}{against}", f"answer {n}{whose}"]
 
 
 @campaign.group(epilog=example("turn next"))

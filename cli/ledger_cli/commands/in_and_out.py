@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from ledger import files
-from ledger.words import counted, plain
+from ledger.words import counted, listed, plain
 from ledger_cli import options
 from ledger_cli.desk import Desk
 from ledger_cli.options import command
@@ -31,7 +31,7 @@ recap = click.option(
     "--format",
     "-f",
     type=click.Choice(FORMATS, case_sensitive=False),
-    help="Default: by the ending of the file's name, or else md.",
+    help="Default: by the ending of the file's name; with none, md.",
 )
 @options.session
 @click.option("--output", "-o", type=files.named, metavar="FILE", help="Default: standard output.")
@@ -40,8 +40,9 @@ def export(
     desk: Desk, recap: bool, format: str | None, session: str | None, output: Path | None
 ) -> None:
     """Write a log to read, or an archive to verify. It is the players' view unless --view gm."""
-    ending = output.suffix[1:].lower() if output else ""
-    format, view = format or (ending if ending in FORMATS else "md"), desk.view or "player"
+    from ledger.export import format_of  # Help does not wait for it.
+
+    format, view = format or format_of(output), desk.view or "player"
     captured = io.BytesIO()
     to = output or (captured if desk.json else sys.stdout.buffer)
     progress = desk.progress if output or not sys.stdout.isatty() else None

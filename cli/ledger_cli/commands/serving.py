@@ -83,7 +83,7 @@ def _serve(
     mirrored: bool,
 ) -> None:
     from ledger.web.setting import Setting
-    from ledger_cli.console import Lent
+    from ledger_cli.console import CommandBox
 
     terminal = sys.stderr  # The console borrows sys.stderr while it runs a typed line.
 
@@ -91,7 +91,7 @@ def _serve(
         click.secho(plain(text), terminal, fg="yellow")
 
     discord = warn if mirrored else None
-    desk.campaign._serve(Setting(host, port, ready, remote_gm, Lent(desk), discord))
+    desk.campaign._serve(Setting(host, port, ready, remote_gm, CommandBox(desk), discord))
 
 
 @command(campaign, "serve", "serve", "serve --host 0.0.0.0", does="other")

@@ -7,15 +7,16 @@ from msgspec.structs import replace
 from ledger import inputs
 from ledger.commands.characters import active, as_known
 from ledger.commands.draft import Draft, decide
+from ledger.commands.fights import hits
 from ledger.commands.rolling import attempts, plans
-from ledger.commands.rolling.attempts import Scene, Way
+from ledger.commands.rolling.attempts import Occasion, Way
 from ledger.commands.rolling.calls import introduce, place
 from ledger.commands.rolling.plans import Plan
 from ledger.dice import damage
-from ledger.errors import Field, Give, Omit, Refused
+from ledger.errors import Field, Give, Omit, Refused, Use
 from ledger.events import Attempt, Called, Term
 from ledger.projections.characters import Character
-from ledger.reading import fights, names, state
+from ledger.reading import fights, names, owed, state
 from ledger.requests import Options
 from ledger.rules.arms import Weapon, weapons
 from ledger.rules.system import Strike, has
@@ -27,18 +28,26 @@ def attack(command: inputs.Attack, draft: Draft) -> int:
     planned, victim = plan(command, draft)
     if not command.options.secret:
         introduce(draft, [victim])
-    return place(planned)
+    n = place(planned)
+    hits.after_the_dice(draft, n, None if _dice_typed(command) else command.damage)
+    return n
+
+
+def _dice_typed(command: inputs.Attack) -> str:
+    """Damage that is given as dice stands in for the sheet's. Any other was called out."""
+    amount = "" if command.damage is None else damage.typed(str(command.damage))
+    return amount if "d" in damage.parts(amount)[0].dice else ""
 
 
 def plan(command: inputs.Attack, draft: Draft) -> tuple[Plan, Character]:
     who, victim = (names.only(active(draft, [it]), it) for it in (command.name, command.target))
-    scene = _scene(draft, "attack", [who], command.options)
+    occasion = _occasion(draft, "attack", [who], command.options)
     _check_able(draft, who, victim, command.options.insist)
     if draft.seat:
         command = replace(command, attack=_weapon(as_known(draft, who), command).name)
     weapon = _weapon(who, command)
     strike = Strike(weapon.name, weapon.ranged, victim)
-    attempt, own = attempts.attempt(scene, Way(who, "", strike=strike)), []
+    attempt, own = attempts.attempt(occasion, Way(who, "", strike=strike)), []
     if command.bonus is not None:
         own.append(Term("proficiency", weapon.name, weapon.bonus))
     if command.ac is not None:
@@ -46,48 +55,53 @@ def plan(command: inputs.Attack, draft: Draft) -> tuple[Plan, Character]:
     attempt = replace(attempt, terms=(*own, *attempt.terms))
     if not has(attempt, "armour", "said-armour"):
         raise Refused(
-            "{name} has no armour class on the sheet.", "Give {ac}, here or with `character set`.",
-            name=victim.name, ac=Field("ac", "N"),
+            "{name} has no armour class on the sheet.", "Give {ac}, here or with {change}.",
+            name=victim.name, ac=Field("ac", "N"), change=Use("change_character", victim.name),
         )  # fmt: skip
-    expression, draft.damage = weapon.damage or "", command.damage
-    if isinstance(command.damage, str) and "d" in damage.typed(command.damage).partition(" ")[0]:
-        expression, draft.damage = damage.typed(command.damage), None
-    if draft.damage is not None and command.options.call:
-        raise Refused("Damage is called out with the answer.", "Leave out {it}.", it=Omit("damage"))
+    dice = _dice_typed(command)
+    called_out = command.damage is not None and not dice
+    if called_out and command.options.call:
+        raise Refused(
+            "Damage is called out with the answer.", "Leave out {damage}.", damage=Omit("damage")
+        )
     call = replace(
-        _call(scene, [attempt]), victims=(victim.id,), weapon=weapon.name, ranged=weapon.ranged,
-        expression=expression,
+        _call(occasion, [attempt]), victims=(victim.id,), weapon=weapon.name, ranged=weapon.ranged,
+        expression=dice or weapon.damage or "",
     )  # fmt: skip
-    hide = victim.secret or plans.hides_target(scene, True)
-    return Plan(scene, call, plans.throws_of(scene), hide), victim
+    hide = victim.secret or plans.hides_target(occasion, True)
+    return Plan(occasion, call, plans.throws_of(occasion, at_once=called_out), hide), victim
 
 
-def _scene(draft: Draft, kind: str, cast: Sequence[Character], options: Options) -> Scene:
+def _occasion(draft: Draft, kind: str, cast: Sequence[Character], options: Options) -> Occasion:
     book = state.rulebook(draft.history)
     plans.check_options(book, book.kind(kind), options)
     in_force = state.in_force(draft.history, [who.id for who in cast])
-    return Scene(draft, book, book.kind(kind), cast, in_force, options)
+    return Occasion(draft, book, book.kind(kind), cast, in_force, options)
 
 
-def _call(scene: Scene, made: Sequence[Attempt]) -> Called:
+def _call(occasion: Occasion, made: Sequence[Attempt]) -> Called:
     return Called(
-        scene.kind.name,
-        scene.book.system.id,
+        occasion.kind.name,
+        occasion.book.system.id,
         tuple(made),
-        session=state.current_session(scene.draft.history),
-        settings=scene.book.house_rules,
-        no_critical=scene.options.no_critical,
+        session=state.current_session(occasion.draft.history),
+        settings=occasion.book.house_rules,
+        no_critical=occasion.options.no_critical,
     )
 
 
 def _check_able(draft: Draft, who: Character, victim: Character, insist: bool) -> None:
     if who.id == victim.id:
-        raise Refused(f"{who.name} cannot be the target of their own attack. Use `damage`.")
-    for it, unable in ((who, ("dead", "dying", "down", "stable")), (victim, ("dead",))):
-        if (word := fights.health(draft.history, it).word) in unable and not insist:
+        raise Refused(
+            "{name} cannot be the target of their own attack.", "Use {damage}.",
+            name=who.name, damage=Use("damage"),
+        )  # fmt: skip
+    for fighter, unable in ((who, ("dead", "dying", "down", "stable")), (victim, ("dead",))):
+        if (look := fights.health(draft.history, fighter).look) in unable and not insist:
             raise Refused(
-                "{name} is {word}.", "Change that with `health`, or add {insist}.",
-                name=it.name, word=word, insist=Give("insist"),
+                "{name} is {look}.", "Change that with {set_health}, or add {insist}.",
+                name=fighter.name, look=look, insist=Give("insist"),
+                set_health=Use("set_health", fighter.name),
             )  # fmt: skip
 
 
@@ -104,11 +118,11 @@ def _weapon(who: Character, command: inputs.Attack) -> Weapon:
         return Weapon(phrase(typed or "an attack", "attack").lower(), bonus, None, command.ranged)
     if not held:
         raise Refused(
-            "{name} has no attack on the sheet.", "Give {bonus}, or add one with `character set`.",
-            name=who.name, bonus=Field("bonus", "N"),
+            "{name} has no attack on the sheet.", "Give {bonus}, or add one with {change}.",
+            name=who.name, bonus=Field("bonus", "N"), change=Use("change_character", who.name),
         )  # fmt: skip
     if typed is None and len(held) > 1:
-        raise Refused(f"Say which attack: {listed(held, 'or')}.")
+        raise Refused("Say which attack: {held}.", held=listed(held, "or"))
     weapon = pick(typed or next(iter(held)), held, f"attack of {who.name}'s called")
     # A dagger may be thrown.
     return Weapon(weapon.name, weapon.bonus, weapon.damage, weapon.ranged or command.ranged)
@@ -117,14 +131,29 @@ def _weapon(who: Character, command: inputs.Attack) -> Weapon:
 @decide.register
 def death_save(command: inputs.DeathSave, draft: Draft) -> int:
     cast = active(draft, [command.name])
-    scene, made = _scene(draft, "death-save", cast, command.options), []
+    occasion, made = _occasion(draft, "death-save", cast, command.options), []
     for who in cast:
         health = fights.health(draft.history, who)
-        if health.word != "dying":
+        if health.look != "dying":
             raise Refused(
-                f"{who.name} is {health.word or 'not dying'}, and only the dying make death saves."
+                "{name} is {look}, and only the dying make death saves.",
+                name=who.name,
+                look=health.look or "not dying",
             )
-        attempt = attempts.attempt(scene, Way(who, ""))
+        _check_once_a_turn(draft, who)
+        attempt = attempts.attempt(occasion, Way(who, ""))
         dying = Term.coded("dying", "dying", sources=(health.downed,) if health.downed else ())
         made.append(replace(attempt, terms=(*attempt.terms, dying)))
-    return place(Plan(scene, _call(scene, made), plans.throws_of(scene), False))
+    return place(Plan(occasion, _call(occasion, made), plans.throws_of(occasion), False))
+
+
+def _check_once_a_turn(draft: Draft, who: Character) -> None:
+    """The GM may have a reason, and is only warned."""
+    if made := owed.death_save_made(draft.history, who.id):
+        refusal = Refused(
+            "{name} has already made a death save this turn (#{n}).",
+            "The next is due as their turn comes round.", name=who.name, n=made,
+        )  # fmt: skip
+        if draft.seat:
+            raise refusal
+        draft.warnings.append(str(refusal))

@@ -6,7 +6,7 @@ from ledger import inputs
 from ledger.commands.characters import active
 from ledger.commands.draft import Draft, decide
 from ledger.errors import Omit, Refused
-from ledger.events import NOBODY, ConditionAdded, HealthChanged, Rested
+from ledger.events import ConditionAdded, HealthChanged, Rested
 from ledger.projections.characters import Character
 from ledger.reading import fights, names, state
 
@@ -17,10 +17,11 @@ def rest(command: inputs.Rest, draft: Draft) -> int:
     if command.haven and not long:
         raise Refused("A haven matters only to a long rest.", "Leave out {it}.", it=Omit("haven"))
     cast = active(draft, command.names or [names.PARTY])
+    system = state.rulebook(history).system
     known = tuple(who.id for who in cast if who.known)
     event = Rested(known or tuple(who.id for who in cast), long, command.haven)
     n = draft.add(event, secret=not known, note=command.note)
-    living = [who for who in cast if fights.health(history, who).word != "dead"]
+    living = [who for who in cast if fights.health(history, who).look != "dead"]
     ended = end_until(
         draft, ("short-rest", "long-rest") if long else ("short-rest",), [it.id for it in cast]
     )
@@ -28,7 +29,7 @@ def rest(command: inputs.Rest, draft: Draft) -> int:
         health = fights.health(history, who)
         # Whether a public sheet was hurt in secret must not show.
         if health.maximum is not None or health.lost or health.temporary:
-            draft.add(HealthChanged(who.id, "rest"), secret=who.secret)
+            draft.add(HealthChanged(who.id, "rest", rules=system.id), secret=who.secret)
         _ease(draft, who, command.haven, ended)
     if fights.fight(history):
         draft.warnings.append("A fight is still under way. `turn end` ends it.")
@@ -43,15 +44,15 @@ def end_until(
     for n, effect in fights.timed(draft.history).items():
         whose = [effect.character] if isinstance(effect, ConditionAdded) else effect.characters
         if effect.until in moments and (cast is None or all(who in cast for who in whose)):
-            draft.end(n, getattr(effect, "character", NOBODY))
+            draft.end(n, fights.bearer(effect))
             ended.add(n)
     return ended
 
 
 def _ease(draft: Draft, who: Character, haven: bool, ended: Collection[int]) -> None:
-    levelled = state.rulebook(draft.history).system.conditions
+    eased = state.rulebook(draft.history).system.fights.eased_by_rest
     for n, it in who.conditions.items():
-        if levelled.get(it.name) and n not in ended and (haven or it.level == 1):
+        if n not in ended and eased(it, haven):
             draft.end(n, who.id)
             if it.level > 1:
                 draft.add(

@@ -1,46 +1,60 @@
 """The order of a fight, and whose turn it is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import inf
 
 from msgspec.structs import replace
 
 from ledger import inputs
+from ledger.commands import voids
 from ledger.commands.draft import Draft, decide
-from ledger.errors import Refused
-from ledger.events import NOBODY, Revealed, Turned
-from ledger.projections.rolls import Roll, rolls
-from ledger.reading import fights, state
+from ledger.errors import Refused, Use, uses
+from ledger.events import NOBODY, Called, Ended, Revealed, Turned, Voided
+from ledger.projections.rolls import Roll
+from ledger.reading import fights, owed, state
+from ledger.reading.history import History
+from ledger.reading.linked import Linked
 from ledger.rules.judgement import with_totals
 
 
 def under_way(draft: Draft) -> Turned:
     if now := fights.fight(draft.history):
         return now
-    raise Refused("No fight is under way. Start one with `initiative`.")
+    raise Refused("No fight is under way.", "Start one with {initiative}.", **uses("initiative"))
+
+
+def _able(history: History, cast: Sequence[int]) -> Iterator[int]:
+    """Those who can take a turn."""
+    for number in cast:
+        for who in state.sheets(history, [number]).values():
+            if not who.retired and fights.look(history, who) not in ("dead", "down"):
+                yield who.id
+
+
+def _up_next(history: History, now: Turned) -> int:
+    """Whoever's turn it is comes last, and so goes again only if nobody else can."""
+    after = now.order.index(now.current) + 1 if now.order else 0
+    return next(_able(history, now.order[after:] + now.order[:after]), NOBODY)
 
 
 @decide.register
 def next_turn(command: inputs.NextTurn, draft: Draft) -> int:
     now = under_way(draft)
     if not now.order:
-        raise Refused(f"The order is waiting for dice. Use `answer {now.rolls[0]}`.")
-    sheets, start = state.sheets(draft.history, now.order), now.order.index(now.current)
-    for place in range(start + 1, start + 1 + len(now.order)):
-        who = sheets.get(now.order[place % len(now.order)])
-        if (
-            who
-            and not who.retired
-            and fights.health(draft.history, who).word not in ("dead", "down")
-        ):
-            then = replace(now, current=who.id, round=now.round + place // len(now.order))
-            break
-    else:
-        raise Refused("Nobody is left to take a turn. Use `turn end`.")
-    n = record(draft, then, command.note)
+        raise Refused(
+            "The order is waiting for dice.", "Use {answer}.", answer=Use("answer", now.rolls[0])
+        )
+    if not (who := _up_next(draft.history, now)):
+        raise Refused("Nobody is left to take a turn.", "Use {end_fight}.", **uses("end_fight"))
+    for debt in owed.death_save(draft.history):
+        name = state.sheets(draft.history, [debt.character])[debt.character].name
+        draft.warnings.append(f"{name}'s turn has passed without its death save.")
+    wraps = now.order.index(who) <= now.order.index(now.current)
+    then = replace(now, current=who, round=now.round + wraps)
+    n = _record(draft, then, state.standing_rolls(draft.history, now.rolls), command.note)
     for countdown in fights.countdowns(draft.history):
         if countdown.over(then):
-            draft.end(countdown.n, getattr(countdown.effect, "character", NOBODY))
+            draft.end(countdown.n, fights.bearer(countdown.effect))
     return n
 
 
@@ -54,74 +68,115 @@ def _end(draft: Draft, note: str = "") -> int:
     n = draft.add(Turned((), over=True), secret=not fights.fight(draft.history.public()), note=note)
     for at, effect in fights.timed(draft.history).items():
         if effect.rounds:
-            draft.end(at, getattr(effect, "character", NOBODY))
+            draft.end(at, fights.bearer(effect))
     return n
 
 
-def record(draft: Draft, now: Turned, note: str = "", read: Sequence[Roll] = ()) -> int:
+def _record(draft: Draft, now: Turned, rolls: Sequence[Roll], note: str = "") -> int:
     """The players' state if it has changed, and then the GM's if that differs from it."""
-    read = read or list(rolls(draft.history.about(now.rolls).live).values())
-    told = [roll for roll in read if not roll.secret] if not read[0].secret else []
-    known = {it.character for roll in told for it in roll.called.attempts}
-    order, was = (
-        tuple(who for who in now.order if who in known),
-        fights.fight(draft.history.public()),
-    )
-    shown = replace(_bare(now), rolls=tuple(roll.n for roll in told), order=order)
-    if now.current and now.current not in known:
-        # For the players, the last turn that they saw goes on.
-        earlier = (
-            was
-            if was and was.current in order
-            else replace(shown, current=next(iter(order), NOBODY))
-        )
-        shown = replace(shown, round=earlier.round, current=earlier.current)
+    now = _with_next(draft.history, _bare(now))
+    was = fights.fight(draft.history.public())
+    was, shown = was and _bare(was), _as_players_know_it(draft, now, rolls, was)
     written = []
-    if told and (was is None or shown != _bare(was) or shown == _bare(now)):
+    if shown and (shown != was or shown == now):
         written.append(draft.add(shown, note=note))
-    if shown != _bare(now):
+    if shown != now:
         written.append(draft.add(now, secret=True, note=note))
     return written[-1]
 
 
-def _bare(state: Turned) -> Turned:
-    return replace(state, at="", cmd=0, by="", note="")
+def _as_players_know_it(
+    draft: Draft, now: Turned, rolls: Sequence[Roll], was: Turned | None
+) -> Turned | None:
+    if rolls[0].secret:
+        return None
+    told = [roll for roll in rolls if not roll.secret]
+    known = {attempt.character for roll in told for attempt in roll.called.attempts}
+    order = tuple(who for who in now.order if who in known)
+    shown = replace(now, rolls=tuple(roll.n for roll in told), order=order)
+    if now.current and now.current not in known:
+        # For the players, the last turn that they saw goes on.
+        if was and was.current in order:
+            then = was.then if was.then in order else NOBODY
+            return replace(shown, round=was.round, current=was.current, then=then)
+        shown = replace(shown, current=next(iter(order), NOBODY))
+    return _with_next(draft.history.public(), shown)
 
 
-def reorder(draft: Draft, touched: Sequence[int], new: Roll | None) -> None:
+def _with_next(history: History, now: Turned) -> Turned:
+    who = _up_next(history, now)
+    return replace(now, then=NOBODY if who == now.current else who)
+
+
+def _bare(turn: Turned) -> Turned:
+    return replace(turn, at="", cmd=0, by="", note="")
+
+
+def reconcile(draft: Draft, linked: Linked) -> None:
     """Bring the order into line with the rolls for initiative."""
+    entries = linked.seen.entries.values()
+    touched = {
+        entry.n for entry in entries if isinstance(entry.event, Called) and entry.event.fight
+    }
+    if not touched:
+        return
     now = fights.fight(draft.history)
+    new = next((linked.rolls[n] for n in touched if n >= draft.cmd), None)
     if new and new.called.fight == "start":
         if now:
             _end(draft)
             draft.warnings.append("The last fight was still under way, and has been ended.")
-        now = Turned((new.n,))
+        _reorder(draft, Turned((new.n,)), touched, changed=True)
     elif now and new:
-        now = replace(now, rolls=(*now.rolls, new.n))
-    elif not now or set(now.rolls).isdisjoint(touched):
-        return
-    counting = rolls(draft.history.about(now.rolls).live)
-    if now.rolls[0] not in counting:
+        _reorder(draft, replace(now, rolls=(*now.rolls, new.n)), touched, changed=True)
+    elif now and not touched.isdisjoint(now.rolls):
+        revealed = any(isinstance(entry.event, Revealed) for entry in draft.entries)
+        _reorder(draft, now, touched, changed=revealed)
+    elif not now:
+        _resume(draft, touched & linked.rolls.keys())
+
+
+def _reorder(draft: Draft, now: Turned, touched: set[int], changed: bool) -> None:
+    rolls = state.standing_rolls(draft.history, now.rolls)
+    if not rolls or rolls[0].n != now.rolls[0]:
         _end(draft)
         return
-    read = [counting[n] for n in now.rolls if n in counting]
-    order = _order(read)
-    unbegun = (
-        now.rolls[0] in touched and now.round == 1 and now.current == next(iter(now.order), NOBODY)
-    )
-    # If whoever's turn it was has left, it passes to the next who has not.
-    later = now.order[now.order.index(now.current) :] if now.order and not unbegun else ()
-    current = next((who for who in (*later, *order) if who in order), NOBODY)
+    order, current = _order(rolls), now.current
+    first = (*now.order[:1], next(_able(draft.history, now.order), NOBODY))
+    if now.rolls[0] in touched and now.round == 1 and current in first:
+        current = NOBODY  # No turn has passed, so the new order says who begins.
+    if current not in order:
+        # If whoever's turn it was has left, it passes to the next who has not.
+        later = now.order[now.order.index(current) :] if current else ()
+        waiting = [who for who in (*later, *order) if who in order]
+        current = next(_able(draft.history, waiting), next(iter(waiting), NOBODY))
     then = replace(now, order=order, current=current)
-    revealed = any(isinstance(it.event, Revealed) for it in draft.entries)
-    if new or then != now or revealed:
-        record(draft, then, read=read)
+    if changed or then != now:
+        _record(draft, then, rolls)
 
 
-def _order(read: Sequence[Roll]) -> tuple[int, ...]:
+def _resume(draft: Draft, counting: set[int]) -> None:
+    """A fight that ended only because its initiative was voided comes back with it."""
+    turns = fights.turns_backwards(draft.history)
+    ending, last = next(turns, None), next(turns, None)
+    if not ending or not last or counting.isdisjoint(last[1].rolls[:1]):
+        return
+    command = list(draft.history.command(ending[1].cmd))
+    if any(isinstance(entry.event, Voided) for entry in command):
+        numbers = {entry.n for entry in command if entry.n >= ending[0]}
+        ended = [entry for entry in draft.history.about(numbers).live if entry.n in numbers]
+        ended = [entry for entry in ended if isinstance(entry.event, Turned | Ended)]
+        voids.follow(draft, ended, f"#{last[1].rolls[0]} counts again")
+
+
+def _order(rolls: Sequence[Roll]) -> tuple[int, ...]:
     """Highest first. Whoever joins goes after those whom they tie with."""
     totals: dict[int, float] = {}
-    for verdict in filter(None, map(with_totals, read if read[0].status != "waiting" else ())):
+    for verdict in filter(None, map(with_totals, rolls if rolls[0].status != "waiting" else ())):
         rolled = {it.character: it.total for it in verdict.results}
-        totals |= {who: -inf if rolled[who] is None else rolled[who] or 0 for who in verdict.order}
+        totals |= {who: _or_last(rolled[who]) for who in verdict.order}
     return tuple(sorted(totals, key=lambda who: -totals[who]))
+
+
+def _or_last(total: int | None) -> float:
+    return -inf if total is None else total

@@ -1,24 +1,25 @@
 """The same attempt, judged again. Both versions stay."""
 
 import dataclasses
+from collections.abc import Callable
 from itertools import takewhile
 
 from msgspec.structs import replace
 
-from ledger import inputs, rules
+from ledger import inputs, rules, topics
 from ledger.commands.draft import Draft, decide
 from ledger.commands.rolling import recording
-from ledger.commands.rolling.attempts import Scene
+from ledger.commands.rolling.attempts import Occasion
 from ledger.commands.rolling.plans import check_faces, check_options, check_throw
 from ledger.commands.rolling.revisions import revised
 from ledger.dice.faces import drawn
-from ledger.dice.hand import Throw
-from ledger.errors import Field, Give, Omit, Refused, fields
-from ledger.events import NOBODY, Amended, Attempt, Called, Ended, Redo, Result, Term
+from ledger.dice.supply import Throw
+from ledger.errors import Advice, Field, Give, Omit, Refused, Use, fields, uses
+from ledger.events import NOBODY, Amended, Attempt, Called, Redo, Result, RulingFixed, Term
 from ledger.kinds import kind_of
-from ledger.projections.characters import THE_GM
+from ledger.projections.characters import THE_GM, Character
 from ledger.projections.rolls import Roll, Version
-from ledger.reading import names, state, topics
+from ledger.reading import names, state
 from ledger.reading.history import History
 from ledger.reports.sums import origin
 from ledger.requests import Amendment, Options
@@ -34,76 +35,91 @@ def amend(command: inputs.Amend, draft: Draft) -> int:
     _check_amendable(roll, change)
     # It is the same attempt, so sheets and circumstances count as they were then.
     then, old = draft.history.at(roll.n - 1), roll.call()
-    scene = _scene(draft, then, roll, change)
-    cast, whose = scene.cast, _whose(scene, change)
-    call = _reframed(scene, old, change)
-    attempts = (revised(scene, then, call, a, change, a.character == whose) for a in old.attempts)
+    occasion = _occasion(draft, then, roll, change)
+    cast, whose = occasion.cast, _whose(occasion, change)
+    call = _reframed(occasion, old, change)
+    attempts = (
+        revised(occasion, then, call, a, change, a.character == whose) for a in old.attempts
+    )
     call = replace(call, attempts=tuple(attempts))
     redo = None if whose is None else _redo(roll, call, whose, change)
     _check_something_changes(roll, call, redo)
 
     ruling = roll.versions[-1].ruling
-    still_sealed = ruling is not None and old.ruling in draft.history.secrets
-    sealed = (
-        [t for terms in ruling.terms.values() for t in terms] if ruling and still_sealed else []
-    )
-    had = [t for a in old.attempts for t in a.terms]
-    from_secret = recording.secrecy(then, cast)
-
-    def is_secret(term: Term) -> bool:
-        if roll.concealed or term in had:
-            return term in sealed
-        # A die that came before a sealed one would be handed that one's face.
-        behind = term.kind == "dice" and any(earlier.kind == "dice" for earlier in sealed)
-        return (
-            behind or from_secret(term) or (still_sealed and term.kind in recording.OF_THE_TARGET)
-        )
-
+    sealed = ruling if old.ruling in draft.history.secrets else None
+    is_secret = _secrecy(roll, sealed, recording.secrecy(then, cast))
     call = recording.secrets_last(call, is_secret)
-    first = roll.called
-    event = Amended(
-        roll.n, call.attempts, call.target,
-        rerolls={whose: redo} if whose is not None and redo else {},
-        task=None if call.task == first.task else call.task,
-        setback=None if call.setback == first.setback else call.setback,
-    )  # fmt: skip
-    throws = {who.id: Throw() for who in cast if roll.concealed}
+    event = _event(roll, call, {whose: redo} if whose is not None and redo else {})
+    throws = {who.id: Throw() for who in cast if roll.results_secret}
     if whose is not None and (redo or change.dice is not None):
-        throws[whose] = Throw(
-            dice=change.dice, called_out=change.total, natural=change.natural, final=change.final
-        )
-        check_throw(throws[whose])
-        check_faces(dataclasses.replace(throws[whose], dice=None), call, call.attempt(whose), "")
+        throws[whose] = _throw(call, whose, change)
     trial = replace(roll, versions=(*roll.versions, Version(0, event, None)))
     hands = hands_of(trial, throws=throws, draw=drawn)
     verdict = judge(call, hands)
     recording.check_typed(draft, call, hands, {who.id: who.name for who in cast})
 
-    by_default = (
-        scene.book.settings["hide-dcs"] == "on" and old.target is None and change.dc is not None
-    )
-    hide_target = still_sealed or (by_default and not roll.concealed)
+    first_dc = old.target is None and change.dc is not None and not roll.results_secret
+    hide_target = bool(sealed) or (first_dc and occasion.book.settings["hide-dcs"] == "on")
     public, fixed = recording.split(call, is_secret, hide_target, bool(ruling and ruling.rival))
     public = recording.commit_to(draft, public, fixed, verdict, roll.n)
     event = replace(event, attempts=public.attempts, target=public.target, ruling=public.ruling)
-    draft.add(event, secret=roll.concealed, note=change.note)
-    recording.record(draft, roll.n, hands, verdict, bool(fixed), roll.concealed)
-    if change.inspiration or change.inspiration_from:
-        holder = names.one(
-            draft.history, change.inspiration_from or next(it.name for it in cast if it.id == whose)
-        )
-        spent = Ended(holder.inspiration or 0, holder.id, roll.n)
-        draft.add(spent, secret=spent.target in draft.history.secrets)
+    draft.add(event, secret=roll.results_secret, note=change.note)
+    recording.record(draft, roll.n, hands, verdict, bool(fixed), roll.results_secret)
+    _spend_inspiration(draft, roll, change, [who for who in cast if who.id == whose])
     _warn_if_contested(draft, roll.n)
     return roll.n
 
 
-def _scene(draft: Draft, then: History, roll: Roll, change: Amendment) -> Scene:
+def _secrecy(
+    roll: Roll, sealed: RulingFixed | None, from_secret: Callable[[Term], bool]
+) -> Callable[[Term], bool]:
+    """Whether a term goes to the new ruling. `sealed` is the old one, if it is still a secret."""
+    hidden = [term for terms in sealed.terms.values() for term in terms] if sealed else []
+    had = [term for attempt in roll.call().attempts for term in attempt.terms]
+
+    def is_secret(term: Term) -> bool:
+        if roll.results_secret or term in had:
+            return term in hidden
+        # A die that came before a sealed one would be handed that one's face.
+        behind = term.kind == "dice" and any(earlier.kind == "dice" for earlier in hidden)
+        return behind or from_secret(term) or bool(sealed and term.kind in recording.OF_THE_TARGET)
+
+    return is_secret
+
+
+def _event(roll: Roll, call: Called, rerolls: dict[int, Redo]) -> Amended:
+    first = roll.called
+    return Amended(
+        roll.n, call.attempts, call.target, rerolls=rerolls,
+        task=None if call.task == first.task else call.task,
+        setback=None if call.setback == first.setback else call.setback,
+    )  # fmt: skip
+
+
+def _throw(call: Called, who: int, change: Amendment) -> Throw:
+    throw = Throw(
+        dice=change.dice, called_out=change.total, natural=change.natural, final=change.final
+    )
+    check_throw(throw)
+    check_faces(dataclasses.replace(throw, dice=None), call, call.attempt(who), "")
+    return throw
+
+
+def _spend_inspiration(draft: Draft, roll: Roll, change: Amendment, own: list[Character]) -> None:
+    if change.inspiration or change.inspiration_from:
+        holder = names.one(draft.history, change.inspiration_from or own[0].name)
+        draft.end(holder.inspiration or 0, holder.id, roll.n)
+
+
+def _occasion(draft: Draft, then: History, roll: Roll, change: Amendment) -> Occasion:
     ids = [attempt.character for attempt in roll.called.attempts]
     # An NPC that was made up on the spot came just before the call.
     sheets, now = ({NOBODY: THE_GM} | state.sheets(it, ids) for it in (then, draft.history))
     if not now.keys() >= set(ids):
-        raise Refused(f"Someone who made #{roll.n} has been voided. Use `void {roll.n}`.")
+        raise Refused(
+            "Someone who made #{n} has been voided.", "Use {void}.",
+            n=roll.n, void=Use("void", roll.n),
+        )  # fmt: skip
     cast = [dataclasses.replace(sheets[who], name=now[who].name) for who in ids]
     book, kind = (
         Rulebook(state.rulebook(then).setup, rules.system(roll.called.rules)),
@@ -112,18 +128,20 @@ def _scene(draft: Draft, then: History, roll: Roll, change: Amendment) -> Scene:
     shared = vars(Options()).keys() - {"dc", "dice", "total", "natural", "final"}
     options = Options(**{name: it for name, it in vars(change).items() if name in shared})
     check_options(book, kind, options)
-    return Scene(draft, book, kind, cast, state.in_force(then, ids), options)
+    if change.natural is not None and kind.dice == "rules":
+        book.allow("natural", Omit("natural"))
+    return Occasion(draft, book, kind, cast, state.in_force(then, ids), options)
 
 
-def _reframed(scene: Scene, call: Called, change: Amendment) -> Called:
+def _reframed(occasion: Occasion, call: Called, change: Amendment) -> Called:
     """With what belongs to the whole roll changed."""
     if change.dc is not None:
-        scene.book.allow("dc", Omit("dc"))
-        if call.opposed or "dc" not in scene.kind.takes:
+        occasion.book.allow("dc", Omit("dc"))
+        if call.opposed or "dc" not in occasion.kind.takes:
             raise Refused(
                 "This {it} has no DC.", "Amend it with {mods}.", it=call.kind, **fields("mods")
             )
-        call = replace(call, target=scene.book.difficulty(change.dc))
+        call = replace(call, target=occasion.book.difficulty(change.dc))
     if change.task is not None:
         call = replace(call, task=phrase(change.task, "task"))
     if change.setback is not None:
@@ -167,20 +185,31 @@ def _covered(attempt: Attempt) -> tuple[int, int]:
 
 def _warn_if_contested(draft: Draft, n: int) -> None:
     for entry in takewhile(lambda it: it.n > n, draft.history.backwards(topics.CONTESTS)):
-        if getattr(entry.event, "against", None) == n:
-            later = getattr(entry.event, "call", entry.n)
+        event = entry.event
+        if isinstance(event, Called | RulingFixed) and event.against == n:
+            later = event.call if isinstance(event, RulingFixed) else entry.n
             draft.warnings.append(
                 f"#{later} contested the earlier total, and keeps its outcome. "
                 f"To change that, use `overrule {later}`."
             )
 
 
+def still_waiting(roll: Roll) -> Refused:
+    return Refused(
+        "#{n} is still waiting for dice.", "Use {answer} or {void} first.",
+        n=roll.n, answer=Use("answer", roll.n), void=Use("void", roll.n),
+    )  # fmt: skip
+
+
 def _check_amendable(roll: Roll, change: Amendment) -> None:
     if roll.status == "waiting":
-        raise Refused(f"#{roll.n} is still waiting for dice. Use `answer` or `void` first.")
+        raise still_waiting(roll)
     if roll.overrulings:
         n = roll.overrulings[-1].n
-        raise Refused(f"#{roll.n} has been overruled. To amend it, `void {n}` first.")
+        raise Refused(
+            "#{n} has been overruled.", "To amend it, use {void} first.",
+            n=roll.n, void=Use("void", n),
+        )  # fmt: skip
     for name, given in (("keep", change.keep != "new"), ("only", change.only)):
         if given and not change.reroll:
             raise Refused(
@@ -216,14 +245,16 @@ def _redo(roll: Roll, call: Called, who: int, change: Amendment) -> Redo | None:
     return change.only or change.keep
 
 
-def _whose(scene: Scene, change: Amendment) -> int | None:
+def _whose(occasion: Occasion, change: Amendment) -> int | None:
     """The one whom a change is for, unless it is the whole roll's or names its own."""
     if change.character is not None:
-        found = names.among(change.character, scene.cast, "See `explain`.", "one here called")
+        advice = Advice("See {explain}.", **uses("explain"))
+        found = names.among(change.character, occasion.cast, advice, "one here called")
         return names.only(found, change.character).id
-    impersonal = {name: getattr(change, name) for name in ("mods", "dc", "task", "setback", "note")}
-    personal = change != Amendment(**impersonal)
-    if personal and len(scene.cast) > 1 and not scene.defended:
-        who = Field("character", scene.cast[0].name)
+    personal = change != Amendment(
+        mods=change.mods, dc=change.dc, task=change.task, setback=change.setback, note=change.note
+    )
+    if personal and len(occasion.cast) > 1 and not occasion.defended:
+        who = Field("character", occasion.cast[0].name)
         raise Refused("Several people rolled.", "Say whose with {who}.", who=who)
-    return scene.cast[0].id if personal else None
+    return occasion.cast[0].id if personal else None

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from ledger import inputs
 from ledger.commands.draft import Draft, decide
+from ledger.commands.fights import hits
 from ledger.commands.rolling import recording
 from ledger.commands.rolling.plans import check_faces, check_throw
 from ledger.dice import faces
-from ledger.dice.hand import Throw
-from ledger.errors import Field, Omit, Refused, fields
+from ledger.dice.supply import Throw
+from ledger.errors import Advice, Field, Omit, Refused, Use, fields
 from ledger.events import Attempt, NonceDrawn, WordGiven
 from ledger.kinds import kind_of
 from ledger.projections.characters import Character
@@ -51,13 +52,17 @@ def answer(command: inputs.AnswerCall, draft: Draft) -> int:
         throw = _joint(draft, attempt, given.word)
     if given.damage is not None and kind_of(call).uses != "attack":
         raise Refused("Only an attack has damage.", "Leave out {it}.", it=Omit("damage"))
-    draft.damage = given.damage
+    if given.natural is not None and kind_of(call).dice == "rules":
+        state.rulebook(draft.history).allow("natural", Omit("natural"))
     hands = hands_of(roll, throws={who.id: throw}, draw=faces.drawn)
     verdict = judge(call, hands)
     recording.check_typed(draft, call, {who.id: hands[who.id]}, {who.id: who.name})
-    if roll.concealed and not roll.secret:
+    if roll.results_secret and not roll.secret:
         draft.add(WordGiven(roll.n, who.id, attempt.nonce_entry or 0, throw.word))
-    recording.record(draft, roll.n, hands, verdict, bool(call.ruling), roll.concealed, given.note)
+    recording.record(
+        draft, roll.n, hands, verdict, bool(call.ruling), roll.results_secret, given.note
+    )
+    hits.after_the_dice(draft, roll.n, given.damage)
     return roll.n
 
 
@@ -67,7 +72,7 @@ def witness(command: inputs.Witness, draft: Draft) -> int:
     call, word = roll.call(), command.word
     awaited = [it for it in call.attempts if it.witnessed and it.character in roll.waiting()]
     if not awaited:
-        raise Refused(f"Roll #{roll.n} is not waiting for a witness.")
+        raise Refused("Roll #{n} is not waiting for a witness.", n=roll.n)
     throws = {
         it.character: Throw()
         if word is None
@@ -75,7 +80,10 @@ def witness(command: inputs.Witness, draft: Draft) -> int:
         for it in awaited
     }
     hands = hands_of(roll, throws=throws, draw=faces.drawn)
-    recording.record(draft, roll.n, hands, judge(call, hands), bool(call.ruling), roll.concealed)
+    recording.record(
+        draft, roll.n, hands, judge(call, hands), bool(call.ruling), roll.results_secret
+    )
+    hits.after_the_dice(draft, roll.n, None)
     return roll.n
 
 
@@ -88,19 +96,21 @@ def _joint(draft: Draft, attempt: Attempt, typed: str) -> Throw:
 
 
 def _answerer(draft: Draft, roll: Roll, typed: str | None) -> Character:
+    n = roll.n
     if not roll.waiting():
-        raise Refused(f"Roll #{roll.n} is not waiting for dice. To change it, use `amend`.")
+        raise Refused(
+            "Roll #{n} is not waiting for dice.", "To change it, use {amend}.",
+            n=n, amend=Use("amend", n),
+        )  # fmt: skip
     waiting = list(state.sheets(draft.history, roll.waiting()).values())
     if not waiting:
-        raise Refused(f"Whoever #{roll.n} is waiting for has been voided. Use `void {roll.n}`.")
-    awaited = f"#{roll.n} is waiting for {listed(who.name for who in waiting)}."
+        raise Refused(
+            "Whoever #{n} is waiting for has been voided.", "Use {void}.", n=n, void=Use("void", n)
+        )
+    awaited = Advice("#{n} is waiting for {cast}.", n=n, cast=listed(who.name for who in waiting))
     if typed is not None:
         return names.only(names.among(typed, waiting, awaited, "waiting roll for"), typed)
     if len(waiting) > 1:
-        raise Refused(
-            "{awaited}",
-            "Say who answers with {who}.",
-            awaited=awaited,
-            who=Field("character", "NAME"),
-        )
+        who = Field("character", "NAME")
+        raise Refused(awaited.text, "Say who answers with {who}.", who=who, **awaited.facts)
     return waiting[0]

@@ -10,7 +10,7 @@ from ledger.commands import modifiers
 from ledger.commands.characters import active
 from ledger.commands.draft import Draft
 from ledger.commands.rolling import locks
-from ledger.errors import Field, Give, Omit, Refused, fields
+from ledger.errors import Advice, Field, Give, Omit, Refused, Use, fields
 from ledger.events import Attempt, Term, TraitKind
 from ledger.kinds import Kind
 from ledger.projections.characters import Character
@@ -30,7 +30,7 @@ _KNOWLEDGE: tuple[TraitKind, ...] = ("language", "tool", "skill", "specialty")
 
 
 @dataclass(frozen=True)
-class Scene:
+class Occasion:
     """Who rolls, and all that bears on them."""
 
     draft: Draft
@@ -47,8 +47,9 @@ class Scene:
     def meant(self, typed: str | None, field: str, sample: str = "{}") -> list[int]:
         """Those to whom an option applies. `sample` is how it is given for one name."""
         if typed is not None:
-            way_out = f"This roll is for {listed(who.name for who in self.cast)}."
-            return [who.id for who in names.among(typed, self.cast, way_out, "one here called")]
+            cast = listed(who.name for who in self.cast)
+            advice = Advice("This roll is for {cast}.", cast=cast)
+            return [who.id for who in names.among(typed, self.cast, advice, "one here called")]
         if self.defended:
             return [self.cast[0].id]
         if self.kind.against == "rivals":
@@ -106,38 +107,63 @@ class Way(NamedTuple):
     strike: Strike | None = None
 
 
-def attempt(scene: Scene, way: Way) -> Attempt:
-    (who, ability, skill, *_), options = way, scene.options
-    leads = who is scene.cast[0]
-    tool, specialty = way.tool or tool_of(scene, who), specialty_of(who, skill, options.specialty)
-    approach = Approach(scene.kind, ability, skill, tool, specialty, options.innate, way.strike)
-    derived = scene.book.terms(who, approach, options.task or "", scene.in_force)
+def of_all(occasion: Occasion, ways: Sequence[Way]) -> tuple[Attempt, ...]:
+    first, *others = (Attempt(way.who.id, way.ability) for way in ways)
+    contested = occasion.kind.against == "rivals" and not occasion.defended
+    resists = occasion.book.system.resists
+    resisting = {other.character for other in others if contested and resists(first, other)}
+    return tuple(attempt(occasion, way, way.who.id in resisting) for way in ways)
+
+
+def attempt(occasion: Occasion, way: Way, resists: bool = False) -> Attempt:
+    (who, ability, skill, *_), options = way, occasion.options
+    leads = who is occasion.cast[0]
+    tool, specialty = (
+        way.tool or tool_of(occasion, who),
+        specialty_of(who, skill, options.specialty),
+    )
+    approach = Approach(occasion.kind, ability, skill, tool, specialty, options.innate, way.strike)
+    derived = occasion.book.terms(who, approach, options.task or "", occasion.in_force)
     # The GM's own bonus dice come first, as they are typed.
-    terms = [term for term in derived if term.kind != "dice"] + declared(scene, who)
+    terms = [term for term in derived if term.kind != "dice"] + declared(occasion, who)
     terms += [Term("modifier", "bonus", way.bonus)] if way.bonus else []
     terms += [term for term in derived if term.kind == "dice"]
-    if scene.kind.locks and (leads or not scene.defended):
-        terms += locks.terms(scene.draft.history, scene.book, who, scene.in_force, options)
-    table = critical_table(scene, ability, skill)
+    if occasion.kind.locks and (leads or not occasion.defended) and not resists:
+        terms += locks.terms(occasion.draft.history, occasion.book, who, occasion.in_force, options)
+    table = critical_table(occasion, ability, skill)
     if options.critical_table:
-        table = scene.book.critical_table(options.critical_table)
-    made = Attempt(who.id, ability, skill.name if skill else "", tuple(terms), critical_table=table)
+        table = occasion.book.critical_table(options.critical_table)
+    made = Attempt(
+        who.id,
+        ability,
+        skill.name if skill else "",
+        tuple(terms),
+        critical_table=table,
+        resists=resists,
+    )
     if leads:
-        made = inspired(scene, who, replace(made, terms=made.terms + help_of(scene)))
+        made = inspired(occasion, who, replace(made, terms=made.terms + help_of(occasion)))
     unrolled = options.trivial and not (options.dice or options.total or options.call)
     check_allowed(who, made, options.insist or options.impossible or unrolled)
     return made
+
+
+def no_inspiration(who: Character) -> Refused:
+    return Refused(
+        "{name} has no inspiration to spend.", "Use {grant} first.",
+        name=who.name, grant=Use("grant_inspiration", who.name),
+    )  # fmt: skip
 
 
 def said_armour(ac: int) -> Term:
     return Term.coded("said-armour", "armour", value=within(ac, 0, 100, "An armour class"))
 
 
-def critical_table(scene: Scene, ability: str, skill: Skill | None) -> str:
+def critical_table(occasion: Occasion, ability: str, skill: Skill | None) -> str:
     """Only an attempt at something has an effect beside its outcome."""
-    if not scene.kind.locks:
+    if not occasion.kind.locks:
         return ""
-    return (skill and skill.category) or scene.book.system.categories.get(ability, "")
+    return (skill and skill.category) or occasion.book.system.categories.get(ability, "")
 
 
 def check_allowed(who: Character, made: Attempt, insist: bool) -> None:
@@ -151,18 +177,18 @@ def check_allowed(who: Character, made: Attempt, insist: bool) -> None:
         )  # fmt: skip
 
 
-def declared(scene: Scene, who: Character) -> list[Term]:
+def declared(occasion: Occasion, who: Character) -> list[Term]:
     """What the GM says outright."""
-    options = scene.options
-    terms = scene.mods(who, options.mods)
+    options = occasion.options
+    terms = occasion.mods(who, options.mods)
     for everyone, some, field, term in (
         (options.adv, options.adv_for, "adv_for", ADVANTAGE),
         (options.dis, options.dis_for, "dis_for", DISADVANTAGE),
     ):
         named = [*some, None] if everyone else some
-        if any(who.id in scene.meant(name, field) for name in named):
+        if any(who.id in occasion.meant(name, field) for name in named):
             terms.append(term)
-    if who is not scene.cast[0] and scene.kind.against == "rivals":
+    if who is not occasion.cast[0] and occasion.kind.against == "rivals":
         return terms
     sources = within(options.expertise, 0, 10, Field("expertise"))
     terms += [Term.coded("expertise", "gm") for _ in range(sources)]
@@ -187,13 +213,15 @@ def _knows(who: Character, thing: str) -> bool:
     return key(thing) in (key(name.rpartition(":")[2]) for name in held)
 
 
-def tool_of(scene: Scene, who: Character) -> str:
-    typed, tools = scene.options.tool, who.names("tool")
+def tool_of(occasion: Occasion, who: Character) -> str:
+    typed, tools = occasion.options.tool, who.names("tool")
     if typed is None:
         return ""
     if starting(typed, tools) or resembling(typed, tools, 0.85):
         return pick_word(typed, tools, f"tool of {who.name}'s called")
-    scene.draft.warnings.append(f"{who.name} is not proficient with {typed}, so it adds nothing.")
+    occasion.draft.warnings.append(
+        f"{who.name} is not proficient with {typed}, so it adds nothing."
+    )
     return ""
 
 
@@ -207,8 +235,8 @@ def specialty_of(who: Character, skill: Skill | None, typed: str | None) -> str:
     return pick_word(typed, held, "specialty") if typed and starting(typed, held) else ""
 
 
-def help_of(scene: Scene) -> tuple[Term, ...]:
-    options = scene.options
+def help_of(occasion: Occasion) -> tuple[Term, ...]:
+    options = occasion.options
     if not options.helpers:
         return ()
     if options.solo:
@@ -218,25 +246,27 @@ def help_of(scene: Scene) -> tuple[Term, ...]:
             **fields("solo"),
             help=Omit("helpers"),
         )
-    helpers = active(scene.draft, options.helpers)
+    helpers = active(occasion.draft, options.helpers)
     for helper in helpers:
-        if helper.id in (who.id for who in scene.cast):
-            raise Refused(f"{helper.name} is rolling, and cannot also help. Name someone else.")
+        if helper.id in (who.id for who in occasion.cast):
+            raise Refused(
+                "{name} is rolling, and cannot also help.", "Name someone else.", name=helper.name
+            )
         if options.requires and not _knows(helper, options.requires):
             raise Refused(
                 "{who} cannot help: the task requires {thing}, so they could not try it alone.",
                 "Leave out {help}.", who=helper.name, thing=options.requires, help=Omit("helpers"),
             )  # fmt: skip
-        locks.check_helper(scene.draft.history, scene.book, helper, options.task)
+        locks.check_helper(occasion.draft.history, occasion.book, helper, options.task)
     return tuple(Term.coded("help", "helps", it.name, sources=(it.id,)) for it in helpers)
 
 
-def inspired(scene: Scene, who: Character, made: Attempt) -> Attempt:
-    options = scene.options
+def inspired(occasion: Occasion, who: Character, made: Attempt) -> Attempt:
+    options = occasion.options
     if not options.inspiration and options.inspiration_from is None:
         return made
-    holder = names.one(scene.draft.history, options.inspiration_from or who.name)
+    holder = names.one(occasion.draft.history, options.inspiration_from or who.name)
     if not holder.inspiration:
-        raise Refused(f"{holder.name} has no inspiration to spend. See `inspiration grant`.")
+        raise no_inspiration(holder)
     term = Term.coded("inspiration", "inspired", holder.name, sources=(holder.inspiration,))
     return replace(made, terms=(*made.terms, term), inspired_by=holder.id)

@@ -7,11 +7,11 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from ledger import inputs
+from ledger import inputs, topics
 from ledger.commands.characters import active, as_known
 from ledger.commands.draft import Draft, decide
 from ledger.commands.rolling import locks, recording, saved
-from ledger.commands.rolling.attempts import Scene, declared
+from ledger.commands.rolling.attempts import Occasion, declared
 from ledger.commands.rolling.plans import (
     Plan,
     check_callable,
@@ -26,10 +26,10 @@ from ledger.dice import damage, notation
 from ledger.dice.faces import drawn
 from ledger.dice.hand import Hand
 from ledger.errors import Field, Omit, Refused
-from ledger.events import Attempt, Called, CharacterIntroduced, Term
+from ledger.events import Attempt, Called, CharacterIntroduced, Resolved, Term
 from ledger.kinds import FREE, kind_of
 from ledger.projections.characters import THE_GM, Character
-from ledger.reading import state, topics
+from ledger.reading import state
 from ledger.rules.judgement import dice_of, judge
 from ledger.words import within
 
@@ -44,8 +44,8 @@ def make(command: inputs.Call, draft: Draft) -> int:
 
 
 def place(planned: Plan) -> int:
-    scene, draft, options = planned.scene, planned.scene.draft, planned.scene.options
-    from_secret = recording.secrecy(draft.history, scene.cast)
+    occasion, draft, options = planned.occasion, planned.occasion.draft, planned.occasion.options
+    from_secret = recording.secrecy(draft.history, occasion.cast)
 
     def is_secret(term: Term) -> bool:
         marked = planned.hide_target and term.kind in recording.OF_THE_TARGET
@@ -53,21 +53,18 @@ def place(planned: Plan) -> int:
 
     call = with_dice(planned, recording.secrets_last(planned.call, is_secret))
     call = replace(call, blind=options.blind, own=_own(draft, call))
-    hands = {who.id: Hand(throw=planned.throws.get(who.id), draw=drawn) for who in scene.cast}
-    for who, attempt in zip(scene.cast, call.attempts, strict=True):
+    hands = {who.id: Hand(throw=planned.throws.get(who.id), draw=drawn) for who in occasion.cast}
+    for who, attempt in zip(occasion.cast, call.attempts, strict=True):
         check_faces(planned.throws.get(who.id), call, attempt, who.name)
     verdict = judge(call, hands)
-    if scene.defended and not any(face.role == "d20" for face in hands[scene.cast[1].id].faces):
-        defender = scene.cast[1]
-        if entered(planned.throws.get(defender.id)) and verdict.results[1].called_out is None:
-            draft.warnings.append(f"{defender.name} needed no defence, so those dice are unused.")
-            hands[defender.id].throw = None
-    recording.check_typed(draft, call, hands, {who.id: who.name for who in scene.cast})
-    locks.warn_of_repeat(draft, call, scene.cast)
+    if occasion.defended:
+        _spare_the_defence(planned, hands[occasion.cast[1].id], verdict)
+    recording.check_typed(draft, call, hands, {who.id: who.name for who in occasion.cast})
+    locks.warn_of_repeat(draft, call, occasion.cast)
 
     public, ruling = call, None
     if not options.secret:
-        introduce(draft, scene.cast)
+        introduce(draft, occasion.cast)
         public, ruling = recording.split(
             call, is_secret, planned.hide_target, call.against in draft.history.secrets
         )
@@ -78,8 +75,17 @@ def place(planned: Plan) -> int:
     n = draft.add(public, secret=options.secret, note=options.note)
     recording.record(draft, n, hands, verdict, bool(ruling), options.secret or options.blind)
     recording.spend_in_secret(draft, call, public, n)
-    recording.use_up(draft, call, scene.in_force, n)
+    recording.use_up(draft, call, occasion.in_force, n)
     return n
+
+
+def _spare_the_defence(planned: Plan, hand: Hand, verdict: Resolved) -> None:
+    defender = planned.occasion.cast[1]
+    if entered(planned.throws.get(defender.id)) and verdict.results[1].total is None:
+        planned.occasion.draft.warnings.append(
+            f"{defender.name} needed no defence, so those dice are unused."
+        )
+        hand.supply.throw = None
 
 
 def _own(draft: Draft, call: Called) -> int:
@@ -121,13 +127,15 @@ def free_roll(command: inputs.FreeRoll, draft: Draft) -> int:
         options.dice or options.total
     ):
         raise Refused("Physical dice are for one roll.", "Leave out {it}.", it=Omit("repeat"))
-    scene = Scene(draft, book, FREE, cast, {}, options)
+    occasion = Occasion(draft, book, FREE, cast, {}, options)
     call = Called(
         FREE.name,
         book.system.id,
-        tuple(Attempt(who.id, terms=tuple(declared(scene, who))) for who in cast),
+        tuple(Attempt(who.id, terms=tuple(declared(occasion, who))) for who in cast),
         session=state.current_session(draft.history),
         expression=expression,
     )
-    numbers = [place(Plan(scene, call, throws_of(scene), False)) for _ in range(command.repeat)]
+    numbers = [
+        place(Plan(occasion, call, throws_of(occasion), False)) for _ in range(command.repeat)
+    ]
     return numbers[0]

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from ledger import kinds
+from ledger import topics
 from ledger.commands.draft import Draft
-from ledger.errors import Give, Omit, Refused, fields
+from ledger.errors import Give, Omit, Refused, Use, fields, uses
 from ledger.events import Called, Term
 from ledger.kinds import kind_of
 from ledger.projections.characters import Character
 from ledger.projections.circumstances import Circumstances
-from ledger.reading import state, topics
+from ledger.reading import state
 from ledger.reading.history import History
 from ledger.requests import Options
 from ledger.rules.rulebook import Rulebook
@@ -44,19 +44,21 @@ def terms(
                 )  # fmt: skip
     elif task.waiting:
         raise Refused(
-            f"{who.name}'s attempt at '{task.name}' (#{task.waiting}) is still waiting for dice. "
-            f"Use `answer {task.waiting}` or `void {task.waiting}` first."
-        )
+            "{who}'s attempt at '{name}' (#{n}) is still waiting for dice.",
+            "Use {answer} or {void} first.", who=who.name, name=task.name, n=task.waiting,
+            answer=Use("answer", task.waiting), void=Use("void", task.waiting),
+        )  # fmt: skip
     elif task.locked(in_force) and not options.insist and not repeatable:
         raise Refused(
             "{who} failed '{name}' at #{n}, and cannot try again until circumstances "
             "meaningfully change.",
-            "If they have, use `circumstance add LABEL {reopens}` with {characters} and {task}. "
+            "If they have, use {add_circumstance} with {reopens}, {characters} and {task}. "
             "With {insist} the attempt is recorded, and fails. With {again} this task may simply "
-            "be tried again, and with `settings retry-lock=off` any may.",
+            "be tried again, and any may with retry-lock=off in {change_settings}.",
             who=who.name, name=task.name, n=task.last, insist=Give("insist"),
             again=Give("repeatable"),
             **fields("reopens", "characters", "task"),
+            **uses("add_circumstance", "change_settings"),
         )  # fmt: skip
     return book.retry_terms(task, in_force, repeatable)
 
@@ -106,7 +108,8 @@ def warn_of_repeat(draft: Draft, call: Called, cast: Sequence[Character]) -> Non
     attempt = call.attempts[0]
     if (
         call.task
-        or kind_of(call) is not kinds.CHECK
+        or kind_of(call).against != "target"
+        or not kind_of(call).locks
         or len(cast) > 1
         or "retry-lock" in call.settings
     ):

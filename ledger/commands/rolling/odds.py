@@ -13,7 +13,10 @@ from ledger.reading import state
 from ledger.reading.history import History
 from ledger.reports import sums
 from ledger.reports.explanation import percent
+from ledger.rules import judgement
 from ledger.words import listed
+
+_OF_THE_DICE = ("dice", "total", "natural", "final", "critical_die")
 
 
 @dataclass(frozen=True)
@@ -23,16 +26,16 @@ class Odds:
 
 
 def odds(history: History, command: Call | Attack) -> Odds:
-    for name in ("dice", "total", "natural", "final", "critical_die"):
-        if getattr(command.options, name) not in (None, False):
+    for name, value in vars(command.options).items():
+        if name in _OF_THE_DICE and value is not None and value is not False:
             raise Refused("Odds come before the dice.", "Leave out {it}.", it=Omit(name))
     plan = _planned(history, command)
-    call, (who, *others) = plans.with_dice(plan, plan.call), plan.scene.cast
+    call, (who, *others) = plans.with_dice(plan, plan.call), plan.occasion.cast
     if others:
-        raise Refused("Odds are for one character. Name just one.")
+        raise Refused("Odds are for one character.", "Name just one.")
     if not who.traits:
-        raise Refused(f"{who.name}'s sheet is sealed, so the odds are the GM's to know.")
-    chance = plan.scene.book.system.odds(call).get(who.id)
+        raise Refused("{name}'s sheet is sealed, so the odds are the GM's to know.", name=who.name)
+    chance = judgement.chances(call).get(who.id)
     if chance is None:
         raise Refused(
             "Without a difficulty there is nothing to succeed at.", "Add {dc}.", dc=Field("dc")
@@ -49,7 +52,11 @@ def odds(history: History, command: Call | Attack) -> Odds:
 def preview(history: History, command: Call | Attack) -> list[str]:
     """Before a roll: what the players will see of it, and each roller's chance."""
     plan = _planned(history, command)
-    call, cast, options = plans.with_dice(plan, plan.call), plan.scene.cast, plan.scene.options
+    call, cast, options = (
+        plans.with_dice(plan, plan.call),
+        plan.occasion.cast,
+        plan.occasion.options,
+    )
     from_secret = recording.secrecy(history, cast)
     if options.secret:
         seen = "Secret: the players see nothing of it."
@@ -62,22 +69,14 @@ def preview(history: History, command: Call | Attack) -> list[str]:
     named = [*cast, *state.sheets(history, call.victims).values()]
     if strangers := [who.name for who in named if not who.known and not options.secret]:
         seen += f" They will learn of {listed(strangers)}."
-    chances = plan.scene.book.system.odds(call)
+    chances = judgement.chances(call)
     lines = [
-        " · ".join(
-            filter(
-                None,
-                [
-                    who.name,
-                    sums.awaited(it) if it.dice else "no roll",
-                    percent(chances[who.id]) if who.id in chances else "",
-                ],
-            )
-        )
-        for who, it in zip(cast, call.attempts, strict=True)
+        f"{who.name} · {sums.awaited(attempt) if attempt.dice else 'no roll'}"
+        + (f" · {percent(chances[who.id])}" if who.id in chances else "")
+        for who, attempt in zip(cast, call.attempts, strict=True)
     ]
     group = [f"The group · {percent(chances[NOBODY])}"] if NOBODY in chances else []
-    return [seen, *group, *lines, *plan.scene.draft.warnings]
+    return [seen, *group, *lines, *plan.occasion.draft.warnings]
 
 
 def _planned(history: History, command: Call | Attack) -> plans.Plan:

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from ledger.commands.draft import Draft
 from ledger.commands.rolling import attempts, locks
-from ledger.commands.rolling.attempts import Scene
+from ledger.commands.rolling.attempts import Occasion
 from ledger.commands.rolling.ways import ways as ways_of
-from ledger.dice.hand import Hand, Throw
-from ledger.errors import Field, Give, Omit, Refused, fields
+from ledger.dice.hand import Hand
+from ledger.dice.supply import Throw
+from ledger.errors import Field, Give, Omit, Refused, Use, fields
 from ledger.events import NOBODY, Attempt, Called, Term
 from ledger.inputs import Call
 from ledger.kinds import Kind, kind_of
@@ -34,16 +35,55 @@ _DEFAULTS = vars(Options())
 class Plan:
     """A call with nothing sealed, before any die falls."""
 
-    scene: Scene
+    occasion: Occasion
     call: Called
     throws: dict[int, Throw]
     hide_target: bool
+
+    def with_call(self, **changes: object) -> "Plan":
+        return Plan(self.occasion, replace(self.call, **changes), self.throws, self.hide_target)
 
 
 def plan(draft: Draft, command: Call) -> Plan:
     history, options = draft.history, command.options
     book = state.rulebook(history)
     kind = book.kind(command.kind)
+    _check_kind(draft, book, kind, options)
+    ways = ways_of(draft, book, kind, command.parties, options)
+    cast = [way.who for way in ways]
+    occasion = Occasion(
+        draft, book, kind, cast, state.in_force(history, [c.id for c in cast]), options
+    )
+    _check_cast(occasion)
+    call = Called(
+        kind.name,
+        book.system.id,
+        attempts.of_all(occasion, ways),
+        session=state.current_session(history),
+        task="" if options.task is None else phrase(options.task, "task"),
+        target=None if options.dc is None else book.difficulty(options.dc),
+        defended=occasion.defended,
+        settings=book.house_rules,
+        no_critical=options.no_critical,
+        repeatable=kind.locks and locks.is_repeatable(history, options),
+    )
+    _check_call(occasion, call)
+    if options.setback is not None and not any(has(attempt, "lock") for attempt in call.attempts):
+        call = replace(call, setback=phrase(options.setback, "setback"))
+    if kind.against == "order":
+        call = replace(call, fight="join" if command.join else "start")
+    if command.join:
+        _check_joining(occasion)
+    hide_target = hides_target(occasion, options.dc is not None)
+    if options.against is not None:
+        call, secret = _against(occasion, call)
+        hide_target |= secret
+    return Plan(occasion, call, throws_of(occasion), hide_target)
+
+
+def _check_kind(draft: Draft, book: Rulebook, kind: Kind, options: Options) -> None:
+    if kind.uses not in ("skill", "save"):
+        raise Refused("That kind of roll ({kind}) has a command of its own.", kind=kind.name)
     check_options(book, kind, options)
     # A player sets no DC. The GM may give one afterwards.
     if kind.needs_dc and options.dc is None and not options.fail and not draft.seat:
@@ -51,53 +91,34 @@ def plan(draft: Draft, command: Call) -> Plan:
             "A {kind} needs a difficulty.", "Add {number}, or a word such as {word}.",
             kind=kind.name, number=Give("dc", 15), word=Field("dc", "hard"),
         )  # fmt: skip
-    ways = ways_of(draft, book, kind, command.parties, options)
-    cast = [way.who for way in ways]
-    scene = Scene(draft, book, kind, cast, state.in_force(history, [c.id for c in cast]), options)
-    _check_cast(scene)
-    call = Called(
-        kind.name,
-        book.system.id,
-        tuple(attempts.attempt(scene, way) for way in ways),
-        session=state.current_session(history),
-        task="" if options.task is None else phrase(options.task, "task"),
-        target=None if options.dc is None else book.difficulty(options.dc),
-        defended=scene.defended,
-        settings=book.house_rules,
-        no_critical=options.no_critical,
-        repeatable=kind.locks and locks.is_repeatable(history, options),
-    )
+
+
+def _check_call(occasion: Occasion, call: Called) -> None:
     if call.repeatable and not call.task:
         raise Refused("Only a named task can be repeatable.", "Add {task}.", task=Field("task"))
-    if options.specialty and not any(has(attempt, "specialty") for attempt in call.attempts):
-        held = listed(name for who in cast for name in who.names("specialty")) or "none"
-        raise Refused(f"No specialty '{options.specialty}' goes with this skill. On sheet: {held}.")
-    if options.setback is not None and not any(has(attempt, "lock") for attempt in call.attempts):
-        call = replace(call, setback=phrase(options.setback, "setback"))
-    if kind.against == "order":
-        call = replace(call, fight="join" if command.join else "start")
-    if command.join:
-        _check_joining(scene)
-    hide_target = hides_target(scene, options.dc is not None)
-    if options.against is not None:
-        call, secret = _against(scene, call)
-        hide_target |= secret
-    return Plan(scene, call, throws_of(scene), hide_target)
-
-
-def hides_target(scene: Scene, has_one: bool) -> bool:
-    by_default = has_one and scene.book.settings["hide-dcs"] == "on"
-    return scene.options.hide_ruling or (by_default and not scene.options.show_ruling)
-
-
-def _check_joining(scene: Scene) -> None:
-    now = fights.fight(scene.draft.history)
-    if now is None or scene.kind.against != "order":
-        raise Refused("There is no fight to join.", "Leave out {it} to start one.", it=Omit("join"))
-    for who in (who for who in scene.cast if who.id in now.order):
+    specialty = occasion.options.specialty
+    if specialty and not any(has(attempt, "specialty") for attempt in call.attempts):
         raise Refused(
-            f"{who.name} is in the fight already. To move them, `amend` their initiative."
-        )
+            "No specialty '{specialty}' goes with this skill.", "On sheet: {held}.",
+            specialty=specialty,
+            held=listed(name for who in occasion.cast for name in who.names("specialty")) or "none",
+        )  # fmt: skip
+
+
+def hides_target(occasion: Occasion, has_one: bool) -> bool:
+    by_default = has_one and occasion.book.settings["hide-dcs"] == "on"
+    return occasion.options.hide_ruling or (by_default and not occasion.options.show_ruling)
+
+
+def _check_joining(occasion: Occasion) -> None:
+    now = fights.fight(occasion.draft.history)
+    if now is None or occasion.kind.against != "order":
+        raise Refused("There is no fight to join.", "Leave out {it} to start one.", it=Omit("join"))
+    for who in (who for who in occasion.cast if who.id in now.order):
+        raise Refused(
+            "{name} is in the fight already.", "To move them, use {amend} on their initiative.",
+            name=who.name, amend=Use("amend"),
+        )  # fmt: skip
 
 
 def check_callable(options: Options, cast: Sequence[Character]) -> None:
@@ -114,7 +135,10 @@ def check_options(book: Rulebook, kind: Kind, options: Options) -> None:
             book.allow(name, Omit(name))
         if name not in kind.takes:
             raise Refused(
-                "{it} has no meaning for `{kind}`.", "Leave it out.", it=Omit(name), kind=kind.name
+                "{it} has no meaning for this {kind}.",
+                "Leave it out.",
+                it=Omit(name),
+                kind=kind.name,
             )
     for one, other in _CLASHES:
         by_name = one == "dice" and isinstance(options.dice, Mapping)
@@ -134,48 +158,57 @@ def check_options(book: Rulebook, kind: Kind, options: Options) -> None:
         within(options.critical_die, 1, 6, Field("critical_die"))
 
 
-def _check_cast(scene: Scene) -> None:
-    options, count = scene.options, len(scene.cast)
-    if count < scene.kind.least:
-        raise Refused(f"A {scene.kind.name} takes at least two. Name another, or use `check`.")
-    if scene.defended and count > 2:
-        raise Refused("A contest here is one actor against one defender. Name just two.")
+def _check_cast(occasion: Occasion) -> None:
+    options, count = occasion.options, len(occasion.cast)
+    if count < occasion.kind.least:
+        raise Refused(
+            "A {kind} takes at least two.", "Name another, or use {check}.",
+            kind=occasion.kind.name, check=Use("check"),
+        )  # fmt: skip
+    if occasion.defended and count > 2:
+        raise Refused("A contest here is one actor against one defender.", "Name just two.")
     for_one = options.helpers or options.inspiration or options.inspiration_from
-    if for_one and count > 1 and scene.kind.against != "rivals":
-        raise Refused("Help and inspiration go to one person's roll. Roll it by itself.")
+    if for_one and count > 1 and occasion.kind.against != "rivals":
+        raise Refused("Help and inspiration go to one person's roll.", "Roll it by itself.")
 
 
-def _against(scene: Scene, call: Called) -> tuple[Called, bool]:
+def _against(occasion: Occasion, call: Called) -> tuple[Called, bool]:
     """Also says whether the total that stands is secret."""
-    history = scene.draft.history
-    earlier = state.roll(history, scene.options.against or 0)
+    history = occasion.draft.history
+    earlier = state.roll(history, occasion.options.against or 0)
     verdict = with_totals(earlier)
     if not verdict or len(earlier.called.attempts) > 1 or verdict.results[0].total is None:
-        raise Refused(f"#{earlier.n} is not one person's total. Give the id of a single check.")
+        raise Refused(
+            "#{n} is not one person's total.", "Give the id of a single check.", n=earlier.n
+        )
     rival, total = verdict.results[0].character, verdict.results[0].total
-    if rival in (who.id for who in scene.cast):
-        raise Refused(f"#{earlier.n} is their own total. Contest someone else's.")
-    secret = earlier.concealed or earlier.call().ruling in history.secrets
+    if rival in (who.id for who in occasion.cast):
+        raise Refused("#{n} is their own total.", "Contest someone else's.", n=earlier.n)
+    secret = earlier.results_secret or earlier.call().ruling in history.secrets
     return replace(call, target=total, opposed=True, against=earlier.n, rival=rival), secret
 
 
-def throws_of(scene: Scene) -> dict[int, Throw]:
-    """Dice for everyone who has them now. The rest will wait."""
-    options, faces = scene.options, scene.options.dice
+def throws_of(occasion: Occasion, at_once: bool = False) -> dict[int, Throw]:
+    """Dice for everyone who has them now. The rest will wait; `at_once`, not for a witness."""
+    options, faces = occasion.options, occasion.options.dice
     dice: dict[int, Sequence[int]]
-    if isinstance(faces, Sequence) and len(faces) == len(scene.cast) > 1 and not scene.defended:
-        dice = {who: [face] for who, face in scene.numbers(faces, "dice").items()}
+    if (
+        isinstance(faces, Sequence)
+        and len(faces) == len(occasion.cast) > 1
+        and not occasion.defended
+    ):
+        dice = {who: [face] for who, face in occasion.numbers(faces, "dice").items()}
     else:
-        dice = scene.each(faces, "dice")
+        dice = occasion.each(faces, "dice")
     totals, naturals = (
-        scene.numbers(options.total, "total"),
-        scene.numbers(options.natural, "natural"),
+        occasion.numbers(options.total, "total"),
+        occasion.numbers(options.natural, "natural"),
     )
     if options.final and not totals:
         check_throw(Throw(final=True))
-    roll_offs: dict[int, Sequence[int]] = scene.each(options.roll_offs, "roll_offs")
+    roll_offs: dict[int, Sequence[int]] = occasion.each(options.roll_offs, "roll_offs")
     throws = {}
-    for who in scene.cast:
+    for who in occasion.cast:
         throw = Throw(
             dice=dice.get(who.id),
             called_out=totals.get(who.id),
@@ -185,26 +218,20 @@ def throws_of(scene: Scene) -> dict[int, Throw]:
             roll_offs=roll_offs.get(who.id, ()),
         )
         check_throw(throw)
-        asked = options.call or (scene.defended and who is not scene.cast[0])
-        if _witnessed(scene, who, throw):
+        asked = options.call or (occasion.defended and who is not occasion.cast[0])
+        if not at_once and _witnessed(occasion, who, throw):
             continue
         if entered(throw) or who.npc or options.secret or not asked:
             throws[who.id] = throw
     return throws
 
 
-def _witnessed(scene: Scene, who: Character, throw: Throw) -> bool:
+def _witnessed(occasion: Occasion, who: Character, throw: Throw) -> bool:
     """Whether an NPC's dice are left for a player's page to take part in."""
-    if scene.book.settings["witness"] == "off" or not (who.npc and who.id) or throw != Throw():
+    if occasion.book.settings["witness"] == "off" or not (who.npc and who.id) or throw != Throw():
         return False
-    options, defends = scene.options, scene.defended and who is not scene.cast[0]
-    return not (
-        options.secret
-        or options.blind
-        or defends
-        or scene.kind.moves
-        or scene.draft.damage is not None
-    )
+    options, defends = occasion.options, occasion.defended and who is not occasion.cast[0]
+    return not (options.secret or options.blind or defends or occasion.kind.moves)
 
 
 def check_throw(throw: Throw) -> None:
@@ -229,35 +256,40 @@ def entered(throw: Throw | None) -> bool:
 
 def with_dice(plan: Plan, call: Called) -> Called:
     """The call with the dice that each attempt needs: none where the outcome is certain."""
-    scene, options = plan.scene, plan.scene.options
-    made = []
-    for who, attempt in zip(scene.cast, call.attempts, strict=True):
-        given = entered(plan.throws.get(who.id))
-        if scene.defended and who is not scene.cast[0]:
-            attempt = replace(attempt, may_defend=scene.cast[0].npc and not who.npc)
-            if given and not attempt.may_defend:
-                raise Refused(f"Only the actor rolls here. Leave out {who.name}'s dice.")
-        if scene.kind.dice == "none" and bonus_dice(attempt):
-            scene.draft.warnings.append("A passive check has no dice, so bonus dice add nothing.")
-        wanted = given or options.insist or (options.call and not has(attempt, "failure"))
-        if options.trivial and not wanted:
-            attempt = replace(attempt, terms=(*attempt.terms, Term.coded("trivial", "trivial")))
-        if wanted or not has(attempt, "trivial", *FAILING):
-            attempt = replace(attempt, dice=dice_of(call, attempt))
-        elif attempt.inspired_by:
-            scene.draft.warnings.append("No die is rolled, so the inspiration is not spent.")
-            terms = tuple(term for term in attempt.terms if term.kind != "inspiration")
-            attempt = replace(attempt, terms=terms, inspired_by=NOBODY)
-        made.append(
-            replace(attempt, witnessed=bool(attempt.dice) and who.npc and who.id not in plan.throws)
+    attempts = zip(plan.occasion.cast, call.attempts, strict=True)
+    return replace(call, attempts=tuple(_with_dice(plan, call, *each) for each in attempts))
+
+
+def _with_dice(plan: Plan, call: Called, who: Character, attempt: Attempt) -> Attempt:
+    occasion, options = plan.occasion, plan.occasion.options
+    given = entered(plan.throws.get(who.id))
+    if call.defends(who.id):
+        attempt = replace(attempt, may_defend=occasion.cast[0].npc and not who.npc)
+        if given and not attempt.may_defend:
+            raise Refused("Only the actor rolls here.", "Leave out {name}'s dice.", name=who.name)
+    if occasion.kind.dice == "none" and bonus_dice(attempt):
+        occasion.draft.warnings.append("A passive check has no dice, so bonus dice add nothing.")
+    wanted = given or options.insist or (options.call and not has(attempt, "failure"))
+    if options.trivial and not wanted:
+        attempt = replace(attempt, terms=(*attempt.terms, Term.coded("trivial", "trivial")))
+    if wanted or not has(attempt, "trivial", *FAILING):
+        dice = dice_of(call, attempt)
+        return replace(
+            attempt, dice=dice, witnessed=bool(dice) and who.npc and who.id not in plan.throws
         )
-    return replace(call, attempts=tuple(made))
+    if attempt.inspired_by:
+        occasion.draft.warnings.append("No die is rolled, so the inspiration is not spent.")
+        terms = tuple(term for term in attempt.terms if term.kind != "inspiration")
+        return replace(attempt, terms=terms, inspired_by=NOBODY)
+    return attempt
 
 
 def check_faces(throw: Throw | None, call: Called, attempt: Attempt, name: str) -> None:
     """Where the faces decide how many dice there are, the hand does the counting."""
     if throw and kind_of(call).moves and (throw.called_out or 0) < 0:
-        raise Refused(f"{throw.called_out} is less than nothing. Give 0 or more.")
+        raise Refused(
+            "{called_out} is less than nothing.", "Give 0 or more.", called_out=throw.called_out
+        )
     if throw is None or throw.dice is None or kind_of(call).dice == "expression":
         return
     if has(attempt, "reroll") and 1 in throw.dice:
@@ -265,8 +297,12 @@ def check_faces(throw: Throw | None, call: Called, attempt: Attempt, name: str) 
     if len(throw.dice) != len(attempt.dice):
         wanted = listed(f"d{sides}" for sides in attempt.dice)
         raise Refused(
-            f"Too {'few' if len(throw.dice) < len(attempt.dice) else 'many'} dice: {name} rolls "
-            f"{wanted}. Give {counted(len(attempt.dice), 'face')}, in that order."
+            "Too {few_or_many} dice: {name} rolls {wanted}.",
+            "Give {faces}, in that order.",
+            few_or_many="few" if len(throw.dice) < len(attempt.dice) else "many",
+            name=name,
+            wanted=wanted,
+            faces=counted(len(attempt.dice), "face"),
         )
     trial = Hand(throw=throw)
     for sides in attempt.dice:

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from ledger.commands.draft import Draft
 from ledger.commands.rolling.totals import warn_if_impossible
+from ledger.dice import notation
 from ledger.errors import Refused
 from ledger.events import NOBODY, Called, Ended, NonceDrawn, Resolved, RulingFixed, Term
-from ledger.kinds import MARKS
+from ledger.kinds import MARKS, kind_of
 from ledger.projections.characters import Character
 from ledger.projections.circumstances import Circumstances
 from ledger.reading import state
@@ -31,7 +32,7 @@ def secrecy(history: History, cast: Iterable[Character]) -> Callable[[Term], boo
 
     def from_secret(term: Term) -> bool:
         # How the last try went is itself a secret, if that was blind.
-        if term.kind in RETRYING and state.roll(history, term.sources[0]).concealed:
+        if term.kind in RETRYING and state.roll(history, term.sources[0]).results_secret:
             return True
         return any(n in sheets or n in history.secrets for n in term.sources)
 
@@ -102,7 +103,7 @@ def record(
     draft: Draft, n: int, hands: Hands, verdict: Resolved, ruled: bool, secret: bool, note: str = ""
 ) -> None:
     for who, hand in hands.items():
-        for event in hand.events(n, who):
+        for event in hand.supply.events(n, who):
             draft.add(event, secret=secret)
     if verdict.results:
         verdict = without_totals(verdict) if ruled else verdict
@@ -112,17 +113,25 @@ def record(
 def check_typed(draft: Draft, call: Called, hands: Hands, names: Mapping[int, str]) -> None:
     """No face that was typed is dropped in silence, and no impossible total passes in it."""
     for who, hand in hands.items():
-        throw, roles = hand.throw, {face.role for face in hand.faces}
+        throw, roles = hand.supply.throw, {face.role for face in hand.faces}
         if throw is None:
             continue
+        if kind_of(call).dice == "expression":
+            notation.check_count(
+                sum(face.role == "free" and not face.dropped for face in hand.faces)
+            )
         warn_if_impossible(draft, call, who, hand, names[who])
-        if hand.entered:
+        if hand.supply.entered:
             given = len(throw.dice or ())
             raise Refused(
-                f"Too many dice for {names[who]}: {counted(given, 'face')} given, and the roll "
-                f"takes {given - len(hand.entered)}. Leave out {listed(map(str, hand.entered))}."
+                "Too many dice for {name}: {given} given, and the roll takes {takes}.",
+                "Leave out {extra}.",
+                name=names[who],
+                given=counted(given, "face"),
+                takes=given - len(hand.supply.entered),
+                extra=listed(map(str, hand.supply.entered)),
             )
-        if hand.roll_offs:
+        if hand.supply.roll_offs:
             draft.warnings.append(f"{names[who]} had no tie left to roll off. The face is unused.")
         if throw.critical_die is not None and "critical" not in roles and len(hands) == 1:
             draft.warnings.append("There was no critical effect, so its d6 is unused.")

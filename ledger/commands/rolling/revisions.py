@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ledger.commands.rolling import attempts, locks
-from ledger.commands.rolling.attempts import Scene
+from ledger.commands.rolling.attempts import Occasion
 from ledger.errors import Omit, Refused, fields
 from ledger.events import NOBODY, Attempt, Called, Term
 from ledger.projections.characters import Character
@@ -14,23 +14,23 @@ from ledger.rules.system import RETRYING, Approach, approach_of, derived, has
 
 
 def revised(
-    scene: Scene, then: History, call: Called, attempt: Attempt, change: Amendment, own: bool
+    occasion: Occasion, then: History, call: Called, attempt: Attempt, change: Amendment, own: bool
 ) -> Attempt:
     """`own` is whether the change is this character's, and not only the whole roll's."""
-    who = next(who for who in scene.cast if who.id == attempt.character)
+    who = next(who for who in occasion.cast if who.id == attempt.character)
     insisted = has(attempt, "untrained")
     if change.task is not None or (own and (change.skill or change.tool or change.specialty)):
-        attempt = _derived_again(scene, then, who, call, attempt, change if own else Amendment())
-    added = scene.mods(who, change.mods, change.character)
+        attempt = _derived_again(occasion, then, who, call, attempt, change if own else Amendment())
+    added = occasion.mods(who, change.mods, change.character)
     if own:
         edges = ((attempts.ADVANTAGE, change.adv), (attempts.DISADVANTAGE, change.dis))
         added += [term for term, given in edges if given]
         added += [Term.coded("expertise", "gm") for _ in range(change.expertise)]
-        added += attempts.help_of(scene)
+        added += attempts.help_of(occasion)
         # An amendment spends inspiration by an entry of its own.
-        added += attempts.inspired(scene, who, Attempt(NOBODY)).terms
+        added += attempts.inspired(occasion, who, Attempt(NOBODY)).terms
     if change.ac is not None:
-        if scene.kind.uses != "attack":
+        if occasion.kind.uses != "attack":
             raise Refused("Only an attack has {ac}.", ac=Omit("ac"))
         added.append(attempts.said_armour(change.ac))
     attempt = replace(attempt, terms=(*attempt.terms, *added))
@@ -39,33 +39,42 @@ def revised(
 
 
 def _derived_again(
-    scene: Scene, then: History, who: Character, call: Called, attempt: Attempt, change: Amendment
+    occasion: Occasion,
+    then: History,
+    who: Character,
+    call: Called,
+    attempt: Attempt,
+    change: Amendment,
 ) -> Attempt:
-    book, was = scene.book, approach_of(scene.kind, attempt, None)
+    book, was = occasion.book, approach_of(occasion.kind, attempt, None)
     skill, ability = book.skills.get(attempt.skill), attempt.ability
     if change.skill:
-        if scene.kind.uses != "skill":
+        if occasion.kind.uses != "skill":
             raise Refused(
                 "No skill applies to this {it}.", "Use {mods}.", it=call.kind, **fields("mods")
             )
         skill = book.skill(change.skill)
         if not who.has("skill", skill.name):
-            scene.draft.warnings.append(
+            occasion.draft.warnings.append(
                 f"{who.name}'s sheet did not have {skill.name} at the time."
             )
         # A skill that turns out to apply leaves the ability as it was called.
         ability = skill.ability if attempt.skill else ability
-        attempt = replace(attempt, critical_table=attempts.critical_table(scene, ability, skill))
-    tool = attempts.tool_of(scene, who) if change.tool else was.tool
+        attempt = replace(attempt, critical_table=attempts.critical_table(occasion, ability, skill))
+    tool = attempts.tool_of(occasion, who) if change.tool else was.tool
     specialty = attempts.specialty_of(who, skill, change.specialty or was.specialty)
     if change.specialty and not specialty:
-        raise Refused(f"No specialty '{change.specialty}' of {who.name}'s goes with this skill.")
-    approach = Approach(scene.kind, ability, skill, tool, specialty, was.innate)
-    fresh = book.terms(who, approach, call.task, scene.in_force)
-    if scene.options.task is None:
+        raise Refused(
+            "No specialty '{specialty}' of {name}'s goes with this skill.",
+            specialty=change.specialty,
+            name=who.name,
+        )
+    approach = Approach(occasion.kind, ability, skill, tool, specialty, was.innate)
+    fresh = book.terms(who, approach, call.task, occasion.in_force)
+    if occasion.options.task is None:
         fresh += [term for term in attempt.terms if term.kind in RETRYING]
-    elif scene.kind.locks and not call.defends(who.id):
-        fresh += locks.terms(then, book, who, scene.in_force, scene.options)
+    elif occasion.kind.locks and call.attempts_task(attempt):
+        fresh += locks.terms(then, book, who, occasion.in_force, occasion.options)
     terms = [it for it in attempt.terms if it in fresh or not (derived(it) or it.kind in RETRYING)]
     terms += [term for term in fresh if term not in terms]
     return replace(attempt, ability=ability, skill=skill.name if skill else "", terms=tuple(terms))

@@ -2,15 +2,18 @@
 
 from typing import NamedTuple
 
+from ledger import topics
 from ledger.errors import Field, Refused
 from ledger.events import CharacterAdded, SheetChanged
 from ledger.projections.characters import Character
-from ledger.reading import state, topics
+from ledger.reading import state
 from ledger.reading.history import History
 from ledger.words import key, listed
 
 
 class Saved(NamedTuple):
+    """Dice, and whose they are."""
+
     owner: Character
     expression: str
     secret: bool
@@ -24,7 +27,7 @@ def find(history: History, typed: str, roller: Character) -> Saved | None:
     if not roller.id:
         written = (it for it in history.read(topics.saved_roll(typed)).live)
         ids = {
-            getattr(it.event, "character", it.n)
+            it.event.character if isinstance(it.event, SheetChanged) else it.n
             for it in written
             if isinstance(it.event, CharacterAdded | SheetChanged)
         }

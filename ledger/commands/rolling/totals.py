@@ -2,7 +2,8 @@
 
 from ledger.commands.draft import Draft
 from ledger.dice import damage, notation
-from ledger.dice.hand import Hand, Throw
+from ledger.dice.hand import Hand
+from ledger.dice.supply import Throw
 from ledger.events import Attempt, Called
 from ledger.kinds import kind_of
 from ledger.rules.system import added, bonus_dice, floor
@@ -10,7 +11,7 @@ from ledger.words import when
 
 
 def warn_if_impossible(draft: Draft, call: Called, who: int, hand: Hand, name: str) -> None:
-    throw = hand.throw
+    throw = hand.supply.throw
     if throw is None or throw.called_out is None:
         return
     free = kind_of(call).dice == "expression"

@@ -30,10 +30,12 @@ def ways(
     for name, using in parties:
         cast, bonus = _cast(draft, book, name, options.secret)
         if using is None and not found:
-            raise Refused(f"Say what {name} uses, as in {name}:str.")
+            raise Refused("Say what {name} uses, as in {name}:str.", name=name)
         for who in cast:
             if kind.against == "rivals" and who.id in found:
-                raise Refused(f"{who.name} is in the contest twice. Name each person once.")
+                raise Refused(
+                    "{name} is in the contest twice.", "Name each person once.", name=who.name
+                )
             if using is not None:
                 way = _using(draft, book, kind, who, using, options)
             else:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from ledger.errors import uses
 from ledger.imports.foundry import attacks, cast, defences, feats, world
 from ledger.imports.foundry.chat import at
 from ledger.imports.foundry.formulas import data_of, values_of, whole
@@ -46,7 +47,9 @@ def _exported(source: Source) -> Iterator[tuple[str, Any]]:
         document = json.loads(source.text)
     except ValueError as error:
         raise source.refusal(
-            f"is not one JSON document ({error}). For chat messages, use `import`."
+            f"is not one JSON document ({error}).",
+            "For chat messages, use {import_rolls}.",
+            **uses("import_rolls"),
         ) from None
     actors = [
         at(it, "actor") or it for it in (document if isinstance(document, list) else [document])

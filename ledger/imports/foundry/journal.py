@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ledger.errors import Refused
+from ledger.errors import Refused, uses
 from ledger.imports.found import Found, Keys
 from ledger.imports.foundry import chat, documents, world
 from ledger.imports.foundry.appended import Appended
@@ -44,8 +44,9 @@ def read(source: Source) -> Iterator[Found]:
             source.skip(place, "it is not a chat message")
     if not is_log:
         raise source.refusal(
-            "holds no Foundry chat messages. For an actor use `character import`, and for an "
-            "archive `restore`."
+            "holds no Foundry chat messages.",
+            "For an actor use {import_characters}, and for an archive {restore}.",
+            **uses("import_characters", "restore"),
         )
     if not latest and not source.skipped:
         source.warnings.append("No chat message is stored there.")

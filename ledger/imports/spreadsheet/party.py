@@ -97,6 +97,12 @@ def _sheet(row: Row) -> FoundSheet:
         cr = grid.number(row["cr"])
         sheet.lines[f"CR {row['cr']}"] = Sheet(cr=row["cr"] if cr is None else f"{cr:g}")
     sheet.vital += [Sheet(scores={it: _whole(row, it)}) for it in _ABILITIES if row[it]]
+    _training(sheet, row)
+    _for_fights(sheet, row)
+    return sheet
+
+
+def _training(sheet: FoundSheet, row: Row) -> None:
     for field, kind in _LISTS.items():
         if field in row.cells:
             sheet.covers.add(kind)
@@ -108,13 +114,15 @@ def _sheet(row: Row) -> FoundSheet:
         sheet.covers.add("jack-of-all-trades")
     if grid.is_yes(row["jack"]):
         sheet.lines["jack of all trades"] = Sheet(jack_of_all_trades=True)
+
+
+def _for_fights(sheet: FoundSheet, row: Row) -> None:
     for field in fighting.NUMBERS:
         fighting.number(sheet, field, row[field])
     for field in (it for it in fighting.DEFENCES if it in row.cells):
         fighting.defences(sheet, field, row[field])
     if "attacks" in row.cells:
         _attacks(sheet, row["attacks"])
-    return sheet
 
 
 def _attacks(sheet: FoundSheet, cell: str) -> None:

@@ -55,12 +55,32 @@ def _sheet(place: str, block: dict[str, Any], title: str) -> FoundSheet:
     said = {name: it for name, it in said.items() if signs(it).lower() not in fighting.NOTHING}
     sheet = FoundSheet(place, said.get("name", title), npc=True)
     sheet.covers = {"skill", "save", "language", "attack"}
+    _check_usable(sheet, said)
+    _numbers(sheet, said)
+    for name, bonus in _pairs(block.get("skillsaves")):
+        sheet.lines[f"{name} {bonus}"] = Sheet(skills=[f"{name}={bonus}"])
+    for name, bonus in _pairs(block.get("saves")):
+        sheet.lines[f"{name} save {bonus}"] = Sheet(saves=[f"{name}={bonus}"])
+    _languages(sheet, said.get("languages", ""))
+    for field in (field for field in said if field.endswith(("actions", "traits"))):
+        _actions(sheet, field, block[field])
+    if conditions := said.get("condition_immunities"):
+        sheet.left_out.append(f"immunities to conditions: {conditions}")
+    if "spells" in said:
+        sheet.left_out.append("spells")
+    return sheet
+
+
+def _check_usable(sheet: FoundSheet, said: dict[str, str]) -> None:
     if base := next((said[it] for it in ("monster", "creature", "extends") if it in said), ""):
         if "stats" not in said:
             raise Unusable(f"its scores are those of {base}, in the plugin's bestiary")
         sheet.left_out.append(f"whatever it takes from {base}")
     if not said.keys() & {"stats", "ac", "hp"}:
         raise Unusable("it has no stats, ac or hp")
+
+
+def _numbers(sheet: FoundSheet, said: dict[str, str]) -> None:
     if "stats" in said:
         if not re.fullmatch(r"[0-9]{1,3}(, ?[0-9]{1,3}){5}", said["stats"]):
             raise Unusable(f"its stats, '{said['stats'][:60]}', are not six scores")
@@ -74,22 +94,14 @@ def _sheet(place: str, block: dict[str, Any], title: str) -> FoundSheet:
         fighting.number(sheet, field, said.get(field, ""))
     for field in fighting.DEFENCES:
         fighting.defences(sheet, field, said.get(f"damage_{field}", ""))
-    for name, bonus in _pairs(block.get("skillsaves")):
-        sheet.lines[f"{name} {bonus}"] = Sheet(skills=[f"{name}={bonus}"])
-    for name, bonus in _pairs(block.get("saves")):
-        sheet.lines[f"{name} save {bonus}"] = Sheet(saves=[f"{name}={bonus}"])
-    _languages(sheet, said.get("languages", ""))
-    for field in (it for it in said if it.endswith(("actions", "traits"))):
-        for name, text in _pairs(block[field]):
-            if fighting.ATTACK.search(text.lower()) or re.search(r"\d\)? to hit|Hit:", text):
-                fighting.printed_attack(sheet, name.rstrip("."), text)
-            else:
-                sheet.left_out.append(f"{name or text} ({field.replace('_', ' ')})")
-    if conditions := said.get("condition_immunities"):
-        sheet.left_out.append(f"immunities to conditions: {conditions}")
-    if "spells" in said:
-        sheet.left_out.append("spells")
-    return sheet
+
+
+def _actions(sheet: FoundSheet, field: str, actions: object) -> None:
+    for name, text in _pairs(actions):
+        if fighting.ATTACK.search(text.lower()) or re.search(r"\d\)? to hit|Hit:", text):
+            fighting.printed_attack(sheet, name.rstrip("."), text)
+        else:
+            sheet.left_out.append(f"{name or text} ({field.replace('_', ' ')})")
 
 
 def _pairs(value: object) -> Iterator[tuple[str, str]]:

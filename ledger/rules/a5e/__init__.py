@@ -2,8 +2,8 @@
 
 from ledger import kinds
 from ledger.events import Called
-from ledger.rules.a5e import chances, judging, sheet, tables
-from ledger.rules.system import RuleSystem
+from ledger.rules.a5e import chances, fighting, judging, sheet, tables
+from ledger.rules.system import OF_A_D20, RuleSystem
 
 _RULES = {
     "check": "A total that meets the DC succeeds. A natural 20 or 1 does not decide a check.",
@@ -28,7 +28,7 @@ def _rule(call: Called) -> str:
 
 SYSTEM = RuleSystem(
     name="a5e",
-    version=1,
+    version=2,
     abilities=tables.ABILITIES,
     settings={
         "retry-lock": ("on", "off"),
@@ -40,14 +40,19 @@ SYSTEM = RuleSystem(
         kinds.CHECK, kinds.PASSIVE, kinds.SAVE, kinds.GROUP, kinds.CONTEST, kinds.INITIATIVE,
         kinds.ATTACK, kinds.DEATH_SAVE,
     ),
-    features=kinds.EDGES | kinds.HELP | kinds.CRITICALS | {
+    features=OF_A_D20 | kinds.EDGES | kinds.HELP | kinds.CRITICALS | {
         "dc", "against", "specialty", "tool", "fail", "roll_offs", "cr", "saves", "specialties",
         "expertise_dice", "expertise_caps", "doubled", "jack_of_all_trades", "category",
         "printed bonus", "ac", "attacks", "resistances", "immunities", "vulnerabilities",
     },
     sheet_terms=sheet.terms,
     dice=judging.dice,
-    judge=judging.judge,
+    throw=judging.throw,
+    target=judging.target_of,
+    degree=judging.degree,
+    critical=judging.critical,
+    critical_counts=judging.critical_counts,
+    fights=fighting.FIGHTS,
     odds=chances.chances,
     rule=_rule,
     skills=tables.SKILLS,

@@ -33,7 +33,10 @@ CATEGORIES = dict.fromkeys(("str", "dex", "con"), "physical") | {
 }  # fmt: skip
 
 HELPLESS = ("paralyzed", "petrified", "stunned", "unconscious")
-CONDITIONS = {"fatigue": 7, "strife": 7} | dict.fromkeys(
+RESISTING = ("petrified",)
+"""Whoever has one of these resists all damage."""
+WEARING = ("fatigue", "strife")
+CONDITIONS = dict.fromkeys(WEARING, 7) | dict.fromkeys(
     (
         "poisoned",
         "frightened",

@@ -1,9 +1,7 @@
 """Commands as a page sends them, and refusals as a page shows them."""
 
-import dataclasses
 from collections.abc import Iterator
-from functools import reduce
-from operator import or_
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -11,14 +9,10 @@ import msgspec
 from ledger import inputs
 from ledger.errors import Field, Omit, Refused
 from ledger.inputs import Command
+from ledger.web.wording import for_the_console, label
 
 # These name a path on the server, or make a ledger.
 _NOT_OVER_THE_WEB = (inputs.ImportRolls, inputs.ImportSheets, inputs.Start)
-_LABELS = {
-    "ac": "AC", "adv": "advantage", "call": "to the phones", "character": "who",
-    "characters": "for", "dc": "DC", "dis": "disadvantage", "helpers": "helper",
-    "hp": "hit points", "mods": "modifier",
-}  # fmt: skip
 
 
 def _kinds(parent: type[Command]) -> Iterator[type[Command]]:
@@ -27,20 +21,13 @@ def _kinds(parent: type[Command]) -> Iterator[type[Command]]:
 
 
 KINDS = [kind for kind in _kinds(Command) if kind not in _NOT_OVER_THE_WEB]
-_ANY: Any = reduce(or_, KINDS)
+_BY_NAME = {kind.__name__: kind for kind in KINDS}
 
 
-def decoded(sent: object) -> Command:
-    try:
-        command: Command = msgspec.convert(sent, _ANY, strict=False)
-    except msgspec.ValidationError as error:
-        raise Refused(f"That form is not filled in rightly: {error}.") from None
-    return command
-
-
-def label(field: Field) -> str:
-    name = _LABELS.get(field.name, field.name.replace("_", " "))
-    return name if field.value is None or field.value is True else f"{name} {field.value}"
+def decoded(sent: dict[str, Any]) -> Command:
+    if (kind := _BY_NAME.get(str(sent.get("do")))) is None:
+        raise Refused("That form names no command that can be given here.")
+    return inputs.converted(sent, kind)
 
 
 def refusal_for_a_page(refusal: Refused, command: Command | None) -> dict[str, object]:
@@ -54,23 +41,17 @@ def refusal_for_a_page(refusal: Refused, command: Command | None) -> dict[str, o
         for way, it in changed
         if it and it != command
     ]
-    return {"detail": refusal.worded(lambda field: f"“{label(field)}”"), "ways": ways}
+    return {"detail": for_the_console(refusal), "ways": ways}
 
 
 def _with(command: Command, way: Field) -> Command | None:
-    for it in msgspec.structs.fields(command):
-        held = getattr(command, it.name)
-        if it.name == way.name:
-            return msgspec.structs.replace(
-                command, **{it.name: it.default if isinstance(way, Omit) else way.value}
-            )
-        if (
-            dataclasses.is_dataclass(held)
-            and not isinstance(held, type)
-            and hasattr(held, way.name)
-        ):
-            value = getattr(type(held)(), way.name) if isinstance(way, Omit) else way.value
-            return msgspec.structs.replace(
-                command, **{it.name: dataclasses.replace(held, **{way.name: value})}
-            )
+    """The field may be the command's own, or one of its options."""
+    own, given = msgspec.structs.asdict(command), msgspec.to_builtins(command)
+    places = [given] if way.name in own else []
+    places += [given[name] for name, part in own.items() if way.name in inputs.field_names(part)]
+    for place in places[:1]:
+        place.pop(way.name, None)
+        place.update({} if isinstance(way, Omit) else {way.name: way.value})
+        with suppress(Refused):
+            return decoded(given)
     return None

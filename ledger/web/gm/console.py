@@ -9,10 +9,8 @@ import segno
 from fastapi import Response
 
 from ledger.errors import Refused
-from ledger.projections.characters import Character
-from ledger.service.actors import Actor
-from ledger.store import invites
-from ledger.store.rows import Store
+from ledger.service.host import Host, digest
+from ledger.service.results import CharacterSheet
 from ledger.web import LINK, network
 from ledger.web.feed import Feed
 from ledger.web.setting import Setting
@@ -31,8 +29,7 @@ class Invitation:
 
 @dataclass
 class Console:
-    store: Store
-    actor: Actor
+    host: Host
     feed: Feed
     setting: Setting
     bound: tuple[str, int]
@@ -62,11 +59,11 @@ class Console:
     def reaches_phones(self) -> bool:
         return not ipaddress.ip_address(self.bound[0]).is_loopback
 
-    def invitation(self, who: Character, afresh: bool) -> Invitation:
-        holders = invites.holders(self.store.database)
+    def invitation(self, who: CharacterSheet, afresh: bool) -> Invitation:
+        holders = self.host.holders()
         if afresh or who.id not in holders.values():
-            self._tokens[who.id] = invites.issue(self.store.database, who.id)
-        elif invites.digest(self._tokens.get(who.id, "")) not in holders:
+            self._tokens[who.id] = self.host.invite(who.id)
+        elif digest(self._tokens.get(who.id, "")) not in holders:
             return Invitation(who.name, None, None)
         host, port = self.bound
         if ipaddress.ip_address(host).is_unspecified:

@@ -8,28 +8,21 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse, StreamingResponse
-from pydantic import Base64Bytes, BaseModel, Field
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
-from ledger import export, inputs
-from ledger.audit.claims import Claims
-from ledger.commands.rolling.odds import preview
-from ledger.dice.damage import TYPES
+from ledger import inputs
 from ledger.errors import Refused
-from ledger.export.story import Story
 from ledger.pages import TEMPLATES, piece
-from ledger.reading import names, state
-from ledger.reading.history import History
-from ledger.reports import log, overview
-from ledger.reports.scene import scene
 from ledger.requests import View
-from ledger.service import archives, writing
-from ledger.store import invites
-from ledger.store.opening import back_up
+from ledger.service.host import digest
+from ledger.service.results import DAMAGE_TYPES
+from ledger.service.viewer import Viewer
 from ledger.web import CONSOLE, logs
 from ledger.web.feed import Voice
 from ledger.web.gm import commands
 from ledger.web.gm.console import Console
 from ledger.web.player.joining import EntryId
+from ledger.web.wording import for_the_console
 from ledger.words import when
 
 PANELS = "web/gm/templates/panels.html"
@@ -43,21 +36,17 @@ def _console(request: Request) -> Console:
     return console
 
 
-Desk = Annotated[Console, Depends(_console)]
+TheConsole = Annotated[Console, Depends(_console)]
 
 
-def _history(
-    console: Desk, view: View = "gm", at: Annotated[int | None, Query(ge=1)] = None
-) -> History:
-    history = console.store.history(view)
-    return (
-        history
-        if at is None
-        else history.at(max(it.n for it in history.command(history.number(at))))
-    )
+def _viewer(
+    console: TheConsole, view: View = "gm", at: Annotated[int | None, Query(ge=1)] = None
+) -> Viewer:
+    return console.host.viewer(view, at)
 
 
-Looking = Annotated[History, Depends(_history)]
+Looking = Annotated[Viewer, Depends(_viewer)]
+"""The only way in which a route can ask anything, so that none forgets the view or the moment."""
 
 
 class Once(BaseModel):
@@ -66,6 +55,8 @@ class Once(BaseModel):
 
 
 class Given(Once):
+    model_config = ConfigDict(extra="forbid")
+
     command: dict[str, Any]
 
 
@@ -83,9 +74,9 @@ class Invited(BaseModel):
 
 
 @router.get("")
-def page(history: Looking) -> Response:
+def page(viewer: Looking) -> Response:
     template = TEMPLATES.get_template("web/gm/templates/page.html")
-    return HTMLResponse(template.render(book=state.rulebook(history), types=TYPES))
+    return HTMLResponse(template.render(book=viewer.rulebook(), types=DAMAGE_TYPES))
 
 
 @router.get("/")
@@ -94,20 +85,20 @@ def with_a_slash(token: str) -> Response:
 
 
 @router.get("/panels")
-def panels(console: Desk, history: Looking) -> dict[str, object]:
-    now, book = scene(history), state.rulebook(history)
+def panels(console: TheConsole, viewer: Looking) -> dict[str, object]:
+    now, book = viewer.scene(), viewer.rulebook()
     html = {
         name: piece(PANELS, name, now, book)
         for name in ("session", "fight", "attention", "usings", "weather")
     }
     html |= {
         "cast": piece(PANELS, "cast", now, console.feed.connected()),
-        "sessions": logs.sessions(history),
+        "sessions": logs.sessions(viewer),
     }
     holders = console.feed.holders.values()
     return {
         "html": html,
-        "head": history.now or history.upto,
+        "head": viewer.head,
         "first": now.session.first if now.session else 1,
         "current": now.fight.current,
         "uninvited": bool(now.party) and not any(who.id in holders for who in now.party),
@@ -115,48 +106,47 @@ def panels(console: Desk, history: Looking) -> dict[str, object]:
 
 
 @router.get("/log")
-def read_log(history: Looking, window: Annotated[logs.Window, Depends()]) -> dict[str, object]:
-    return window.of(history)
+def read_log(viewer: Looking, window: Annotated[logs.Window, Depends()]) -> dict[str, object]:
+    return window.of(viewer)
 
 
 @router.get("/story/{id}")
-def story(history: Looking, id: EntryId) -> str:
+def story(viewer: Looking, id: EntryId) -> str:
     return piece(
         FORMS,
         "story",
-        log.one(history, id, explained=True),
-        history.view == "gm" and not history.now,
-        state.rulebook(history),
+        viewer.explain(id),
+        viewer.sees_all,
+        viewer.rulebook(),
     )
 
 
 @router.get("/sheet")
-def sheet(history: Looking, name: str | None = None) -> str:
-    who = None if name is None else overview.whole_sheet(history, names.one(history, name))
-    return piece(FORMS, "sheet", who, state.rulebook(history))
+def sheet(viewer: Looking, name: str | None = None) -> str:
+    who = None if name is None else viewer.character(name)
+    if who and who.scores is None:
+        raise Refused("{name}'s sheet is sealed.", name=who.name)
+    return piece(FORMS, "sheet", who, viewer.rulebook())
 
 
 @router.get("/tallies")
-def tallies(history: Looking, whole: bool = False) -> str:
-    story = Story.of(history, None if whole or not state.last_session(history) else "last", None)
-    return piece(PANELS, "tallies", story)
+def tallies(viewer: Looking, whole: bool = False) -> str:
+    return piece(PANELS, "tallies", viewer.story(None if whole else viewer.last_session()))
 
 
 @router.get("/events")
-async def events(console: Desk, token: str) -> Response:
-    stream = console.feed.stream(
-        invites.digest(token), console.feed.head, Voice(logs.news, True, "gm")
-    )
+async def events(console: TheConsole, token: str) -> Response:
+    stream = console.feed.stream(digest(token), console.feed.head, Voice(logs.news, True, "gm"))
     return StreamingResponse(stream, 200, {"x-accel-buffering": "no"}, "text/event-stream")
 
 
 @router.post("/do")
-async def do(console: Desk, given: Given) -> Response:
+async def do(console: TheConsole, given: Given) -> Response:
     def work() -> Response:
         command = None
         try:
             command = commands.decoded(given.command)
-            item = writing.give(console.store, console.actor, command)
+            item = console.host.give(command)
         except Refused as refusal:
             return JSONResponse(commands.refusal_for_a_page(refusal, command), 409)
         told = sorted([item, *item.others], key=lambda it: it.id)
@@ -173,18 +163,15 @@ async def do(console: Desk, given: Given) -> Response:
 
 
 @router.post("/odds")
-def odds(history: Looking, sent: dict[str, Any]) -> dict[str, object]:
+def odds(viewer: Looking, sent: dict[str, Any]) -> dict[str, object]:
     try:
-        command = commands.decoded(sent)
-        if not isinstance(command, inputs.Call | inputs.Attack):
-            raise Refused("Only a roll has odds.")
-        return {"lines": preview(history, inputs.validated(command))}
+        return {"lines": viewer.preview(commands.decoded(sent))}
     except Refused as refusal:
         return commands.refusal_for_a_page(refusal, None)
 
 
 @router.post("/line")
-async def line(console: Desk, typed: Typed) -> Response:
+async def line(console: TheConsole, typed: Typed) -> Response:
     def work() -> Response:
         if console.setting.command_line is None:
             raise Refused("This server was started without a command line.")
@@ -200,15 +187,13 @@ async def line(console: Desk, typed: Typed) -> Response:
 
 
 @router.get("/completions")
-def completions(console: Desk, line: Annotated[str, Query(max_length=2_000)]) -> list[str]:
+def completions(console: TheConsole, line: Annotated[str, Query(max_length=2_000)]) -> list[str]:
     command_line = console.setting.command_line
     return command_line.complete(line)[:50] if command_line else []
 
 
 @router.post("/upload")
-async def upload(console: Desk, file: Upload) -> Response:
-    from ledger.service import importing  # Its parsers are slow to import.
-
+async def upload(console: TheConsole, file: Upload) -> Response:
     def work() -> Response:
         with tempfile.TemporaryDirectory() as folder:
             # Of the name that was sent, only a plain ending reaches the disk.
@@ -216,13 +201,9 @@ async def upload(console: Desk, file: Upload) -> Response:
             path = Path(folder, f"upload{when(ending[1:].isalnum() and ending.isascii(), ending)}")
             path.write_bytes(file.data)
             try:
-                done = importing.sheets(
-                    console.store, console.actor, inputs.ImportSheets(str(path))
-                )
+                done = console.host.import_sheets(inputs.ImportSheets(str(path)))
             except Refused as refusal:
-                raise Refused(
-                    refusal.worded(commands.label).replace(str(path), file.name)
-                ) from None
+                raise Refused(for_the_console(refusal).replace(str(path), file.name)) from None
         lines = [f"{it.name}, {it.status}" for it in done.characters]
         left = [
             f"{it.name}: not carried over: {what}"
@@ -236,44 +217,40 @@ async def upload(console: Desk, file: Upload) -> Response:
 
 
 @router.post("/links")
-def links(console: Desk, invited: Invited) -> str:
-    party = (
-        it
-        for it in state.roster(console.store.history()).values()
-        if not (it.npc or it.secret or it.retired)
-    )
+def links(console: TheConsole, viewer: Looking, invited: Invited) -> str:
+    party = (who for who in viewer.scene().party if not who.secret)
     found = [console.invitation(who, who.name == invited.afresh) for who in party]
     return piece(PANELS, "links", found, console.reaches_phones)
 
 
 @router.get("/verify")
-def verify(console: Desk, history: Looking) -> dict[str, object]:
-    found = archives.verify_ledger(console.store, history, Claims.of((), ()), None)
+def verify(viewer: Looking) -> dict[str, object]:
+    found = viewer.verify()
     problems = [f"#{it.entry}: {it.message}" for it in found.problems[:50]]
-    return {"text": found.text, "warnings": problems, "receipt": state.receipt(history)}
+    return {"text": found.text, "warnings": problems, "receipt": viewer.receipt()}
 
 
 @router.get("/export")
 def download(
-    history: Looking,
+    viewer: Looking,
     format: Literal["md", "html", "csv", "discord", "jsonl"],
     session: str = "",
     recap: bool = False,
 ) -> Response:
     written = io.BytesIO()
-    export.write(history, format, written, session or None, None, recap)
+    viewer.export(format, written, session=session or None, view=viewer.view, recap=recap)
     ending = "txt" if format == "discord" else format
     return Response(
         written.getvalue(),
-        headers=_saved_as(f"{history.view}.{ending}"),
+        headers=_saved_as(f"{viewer.view}.{ending}"),
         media_type="application/octet-stream",
     )
 
 
 @router.get("/backup")
-def backup(console: Desk) -> Response:
+def backup(viewer: Looking) -> Response:
     folder = tempfile.TemporaryDirectory()
-    back_up(console.store, path := Path(folder.name, "backup.db"))
+    viewer.backup(path := Path(folder.name, "backup.db"))
 
     def chunks() -> Iterator[bytes]:
         with folder, path.open("rb") as file:

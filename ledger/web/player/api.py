@@ -8,8 +8,6 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field
 
 from ledger.errors import Refused
-from ledger.export import jsonl
-from ledger.export.story import Story
 from ledger.inputs import (
     AnswerCall,
     Attack,
@@ -21,13 +19,9 @@ from ledger.inputs import (
     OpenDispute,
     Witness,
 )
-from ledger.reading import state
-from ledger.reports import log, overview
-from ledger.reports.items import Item, RollItem
-from ledger.reports.updates import Update
 from ledger.requests import Answer, LogFilter, Options
+from ledger.service.results import Item, RollItem, Standing, Update
 from ledger.service.seat import Me
-from ledger.store.rows import batches
 from ledger.web import LINK
 from ledger.web.feed import Voice
 from ledger.web.player.joining import EntryId, Events, Seated
@@ -43,7 +37,7 @@ router = APIRouter(
     },
 )
 
-_SHAPES = (Me, Item, RollItem, Update, overview.Standing)
+_SHAPES = (Me, Item, RollItem, Update, Standing)
 SCHEMAS = msgspec.json.schema_components(_SHAPES, ref_template="#/components/schemas/{name}")[1]
 
 
@@ -92,7 +86,7 @@ class RollBody(BaseModel):
         if (self.kind == "attack") != (self.target is not None) or (self.kind == "damage") != (
             self.hit is not None
         ):
-            raise Refused("An attack, and nothing else, has a `target`. Damage has a `hit`.")
+            raise Refused("An attack, and nothing else, has a target.", "Damage has a hit.")
         if self.kind == "attack":
             return Attack(name, self.target or "", self.using, options)
         if self.kind in ("damage", "death-save"):
@@ -102,7 +96,7 @@ class RollBody(BaseModel):
                 else DeathSave(name, options)
             )
         if self.using is None:
-            raise Refused("Say what it is `using`.")
+            raise Refused("Say what it is using.")
         return (
             FreeRoll(self.using, name, options)
             if self.kind == "roll"
@@ -129,13 +123,13 @@ def read_log(
     before: Annotated[int | None, Query(ge=1, description="Only items with a lower id.")] = None,
 ) -> Response:
     """The newest items, oldest first."""
-    return _json(list(log.log(seat.history, LogFilter(last=last), before)))
+    return _json(list(seat.page_of_log(LogFilter(last=last), before)))
 
 
-@router.get("/standings", responses=_gives(overview.Standing, many=True))
+@router.get("/standings", responses=_gives(Standing, many=True))
 def standings(seat: Seated) -> Response:
     """Wins, losses and ties in contests."""
-    return _json(overview.standings(seat.history))
+    return _json(seat.standings())
 
 
 @router.get("/entries/{id}", responses=_gives(RollItem, Item))
@@ -171,12 +165,11 @@ async def dispute(seat: Seated, id: EntryId, body: DisputeBody) -> Response:
 @router.get("/archive", response_class=Response)
 def archive(seat: Seated) -> Response:
     """The players' archive, in JSON Lines."""
-    lines = jsonl.render(Story(seat.history, None, None))
     download = {
         "content-disposition": 'attachment; filename="players.jsonl"',
-        "x-receipt": state.receipt(seat.history),
+        "x-receipt": seat.receipt(),
     }
-    return StreamingResponse(map(b"".join, batches(lines, 500)), 200, download, "application/jsonl")
+    return StreamingResponse(seat.archive(), 200, download, "application/jsonl")
 
 
 @router.get("/events", response_class=Response, responses=_gives(Update, media="text/event-stream"))

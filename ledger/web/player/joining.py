@@ -5,23 +5,16 @@ from typing import Annotated
 from fastapi import Depends, Header, HTTPException, Path, Query, Request
 from fastapi.responses import StreamingResponse
 
-from ledger.errors import Unseen
-from ledger.reading import state
+from ledger.service.host import Host
 from ledger.service.seat import Seat
-from ledger.store import invites
 from ledger.web.feed import MAX_STREAMS, Feed, Voice
 
 EntryId = Annotated[int, Path(ge=1, le=2**53)]
 
 
 def _seat(request: Request, token: str) -> Seat:
-    store, token_hash = request.app.state.store, invites.digest(token)
-    holder = invites.holders(store.database).get(token_hash, invites.THE_GM)
-    history = store.history("player")
-    who = state.sheets(history, [holder]).get(holder) if holder > invites.THE_GM else None
-    if who is None:
-        raise Unseen("No such link.")
-    return Seat(store, history, who, token_hash)
+    host: Host = request.app.state.host
+    return host.seat(token)
 
 
 Seated = Annotated[Seat, Depends(_seat)]
@@ -37,12 +30,12 @@ class Events:
     ) -> None:
         self._feed: Feed = request.app.state.feed
         self._seat = seat
-        self._after = next(n for n in (last_event_id, after, seat.history.upto) if n is not None)
+        self._after = next(n for n in (last_event_id, after, seat.head) if n is not None)
 
     async def respond(self, voice: Voice) -> StreamingResponse:
         if self._feed.streams[self._seat.token_hash] >= MAX_STREAMS:
             raise HTTPException(429, "This link is open in too many places.")
-        if self._after > self._seat.history.upto:
+        if self._after > self._seat.head:
             raise HTTPException(409, "The ledger is shorter than what you have seen. Verify it.")
         await self._feed.refresh()  # The link may be newer than the last look.
         events = self._feed.stream(self._seat.token_hash, self._after, voice)

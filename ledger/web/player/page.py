@@ -1,18 +1,14 @@
 """The player's page and the pieces of it that are sent again. These routes are private to it."""
 
 from collections.abc import Sequence
-from itertools import islice, takewhile
+from itertools import takewhile
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from ledger.events import Resolved
 from ledger.pages import TEMPLATES, piece, verifier
-from ledger.reading import state, topics
-from ledger.reports import fights, overview
-from ledger.reports.items import Participant
-from ledger.reports.stats import stats
+from ledger.service.results import Participant
 from ledger.service.seat import Seat
 from ledger.web import LINK, logs
 from ledger.web.feed import Voice
@@ -48,7 +44,7 @@ TEMPLATES.globals["labels"] = _labels
 @router.get("")
 def page(seat: Seated) -> Response:
     template = TEMPLATES.get_template("web/player/templates/page.html")
-    return HTMLResponse(template.render(me=seat.me(), has_rolled=_has_rolled(seat)))
+    return HTMLResponse(template.render(me=seat.me(), has_rolled=seat.has_rolled_jointly()))
 
 
 @router.get("/")
@@ -56,37 +52,18 @@ def with_a_slash(_: Seated, token: str) -> Response:
     return RedirectResponse(f"../{token}")
 
 
-def _has_rolled(seat: Seat) -> bool:
-    """Whether this device should have a word of theirs, so that it can tell when those are gone."""
-    recent = (it.event for it in islice(seat.history.backwards(topics.WAITING), 100))
-    results = (result for it in recent if isinstance(it, Resolved) for result in it.results)
-    return any(
-        face.origin == "joint" for it in results if it.character == seat.who.id for face in it.faces
-    )
-
-
 @router.get("/panels")
 def panels(seat: Seated, request: Request) -> dict[str, object]:
-    me, history, fight = seat.me(), seat.history, fights.fight(seat.history)
-    seals = {
-        row[0]: row[2].hex()
-        for row in history.rows.numbered([it.nonce_entry or 0 for it in me.waiting])
-    }
-    may_start = state.rulebook(history).settings["player-rolls"] == "on" and not seat.who.retired
+    me = seat.me()
+    nonces = seat.hashes([call.nonce_entry or 0 for call in me.waiting])
+    may_start = seat.settings()["player-rolls"] == "on" and not seat.who.retired
+    sheet = (me, may_start, seat.targets(), seat.hits(), seat.standings())
     return {
         "html": {
-            "status": piece(PANELS, "status", me, fight),
-            "calls": piece(PANELS, "calls", me, seals),
-            "sheet": piece(
-                PANELS,
-                "sheet",
-                me,
-                may_start,
-                seat.targets(),
-                seat.owed(),
-                overview.standings(history),
-            ),
-            "sessions": logs.sessions(history),
+            "status": piece(PANELS, "status", me, seat.fight()),
+            "calls": piece(PANELS, "calls", me, {n: seal.hex() for n, seal in nonces.items()}),
+            "sheet": piece(PANELS, "sheet", *sheet),
+            "sessions": logs.sessions(seat),
         },
         "title": f"{me.character.name} · {me.campaign}",
         "receipt": me.receipt,
@@ -96,22 +73,21 @@ def panels(seat: Seated, request: Request) -> dict[str, object]:
 
 def _to_witness(seat: Seat, connected: list[int]) -> list[dict[str, object]]:
     """Each with this player's place in the queue, which the call's hash shuffles."""
-    found: list[dict[str, object]] = []
     place = connected.index(seat.who.id) if seat.who.id in connected else 0
-    for roll in state.waiting(seat.history):
-        npcs = (
-            it for it in roll.called.attempts if it.witnessed and it.character in roll.waiting()
-        )
-        if nonces := [it.nonce_entry for it in npcs]:
-            digest = seat.history.rows.numbered([roll.n])[0][2]
-            rank = (place + digest[0]) % max(1, len(connected))
-            found.append({"roll": roll.n, "nonces": nonces, "seal": digest.hex(), "rank": rank})
-    return found
+    return [
+        {
+            "roll": call.roll,
+            "nonces": call.nonces,
+            "seal": call.hash.hex(),
+            "rank": (place + call.hash[0]) % max(1, len(connected)),
+        }
+        for call in seat.unwitnessed()
+    ]
 
 
 @router.get("/log")
 def read_log(seat: Seated, window: Annotated[logs.Window, Depends()]) -> dict[str, object]:
-    return window.of(seat.history, seat.who.name)
+    return window.of(seat, seat.who.name)
 
 
 @router.get("/entries")
@@ -127,8 +103,8 @@ def story(seat: Seated, id: EntryId) -> str:
 @router.get("/luck")
 def luck(seat: Seated) -> str:
     """Of the last session, since a whole campaign's would keep the server from the table."""
-    session = state.last_session(seat.history) or None
-    return piece(PANELS, "luck", stats(seat.history, None, session), session)
+    session = seat.last_session()
+    return piece(PANELS, "luck", seat.stats(session=session), session)
 
 
 @router.get("/verifier")

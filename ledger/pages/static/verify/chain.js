@@ -1,14 +1,6 @@
 // An archive's lines: their place in the chain, their seals, and the events that they hold.
 import { bytesToHex, hexToBytes, sha256 } from "../vendor/noble-hashes.js";
-
-export const FORMAT = 2;
-export const TYPES = new Set(`campaign settings skill character introduction rename retirement sheet
-  condition inspiration circumstance ending session-start session-end note ruling nonce call word dice
-  declined resolution amendment overruling void reveal dispute settlement health look turn rest
-  imported sealed`.split(/\s+/));
-// A new field on dice may change how their faces are derived, so it cannot be passed over.
-export const DICE_FIELDS = new Set(`type at cmd by note call character origin dice called_out extra
-  word nonce_entry final follows witness`.split(/\s+/));
+import { DICE_FIELDS, FORMAT, TYPES } from "./format.js";
 
 const utf8 = new TextEncoder();
 const digest = (hex, text) =>
@@ -74,8 +66,9 @@ function openingFault(outer, { salt, event }) {
 }
 
 function novelty(event) {
-  if (!TYPES.has(event.type)) return `it has the type ${event.type}`;
+  if (!TYPES.includes(event.type)) return `it has the type ${event.type}`;
   if (event.type === "campaign" && event.format > FORMAT) return `it is in format ${event.format}`;
-  const field = event.type === "dice" && Object.keys(event).find((it) => !DICE_FIELDS.has(it));
+  // A new field on dice may change how their faces are derived, so it cannot be passed over.
+  const field = event.type === "dice" && Object.keys(event).find((it) => !DICE_FIELDS.includes(it));
   if (field) return `its dice have the field ${field}`;
 }

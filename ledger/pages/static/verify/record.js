@@ -1,8 +1,8 @@
 // Going through the entries a command at a time: could an honest ledger have written this?
 import { rollFaults } from "./dice.js";
+import { ALWAYS_PUBLIC, ALWAYS_SEALED } from "./format.js";
 import { History, corrected, thrown } from "./history.js";
 
-const ALWAYS_PUBLIC = "campaign settings skill session-start session-end introduction reveal look".split(" ");
 const COMMITMENTS = ["ruling", "nonce"];
 const RESULTS = ["dice", "declined", "resolution"];
 const OF_A_VERSION = ["word", ...RESULTS];
@@ -73,7 +73,7 @@ export class Record {
     const { type } = event;
     if ((n === 1) !== (type === "campaign")) yield "a campaign starts at entry 1, and only there";
     if (sealed && ALWAYS_PUBLIC.includes(type)) yield "it is sealed, but is of a kind that is always public";
-    if (!sealed && COMMITMENTS.includes(type)) yield "a ruling or a nonce must be sealed";
+    if (!sealed && ALWAYS_SEALED.includes(type)) yield "a ruling or a nonce must be sealed";
     const opened = type === "reveal" ? event.opens : type === "dice" && event.nonce_entry ? [event.nonce_entry] : [];
     if ([...corrected(event), ...opened].some((it) => !(it > 0 && it < n))) {
       yield "it refers to an entry that does not come before it";

@@ -1,0 +1,142 @@
+"""A hit's damage: rolled with it, paid later, or struck out when it is no longer a hit."""
+
+import dataclasses
+
+from ledger import topics
+from ledger.commands import voids
+from ledger.commands.draft import Draft
+from ledger.commands.fights import amounts
+from ledger.commands.rolling.calls import place
+from ledger.commands.rolling.saved import Saved
+from ledger.dice import damage
+from ledger.dice.supply import Throw
+from ledger.errors import Field, Omit, Refused, Use
+from ledger.events import Called, DiceFell, NonceDrawn
+from ledger.kinds import DAMAGE
+from ledger.projections.rolls import Roll
+from ledger.reading import consequences, owed, state
+from ledger.reading.linked import Linked
+from ledger.requests import Id, Options
+from ledger.words import whole_number
+
+
+def after_the_dice(draft: Draft, n: int, said: int | str | None) -> None:
+    """A hit's damage is what was `said` of it. With drawn or joint dice, it is rolled too."""
+    attack = draft.roll(n)
+    if not attack.is_hit:
+        if said is not None:
+            draft.warnings.append("It is no hit, so the damage is unused.")
+        return
+    thrown = attack.versions[-1].dice(attack.roller)
+    fell = next((event for event in thrown if isinstance(event, DiceFell)), None)
+    if said is not None:
+        pay(draft, attack, said, Options())
+    elif (
+        len(attack.versions) == 1 and fell and fell.origin != "entered" and attack.call().expression
+    ):
+        pay(draft, attack, None, Options(), _following(draft, fell))
+
+
+def _following(draft: Draft, fell: DiceFell) -> Throw | None:
+    """The damage of a joint attack comes from the same nonce and word."""
+    for entry in draft.history.fetch([fell.nonce_entry] if fell.nonce_entry else []):
+        if isinstance(entry.event, NonceDrawn):
+            return Throw(
+                word=fell.word, nonce=bytes.fromhex(entry.event.nonce), nonce_entry=entry.n,
+                follows=True, witness=fell.witness,
+            )  # fmt: skip
+    return None
+
+
+def pay(
+    draft: Draft, attack: Roll, said: int | str | None, options: Options, throw: Throw | None = None
+) -> int:
+    """Roll a hit's damage, or take what was `said` of it."""
+    call, fights = attack.call(), state.rulebook(draft.history).system.fights
+    roller = state.sheets(draft.history, [attack.roller]).get(attack.roller)
+    if roller is None:
+        raise Refused(
+            "Whoever made #{n} has been voided.", "Use {void}.",
+            n=attack.n, void=Use("void", attack.n),
+        )  # fmt: skip
+    expression, options = _amount(attack, said, options)
+    settings = {
+        name: call.settings[name] for name in fights.damage_settings if name in call.settings
+    }
+    twice = fights.doubles_dice(settings) and consequences.is_critical(
+        draft.history, attack, fights
+    )
+    # An attack's damage is as secret as its bonus.
+    secret = roller.secret or call.expression != attack.called.expression
+    dice = Saved(roller, damage.twice_the_dice(expression) if twice else expression, secret)
+    options = dataclasses.replace(options, secret=options.secret or attack.secret)
+    planned = amounts.plan(draft, DAMAGE, dice, call.victims, options)
+    planned = planned.with_call(cause=attack.n, critical=twice, settings=settings)
+    return place(dataclasses.replace(planned, throws={roller.id: throw}) if throw else planned)
+
+
+def _amount(attack: Roll, said: int | str | None, options: Options) -> tuple[str, Options]:
+    """A number is a total that was called out for the attack's own dice, if it has any."""
+    expression, total = attack.call().expression, None if said is None else whole_number(said)
+    if total is not None and options.total is not None:
+        raise Refused("The damage is given twice.", "Leave out {total}.", total=Omit("total"))
+    if total is not None:
+        options = dataclasses.replace(options, total=total)
+    elif said is not None:
+        expression = damage.typed(str(said))
+    if expression:
+        return expression, options
+    if not isinstance(options.total, int):
+        raise Refused(
+            "#{n} has no damage dice.", "Give the damage as {total}.",
+            n=attack.n, total=Field("total", "N"),
+        )  # fmt: skip
+    return damage.typed(str(options.total)), dataclasses.replace(options, total=None)
+
+
+def owing(draft: Draft, which: Id | None) -> Roll:
+    """The hit that is named, or else the last."""
+    history = draft.history
+    if which is None:
+        made = (entry for entry in history.backwards(topics.ATTACKS) if type(entry.event) is Called)
+        which = next((entry.n for entry in made if state.roll(history, entry.n).is_hit), None)
+    if which is None:
+        raise Refused("No hit owes damage.", "Say who takes it, and how much.")
+    attack = state.roll(history, which)
+    if not attack.is_hit:
+        raise Refused("#{n} is not a hit, so it owes no damage.", n=attack.n)
+    for entry in history.about([attack.n]).live:
+        if isinstance(entry.event, Called) and entry.event.cause == attack.n:
+            unpaid = [hit.n for hit in owed.unpaid_hits(history)]
+            raise Refused(
+                "#{n} has its damage already, at #{done}.",
+                "To change it, use {amend}." + " For a hit that is still owed, give {hit}." * bool(unpaid),
+                n=attack.n, done=entry.n, amend=Use("amend", entry.n),
+                hit=Field("hit", max(unpaid, default=None)),
+            )  # fmt: skip
+    return attack
+
+
+def strike_stale_damage(draft: Draft, linked: Linked) -> None:
+    """Damage rests on its attack."""
+    for attack in linked.rolls.values():
+        stale = [
+            linked.seen.entries[roll.n]
+            for roll in linked.damage_of(attack)
+            if not attack.is_hit or consequences.has_the_wrong_dice(draft.history, roll, attack)
+        ]
+        voids.follow(draft, stale, f"#{attack.n} is no longer that hit")
+
+
+def warn_of_debts(draft: Draft, linked: Linked) -> None:
+    fights = state.rulebook(draft.history).system.fights
+    for attack in (roll for roll in linked.rolls.values() if roll.is_hit):
+        through = consequences.critical_through(attack)
+        just_changed = not draft.touched.isdisjoint(map(topics.about, through))
+        if just_changed and not consequences.is_critical(draft.history, attack, fights):
+            draft.warnings.append(
+                f"#{attack.n} was critical only through #{min(through)}, which is now voided. "
+                "The hit stands unless you correct it."
+            )
+        if not linked.damage_of(attack):
+            draft.warnings.append(f"#{attack.n} hits, and its damage is owed. Use `damage`.")

@@ -1,0 +1,90 @@
+"""Keeping hit points in step with the rolls that change them."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from ledger.commands import circumstances, voids
+from ledger.commands.draft import Draft
+from ledger.events import ConditionAdded, Ended, HealthChanged
+from ledger.kinds import kind_of
+from ledger.projections.characters import Character
+from ledger.projections.rolls import Roll
+from ledger.reading import consequences, fights, state
+from ledger.reading.linked import Linked
+
+
+def reconcile(draft: Draft, linked: Linked) -> None:
+    for roll in linked.rolls.values():
+        if kind_of(roll.called).changes_health:
+            deal(draft, linked, roll)
+        if kind_of(roll.called).uses == "life":
+            _wear(draft, linked, roll)
+
+
+def deal(draft: Draft, linked: Linked, roll: Roll, unnamed: Iterable[int] = ()) -> None:
+    """Leave each victim who is not spared with one wound, and the right one."""
+    stale, fresh, spared = linked.standing_wounds(roll), [], linked.spared(roll)
+    first = {wound.character: n for n, wound in reversed(linked.wounds(roll).items())}
+    for victim in consequences.victims(linked, roll, unnamed).values():
+        if victim.id in spared or not (due := consequences.due(linked, roll, victim)):
+            continue
+        secret = _is_secret(draft, linked, roll, victim)
+        right = (
+            n
+            for n, wound in stale.items()
+            if _same(wound, due) and (secret or not linked.seen.entries[n].secret)
+        )
+        if kept := next(right, None):
+            del stale[kept]
+        else:
+            fresh.append((replace(due, place=first.get(victim.id, 0)), secret))
+            _warn(draft, linked, roll, victim)
+    voids.follow(draft, [linked.seen.entries[n] for n in stale], f"#{roll.n} was changed")
+    draft.add_all(fresh)
+
+
+def _same(one: HealthChanged, other: HealthChanged) -> bool:
+    return (one.character, one.change, one.amount) == (other.character, other.change, other.amount)
+
+
+def _is_secret(draft: Draft, linked: Linked, roll: Roll, victim: Character) -> bool:
+    if roll.secret and not roll.called.veiled:
+        return True
+    if consequences.gives_away(linked.rolls.get(roll.called.half_for), victim.id):
+        return True
+    # They may have been revealed since the roll.
+    return victim.secret and (
+        roll.n >= draft.cmd or draft.history.about([victim.id]).entries[victim.id].secret
+    )
+
+
+def _warn(draft: Draft, linked: Linked, roll: Roll, victim: Character) -> None:
+    if roll.n >= draft.cmd and fights.health(draft.history, victim).maximum is None:
+        draft.warnings.append(
+            f"{victim.name} has no hit points on the sheet. It is recorded, and will count once "
+            "they do."
+        )
+    save = roll.called.half_for
+    if not victim.secret and consequences.gives_away(linked.rolls.get(save), victim.id):
+        draft.warnings.append(
+            f"What {victim.name} takes would give #{save} away, so it is secret until that is "
+            "revealed."
+        )
+
+
+def _wear(draft: Draft, linked: Linked, save: Roll) -> None:
+    """The conditions that a death save brings."""
+    # A circumstance that the save used up names no character.
+    brought = [
+        (entry, entry.event.character)
+        for entry in linked.caused_by(save)
+        if isinstance(entry.event, ConditionAdded | Ended) and entry.event.character
+    ]
+    due = {who: toll.conditions for who, toll in consequences.tolls(save).items()}
+    voids.follow(
+        draft, [entry for entry, who in brought if not due.get(who)], f"#{save.n} was changed"
+    )
+    for who in state.sheets(draft.history, due.keys() - {who for _, who in brought}).values():
+        for name in due[who.id]:
+            circumstances.deepen(draft, who, name, save.secret, save.n)

@@ -1,0 +1,138 @@
+"""Hit points, how people look, turns and rests."""
+
+from ledger import topics
+from ledger.events.base import Event, Fetch, Teller
+from ledger.events.values import NOBODY, Change, Look, Number
+from ledger.words import listed, when
+
+_CHANGES: dict[Change, str] = {
+    "damage": "{} takes {} damage",
+    "healing": "{} heals {}",
+    "temporary": "{} is given {} temporary hit points",
+    "saved": "{} makes a death save",
+    "failed": "{} fails a death save",
+    "revived": "{} comes round with 1 hit point",
+    "rest": "{} is rested",
+    "set": "{}'s hit points are {}, on the GM's word",
+    "stable": "{} is stable, on the GM's word",
+    "dead": "{} is dead, on the GM's word",
+}
+_STEPS = {
+    "critical": "doubled for the critical",
+    "saved": "halved for the save",
+    "resist": "resists {}",
+    "immune": "immune to {}",
+    "vulnerable": "vulnerable to {}",
+    "whole": "the GM's total, taken whole",
+    "capped": "of {} rolled",
+    "kept": "already has as many",
+}
+
+
+class HealthChanged(Event, frozen=True, tag="health"):
+    """Without a `cause`, it is the GM's word. One that replaces another takes its `place`."""
+
+    character: Number
+    change: Change
+    amount: Number = 0
+    cause: Number = 0
+    hit: Number = 0
+    steps: tuple[str, ...] = ()  # From the roll to the amount, such as "resist:fire".
+    ruled: bool = False  # Something secret bore on the amount, and is not among the steps.
+    place: Number = 0
+    rules: str = ""  # Those that say what it does to the dying.
+
+    secrecy = "chosen"
+
+    def topics(self, n: int, fetch: Fetch) -> set[str]:
+        found = {topics.health(self.character)}
+        if self.cause:
+            found.add(topics.about(self.cause))
+        return found | {topics.about(self.hit), topics.HITS} if self.hit else found
+
+    def line(self, n: int, teller: Teller) -> str:
+        steps = (step.partition(":") for step in self.steps)
+        how = [_STEPS.get(step, step).format(what or "it") for step, _, what in steps]
+        how += ["something sealed bears on it"] if self.ruled else []
+        source = self.hit or self.cause
+        return (
+            _CHANGES[self.change].format(teller.name(self.character), self.amount)
+            + when(self.change == "failed" and self.amount > 1, ", twice over")
+            + when(source, f", by #{source}")
+            + when(how, f" ({'; '.join(how)})")
+        )
+
+    def gist(self, n: int, teller: Teller) -> str:
+        return self.line(n, teller)
+
+    def involves(self) -> tuple[int, ...]:
+        return (self.character,)
+
+    def caused_by(self) -> int:
+        return self.cause
+
+
+class Looked(Event, frozen=True, tag="look"):
+    """How someone looks now, which is public even when their hit points are not."""
+
+    character: Number
+    health: Look
+
+    secrecy = "public"
+
+    def topics(self, n: int, fetch: Fetch) -> set[str]:
+        return {topics.health(self.character)}
+
+    def line(self, n: int, teller: Teller) -> str:
+        return f"{teller.name(self.character)} is {self.health}"
+
+    def involves(self) -> tuple[int, ...]:
+        return (self.character,)
+
+
+class Turned(Event, frozen=True, tag="turn"):
+    """The whole state of a fight, as far as this entry's readers may know it."""
+
+    rolls: tuple[Number, ...]
+    order: tuple[Number, ...] = ()
+    round: Number = 1
+    current: Number = NOBODY
+    over: bool = False
+    then: Number = NOBODY  # Who goes next, of those who can take a turn as this is written.
+
+    secrecy = "chosen"
+
+    def topics(self, n: int, fetch: Fetch) -> set[str]:
+        return {topics.FIGHT}
+
+    def line(self, n: int, teller: Teller) -> str:
+        if self.over:
+            return "The fight is over"
+        if not self.order:
+            return "A fight begins, once initiative is rolled"
+        then = when(self.then, f", then {teller.name(self.then)}'s")
+        return f"Round {self.round}: {teller.name(self.current)}'s turn{then}"
+
+    def gist(self, n: int, teller: Teller) -> str:
+        return self.line(n, teller)
+
+    def involves(self) -> tuple[int, ...]:
+        return self.order
+
+
+class Rested(Event, frozen=True, tag="rest"):
+    characters: tuple[Number, ...]
+    long: bool = False
+    haven: bool = False
+
+    secrecy = "chosen"
+
+    def topics(self, n: int, fetch: Fetch) -> set[str]:
+        return set()
+
+    def line(self, n: int, teller: Teller) -> str:
+        length, cast = "long" if self.long else "short", listed(map(teller.name, self.characters))
+        return f"A {length} rest{when(self.haven, ' in a haven')} for {cast}"
+
+    def involves(self) -> tuple[int, ...]:
+        return self.characters

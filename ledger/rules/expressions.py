@@ -1,0 +1,37 @@
+"""Judging dice that are typed out: free rolls, damage and healing. They are alike in all rules."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from ledger.dice import damage, notation
+from ledger.dice.hand import Hand, sole_d20
+from ledger.events import Attempt, Called, Result
+from ledger.kinds import kind_of
+from ledger.rules.system import edge, flat, roll_bonus
+
+
+def result_of(call: Called, attempt: Attempt, hand: Hand) -> Result:
+    if hand.declined:
+        return Result(attempt.character, declined=True)
+    parts = []
+    for dice in _pieces(call) if hand.called_out is None else ():
+        before = len(hand.faces)
+        part, dropped = notation.roll(dice, partial(hand.roll, "free"), edge(attempt))
+        hand.drop([before + place for place in dropped])
+        parts.append(part)
+    moves, natural = kind_of(call).moves, sole_d20(hand.faces)
+    total = sum(parts) + (hand.called_out or 0) + flat(attempt) + roll_bonus(attempt, hand)
+    result = Result(attempt.character, hand.shown(), natural, hand.called_out, total)
+    return replace(result, natural=None, parts=tuple(parts)) if moves else result
+
+
+def dice_of(call: Called, attempt: Attempt) -> tuple[int, ...]:
+    pools = (notation.first_dice(piece, edge(attempt)) for piece in _pieces(call))
+    return tuple(sides for pool in pools for sides in pool)
+
+
+def _pieces(call: Called) -> list[str]:
+    if kind_of(call).moves:
+        return [part.dice for part in damage.parts(call.expression)]
+    return [call.expression]

@@ -1,0 +1,35 @@
+"""Version 1 of `a5e` and `target21`, where it differs from version 2.
+
+Released ledgers were judged by this, faults and all. Mending it would make them look forged.
+"""
+
+from dataclasses import replace
+
+from ledger.projections.characters import Character
+from ledger.projections.health import Dying
+from ledger.rules import harm
+from ledger.rules.a5e import fighting, tables
+from ledger.rules.system import RuleSystem
+
+
+def _taken(blow: harm.Blow, victim: Character) -> harm.Taken:
+    """A penalty stops at the first type, and an overruled total must split like any other."""
+    if not blow.parts and not harm.takes_alike(blow.types, victim, tables.RESISTING):
+        raise harm.one_total_will_not_do(blow, victim)
+    return harm.adjusted(harm.by_type(blow), victim, blow.doubled, blow.saved, tables.RESISTING)
+
+
+# Both systems fought by a5e's rules.
+FIGHTS = replace(
+    fighting.FIGHTS,
+    taken=_taken,
+    doubles_overruled=True,
+    criticals_lapse=False,
+    dying=Dying(lower_maximum_wounds=True),
+    audited_whole=False,
+)
+
+
+def of(system: RuleSystem) -> RuleSystem:
+    """Everyone in a contest attempted its task."""
+    return replace(system, version=1, fights=FIGHTS, resists=lambda first, other: False)

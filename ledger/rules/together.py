@@ -1,0 +1,74 @@
+"""What several results come to: a contest's winner, a group's outcome, an order of action."""
+
+from collections.abc import Mapping
+from itertools import groupby
+from math import inf
+
+from msgspec.structs import replace
+
+from ledger.events import Called, Resolved, Result, Status
+from ledger.kinds import kind_of
+from ledger.rules.system import Hands, RuleSystem, outcome
+
+
+def settled(system: RuleSystem, call: Called, verdict: Resolved, hands: Hands) -> Resolved:
+    """Everyone's result is in."""
+    against, results = kind_of(call).against, verdict.results
+    if against == "rivals":
+        return _contest(system, call, verdict)
+    if against == "majority":
+        return _group(verdict)
+    if against == "order":
+        order = _order({result.character: _rank(result) for result in results}, hands)
+        results = tuple(
+            replace(result, faces=hands[result.character].shown()) for result in results
+        )
+        return replace(verdict, results=results, order=tuple(order))
+    if call.opposed and not any(result.outcome or result.declined for result in results):
+        return replace(verdict, status="tied")
+    return verdict
+
+
+def _rank(result: Result) -> float:
+    """Whoever has an outcome already was bound to fail."""
+    return -inf if result.total is None or result.outcome else result.total
+
+
+def _contest(system: RuleSystem, call: Called, verdict: Resolved) -> Resolved:
+    best = max(map(_rank, verdict.results))
+    running = (result for result in verdict.results if not result.outcome)
+    leaders = [result.character for result in running if _rank(result) == best]
+    winner = leaders[0] if len(leaders) == 1 else None
+    results = []
+    for result in verdict.results:
+        if winner or result.character not in leaders:
+            result = replace(result, outcome=outcome(result.character == winner))
+        results.append(result if system.critical_counts(call, result) else _not_critical(result))
+    status: Status = "tied" if len(leaders) > 1 else "decided"
+    return replace(verdict, status=status, results=tuple(results), winner=winner)
+
+
+def _not_critical(result: Result) -> Result:
+    """The die for its effect fell before anyone knew who had won."""
+    faces = (
+        replace(face, dropped=face.dropped or face.role == "critical") for face in result.faces
+    )
+    return replace(result, faces=tuple(faces), critical=None)
+
+
+def _group(verdict: Resolved) -> Resolved:
+    passes = sum(result.outcome == "success" for result in verdict.results)
+    overall = outcome(2 * passes > len(verdict.results))
+    unanimous = passes in (0, len(verdict.results))
+    return replace(verdict, outcome=overall, critical=overall if unanimous else None)
+
+
+def _order(ranks: Mapping[int, float], hands: Hands) -> list[int]:
+    """Highest first. Those who tie roll a d20 until they are parted."""
+    order = []
+    for rank, level in groupby(sorted(ranks, key=lambda who: -ranks[who]), ranks.__getitem__):
+        tied = list(level)
+        if len(tied) > 1 and rank != -inf:
+            tied = _order({who: hands[who].roll("roll-off", 20) for who in tied}, hands)
+        order += tied
+    return order

@@ -1,0 +1,59 @@
+"""All that a server may do with a ledger: hand out viewers and seats, and give the GM's commands."""
+
+from dataclasses import dataclass
+
+from ledger.errors import Unseen
+from ledger.imports.results import SheetImport
+from ledger.inputs import Command, ImportSheets
+from ledger.reading.history import History
+from ledger.reports.items import Item
+from ledger.reports.updates import Update, since
+from ledger.requests import View
+from ledger.service import writing
+from ledger.service.actors import Actor
+from ledger.service.seat import Seat
+from ledger.service.viewer import Viewer
+from ledger.store import invites
+from ledger.store.invites import THE_GM as THE_GM, digest as digest
+from ledger.store.rows import Store
+
+
+@dataclass(frozen=True)
+class Host:
+    _store: Store
+    _gm: Actor
+
+    def viewer(self, view: View, at: int | None = None) -> Viewer:
+        return Viewer(self._store, self._gm).seen(view, at=at)
+
+    def seat(self, token: str) -> Seat:
+        holder = self.holders().get(digest(token), THE_GM)
+        if holder <= THE_GM:
+            raise Unseen("No such link.")
+        return Seat(self._store, holder, digest(token))
+
+    def give(self, command: Command) -> Item:
+        return writing.give(self._store, self._gm, command)
+
+    def import_sheets(self, command: ImportSheets) -> SheetImport:
+        from ledger.service import importing  # Its parsers are slow to import.
+
+        return importing.sheets(self._store, self._gm, command)
+
+    def holders(self) -> dict[bytes, int]:
+        """For the digest of each link's token, its character."""
+        return invites.holders(self._store.database)
+
+    def invite(self, character: int) -> str:
+        return invites.issue(self._store.database, character)
+
+    def head(self) -> tuple[int, bytes]:
+        """The last entry's number and hash."""
+        return self._store.head()
+
+    def still_has(self, n: int, hash: bytes) -> bool:
+        """If not, another copy of the ledger has been put in its place."""
+        return [row.hash for row in self._store.unchecked().numbered([n])] == [hash]
+
+    def updates(self, view: View, after: int, upto: int) -> Update:
+        return since(History(self._store, upto, view), after)
