@@ -262,7 +262,7 @@ def _with_parts(history: History, head: Entry) -> list[Entry]:
             live = history.about([head.n]).live
             return [head, *(e for e in live if isinstance(e.event, events.CharacterIntroduced))]
         case Voided():
-            _check_amendments_fit(history, head.n, event)
+            _check_corrections_fit(history, event)
     return [head]
 
 
@@ -302,18 +302,27 @@ def _came_with(history: History, head: Entry) -> list[Entry]:
     return [ending for ending in endings if ending.event.corrects()[0] in replaced]
 
 
-def _check_amendments_fit(history: History, n: int, event: Voided) -> None:
-    """An amendment can only come back onto the version that it amended."""
-    for target in history.about(event.targets).entries.values():
-        if target.n in event.targets and isinstance(target.event, Voided):
-            _check_amendments_fit(history, n, target.event)
-        if target.n in event.targets and isinstance(target.event, Amended):
-            since = history.about([target.event.call]).entries
-            if max(since) > n:
-                raise Refused(
-                    "Roll #{n} has changed since.", "Use {amend} afresh.",
-                    n=target.event.call, amend=Use("amend", target.event.call),
-                )  # fmt: skip
+def _check_corrections_fit(history: History, void: Voided) -> None:
+    """An amendment or an overruling can only come back onto the version that it corrected."""
+    for target in history.fetch(void.targets):
+        if not isinstance(correction := target.event, Amended | events.Overruled):
+            continue
+        now = _corrections(history, correction.call)
+        if isinstance(correction, Amended):
+            then = _corrections(history.at(target.n - 1), correction.call)
+            fits = now.keys() == then.keys() - set(void.targets)
+        else:
+            fits = not any(n > target.n and isinstance(later, Amended) for n, later in now.items())
+        if not fits:
+            again = Use("amend" if isinstance(correction, Amended) else "overrule", correction.call)
+            raise Refused(
+                "Roll #{n} has changed since.", "Use {again} afresh.", n=correction.call, again=again
+            )
+
+
+def _corrections(history: History, call: int) -> dict[int, events.Event]:
+    live = history.about([call]).live
+    return {entry.n: entry.event for entry in events.of_kinds(live, Amended, events.Overruled)}
 
 
 def _check_no_doubles(draft: Draft, struck: Iterable[Entry]) -> None:

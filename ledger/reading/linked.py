@@ -19,6 +19,8 @@ class Linked:
     rolls: dict[int, Roll] = field(init=False)
     """Those that count."""
     _caused: dict[int, list[Entry]] = field(default_factory=dict)
+    _then: dict[int, History] = field(default_factory=dict)
+    """Kept, since a history knows only the secrets that were read through it."""
 
     def __post_init__(self) -> None:
         self.rolls = rolls(self.seen.live)
@@ -28,7 +30,9 @@ class Linked:
 
     def then(self, roll: Roll) -> History:
         """As things stood when it was called."""
-        return self.before if roll.n > self.before.upto else self.history.at(roll.n - 1)
+        if roll.n > self.before.upto:
+            return self.before
+        return self._then.setdefault(roll.n, self.history.at(roll.n - 1))
 
     def caused_by(self, roll: Roll) -> list[Entry]:
         """What follows from it, and still counts."""

@@ -34,6 +34,7 @@ CONTROLS = {
     "initiative": "“Roll initiative”",
     "invite": "“Players”",
     "log": "the log",
+    "overrule": "“Overrule”",
     "rebuild": "“rebuild” in the command box",
     "rename_character": "“Rename” on it",
     "restore": "“restore” in the terminal",

@@ -29,7 +29,7 @@ WEAPONS = {"Ann": ["fire"], "Bo": ["cold", "fire"], "Ogre": ["cold"], "Imp": ["f
 FAIR = re.compile(
     "has its damage at|no longer a hit|is already voided|has been overruled|amends nothing"
     "|was voided by|nothing to reveal|is as secret as|changes nothing|only follows from"
-    "|not an attack that counts|no line on|No fight|Nobody is left"
+    "|not an attack that counts|has changed since|no line on|No fight|Nobody is left"
 )
 
 
@@ -268,6 +268,17 @@ class Fight:
         if self.give(f"reveal {self.one(*self.secrets[:2], *self.secrets[-6:])}"):
             self.undoable = None
 
+    def meddle(self, steps):
+        """Corrections of any entry at all. The model cannot follow those, but the audit must."""
+        for _ in range(steps):
+            last = self.table.campaign.updates().upto
+            n = self.rng.randint(max(2, last - self.one(10, 40, 400)), last)
+            self.lines.append(self.one(
+                f"void {n} -w so", f"void {n} -w so", f"void {n} -w so --whole-command", "undo",
+                f"reveal {n}", f"overrule {n} {self.one(3, 'miss', 'hit')} -w so", "damage",
+            ))  # fmt: skip
+            assert self.table.run(self.lines[-1])[0] in (0, 1), self.table.said
+
 
 def check_proof(table):
     """The GM's ledger and the players' archive both verify."""
@@ -279,6 +290,7 @@ def fight(table, seed, steps=60):
     played = Fight(table, seed)
     try:
         played.play(steps)
+        played.meddle(steps // 2)
         check_proof(table)
     except BaseException as fault:
         fault.add_note(f"Seed {seed}, after:{CAST}" + "\n".join(played.lines))
