@@ -316,7 +316,10 @@ def _check_corrections_fit(history: History, void: Voided) -> None:
         if not fits:
             again = Use("amend" if isinstance(correction, Amended) else "overrule", correction.call)
             raise Refused(
-                "Roll #{n} has changed since.", "Use {again} afresh.", n=correction.call, again=again
+                "Roll #{n} has changed since.",
+                "Use {again} afresh.",
+                n=correction.call,
+                again=again,
             )
 
 
