@@ -20,9 +20,9 @@ def texts(given: Sequence[str]) -> tuple[str, ...]:
 @dataclass(frozen=True)
 class _Request:
     def __post_init__(self) -> None:
-        for it in fields(self):
-            if it.default == ():
-                object.__setattr__(self, it.name, texts(getattr(self, it.name)))
+        for option in fields(self):
+            if option.default == ():
+                object.__setattr__(self, option.name, texts(getattr(self, option.name)))
 
 
 @dataclass(frozen=True, kw_only=True)

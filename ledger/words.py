@@ -108,8 +108,12 @@ def starting(typed: str, names: Iterable[str]) -> list[str]:
     if not wanted or (exact := [name for name in choices if key(name) == wanted]):
         return exact if wanted else []
     parted = {name: [key(word) for word in name.split()] for name in choices}
-    found = [it for it in choices if key(it).startswith(wanted) or wanted in parted[it]]
-    return found or [it for it in choices if any(word.startswith(wanted) for word in parted[it])]
+    found = [
+        choice for choice in choices if key(choice).startswith(wanted) or wanted in parted[choice]
+    ]
+    return found or [
+        choice for choice in choices if any(word.startswith(wanted) for word in parted[choice])
+    ]
 
 
 def changed(typed: int | str, now: int | None, field: Field) -> int:

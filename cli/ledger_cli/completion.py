@@ -16,7 +16,7 @@ def completions(line: str, word: str, desk: Desk) -> list[str]:
         if isinstance(current, click.Group) and typed in current.commands:
             current = current.commands[typed]
     if word.startswith("-"):
-        choices = [flag for it in current.params for flag in it.opts if flag.startswith("--")]
+        choices = [flag for param in current.params for flag in param.opts if flag.startswith("--")]
     elif isinstance(current, click.Group):
         choices = list(current.commands)
     else:

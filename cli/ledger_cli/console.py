@@ -23,8 +23,15 @@ class CommandBox:
         printed, desk = io.StringIO(), replace(self._desk, refusals=[])
         with self._printing, redirect_stdout(printed), redirect_stderr(printed):
             status = run_line(line, desk)
-        flags = (flag(way) for it in desk.refusals for way in it.ways_out if isinstance(way, Give))
-        return Said(not status, printed.getvalue().rstrip(), {it: f"{line} {it}" for it in flags})
+        flags = (
+            flag(way)
+            for refusal in desk.refusals
+            for way in refusal.ways_out
+            if isinstance(way, Give)
+        )
+        return Said(
+            not status, printed.getvalue().rstrip(), {flag: f"{line} {flag}" for flag in flags}
+        )
 
     def complete(self, line: str) -> list[str]:
         return completions(line, re.split("[ :=,]", line)[-1], self._desk)

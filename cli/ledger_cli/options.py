@@ -70,9 +70,9 @@ def command(
             assert desk is not None
             desk = replace(desk, view=view or desk.view, at=at)
             files = any(
-                isinstance(it, Path)
+                isinstance(text, Path)
                 for value in arguments.values()
-                for it in (value if isinstance(value, tuple) else [value])
+                for text in (value if isinstance(value, tuple) else [value])
             )
             if desk.confined and (
                 files or name in _OUTSIDE or (does == "other" and name not in _INSIDE)

@@ -13,25 +13,37 @@ class Command(click.Command):
 
     @cached_property
     def _names(self) -> dict[str, str | None]:
-        return {flag: it.name for it in self.params for flag in (*it.opts, *it.secondary_opts)}
+        return {
+            flag: param.name
+            for param in self.params
+            for flag in (*param.opts, *param.secondary_opts)
+        }
 
     @cached_property
     def _defaults(self) -> dict[str, object]:
         return {}
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        said = {self._names.get(it.partition("=")[0]) for it in args if it.startswith("-")}
+        said = {self._names.get(word.partition("=")[0]) for word in args if word.startswith("-")}
         if None in said or ctx.resilient_parsing:  # Such as --help, a typo, or -sd for -s -d.
             return super().parse_args(ctx, args)
-        unsaid = {name: it for name, it in self._defaults.copy().items() if name not in said}
+        unsaid = {
+            name: default for name, default in self._defaults.copy().items() if name not in said
+        }
         lean = copy(self)
-        lean.params = [it for it in self.params if it.name not in unsaid]
+        lean.params = [param for param in self.params if param.name not in unsaid]
         lean.add_help_option = False
         rest = click.Command.parse_args(lean, ctx, args)
-        for it in lean.params:
-            fixed = isinstance(it, click.Option) and not (it.envvar or callable(it.default))
-            if fixed and it.name and ctx.get_parameter_source(it.name) is ParameterSource.DEFAULT:
-                self._defaults[it.name] = ctx.params[it.name]
+        for param in lean.params:
+            fixed = isinstance(param, click.Option) and not (
+                param.envvar or callable(param.default)
+            )
+            if (
+                fixed
+                and param.name
+                and ctx.get_parameter_source(param.name) is ParameterSource.DEFAULT
+            ):
+                self._defaults[param.name] = ctx.params[param.name]
         ctx.params.update(unsaid)
         return rest
 
@@ -41,5 +53,5 @@ class Signed(Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         return super().parse_args(
-            ctx, [re.sub(r"^(?=-([0-9(]|d[0-9]+[-+*/]))", " ", it) for it in args]
+            ctx, [re.sub(r"^(?=-([0-9(]|d[0-9]+[-+*/]))", " ", word) for word in args]
         )

@@ -31,7 +31,9 @@ class _Prompt(Completer):
     def get_completions(self, document: Document, _: object) -> Iterator[Completion]:
         line = document.text_before_cursor
         word = re.split("[ :=,]", line)[-1]
-        return (Completion(it, -len(word)) for it in completions(line, word, self._desk))
+        return (
+            Completion(completion, -len(word)) for completion in completions(line, word, self._desk)
+        )
 
     def ask(self) -> str:
         def watch() -> None:
@@ -48,7 +50,7 @@ class _Prompt(Completer):
     async def _show_news(self) -> None:
         update = self._desk.campaign.updates(self._after)
         self._after = update.upto
-        if lines := [line for it in update.changed + update.added for line in render.item(it)]:
+        if lines := [line for item in update.changed + update.added for line in render.item(item)]:
             await run_in_terminal(lambda: click.echo("\n".join(lines)))
 
 

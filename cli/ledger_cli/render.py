@@ -38,51 +38,51 @@ def _coloured(line: str) -> str:
     return _VERDICT.sub(paint, line)
 
 
-def item(it: Item, clock: str = "") -> Iterator[str]:
-    lines = it.text.split("\n")
-    if it.voided:
+def item(told: Item, clock: str = "") -> Iterator[str]:
+    lines = told.text.split("\n")
+    if told.voided:
         lines = [style(line, strikethrough=True, dim=True) for line in lines]
-    elif isinstance(it, ledger.RollItem) or it.kind == "amendment":
+    elif isinstance(told, ledger.RollItem) or told.kind == "amendment":
         lines = list(map(_coloured, lines))
-    label = f"#{it.id}{clock}"
+    label = f"#{told.id}{clock}"
     indent = " " * (len(label) + 1)
     yield f"{style(label, fg='cyan')} {lines[0]}" + when(
-        it.secret, style(" (secret)", fg="magenta")
+        told.secret, style(" (secret)", fg="magenta")
     )
     yield from (f"{indent}  {line}" for line in lines[1:])
-    yield from (indent + style(plain(remark), dim=True) for remark in it.remarks())
+    yield from (indent + style(plain(remark), dim=True) for remark in told.remarks())
 
 
-def written(it: Item) -> Iterator[str]:
-    for each in sorted([it, *it.others], key=lambda each: each.id):
+def written(told: Item) -> Iterator[str]:
+    for each in sorted([told, *told.others], key=lambda each: each.id):
         yield from item(each)
-    yield from (style(f"→ {line}", bold=True) for line in it.now)
-    if it.receipt:
-        yield f"Receipt, for the players to keep: {it.receipt}"
+    yield from (style(f"→ {line}", bold=True) for line in told.now)
+    if told.receipt:
+        yield f"Receipt, for the players to keep: {told.receipt}"
 
 
 def log(items: Iterable[Item]) -> Iterator[str]:
     day = None
-    for it in items:
-        rolled_at = it.rolled_at if isinstance(it, ledger.RollItem) else None
-        moment = datetime.fromisoformat(rolled_at or it.at).astimezone()
+    for told in items:
+        rolled_at = told.rolled_at if isinstance(told, ledger.RollItem) else None
+        moment = datetime.fromisoformat(rolled_at or told.at).astimezone()
         if moment.date() != day:
             day = moment.date()
             yield style(f"{day:%A} {day}", bold=True)
-        yield from item(it, f" {moment:%H:%M}")
+        yield from item(told, f" {moment:%H:%M}")
     if day is None:
         yield "Nothing in the log matches."
 
 
 def replay(steps: Iterable[Step]) -> Iterator[str]:
     for step in steps:
-        yield from (line for it in step.items for line in item(it))
+        yield from (line for told in step.items for line in item(told))
         yield from (style(f"    → {change}", fg="blue") for change in step.changes)
 
 
-def explanation(it: Item) -> Iterator[str]:
-    yield from item(it)
-    for section in it.explanation or ():
+def explanation(told: Item) -> Iterator[str]:
+    yield from item(told)
+    for section in told.explanation or ():
         yield style(f"\n{section.heading}", bold=True)
         yield from (f"  {line}" for line in section.lines)
 
@@ -130,24 +130,9 @@ def health(who: CharacterSheet) -> str:
 def sheet(who: CharacterSheet) -> Iterator[str]:
     bonus = [f"proficiency {who.proficiency_bonus:+}"] if who.proficiency_bonus else []
     yield " · ".join([style(plain(who.name), bold=True), rank(who), *bonus, *marks(who)])
-    bonuses, passives = who.bonuses or {}, who.passives or {}
-    trained = {re.sub(r" [-+]\d+$", "", it) for it in who.skills or ()}
-    lines = {
-        "scores": [f"{ability} {score}" for ability, score in (who.scores or {}).items()],
-        "skills": [f"{it} {bonuses.get(it, 0):+}" for it in sorted(trained)],
-        "untrained": [
-            f"{it} {bonus:+}"
-            for it, bonus in bonuses.items()
-            if it in passives and it not in trained
-        ],
-        "saves": [
-            f"{it.removesuffix(' save')} {bonus:+}"
-            for it, bonus in bonuses.items()
-            if it.endswith(" save")
-        ],
-        "passive": [f"{it} {passives[it]}" for it in _PASSIVES if it in passives],
+    lines = _bonuses(who) | {
         "health": [health(who)] if health(who) else [],
-        "attacks": [f"{it.name} {it.stored}" for it in who.attacks or ()],
+        "attacks": [f"{weapon.name} {weapon.stored}" for weapon in who.attacks or ()],
         "defences": who.defences,
         "rolls": [f"{name} {dice}" for name, dice in (who.rolls or {}).items()],
         "tools": who.tools,
@@ -158,8 +143,30 @@ def sheet(who: CharacterSheet) -> Iterator[str]:
     yield from (plain(f"  {name:<10} {', '.join(held)}") for name, held in lines.items() if held)
 
 
+def _bonuses(who: CharacterSheet) -> dict[str, list[str]]:
+    bonuses, passives = who.bonuses or {}, who.passives or {}
+    trained = {re.sub(r" [-+]\d+$", "", skill) for skill in who.skills or ()}
+    return {
+        "scores": [f"{ability} {score}" for ability, score in (who.scores or {}).items()],
+        "skills": [f"{skill} {bonuses.get(skill, 0):+}" for skill in sorted(trained)],
+        "untrained": [
+            f"{skill} {bonus:+}"
+            for skill, bonus in bonuses.items()
+            if skill in passives and skill not in trained
+        ],
+        "saves": [
+            f"{test.removesuffix(' save')} {bonus:+}"
+            for test, bonus in bonuses.items()
+            if test.endswith(" save")
+        ],
+        "passive": [f"{skill} {passives[skill]}" for skill in _PASSIVES if skill in passives],
+    }
+
+
 def audit(report: Audit) -> Iterator[str]:
-    yield from (style(f"#{it.entry}: {it.message}", fg="red") for it in report.problems)
+    yield from (
+        style(f"#{problem.entry}: {problem.message}", fg="red") for problem in report.problems
+    )
     first, *rest = report.text.replace("Only a receipt", "Only a receipt (--receipt)").split("\n")
     yield from (style(first, fg="green" if report.ok else "red", bold=True), *rest)
 

@@ -56,7 +56,9 @@ def _main(words: list[str], desk: Desk) -> object:
 
 def _check_text(arguments: Sequence[str]) -> None:
     """Before anything is done, since afterwards the result could not be printed."""
-    given = {f"'{it}'": it for it in arguments} | {it: os.getenv(it, "") for it in _VARIABLES}
+    given = {f"'{argument}'": argument for argument in arguments} | {
+        variable: os.getenv(variable, "") for variable in _VARIABLES
+    }
     for what, text in given.items():
         if _NOT_TEXT.search(text):
             raise Refused(f"{what} is not valid Unicode. Give it again, in UTF-8.")

@@ -25,25 +25,28 @@ class Claims:
     @classmethod
     def of(cls, receipts: Sequence[str], files: Sequence[str | Path]) -> "Claims":
         held = [kept.read(Path(path)) for path in files]
-        words = [word for it in held for word in it.words]
-        given = [*texts(receipts), *(text for it in held for text in it.receipts)]
+        words = [word for claim in held for word in claim.words]
+        given = [*texts(receipts), *(text for claim in held for text in claim.receipts)]
         given += [word.receipt for word in words]
         return cls(
             list(map(Receipt.parse, dict.fromkeys(given))),
             words,
-            [it.character for it in held if it.character],
-            [Receipt.parse(text) for it in held for text in it.archives],
+            [claim.character for claim in held if claim.character],
+            [Receipt.parse(text) for claim in held for text in claim.archives],
         )
 
     def as_of(self, history: History) -> tuple["Claims", int]:
         """Play goes on after a download. Also says how many receipts are that much newer."""
         if not any(
-            it.n == history.upto and not _receipt_fault(history, it) for it in self.archives
+            archive.n == history.upto and not _receipt_fault(history, archive)
+            for archive in self.archives
         ):
             return self, 0
-        receipts = [it for it in self.receipts if it.n <= history.upto]
+        receipts = [receipt for receipt in self.receipts if receipt.n <= history.upto]
         answered = [
-            it for it in self.words if history.rows.on([topics.about(it.nonce_entry)], history.upto)
+            word
+            for word in self.words
+            if history.rows.on([topics.about(word.nonce_entry)], history.upto)
         ]
         return replace(self, receipts=receipts, words=answered), len(self.receipts) - len(receipts)
 
@@ -51,19 +54,19 @@ class Claims:
         """For each character whose player gave a file, the nonces that it has a word for."""
         nonces, seats = {word.nonce_entry for word in self.words}, set(self.seats)
         # A word that may never have arrived vouches only for dice that were rolled with it.
-        unsure = (it for it in self.words if not it.delivered)
-        doubtful = {it.nonce_entry for it in unsure if _word_fault(history, it)}
+        unsure = (word for word in self.words if not word.delivered)
+        doubtful = {word.nonce_entry for word in unsure if _word_fault(history, word)}
         if not seats:  # An older file shows whose it is only by the calls that it answered.
             later = readable(history.rows.on([topics.about(n) for n in nonces], history.upto))
             calls = history.fetch({word.roll for word in self.words})
-            seats = {it.event.character for it in later if isinstance(it.event, DiceFell)}
-            for call in (it.event for it in calls if isinstance(it.event, Called)):
+            seats = {entry.event.character for entry in later if isinstance(entry.event, DiceFell)}
+            for call in (entry.event for entry in calls if isinstance(entry.event, Called)):
                 seats.update(a.character for a in call.attempts if a.nonce_entry in nonces)
         return dict.fromkeys(seats, nonces - doubtful)
 
     def check(self, history: History, found: Findings) -> int | None:
         """Returns the last entry that a receipt vouches for."""
-        for word in () if found.newer else (it for it in self.words if it.delivered):
+        for word in () if found.newer else (word for word in self.words if word.delivered):
             found.report(word.roll, _word_fault(history, word))
         faults = {receipt: _receipt_fault(history, receipt) for receipt in self.receipts}
         for receipt, fault in faults.items():

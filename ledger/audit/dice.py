@@ -106,15 +106,17 @@ def _joint(
 
 def _of_its_attack(event: DiceFell, history: History) -> bool:
     """Whether damage has the nonce and the word that its attack was just given, and its dice."""
-    (call,) = (it.event for it in history.fetch([event.call]))
+    (call,) = (called.event for called in history.fetch([event.call]))
     if not isinstance(call, Called) or not (
         attack := rolls(history.about([call.cause]).live).get(call.cause)
     ):
         return False
     fixed, given = attack.call(0).expression, (event.word, event.nonce_entry, event.cmd)
-    thrown = (it for it in attack.versions[0].dice(event.character) if isinstance(it, DiceFell))
+    thrown = (
+        throw for throw in attack.versions[0].dice(event.character) if isinstance(throw, DiceFell)
+    )
     return call.expression == (damage.twice_the_dice(fixed) if call.critical else fixed) and any(
-        (it.word, it.nonce_entry, it.cmd) == given for it in thrown
+        (throw.word, throw.nonce_entry, throw.cmd) == given for throw in thrown
     )
 
 
@@ -123,7 +125,7 @@ def _as_fixed(event: DiceFell, attempt: Attempt) -> bool:
     sides = tuple(die.sides for die in event.dice)
     d20s = [die.face for die in event.dice[: attempt.dice.count(20)]]
     fixed = [attempt.dice, (20, *attempt.dice)] if 1 in d20s else [attempt.dice]
-    return any(sides in (it, (*it, 6)) for it in fixed)
+    return any(sides in (faces, (*faces, 6)) for faces in fixed)
 
 
 def _judged_again(roll: Roll, recorded: Resolved) -> Iterator[str]:
@@ -139,10 +141,14 @@ def _judged_again(roll: Roll, recorded: Resolved) -> Iterator[str]:
         if not attempt.dice and not forced(attempt) and kind_of(call).dice == "rules":
             yield "no dice fell, though the outcome was open"
     again = without_totals(again) if call.ruling else again
-    results = tuple([replace(it, effect="") if it.effect else it for it in recorded.results])
+    results = tuple(
+        [replace(result, effect="") if result.effect else result for result in recorded.results]
+    )
     if again != replace(recorded, results=results, call=0, at="", cmd=0, by="", note=""):
-        due = ", ".join(f"{it.total} ({it.outcome or 'no outcome'})" for it in again.results)
-        due = ", ".join(str(it.outcome) for it in again.results) if call.ruling else due
+        due = ", ".join(
+            f"{result.total} ({result.outcome or 'no outcome'})" for result in again.results
+        )
+        due = ", ".join(str(result.outcome) for result in again.results) if call.ruling else due
         yield f"it does not follow from the dice and the terms, which give {due}"
 
 

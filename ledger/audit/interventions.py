@@ -74,13 +74,18 @@ def _of(told: Page, roll: Roll, kept: Mapping[int, Collection[int]]) -> Iterator
 
 
 def _judged_by(call: Called) -> object:
-    return call.target, call.task, call.setback, [(it.ability, it.terms) for it in call.attempts]
+    return (
+        call.target,
+        call.task,
+        call.setback,
+        [(attempt.ability, attempt.terms) for attempt in call.attempts],
+    )
 
 
 def _answers(
     told: Page, version: Version, kept: Mapping[int, Collection[int]]
 ) -> Iterator[tuple[Sort, str]]:
-    for attempt in (it for it in version.event.attempts if it.nonce_entry):
+    for attempt in (attempt for attempt in version.event.attempts if attempt.nonce_entry):
         name = told.name(attempt.character)
         for event in version.dice(attempt.character):
             if attempt.witnessed and not (isinstance(event, DiceFell) and event.word):
@@ -103,20 +108,23 @@ def _voided_throws(told: Page, roll: Roll) -> list[Entry]:
         told.entries[version.n]
         for version in whole.versions[1:]
         if version.n in told.voids
-        and any(it.nonce_entry or version.dice(it.character) for it in version.event.attempts)
+        and any(
+            attempt.nonce_entry or version.dice(attempt.character)
+            for attempt in version.event.attempts
+        )
     ]
 
 
 def summary(found: Iterable[Intervention], called: Collection[int]) -> Iterator[str]:
     """The called rolls come first, since they are the ones that prove something."""
-    listed = sorted(found, key=lambda it: it.entry in called)
-    changed = {it.entry for it in listed}
+    listed = sorted(found, key=lambda act: act.entry in called)
+    changed = {act.entry for act in listed}
     if called:
         clean = len(called) - len(changed.intersection(called))
         yield f"{clean:,} of {counted(len(called), 'called roll')} stand exactly as they fell."
     if others := len(changed.difference(called)):
         yield f"{counted(others, 'other roll')} had a correction."
-    yield from (f"  {it.text[:200]}" for it in sorted(listed[-NAMED:], key=lambda it: it.entry))
-    if rest := Counter(it.kind for it in listed[:-NAMED]):
+    yield from (f"  {act.text[:200]}" for act in sorted(listed[-NAMED:], key=lambda act: act.entry))
+    if rest := Counter(act.kind for act in listed[:-NAMED]):
         kinds = ", ".join(f"{count:,} {kind}" for kind, count in rest.items())
         yield f"  And {rest.total():,} more: {kinds}. The JSON lists them all."

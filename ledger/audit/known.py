@@ -57,7 +57,7 @@ class Known:
 
     def advance(self, command: list[Entry], after: History) -> None:
         characters(command, self.cast)
-        if not (changes := [it for it in command if type(it.event) not in _ROLLING]):
+        if not (changes := [entry for entry in command if type(entry.event) not in _ROLLING]):
             return
         circumstances(changes, self.in_force)
         for entry in changes:
@@ -75,5 +75,9 @@ class Known:
                 self.cast |= characters(after.read(topic).live)
             elif topic.startswith(topics.CIRCUMSTANCES):
                 fresh = after.read(topic)
-                kept = {n: it for n, it in self.in_force.items() if n not in fresh.entries}
+                kept = {
+                    n: circumstance
+                    for n, circumstance in self.in_force.items()
+                    if n not in fresh.entries
+                }
                 self.in_force = dict(sorted((kept | circumstances(fresh.live)).items()))

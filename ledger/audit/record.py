@@ -54,7 +54,7 @@ class Record:
             honest = [entry for entry in command if self._admit(entry)]
             for n, fault in commitments(honest):
                 self.found.report(n, fault)
-            if added := [it for it in honest if type(it.event) is events.CharacterAdded]:
+            if added := [entry for entry in honest if type(entry.event) is events.CharacterAdded]:
                 characters(added, self.known.cast)
             self._rolls(honest, before, after)
             for n, fault in self.wounds.faults(honest, before, after):

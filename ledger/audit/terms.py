@@ -193,7 +193,7 @@ def _was_held(term: Term, attempt: Attempt, call: Called, known: Known, unopened
     """A call does not name a secret holder, whose sheet may not be at hand."""
     if call.ruling and not attempt.inspired_by:
         return bool(unopened) or any(
-            term.sources == (it.inspiration,) for it in known.cast.values()
+            term.sources == (character.inspiration,) for character in known.cast.values()
         )
     holder = known.cast.get(attempt.inspired_by)
     return holder is not None and term.sources == (holder.inspiration,)
@@ -205,7 +205,7 @@ def _against(call: Called, before: History, unopened: Set[int]) -> Iterator[str]
         yield f"it contests #{call.against}, which is not a roll that counts"
     if earlier and earlier.versions[-1].open and call.target is not None:
         verdict = with_totals(earlier)
-        stood = [(it.character, it.total) for it in verdict.results] if verdict else []
+        stood = [(result.character, result.total) for result in verdict.results] if verdict else []
         if stood != [(call.rival, call.target)]:
             yield f"its target is not the total of #{call.against}"
 

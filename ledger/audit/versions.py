@@ -39,8 +39,8 @@ def understood(row: Row) -> Entry:
     if type(event) is CampaignStarted or type(event) is SettingsChanged:
         for name, value in event.settings.items():
             if not any(
-                value in {**it.settings, **TABLE_SETTINGS}.get(name, ())
-                for it in rules.SYSTEMS.values()
+                value in {**system.settings, **TABLE_SETTINGS}.get(name, ())
+                for system in rules.SYSTEMS.values()
             ):
                 raise Newer(entry.n, f"it has the setting {name}={value}")
     return entry

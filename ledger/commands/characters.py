@@ -38,9 +38,9 @@ def _numbered(draft: Draft, name: str, count: int, secret: bool) -> list[str]:
     """An open band is numbered as if there were no secret one, which makes way for it."""
     everyone = {key(who.name): who for who in state.roster(draft.history).values()}
     numbered = [f"{name} {number}" for number in range(1, len(everyone) + count + 1)]
-    taken = {it for it, who in everyone.items() if secret or who.known}
+    taken = {named for named, who in everyone.items() if secret or who.known}
     members = [member for member in numbered if key(member) not in taken][:count]
-    free = (it for it in numbered if key(it) not in everyone and it not in members)
+    free = (taken for taken in numbered if key(taken) not in everyone and taken not in members)
     for who in (everyone[key(member)] for member in members if key(member) in everyone):
         draft.add(events.CharacterRenamed(who.id, new := next(free), who.name), secret=True)
         draft.warnings.append(
@@ -134,7 +134,8 @@ def rename(command: inputs.RenameCharacter, draft: Draft) -> int:
 def retire(command: inputs.RetireCharacter, draft: Draft) -> int:
     cast = active(draft, [command.name], absent_too=True)
     return draft.add_all(
-        ((events.CharacterRetired(it.id), not it.known) for it in cast), command.note
+        ((events.CharacterRetired(character.id), not character.known) for character in cast),
+        command.note,
     )
 
 

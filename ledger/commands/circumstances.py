@@ -140,7 +140,10 @@ def add_condition(command: inputs.AddCondition, draft: Draft) -> int:
     highest = known.get(condition, 100)
     if level is not None and not highest:
         raise Refused(
-            "Being {it} has no levels.", "Leave out {level}.", it=condition, level=Omit("level")
+            "Being {condition} has no levels.",
+            "Leave out {level}.",
+            condition=condition,
+            level=Omit("level"),
         )
     rounds, until = _rounds(draft, command.rounds, command.until), command.until or ""
     if level is None and known.get(condition):
@@ -157,10 +160,16 @@ def add_condition(command: inputs.AddCondition, draft: Draft) -> int:
 def deepen(draft: Draft, who: Character, name: str, secret: bool, cause: int) -> None:
     """One more level, if there is one."""
     highest = state.rulebook(draft.history).system.conditions[name]
-    if all(it.level < highest for it in who.conditions.values() if it.name == name):
+    if all(
+        condition.level < highest for condition in who.conditions.values() if condition.name == name
+    ):
         _give(
             draft, who, events.ConditionAdded(who.id, name, cause=cause), "+1", highest, secret, ""
         )
+
+
+def _passes(condition: events.ConditionAdded) -> bool:
+    return bool(condition.rounds or condition.until)
 
 
 def _give(
@@ -172,18 +181,26 @@ def _give(
     secret: bool,
     note: str,
 ) -> list[int]:
-    secret, timed = secret or who.secret, bool(event.rounds or event.until)
-    held = {n: it for n, it in who.conditions.items() if it.name == event.name and not it.at_zero}
-    alike = {n: it for n, it in held.items() if (n in draft.history.secrets) == secret}
+    secret, timed = secret or who.secret, _passes(event)
+    held = {
+        n: condition
+        for n, condition in who.conditions.items()
+        if condition.name == event.name and not condition.at_zero
+    }
+    alike = {
+        n: condition for n, condition in held.items() if (n in draft.history.secrets) == secret
+    }
     if level is not None:
-        so_far = max((it.level for it in (held if secret else alike).values()), default=0)
+        so_far = max(
+            (condition.level for condition in (held if secret else alike).values()), default=0
+        )
         new = within(changed(level, so_far, Field("level")), 1, highest, f"{event.name}'s level")
         event = replace(event, level=new)
-    if any(it.level == event.level and not (it.rounds or it.until) for it in alike.values()):
+    if any(other.level == event.level and not _passes(other) for other in alike.values()):
         draft.warnings.append(f"{who.name} already has that condition.")
         return []
     # What lasts is still there when a passing level is over.
-    for n in (n for n, it in alike.items() if not timed or it.rounds or it.until):
+    for n in (n for n, other in alike.items() if not timed or _passes(other)):
         draft.end(n, who.id, event.cause)
     written = draft.add(event, secret=secret, note=note)
     # The players count from the level that they know. A secret one goes up too.
@@ -208,12 +225,15 @@ def end_condition(command: inputs.EndCondition, draft: Draft) -> int:
         for n, condition in character.conditions.items():
             held.setdefault(condition.name, []).append((n, condition))
     if held and key(command.condition) == "all":
-        held["all"] = [it for some in held.values() for it in some]
+        held["all"] = [pair for some in held.values() for pair in some]
     advice = Advice("See {character}.", **uses("character"))
-    for n, it in pick(command.condition, held, f"condition on {name} called", advice):
-        draft.end(n, it.character, note=command.note)
-        if levels is not None and (left := it.level - within(levels, 1, 100, Field("levels"))) > 0:
-            lesser = events.ConditionAdded(it.character, it.name, left)
+    for n, ending in pick(command.condition, held, f"condition on {name} called", advice):
+        draft.end(n, ending.character, note=command.note)
+        if (
+            levels is not None
+            and (left := ending.level - within(levels, 1, 100, Field("levels"))) > 0
+        ):
+            lesser = events.ConditionAdded(ending.character, ending.name, left)
             draft.add(lesser, secret=n in draft.history.secrets)
     return draft.entries[0].n
 
@@ -222,7 +242,11 @@ def end_condition(command: inputs.EndCondition, draft: Draft) -> int:
 def grant_inspiration(command: inputs.GrantInspiration, draft: Draft) -> int:
     state.rulebook(draft.history).allow("inspiration", "Inspiration")
     cast = active(draft, [command.name])
-    lacking = [(events.InspirationGranted(it.id), it.secret) for it in cast if not it.inspiration]
+    lacking = [
+        (events.InspirationGranted(character.id), character.secret)
+        for character in cast
+        if not character.inspiration
+    ]
     if not lacking:
         raise Refused(
             "{name} already has inspiration.", "It must be spent first.", name=cast[0].name

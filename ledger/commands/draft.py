@@ -37,8 +37,8 @@ class Draft:
     @property
     def introduced(self) -> set[int]:
         """The secret characters whose names this command has given the players."""
-        events = (it.event for it in self.entries)
-        return {it.character for it in events if isinstance(it, CharacterIntroduced)}
+        events = (entry.event for entry in self.entries)
+        return {event.character for event in events if isinstance(event, CharacterIntroduced)}
 
     @property
     def pending(self) -> list[Entry]:

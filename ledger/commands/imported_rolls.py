@@ -27,7 +27,7 @@ _AT_ONCE = 5_000
 
 def add(draft: Draft, found: Sequence[Found], command: ImportRolls) -> Counter[str]:
     """Returns how many rolls each speaker without a sheet brought."""
-    heard = sorted({it.event.speaker for it in found})
+    heard = sorted({roll.event.speaker for roll in found})
     speakers = {
         pick_word(speaker, heard, "speaker", Advice("A dry run lists them.")): name
         for speaker, name in command.speakers.items()
@@ -49,14 +49,14 @@ def follow(
     history = draft.history
     new, changed = _sorted_out(history, found)
     # What the GM has struck out must not come back each time that its message is read.
-    struck = history.read(*(topics.imported(it.event.key) for it in new))
+    struck = history.read(*(topics.imported(roll.event.key) for roll in new))
     barred = {
         entry.event.key
         for n, entry in struck.entries.items()
         if isinstance(entry.event, RollImported) and n in struck.voids
         if live or not _is_undo(struck.voids[n])
     }
-    new = [it for it in new if it.event.key not in barred]
+    new = [roll for roll in new if roll.event.key not in barred]
     cast = _cast(history, command.speakers)
     if command.into_sessions and not live:
         _add_sessions(draft, new, cast, command.note)
@@ -78,13 +78,13 @@ def _cast(history: History, speakers: Mapping[str, str]) -> dict[str, Character]
 
 
 def _strangers(new: list[Found], cast: Mapping[str, Character]) -> Counter[str]:
-    speakers = (it.event.speaker for it in new)
+    speakers = (roll.event.speaker for roll in new)
     return Counter(speaker for speaker in speakers if speaker and key(speaker) not in cast)
 
 
 def _known(history: History, keys: Collection[str]) -> dict[str, Entry]:
     earlier = history.read(*map(topics.imported, keys)).live
-    return {it.event.key: it for it in earlier if isinstance(it.event, RollImported)}
+    return {entry.event.key: entry for entry in earlier if isinstance(entry.event, RollImported)}
 
 
 def _sorted_out(
@@ -93,16 +93,16 @@ def _sorted_out(
     """The new rolls in the order they were made, and known ones that now read otherwise."""
     new: dict[str, Found] = {}
     changed = []
-    if all(it.event.rolled_at for it in found):
-        found = sorted(found, key=lambda it: it.event.rolled_at)
+    if all(roll.event.rolled_at for roll in found):
+        found = sorted(found, key=lambda roll: roll.event.rolled_at)
     for first in range(0, len(found), _AT_ONCE):
         some = found[first : first + _AT_ONCE]
-        known = _known(history, [k for it in some for k in (it.event.key, *it.formerly)])
-        for it in some:
-            if known.keys().isdisjoint((it.event.key, *it.formerly)):
-                new.setdefault(it.event.key, it)
-            elif it.event.source == chat.NAME and _differs(known[it.event.key], it.event):
-                changed.append((known[it.event.key], it))
+        known = _known(history, [k for roll in some for k in (roll.event.key, *roll.formerly)])
+        for roll in some:
+            if known.keys().isdisjoint((roll.event.key, *roll.formerly)):
+                new.setdefault(roll.event.key, roll)
+            elif roll.event.source == chat.NAME and _differs(known[roll.event.key], roll.event):
+                changed.append((known[roll.event.key], roll))
     return list(new.values()), changed
 
 
@@ -129,24 +129,24 @@ def _add_sessions(draft: Draft, new: list[Found], cast: Mapping[str, Character],
         raise Refused(
             "Session {running} is open.", "End it before importing others.", running=running
         )
-    if undated := sum(not it.event.rolled_at for it in new):
+    if undated := sum(not roll.event.rolled_at for roll in new):
         raise Refused(
             "{undated:,} of these rolls have no date, so their sessions cannot be told.",
-            "Leave out {it}.",
+            "Leave out {option}.",
             undated=undated,
-            it=Omit("into_sessions"),
+            option=Omit("into_sessions"),
         )
     for number, evening in enumerate(_evenings(new), state.last_session(draft.history) + 1):
         # A session's times are public, so they are not those of a secret roll.
-        times = [it.event.rolled_at for it in evening if not it.secret] or [""]
+        times = [roll.event.rolled_at for roll in evening if not roll.secret] or [""]
         draft.add(SessionStarted(number, played_at=times[0]))
         _add(draft, evening, cast, note, number)
         draft.add(SessionEnded(number, played_at=times[-1]))
 
 
 def _evenings(new: list[Found]) -> Iterator[list[Found]]:
-    rolls = sorted(new, key=lambda it: it.event.rolled_at)
-    times = [datetime.fromisoformat(it.event.rolled_at) for it in rolls]
+    rolls = sorted(new, key=lambda roll: roll.event.rolled_at)
+    times = [datetime.fromisoformat(roll.event.rolled_at) for roll in rolls]
     starts = [n for n, time in enumerate(times) if n == 0 or time - times[n - 1] >= GAP]
     yield from (rolls[start:end] for start, end in zip(starts, [*starts[1:], None], strict=False))
 
@@ -160,6 +160,6 @@ def _note_changes(draft: Draft, changed: list[tuple[Entry, Found]]) -> None:
 
 def _note(draft: Draft, roll: Entry, what: str, secret: bool) -> None:
     text = f"#{roll.n} {what}"
-    said = (it.event for it in draft.history.about([roll.n]).entries.values())
-    if not any(isinstance(it, Noted) and it.text == text for it in said):
+    said = (entry.event for entry in draft.history.about([roll.n]).entries.values())
+    if not any(isinstance(event, Noted) and event.text == text for event in said):
         draft.add(Noted(text, about=roll.n), secret=secret)

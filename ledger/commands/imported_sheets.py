@@ -30,8 +30,8 @@ def add_sheet(draft: Draft, found: FoundSheet, note: str) -> ImportedSheet:
         characters.check_free(draft, name)
         whole = characters.with_defaults(lines, book)
         left_out += [
-            f"no {it.name or it.kind} in the file, so it is {it.value}"
-            for line, it in whole.items()
+            f"no {trait.name or trait.kind} in the file, so it is {trait.value}"
+            for line, trait in whole.items()
             if line not in lines
         ]
         event = CharacterAdded(name, tuple(whole.values()), found.npc)
@@ -44,7 +44,7 @@ def add_sheet(draft: Draft, found: FoundSheet, note: str) -> ImportedSheet:
     # What the GM has changed in secret is no business of the file's.
     shown = character if character.secret else characters.public_sheet(draft, character)
     lost = _lost(found, shown, lines)
-    changes = [it.words for line, it in lines.items() if shown.traits.get(line) != it]
+    changes = [trait.words for line, trait in lines.items() if shown.traits.get(line) != trait]
     changes += [f"no longer {shown.traits[line].words}" for line in lost]
     characters.write_changes(draft, shown, lines, lost, False, note)
     changes += _feats(draft, book, shown, found, left_out)
@@ -58,7 +58,11 @@ def _feats(
 ) -> list[str]:
     """Those that are new."""
     held = state.in_force(draft.history, [who.id]).values() if found.feats else ()
-    new = [it for it in found.feats if key(it) not in (key(c.label) for c in held if c.characters)]
+    new = [
+        feat
+        for feat in found.feats
+        if key(feat) not in (key(c.label) for c in held if c.characters)
+    ]
     for label in list(new):
         try:
             draft.add(
@@ -75,7 +79,7 @@ def _lines(found: FoundSheet, book: Rulebook) -> tuple[dict[Line, Trait], list[s
     left_out = list(found.left_out)
     for sheet in found.vital:
         if foreign := sheet.scores.keys() - book.system.abilities.keys():
-            left_out += [f"{it} (not an ability in {book.system.name})" for it in foreign]
+            left_out += [f"{name} (not an ability in {book.system.name})" for name in foreign]
         else:
             lines |= traits.of(sheet, book)
     for name, sheet in found.lines.items():

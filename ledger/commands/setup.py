@@ -38,7 +38,7 @@ def change_settings(command: inputs.ChangeSettings, draft: Draft) -> int:
 def add_skill(command: inputs.AddSkill, draft: Draft) -> int:
     book, name = state.rulebook(draft.history), phrase(command.name, "skill's name")
     modifier, category = command.modifier, command.category
-    if own := next((it for it in book.setup.skills if key(it) == key(name)), None):
+    if own := next((skill for skill in book.setup.skills if key(skill) == key(name)), None):
         name = own
         draft.warnings.append(f"This corrects {own}, for later rolls.")
     elif key(name) in map(key, [*book.skills, *book.abilities, *_RESERVED]):
@@ -85,6 +85,6 @@ def end_session(command: inputs.EndSession, draft: Draft) -> int:
 def add_note(command: inputs.AddNote, draft: Draft) -> int:
     phrase(command.text, "note")
     if command.to is not None and command.public:
-        raise Refused("A whisper is not public.", "Leave out {it}.", it=Omit("public"))
+        raise Refused("A whisper is not public.", "Leave out {option}.", option=Omit("public"))
     to = events.NOBODY if command.to is None else names.player(draft.history, command.to).id
     return draft.add(events.Noted(command.text.strip(), to), secret=not command.public)

@@ -91,10 +91,19 @@ def _for_fights(sheet: Sheet, who: Character) -> Iterator[Trait]:
     if sheet.hp is not None:
         hp = changed(sheet.hp, who.number("hp"), Field("hp"))
         yield Trait("hp", value=within(hp, 1, MAX_HIT_POINTS, "Hit points"))
-    yield from (Trait("attack", it.name, it.stored) for it in map(Weapon.typed, sheet.attacks))
-    yield from (Trait("resist", damage.damage_type(it)) for it in sheet.resistances)
-    yield from (Trait("immune", damage.damage_type(it)) for it in sheet.immunities)
-    yield from (Trait("vulnerable", damage.damage_type(it)) for it in sheet.vulnerabilities)
+    yield from (
+        Trait("attack", weapon.name, weapon.stored) for weapon in map(Weapon.typed, sheet.attacks)
+    )
+    yield from (
+        Trait("resist", damage.damage_type(damage_type)) for damage_type in sheet.resistances
+    )
+    yield from (
+        Trait("immune", damage.damage_type(damage_type)) for damage_type in sheet.immunities
+    )
+    yield from (
+        Trait("vulnerable", damage.damage_type(damage_type))
+        for damage_type in sheet.vulnerabilities
+    )
     for name, sign, amount in (text.partition("=") for text in sheet.rolls):
         if not sign or not name.strip()[:1].isalpha():
             raise Refused("A saved roll has a name.", 'Write it like "fireball=8d6 fire".')

@@ -155,7 +155,9 @@ def _is_reconciled(history: History, entry: Entry) -> bool:
             return event.at_zero
         case events.Ended() if event.character and entry.n != event.cmd:
             ended = (target.event for target in history.fetch([event.target]))
-            return any(isinstance(it, events.ConditionAdded) and it.at_zero for it in ended)
+            return any(
+                isinstance(event, events.ConditionAdded) and event.at_zero for event in ended
+            )
         case Voided(follows=True):
             return not _struck_damage_that_is_still_owed(history, event)
     return False
@@ -240,8 +242,8 @@ def _with_parts(history: History, head: Entry) -> list[Entry]:
     match event := head.event:
         case events.CampaignStarted():
             raise Refused(
-                "The first entry cannot be voided.", "To start again, make a new ledger with {create}.",
-                **uses("create"),
+                "The first entry cannot be voided.",
+                "To start again, make a new ledger with {create}.", **uses("create"),
             )  # fmt: skip
         case events.Revealed() | events.CharacterIntroduced():
             raise Refused(

@@ -59,8 +59,12 @@ def parts(stored: str) -> tuple[Part, ...]:
 
 def as_notation(stored: str) -> str:
     """With the types as labels."""
-    return " + ".join(f"{it.dice}[{it.type}]" if it.type else it.dice for it in parts(stored))
+    return " + ".join(
+        f"{part.dice}[{part.type}]" if part.type else part.dice for part in parts(stored)
+    )
 
 
 def twice_the_dice(stored: str) -> str:
-    return re.sub(r"(?<![a-z0-9])(\d*)d(?=[\d%])", lambda it: f"{2 * int(it[1] or 1)}d", stored)
+    return re.sub(
+        r"(?<![a-z0-9])(\d*)d(?=[\d%])", lambda match: f"{2 * int(match[1] or 1)}d", stored
+    )

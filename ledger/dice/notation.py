@@ -47,7 +47,9 @@ def roll(expression: str, face: Callable[[int], int], edge: int = 0) -> tuple[in
 
 def first_dice(expression: str, edge: int = 0) -> tuple[int, ...]:
     """The sides of the dice that are thrown if none is rerolled and none explodes, in order."""
-    sides = tuple(it.sides for it in pools(_parsed(expression, edge)) for _ in range(it.count))
+    sides = tuple(
+        pool.sides for pool in pools(_parsed(expression, edge)) for _ in range(pool.count)
+    )
     check_count(len(sides))
     return sides
 
@@ -60,7 +62,7 @@ def check_count(dice: int) -> None:
 def bounds(expression: str) -> tuple[int, int] | None:
     """No total lies outside these. None if dice explode."""
     node = Parser(expression).whole()
-    return None if any(Explode() in it.rules for it in pools(node)) else _bounds(node)
+    return None if any(Explode() in pool.rules for pool in pools(node)) else _bounds(node)
 
 
 def _parsed(expression: str, edge: int) -> Node:
@@ -140,7 +142,7 @@ def _bounds(node: Node) -> tuple[int, int]:
     lefts, (low, high) = _bounds(node.left), _bounds(node.right)
     rights = [low, high]
     if node.sign == "/":  # A quotient is largest where the divisor is nearest to zero.
-        rights = [it for it in (low, high, -1, 1) if it and low <= it <= high]
+        rights = [end for end in (low, high, -1, 1) if end and low <= end <= high]
     if not rights:
         raise Refused(_BY_ZERO)
     totals = [_ARITHMETIC[node.sign](left, right) for left in lefts for right in rights]
@@ -165,4 +167,4 @@ def _pool_bounds(pool: Pool) -> tuple[int, int]:
 def _ends(low: int, high: int, without: range) -> list[int]:
     """The ends of what is left of a run of faces."""
     ends = (low, high, without.start - 1, without.stop)
-    return [it for it in ends if low <= it <= high and it not in without]
+    return [end for end in ends if low <= end <= high and end not in without]

@@ -55,7 +55,9 @@ def beats(totals: Spread, rivals: Sequence[Spread]) -> Fraction:
     for rival in rivals:
         theirs = sorted(rival)
         below = [Fraction(), *accumulate(rival[total] for total in theirs)]
-        chances = {total: it * below[bisect_left(theirs, total)] for total, it in chances.items()}
+        chances = {
+            total: chance * below[bisect_left(theirs, total)] for total, chance in chances.items()
+        }
     return sum(chances.values(), Fraction())
 
 

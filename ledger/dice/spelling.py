@@ -56,7 +56,7 @@ def typed(text: str) -> str:
 
 def sole_d20(node: Node) -> Pool | None:
     """The die that advantage would apply to."""
-    found = [it for it in pools(node) if (it.count, it.sides, it.rules) == (1, 20, ())]
+    found = [pool for pool in pools(node) if (pool.count, pool.sides, pool.rules) == (1, 20, ())]
     return found[0] if len(found) == 1 else None
 
 
@@ -80,7 +80,7 @@ class _Strict(Parser):
 
     def _check(self, pool: Pool, text: str) -> None:
         dice, explosions = f"{pool.count}d{pool.sides}", pool.rules.count(Explode())
-        keeps = [it for it in pool.rules if isinstance(it, Keep)]
+        keeps = [rule for rule in pool.rules if isinstance(rule, Keep)]
         if " !" in text:
             self.refuse(f"to explode write {dice}! with no space; for a label leave out the '!'.")
         if explosions > 1:

@@ -41,17 +41,17 @@ def _command(history: History, first: int) -> tuple[int, list[list[str]]]:
         summary = f"Imported {counted(imported, 'public roll')}, which the ledger's log lists."
         return last, [[summary], discord.receipt(state.receipt(then))]
     items = [log.one(then, n) for n in sorted(set(_retold(then, public, first)))]
-    items += [log.item(part, it) for part in forwards(then, first, last) for it in part.heads]
-    blocks = [list(discord.told(for_reading(it))) for it in items]
-    if any(isinstance(it.event, SessionEnded) for it in public):
+    items += [log.item(part, head) for part in forwards(then, first, last) for head in part.heads]
+    blocks = [list(discord.told(for_reading(item))) for item in items]
+    if any(isinstance(entry.event, SessionEnded) for entry in public):
         blocks.append(discord.receipt(state.receipt(then)))
     return last, blocks
 
 
 def _retold(history: History, public: list[Entry], first: int) -> Iterator[int]:
     """Earlier entries that a command answers or opens, and that none of its own lines tells."""
-    amended = {it.event.call for it in public if isinstance(it.event, Amended)}
-    for event in (it.event for it in public):
+    amended = {entry.event.call for entry in public if isinstance(entry.event, Amended)}
+    for event in (entry.event for entry in public):
         if isinstance(event, RollPart) and event.call < first and event.call not in amended:
             yield event.call
         elif isinstance(event, Revealed):

@@ -48,14 +48,14 @@ class Webhook:
         if not url or int(url["port"] or 0) > 65_535:
             raise Refused(
                 "{variable} {fault}.",
-                "In Discord, open the channel's settings, then Integrations and Webhooks, and put all"
-                " of Copy Webhook URL in that variable.",
+                "In Discord, open the channel's settings, then Integrations and Webhooks, and put "
+                "all of Copy Webhook URL in that variable.",
                 variable=VARIABLE,
                 fault="does not hold a webhook URL" if self.named() else "is not set",
             )
         self._connect = HTTPSConnection if url["far"] else HTTPConnection
         self._host = (url["far"] or url["near"]) + (f":{url['port']}" if url["port"] else "")
-        thread = [it for it in parse_qsl(url["query"] or "") if it[0] == "thread_id"]
+        thread = [pair for pair in parse_qsl(url["query"] or "") if pair[0] == "thread_id"]
         # Without `wait`, a message that was not saved is not reported.
         self._target = f"{url['path']}?{urlencode([('wait', 'true'), *thread])}"
         self._free_at = 0.0
@@ -86,8 +86,8 @@ class Webhook:
             raise Outage(f"Discord is out of order (HTTP {status}).")
         if status in (401, 404):
             raise Rejected(
-                "Discord does not know this webhook or its thread (HTTP {status}): it was deleted, or"
-                " copied wrongly.",
+                "Discord does not know this webhook or its thread (HTTP {status}): it was deleted, "
+                "or copied wrongly.",
                 "Put a new URL in {variable}.",
                 status=status,
                 variable=VARIABLE,
@@ -95,8 +95,8 @@ class Webhook:
         if status == 400:
             raise Unwanted(
                 "Discord refused a message (HTTP 400).",
-                "The server may filter words, or the channel may be a forum, which needs a thread_id "
-                "in the URL.",
+                "The server may filter words, or the channel may be a forum, which needs a "
+                "thread_id in the URL.",
             )
         if status >= 300:
             raise Rejected(
@@ -127,7 +127,11 @@ class Webhook:
         raise Limited(f"Discord asks for a pause. Try again in {self.pause:,.0f} seconds.")
 
     def _hold(self, *said: object) -> None:
-        waits = [float(str(it)) for it in said if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", str(it))]
+        waits = [
+            float(str(reason))
+            for reason in said
+            if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", str(reason))
+        ]
         self._free_at = time.monotonic() + max(0.05, min(waits, default=5))
 
     def _exchange(self, text: str) -> tuple[HTTPResponse, bytes]:

@@ -43,7 +43,9 @@ def write(
 ) -> None:
     name = pick(format, FORMATS, "format")
     if recap and name in ("csv", "jsonl"):
-        raise Refused("A recap comes as md, html or discord.", "Leave out {it}.", it=Omit("recap"))
+        raise Refused(
+            "A recap comes as md, html or discord.", "Leave out {option}.", option=Omit("recap")
+        )
     chunks = import_module(f"ledger.export.{name}").render(
         Story.of(history, session, progress, recap)
     )

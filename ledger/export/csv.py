@@ -47,7 +47,7 @@ def _row(item: RollItem, person: Participant) -> list[object]:
         person.outcome or (None if person.status == "decided" else person.status),
         person.critical, person.origin, _yes(item.secret), _yes(item.voided), item.void_reason,
         item.note, person.rolled_total, person.rolled_outcome,
-        "; ".join(it.text for it in item.corrections), person.public_total,
+        "; ".join(correction.text for correction in item.corrections), person.public_total,
         ", ".join(item.victims), item.damage, item.imported_kind,
     ]  # fmt: skip
 

@@ -104,8 +104,8 @@ class Story:
             for attempt in entry.event.attempts
         }
         left = self.history.with_hindsight(last)
-        found = (it for task in tasks for it in overview.retries_under(left, task))
-        locks = {it for it in found if not it.eligible and first <= it.failure <= last}
+        found = (retry for task in tasks for retry in overview.retries_under(left, task))
+        locks = {retry for retry in found if not retry.eligible and first <= retry.failure <= last}
         return sorted(locks, key=lambda lock: (lock.failure, lock.character))
 
 

@@ -43,12 +43,12 @@ def recognises(source: Source) -> bool:
     if source.columns or (source.opening == "<" and not source.text.lstrip().startswith("<@")):
         return False
     # A spreadsheet may quote Avrae in a cell.
-    results = {key(it) for name in ("total", "natural", "faces") for it in HEADINGS[name]}
+    results = {key(heading) for name in ("total", "natural", "faces") for heading in HEADINGS[name]}
     for line in source.text[:100_000].splitlines()[:50]:
         if _LOOKS.search(_plain(line)):
             break
         cells = re.split("[,;\t|]", line)
-        if len(cells) > 1 and not results.isdisjoint(key(it.strip(' "?:.*')) for it in cells):
+        if len(cells) > 1 and not results.isdisjoint(key(cell.strip(' "?:.*')) for cell in cells):
             return False
     return not source.data.startswith(b"PK") and bool(_DICE.search(_plain(source.text)))
 
@@ -65,7 +65,13 @@ def read(source: Source) -> Iterator[Found]:
                     raise Unusable("it was written by a person, not by Avrae")
                 formula, dice, total = _roll(line)
                 # "Today at 7:14 PM" has a date in a later copy, and is still the same roll.
-                identity = (key(message.clock), speaker, purpose, [it.face for it in dice], total)
+                identity = (
+                    key(message.clock),
+                    speaker,
+                    purpose,
+                    [thrown.face for thrown in dice],
+                    total,
+                )
                 undated = keys.of(*identity)
                 event = found.roll(
                     NAME,
@@ -98,7 +104,7 @@ def _messages(source: Source) -> list[_Message]:
         if header and any(header.groups()) and not _LOOKS.search(line, 0, header.start()):
             last = messages[-1]
             # The author is on this line or just above it. A time alone goes on from the last.
-            above = " ".join(it for _, it in last.lines[-2:]) if line[0] in "—–-" else line
+            above = " ".join(line for _, line in last.lines[-2:]) if line[0] in "—–-" else line
             by_bot = bool(re.search(r"(?i:avrae)|APP\b|BOT\b", above)) or not above
             if header[4] and not header[3]:
                 messages.append(_Message(place, last.date, header[4], by_bot or last.by_bot))
@@ -113,14 +119,17 @@ def _messages(source: Source) -> list[_Message]:
 
 def _day_first(source: Source, messages: list[_Message]) -> bool:
     """Discord writes AM and PM with the month first, unless a date says otherwise."""
-    dated = [it for it in messages if it.date]
+    dated = [message for message in messages if message.date]
     american = all(
-        it.clock.upper().endswith("M") and not re.match(r"(1[3-9]|[23]\d)/|\d+\.", it.date)
-        for it in dated
+        message.clock.upper().endswith("M")
+        and not re.match(r"(1[3-9]|[23]\d)/|\d+\.", message.date)
+        for message in dated
     )
     if american and source.day_first is None:
         return False
-    return dates.day_first(source, (Row(it.place, {"date": it.date}) for it in dated))
+    return dates.day_first(
+        source, (Row(message.place, {"date": message.date}) for message in dated)
+    )
 
 
 def _roll_lines(
@@ -142,7 +151,9 @@ def _roll_lines(
             continue
         label = line[: dice.start()].rpartition(":")[0]
         line = line[len(label) :].lstrip(": ")
-        following = "".join(it for _, it in message.lines[at + 1 : at + 2]).replace("||", "")
+        following = "".join(following for _, following in message.lines[at + 1 : at + 2]).replace(
+            "||", ""
+        )
         if following.startswith("Total:") and not _TOTAL.search(line):
             line += following.replace("Total:", " =")
         if label.lower().endswith(" save"):
@@ -182,8 +193,8 @@ def _faces(term: re.Match[str]) -> list[Thrown]:
         raise Unusable("its faces are cut short, or are those of a d%")
     # "1 -> 2" is a 1 that was counted as a 2.
     dice = [
-        found.thrown(int(term[2]), int(it.partition("->")[0].strip("~! ")), "~" in it)
-        for it in term[4].split(",")
+        found.thrown(int(term[2]), int(face.partition("->")[0].strip("~! ")), "~" in face)
+        for face in term[4].split(",")
     ]
     if term.string.endswith("~~", 0, term.start()):
         return [die._replace(dropped=True) for die in dice]

@@ -25,7 +25,7 @@ def recognises(source: Source) -> bool:
     return (
         bool(re.search(marks, source.text[:100_000], re.IGNORECASE))
         and source.opening == "<"
-        and not any(it in source.text for it in ("data-messageid", "var msgdata"))
+        and not any(mark in source.text for mark in ("data-messageid", "var msgdata"))
     )
 
 
@@ -47,7 +47,7 @@ def read(source: Source) -> Iterator[Found]:
             elif _DIE.search(result) and "[" in result:
                 yield _roll(keys, session, when, said, result)
             elif any(
-                "=" in it and _DIE.match(it.lstrip("0123456789")) for it in _TAG.findall(said)
+                "=" in tag and _DIE.match(tag.lstrip("0123456789")) for tag in _TAG.findall(said)
             ):
                 raise Unusable("it is typed or quoted text, not a roll that the table made")
         except MALFORMED as error:
@@ -69,8 +69,8 @@ def _moment(day: str, clock: str) -> str:
 
 
 def _roll(keys: Keys, session: str, when: str, said: str, result: str) -> Found:
-    inside = next((it for it in reversed(_TAG.findall(result)) if "=" in it), "")
-    formula, _, shown = (it.strip() for it in inside.rpartition("="))
+    inside = next((tag for tag in reversed(_TAG.findall(result)) if "=" in tag), "")
+    formula, _, shown = (side.strip() for side in inside.rpartition("="))
     if not re.fullmatch(r"[-+]?\d{1,15}(\.\d{1,15})?", shown):
         raise Unusable("it does not end in [formula = total]")
     total, tags = float(shown), _TAG.findall(said)
@@ -78,9 +78,9 @@ def _roll(keys: Keys, session: str, when: str, said: str, result: str) -> Found:
     if not colon:
         speaker, rest = "", speaker
     heads = [word for tag in tags for word in tag.upper().split()[:1]]
-    kind = next((_KINDS[it] for it in heads if it in _KINDS), "" if tags else None)
-    named = next((_NAMES[it] for it in heads if it in _NAMES), "")
-    sort = next((it.lower() for it in heads if it in ("SAVE", "CHECK", "HEAL")), "")
+    kind = next((_KINDS[head] for head in heads if head in _KINDS), "" if tags else None)
+    named = next((_NAMES[head] for head in heads if head in _NAMES), "")
+    sort = next((head.lower() for head in heads if head in ("SAVE", "CHECK", "HEAL")), "")
     event = found.roll(
         NAME,
         keys.of(session, said, formula, total),
@@ -106,4 +106,4 @@ def _dice(formula: str, total: float, dropped: list[str]) -> list[Thrown]:
         return []
     face = total - sum(map(int, re.findall(r"[-+]\d+", lone[2])))
     kept = found.thrown(int(lone[1]), int(face) if face.is_integer() else face)
-    return [kept, *(found.thrown(kept.sides, int(it), True) for it in dropped)]
+    return [kept, *(found.thrown(kept.sides, int(face), True) for face in dropped)]

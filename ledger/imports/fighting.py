@@ -45,16 +45,18 @@ def defences(sheet: FoundSheet, field: str, text: str) -> None:
     """Only those that hold against all damage of a type."""
     sheet.covers.add(DEFENCES[field])
     for group in re.split(r"[;|\n]", signs(text).lower()):
-        parts = [it.strip(" .").removesuffix(" damage") for it in re.split(r",|\band\b", group)]
-        parts = [it for it in parts if it not in NOTHING]
-        plain = [it for it in parts if it in TYPES]
-        if any(" " in it for it in parts):
+        parts = [part.strip(" .").removesuffix(" damage") for part in re.split(r",|\band\b", group)]
+        parts = [part for part in parts if part not in NOTHING]
+        plain = [part for part in parts if part in TYPES]
+        if any(" " in part for part in parts):
             # A condition may bear on the whole list, but "nonmagical" is said only of weapons.
-            plain = [it for it in plain if it not in PHYSICAL and re.search("non-?magic", group)]
-        for it in plain:
-            line: dict[str, Any] = {field: [it]}
-            sheet.lines[f"{it} ({field})"] = Sheet(**line)
-        if rest := [it for it in parts if it not in plain]:
+            plain = [
+                part for part in plain if part not in PHYSICAL and re.search("non-?magic", group)
+            ]
+        for damage_type in plain:
+            line: dict[str, Any] = {field: [damage_type]}
+            sheet.lines[f"{damage_type} ({field})"] = Sheet(**line)
+        if rest := [part for part in parts if part not in plain]:
             sheet.left_out.append(f"{field}: {', '.join(rest)}")
             sheet.covers.discard(DEFENCES[field])
 
@@ -64,9 +66,9 @@ def attack(sheet: FoundSheet, name: str, bonus: int, reach: str, damage: Sequenc
     # In "rapier +2" the number would be taken for the bonus to hit.
     name = re.sub(r"(?<!\w)-(?=\d)", " minus ", signs(name).lower().replace("+", " plus "))
     name = " ".join(name.split())
-    for it in reach.split(" or "):
-        called = name + when(it == "ranged" != reach, " (ranged)")
-        text = f"{called} {bonus:+}{when(it == 'ranged', ' ranged')} {' + '.join(damage)}".strip()
+    for way in reach.split(" or "):
+        called = name + when(way == "ranged" != reach, " (ranged)")
+        text = f"{called} {bonus:+}{when(way == 'ranged', ' ranged')} {' + '.join(damage)}".strip()
         sheet.lines[f"the attack {text}"] = Sheet(attacks=[text])
 
 
@@ -94,5 +96,7 @@ def printed_attack(sheet: FoundSheet, name: str, text: str) -> None:
     parts = [f"{(a or b).replace(' ', '')} {type}" for a, b, type in re.findall(_PART, dealt)]
     attack(sheet, name, int(aim[1].replace(" ", "")), kind[1], parts)
     others = (text[: kind.start()], when(_USUAL.sub("", aim[2]), aim[2]), hit[len(dealt) :])
-    sheet.left_out += [f"part of {name}: {it}" for said in others if (it := said.strip(" .,;"))]
+    sheet.left_out += [
+        f"part of {name}: {amount}" for said in others if (amount := said.strip(" .,;"))
+    ]
     return None

@@ -28,7 +28,7 @@ SHEETS: Sequence[Importer[FoundSheet]] = (statblocks, actors, party)
 
 def read(source: Source, importers: Sequence[Importer[T]]) -> tuple[str, list[T]]:
     """The format's name, and all that was found."""
-    importer = next(it for it in importers if it.recognises(source))
+    importer = next(importer for importer in importers if importer.recognises(source))
     try:
         return importer.NAME, list(importer.read(source))
     except RecursionError:

@@ -53,8 +53,10 @@ def _link(name: str, modules: dict[str, str]) -> str:
 
     if name not in modules:
         text = _IMPORT.sub(imported, source(name))
-        exports = [it[2] for it in _DECLARED.finditer(text)]
-        exports += [re.sub(r"([\w$]+) as (\w+)", r"\2: \1", it) for it in _LISTED.findall(text)]
+        exports = [match[2] for match in _DECLARED.finditer(text)]
+        exports += [
+            re.sub(r"([\w$]+) as (\w+)", r"\2: \1", listed) for listed in _LISTED.findall(text)
+        ]
         body = _LISTED.sub("", _DECLARED.sub(r"\1", text))
         modules[name] = (
             f'modules["{name}"] = (() => {{\n{body}return {{ {", ".join(exports)} }};\n}})();\n'

@@ -31,5 +31,5 @@ def bears_on(circumstance: CircumstanceAdded, kind: Kind, task: str, attempt: At
         return not {"saves", f"{attempt.ability} saves"}.isdisjoint(circumstance.on)
     used = {attempt.ability, attempt.skill}
     # Such as "initiative", or "passive perception".
-    named = {"checks", *used, kind.name, *(f"{kind.name} {it}" for it in used)}
+    named = {"checks", *used, kind.name, *(f"{kind.name} {name}" for name in used)}
     return not named.isdisjoint(circumstance.on or ["checks"])

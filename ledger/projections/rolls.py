@@ -133,7 +133,7 @@ class Roll(Struct, gc=False):
 
     def _awaited(self) -> list[int]:
         version = self.versions[-1]
-        answered = [it.character for it in version.words]
+        answered = [given.character for given in version.words]
         return [
             attempt.character
             for attempt in version.event.attempts
@@ -189,7 +189,8 @@ def _follow_up(roll: Roll, entry: Entry, rulings: Mapping[int | None, RulingFixe
 def _overruled(call: Called, verdict: Resolved, overruling: Overruled) -> Resolved:
     if (total := overruling.total) is not None:
         return replace(
-            verdict, results=tuple(replace(it, total=total, parts=()) for it in verdict.results)
+            verdict,
+            results=tuple(replace(result, total=total, parts=()) for result in verdict.results),
         )
     if kind_of(call).against == "majority":
         return replace(verdict, outcome=overruling.outcome, critical=None)

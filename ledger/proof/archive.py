@@ -52,8 +52,8 @@ def read(path: Path) -> Iterator[tuple[int, Row | str]]:
                 ):
                     raise Refused(
                         "Line {place} of {path} does not match its hash.",
-                        "The file is UTF-16, as from a redirect in PowerShell, which can change accented "
-                        "letters. Export it again, straight to a file.",
+                        "The file is UTF-16, as from a redirect in PowerShell, which can change "
+                        "accented letters. Export it again, straight to a file.",
                         place=place,
                         path=path,
                     )

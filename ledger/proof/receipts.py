@@ -22,8 +22,8 @@ class Receipt(NamedTuple):
         if not found:
             raise Refused(
                 "'{text}' is not a receipt.",
-                "Paste all of it: the campaign's id, an entry's number and 64 hex digits, with colons"
-                " between.",
+                "Paste all of it: the campaign's id, an entry's number and 64 hex digits, with "
+                "colons between.",
                 text=text[:120],
             )
         return cls(found[1], int(found[2]), bytes.fromhex(found[3]))

@@ -64,7 +64,7 @@ class Linked:
 def linked(
     before: History, after: History, command: Sequence[Entry], numbers: Collection[int]
 ) -> Linked:
-    """A command's own rolls and some others. Nothing is read unless it leads to an earlier entry."""
+    """A command's own rolls and some others. Nothing is read unless one is from before it."""
     found, wanted, read = seen(command, "gm"), set(numbers), set[int]()
     while True:
         for n, entry in found.entries.items():

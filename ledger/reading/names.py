@@ -113,6 +113,6 @@ def only(found: list[Character], typed: str) -> Character:
             "'{typed}' is {found}.",
             "Name just one here.",
             typed=typed,
-            found=listed((who.name for who in found)),
+            found=listed(who.name for who in found),
         )
     return found[0]

@@ -70,7 +70,9 @@ def in_force(history: History, cast: Collection[int] | None = None) -> Circumsta
     if cast is None:
         return circumstances(history.under(topics.CIRCUMSTANCES).live)
     folded = (history.fold(topics.circumstances(who), _in_force) for who in (NOBODY, *cast))
-    return dict(sorted({n: it for some in folded for n, it in some.items()}.items()))
+    return dict(
+        sorted({n: circumstance for some in folded for n, circumstance in some.items()}.items())
+    )
 
 
 def _in_force(entries: list[Entry], before: Circumstances | None) -> Circumstances:
@@ -95,7 +97,7 @@ def repeatable(history: History, name: str) -> bool:
     """Whether the task has been marked as one that anyone may simply try again."""
     topic = topics.repeatable(name)
     return history.recall(
-        topic, lambda: any(isinstance(it.event, Called) for it in history.backwards(topic))
+        topic, lambda: any(isinstance(entry.event, Called) for entry in history.backwards(topic))
     )
 
 

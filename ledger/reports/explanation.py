@@ -90,11 +90,13 @@ def explain(page: Page, entry: Entry) -> list[Section]:
         telling = Telling.of(page, roll)
         people = telling.participants()
         parts["Entered"] += _answers(telling)
-        parts["Dice"] = [_own(people, it, face_text(face)) for it in people for face in it.faces]
+        parts["Dice"] = [
+            _own(people, person, face_text(face)) for person in people for face in person.faces
+        ]
         parts["Terms"] = [
-            _own(people, it, _term(page, term))
-            for it in people
-            for term in it.terms
+            _own(people, person, _term(page, term))
+            for person in people
+            for term in person.terms
             if term.kind not in RETRYING
         ]
         parts |= {"Rule": list(_rule(telling)), "Odds": list(_odds(telling))}
@@ -237,11 +239,11 @@ def _first_version(telling: Telling) -> Iterator[str]:
 
 def _afterwards(page: Page, n: int) -> Iterator[str]:
     caused = [
-        it
-        for it in page.entries.values()
-        if isinstance(it.event, HealthChanged) and n in (it.event.cause, it.event.hit)
+        entry
+        for entry in page.entries.values()
+        if isinstance(entry.event, HealthChanged) and n in (entry.event.cause, entry.event.hit)
     ]
-    for later in sorted([*page.follow_ups.get(n, ()), *caused], key=lambda it: it.n):
+    for later in sorted([*page.follow_ups.get(n, ()), *caused], key=lambda entry: entry.n):
         if not isinstance(later.event, RollPart):
             lines = happenings.lines(page.at(later.n), later)
             said = lines[0] if isinstance(later.event, Revealed) else " / ".join(lines)
@@ -250,7 +252,8 @@ def _afterwards(page: Page, n: int) -> Iterator[str]:
 
 
 def _proof(telling: Telling, people: list[Participant]) -> Iterator[str]:
-    origins = {face.origin for it in people for face in it.faces} | {it.origin for it in people}
+    origins = {person.origin for person in people}
+    origins |= {face.origin for person in people for face in person.faces}
     yield from (said for origin, said in _PROOF.items() if origin in origins)
     for version in telling.roll.versions:
         for event in (part.event for part in version.parts):
@@ -264,6 +267,10 @@ def _proof(telling: Telling, people: list[Participant]) -> Iterator[str]:
                 )
     if telling.roll.results_secret and not telling.roll.secret:
         yield "It is blind: the players see its dice and its result only once it is revealed."
+    yield from _what_is_the_gms_word(telling)
+
+
+def _what_is_the_gms_word(telling: Telling) -> Iterator[str]:
     ruling = telling.call.ruling
     if len(telling.roll.versions) > 1:
         yield f"What stands was decided at #{telling.version.n}, after the first dice were seen."

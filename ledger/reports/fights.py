@@ -65,7 +65,7 @@ def health_text(health: Health, look: Look | None) -> str:
 
 def fighter(history: History, who: Character) -> Fighter:
     health, look = fights.health(history, who), fights.look(history, who)
-    held = [it.words for it in who.worst_conditions().values()]
+    held = [condition.words for condition in who.worst_conditions().values()]
     temporary = None if health.maximum is None else health.temporary
     return Fighter(
         who.name, look, health.hp, health.maximum, temporary, held, health_text(health, look)
@@ -79,17 +79,17 @@ def fight(history: History) -> Fight:
     sheets = state.sheets(history, now.order)
     cast = [sheets[who] for who in now.order if who in sheets]
     ending = []
-    for it in sorted(fights.countdowns(history), key=lambda it: it.round):
+    for countdown in sorted(fights.countdowns(history), key=lambda countdown: countdown.round):
         effect, turn = (
-            it.effect,
-            f", on {sheets[it.whose].name}'s turn" if it.whose in sheets else "",
+            countdown.effect,
+            f", on {sheets[countdown.whose].name}'s turn" if countdown.whose in sheets else "",
         )
         if isinstance(effect, ConditionAdded):
             whose = state.sheets(history, [effect.character]).values()
             what = "".join(f"{who.name}'s " for who in whose) + effect.name
         else:
             what = f"“{effect.label}”"
-        ending.append(plain(f"{what} ends in round {it.round}{turn}"))
+        ending.append(plain(f"{what} ends in round {countdown.round}{turn}"))
     current = sheets[now.current].name if now.current in sheets else None
     return Fight(
         now.round,
@@ -122,12 +122,12 @@ def health_history(history: History, who: Character) -> list[HealthStep]:
     told = page(history, found, 1, history.upto)
     return [
         HealthStep(
-            it.n,
-            plain(happenings.lines(told.at(it.n), it)[0]),
+            entry.n,
+            plain(happenings.lines(told.at(entry.n), entry)[0]),
             after.hp,
             after.temporary,
-            it.event.health if isinstance(it.event, Looked) else after.look,
+            entry.event.health if isinstance(entry.event, Looked) else after.look,
         )
-        for it, after in fights.health_course(who, found.live)
-        if not isinstance(it.event, Looked) or after.maximum is None
+        for entry, after in fights.health_course(who, found.live)
+        if not isinstance(entry.event, Looked) or after.maximum is None
     ]

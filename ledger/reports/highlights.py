@@ -17,19 +17,23 @@ class Highlight:
 _TITLES = ("Natural 20", "Natural 1", "By a whisker", "So close", "Highest total")
 
 
-def _scores(it: Participant) -> Iterator[tuple[str, float]]:
+def _scores(person: Participant) -> Iterator[tuple[str, float]]:
     """The titles that a roll is up for. The best score wins, and of equals the latest."""
-    total = it.total or 0
-    if it.natural in (1, 20):
-        yield f"Natural {it.natural}", total if it.natural == 20 else -total
-    if it.total is None or it.outcome is None:
+    total = person.total or 0
+    if person.natural in (1, 20):
+        yield f"Natural {person.natural}", total if person.natural == 20 else -total
+    if person.total is None or person.outcome is None:
         return
-    if it.outcome == "success":
+    if person.outcome == "success":
         yield "Highest total", total
     # Only where the total is what decided it.
-    near = it.target is not None and abs(total - it.target) <= 2
-    if near and it.target is not None and (total >= it.target) == (it.outcome == "success"):
-        yield "By a whisker" if total >= it.target else "So close", -abs(total - it.target)
+    near = person.target is not None and abs(total - person.target) <= 2
+    if (
+        near
+        and person.target is not None
+        and (total >= person.target) == (person.outcome == "success")
+    ):
+        yield "By a whisker" if total >= person.target else "So close", -abs(total - person.target)
 
 
 def highlights(items: Iterable[Item]) -> list[Highlight]:
@@ -37,7 +41,7 @@ def highlights(items: Iterable[Item]) -> list[Highlight]:
     for item in items:
         if not isinstance(item, RollItem) or item.voided or item.corrections:
             continue
-        for person in (it for it in item.results if it.origin and it.character):
+        for person in (person for person in item.results if person.origin and person.character):
             for title, score in _scores(person):
                 if title not in best or score >= best[title][0]:
                     best[title] = score, item, person

@@ -60,9 +60,9 @@ def item(page: Page, n: int, event: RollImported) -> RollItem:
         session=event.session or None,
         imported_kind=event.kind or None,
         corrections=[
-            Correction(it.n, "note", plain(it.event.text))
-            for it in page.follow_ups.get(n, ())
-            if isinstance(it.event, Noted) and it.n not in page.voids
+            Correction(later.n, "note", plain(later.event.text))
+            for later in page.follow_ups.get(n, ())
+            if isinstance(later.event, Noted) and later.n not in page.voids
         ],
         rolled_at=event.rolled_at or None,
         natural=person.natural,

@@ -34,7 +34,7 @@ def item(part: Page, entry: Entry, explained: bool = False) -> Item:
     made.secret = entry.secret
     if (void := part.voids.get(entry.n)) and isinstance(void.event, events.Voided):
         made.voided, made.void_reason = True, void.event.why
-    later = (it for it in part.follow_ups.get(entry.n, ()) if it.n not in part.voids)
+    later = (later for later in part.follow_ups.get(entry.n, ()) if later.n not in part.voids)
     made.disputes = list(disputes(later).values())
     made.explanation = explain(part, entry) if explained else None
     return made
@@ -87,8 +87,8 @@ def _roll(telling: Telling) -> RollItem:
     if len(telling.roll.versions) > 1 or telling.roll.overrulings:
         made.corrections = corrections(telling.page, telling.roll)
         first = {
-            it.character: it
-            for it in Telling.of(telling.page, as_rolled(telling.roll)).participants()
+            person.character: person
+            for person in Telling.of(telling.page, as_rolled(telling.roll)).participants()
         }
         for person in people:
             was = first[person.character]
@@ -142,11 +142,11 @@ def log(
     """`before` is for paging back with `last`, and `also` narrows it further."""
     narrowed = _matcher(history, wanted)
 
-    def matches(it: Item) -> bool:
-        return also(it) and narrowed(it)
+    def matches(told: Item) -> bool:
+        return also(told) and narrowed(told)
 
     if wanted.last is None:
-        return filter(matches, (it for _, it in paged(history, wanted.session)))
+        return filter(matches, (item for _, item in paged(history, wanted.session)))
     within(wanted.last, 1, 10**9, Field("last"))
     size = min(PAGE, max(32, 4 * wanted.last))
     first, last = bounds(history, wanted.session)
@@ -164,7 +164,7 @@ def name_keys(history: History, typed: str) -> set[str]:
         return {key(who.name) for who in names.several(history, [typed], absent_too=True)}
     except Refused:
         imports = (entry.event for entry in history.under(topics.IMPORTS).live)
-        speakers = {it.speaker for it in imports if isinstance(it, events.RollImported)}
+        speakers = {event.speaker for event in imports if isinstance(event, events.RollImported)}
         if not starting(typed, speakers):
             raise
         return {key(pick_word(typed, sorted(speakers), "speaker"))}
@@ -178,19 +178,19 @@ def _matcher(history: History, wanted: LogFilter) -> Callable[[Item], bool]:
     if wanted.natural is not None:
         within(wanted.natural, 1, 20, Field("natural"))
 
-    def matches(it: Item) -> bool:
-        people = it.results if isinstance(it, RollItem) else []
-        when = it.rolled_at if isinstance(it, RollItem) else it.at
+    def matches(told: Item) -> bool:
+        people = told.results if isinstance(told, RollItem) else []
+        when = told.rolled_at if isinstance(told, RollItem) else told.at
         if whose is not None:
-            named = it.kind == "note" and not mentions.isdisjoint(_words(it.text))
-            if not named and whose.isdisjoint(map(key, it.characters)):
+            named = told.kind == "note" and not mentions.isdisjoint(_words(told.text))
+            if not named and whose.isdisjoint(map(key, told.characters)):
                 return False
             people = [person for person in people if key(person.character or "") in whose]
         if since and not (when and datetime.fromisoformat(when) >= since):
             return False
         if wanted.natural and wanted.natural not in (person.natural for person in people):
             return False
-        return all(any(word in text.casefold() for text in _texts(it)) for word in sought)
+        return all(any(word in text.casefold() for text in _texts(told)) for word in sought)
 
     return matches
 
@@ -208,7 +208,7 @@ def _mentions(history: History, whose: set[str]) -> set[str]:
     return {word for word in ours - others if not word.isdecimal()}
 
 
-def _texts(it: Item) -> Iterator[str]:
-    yield from (it.text, it.note or "", it.void_reason or "")
-    for person in it.results if isinstance(it, RollItem) else ():
+def _texts(told: Item) -> Iterator[str]:
+    yield from (told.text, told.note or "", told.void_reason or "")
+    for person in told.results if isinstance(told, RollItem) else ():
         yield from (person.word or "", *(term.label for term in person.terms))

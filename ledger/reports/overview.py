@@ -57,7 +57,10 @@ class CharacterSheet:
 
     def states(self) -> list[str]:
         levels = self.condition_levels or {}
-        held = (f"{it} {levels.get(it, '')}".strip() for it in self.conditions or ())
+        held = (
+            f"{condition} {levels.get(condition, '')}".strip()
+            for condition in self.conditions or ()
+        )
         return [*held, "inspired"] if self.inspiration else list(held)
 
 
@@ -154,8 +157,11 @@ def whole_sheet(history: History, who: Character) -> CharacterSheet:
         unrolled = {name: attempt(passive, skill.ability, skill) for name, skill in skills}
     return replace(
         found,
-        bonuses={name: flat(it) for name, it in tries.items() if not forced(it)},
-        passives={name: flat(it) + sum(system.unrolled(it)) for name, it in unrolled.items()},
+        bonuses={name: flat(attempt) for name, attempt in tries.items() if not forced(attempt)},
+        passives={
+            name: flat(attempt) + sum(system.unrolled(attempt))
+            for name, attempt in unrolled.items()
+        },
     )
 
 
@@ -172,12 +178,14 @@ def _names(history: History, cast: Iterable[int]) -> dict[int, str]:
 
 def circumstances(history: History, only: Collection[int] | None = None) -> list[Circumstance]:
     in_force = state.in_force(history, only)
-    name = _names(history, (who for it in in_force.values() for who in it.characters))
+    name = _names(
+        history, (who for circumstance in in_force.values() for who in circumstance.characters)
+    )
     found = []
-    for n, it in in_force.items():
-        cast = [name.get(who, "someone") for who in it.characters]
-        text = plain(it.words(cast))
-        found.append(Circumstance(n, it.label, cast, text, n in history.secrets))
+    for n, circumstance in in_force.items():
+        cast = [name.get(who, "someone") for who in circumstance.characters]
+        text = plain(circumstance.words(cast))
+        found.append(Circumstance(n, circumstance.label, cast, text, n in history.secrets))
     return found
 
 

@@ -122,7 +122,7 @@ def fresh(history: History, written: Sequence[Entry]) -> Page | None:
     heads = [entry for entry in written if entry.n in entries and _is_head(entry)]
     cast = involved(entries.values())
     cast |= {entry.n for entry in heads if type(entry.event) is events.CharacterAdded}
-    names = {who: it.name for who, it in state.sheets(history, cast).items()}
+    names = {who: character.name for who, character in state.sheets(history, cast).items()}
     if len(names) < len(cast):
         return None
     return Page(history, heads, entries, rolls(entries.values()), names)

@@ -42,16 +42,18 @@ class _Fight:
     death_saves: dict[str, list[str]] = field(default_factory=dict)
 
     def tell(self) -> None:
-        sides = ([it for it in self.cast if (it in self.party) == ours] for ours in (True, False))
+        sides = (
+            [name for name in self.cast if (name in self.party) == ours] for ours in (True, False)
+        )
         length = counted(self.rounds, "round")
         self.beat.text = (
             f"A fight of {length}" if self.over else f"A fight, now in round {self.rounds}"
         )
         self.beat.text += when(self.cast, f": {' against '.join(map(listed, filter(None, sides)))}")
         criticals = (
-            f"{it.characters[0]} on {listed(it.victims)}"
-            for it in self.attacks
-            if it.critical == it.outcome == "success"
+            f"{attack.characters[0]} on {listed(attack.victims)}"
+            for attack in self.attacks
+            if attack.critical == attack.outcome == "success"
         )
         saves = (f"{who} ({', '.join(made)})" for who, made in self.death_saves.items())
         lines = {
@@ -63,13 +65,13 @@ class _Fight:
         self.beat.more = [f"{heading}: {text}" for heading, text in lines.items() if text]
 
     def _hits(self) -> Iterator[str]:
-        foes = {it.characters[0] for it in self.attacks} - self.party
+        foes = {attack.characters[0] for attack in self.attacks} - self.party
         by: dict[str, list[RollItem]] = {}
-        for it in sorted(self.attacks, key=lambda it: it.characters[0] in foes):
-            who = it.characters[0]
-            by.setdefault("their foes" if who in foes and len(foes) > 2 else who, []).append(it)
+        for attack in sorted(self.attacks, key=lambda attack: attack.characters[0] in foes):
+            who = attack.characters[0]
+            by.setdefault("their foes" if who in foes and len(foes) > 2 else who, []).append(attack)
         for who, made in by.items():
-            hits = [it.damage for it in made if it.outcome == "success"]
+            hits = [attack.damage for attack in made if attack.outcome == "success"]
             # A sum with a sealed wound left out would be a wrong one.
             damage = 0 if None in hits else sum(filter(None, hits))
             yield f"{who} {len(hits)} of {len(made)}" + when(damage, f" for {damage} damage")
@@ -176,9 +178,11 @@ def _in_brief(item: RollItem) -> str:
         scores = f"{_score(people[0])} {against}".strip()
     else:
         about = [f"{kind_of(item).title} {against}".strip(), task]
-        scores = ", ".join(f"{it.name} {_score(it)}".strip() for it in people)
+        scores = ", ".join(f"{person.name} {_score(person)}".strip() for person in people)
     text = f"{', '.join(filter(None, about))}: {'; '.join(filter(None, [scores, _result(item)]))}"
-    marks = dict.fromkeys(_MARKS.get(it.kind, "changed at its source") for it in item.corrections)
+    marks = dict.fromkeys(
+        _MARKS.get(correction.kind, "changed at its source") for correction in item.corrections
+    )
     marks |= dict.fromkeys(["secret"] if item.secret else [])
     return text + when(marks, f" ({', '.join(marks)})")
 
@@ -203,16 +207,24 @@ def _result(item: RollItem) -> str:
     if item.outcome:
         word = when(item.critical == item.outcome, "critical ") + kind_of(item).word(item.outcome)
         return word + when(item.damage and item.kind == "attack", f" for {item.damage} damage")
-    passed = [it.name for it in item.results if it.outcome == "success"]
-    return when(any(it.outcome for it in item.results), f"made by {listed(passed) or 'nobody'}")
+    passed = [person.name for person in item.results if person.outcome == "success"]
+    return when(
+        any(person.outcome for person in item.results), f"made by {listed(passed) or 'nobody'}"
+    )
 
 
 def _disputes(history: History, first: int, last: int) -> Iterator[Beat]:
-    for it in overview.disputes(history):
-        outstanding = it.status == "open" and it.id <= last
-        if first <= it.id <= last or first <= it.entry <= last or outstanding:
-            ending = f"Settled, {it.standing}: {it.settlement}" if it.settlement else "Still open"
-            yield Beat(f"{it.raised_by} disputed #{it.entry}: {it.why}", more=[ending])
+    for dispute in overview.disputes(history):
+        outstanding = dispute.status == "open" and dispute.id <= last
+        if first <= dispute.id <= last or first <= dispute.entry <= last or outstanding:
+            ending = (
+                f"Settled, {dispute.standing}: {dispute.settlement}"
+                if dispute.settlement
+                else "Still open"
+            )
+            yield Beat(
+                f"{dispute.raised_by} disputed #{dispute.entry}: {dispute.why}", more=[ending]
+            )
 
 
 def _standing(history: History) -> Iterator[Beat]:
@@ -224,8 +236,12 @@ def _standing(history: History) -> Iterator[Beat]:
 
 def _locks(history: History) -> Iterator[Beat]:
     playing = {who.name for who in state.roster(history).values() if not (who.retired or who.npc)}
-    locks = [it for it in overview.retries(history) if not it.eligible and it.character in playing]
-    locks.sort(key=lambda it: it.failure)
-    yield from (Beat(f"{it.character}: “{it.task}”") for it in locks[-_LOCKS:])
+    locks = [
+        retry
+        for retry in overview.retries(history)
+        if not retry.eligible and retry.character in playing
+    ]
+    locks.sort(key=lambda retry: retry.failure)
+    yield from (Beat(f"{lock.character}: “{lock.task}”") for lock in locks[-_LOCKS:])
     if earlier := locks[:-_LOCKS]:
         yield Beat(f"And {counted(len(earlier), 'task')} from before those")

@@ -54,7 +54,9 @@ def replay(history: History, session: Id | None) -> Iterator[Step]:
         else:
             read = then.about([entry.n for entry in entries]).entries
             written = [entry for n, entry in read.items() if n > before.upto]
-            items = [log.item(it, e) for it in forwards(then, before.upto + 1) for e in it.heads]
+            items = [
+                log.item(page, e) for page in forwards(then, before.upto + 1) for e in page.heads
+            ]
         if not items:
             # An answer has no item of its own: it shows the roll that it answered.
             items = [log.one(then, e.n) for e in written if isinstance(e.event, Resolved)]
@@ -100,7 +102,7 @@ def _tasks_reopened(entry: Entry) -> list[str]:
 
 def _change(what: str, old: str | None, new: str | None) -> str:
     if what == "standings":
-        return ", ".join(f"{sign}1 {it}" for sign, it in (("+", new), ("-", old)) if it)
+        return ", ".join(f"{sign}1 {value}" for sign, value in (("+", new), ("-", old)) if value)
     if what.startswith("“"):
         return f"{new or 'no longer has a failure at'} {what}"
     if old and new:
@@ -113,8 +115,11 @@ def _facts(history: History, touched: list[str], prefixes: list[str], contests: 
     cast = topics.numbers(topics.CHARACTERS, touched)
     for who in state.sheets(history, cast).values():
         facts[who.name, "is"] = "here"
-        facts |= {(who.name, str(line)): it.words for line, it in who.traits.items()}
-        facts |= {(who.name, it.name): it.words for it in who.worst_conditions().values()}
+        facts |= {(who.name, str(line)): trait.words for line, trait in who.traits.items()}
+        facts |= {
+            (who.name, condition.name): condition.words
+            for condition in who.worst_conditions().values()
+        }
         facts |= {(who.name, "inspiration"): "inspired"} if who.inspiration else {}
     hurt = topics.numbers(topics.HEALTH, touched)
     for who in state.sheets(history, hurt).values():

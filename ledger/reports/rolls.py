@@ -78,7 +78,7 @@ class Telling:
 
     def _participant(self, attempt: Attempt) -> Participant:
         who = attempt.character
-        result = next((it for it in self.verdict.results if it.character == who), None)
+        result = next((result for result in self.verdict.results if result.character == who), None)
         person = Participant(
             id=self.roll.n,
             character=self.page.name_now(who) if who else None,
@@ -134,7 +134,11 @@ class Telling:
     def _public_total(self, result: Result) -> int | None:
         if self.version.event.ruling is None:
             return result.total
-        attempt = next(it for it in self.version.event.attempts if it.character == result.character)
+        attempt = next(
+            attempt
+            for attempt in self.version.event.attempts
+            if attempt.character == result.character
+        )
         return sums.public_total(attempt, result, self.system, self.kind)
 
     def _verdict(self, attempt: Attempt, result: Result, tied: bool) -> Iterator[str]:
@@ -213,7 +217,7 @@ class Telling:
 
     def _marks(self) -> list[str]:
         latest, own = self.version is self.roll.versions[-1], self.call.own
-        npcs = (it.character for it in self.roll.called.attempts if it.witnessed)
+        npcs = (attempt.character for attempt in self.roll.called.attempts if attempt.witnessed)
         first = self.roll.versions[0]
         unwitnessed = any(first.dice(who) and not first.word(who) for who in npcs)
         marks = {

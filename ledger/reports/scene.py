@@ -44,12 +44,14 @@ def scene(history: History) -> Scene:
     newest = [who.id for who in roster if who.npc][-NPCS:]
     present = {*(who.id for who in roster if not who.npc), *newest, *(now.order if now else ())}
     cast = [
-        overview.whole_sheet(history, it)
+        overview.whole_sheet(history, character)
         for who in sorted(present)
-        for it in state.sheets(history, [who]).values()
+        for character in state.sheets(history, [who]).values()
     ]
     debts = owed(history)
-    started = any(isinstance(it.event, SessionStarted) for it in history.backwards(topics.SESSIONS))
+    started = any(
+        isinstance(entry.event, SessionStarted) for entry in history.backwards(topics.SESSIONS)
+    )
     return Scene(
         state.session(history, "last") if started else None,
         [who for who in cast if not who.npc],
@@ -72,18 +74,20 @@ def _rolls_owing(history: History, debts: Sequence[Owed], kind: str) -> list[Ite
 def _unjudged(history: History) -> list[Item]:
     recent = islice(history.backwards(topics.ROLLS), 8)
     own = (
-        it.n
-        for it in recent
-        if isinstance(it.event, Called) and it.event.own and "dc" in kind_of(it.event).takes
+        entry.n
+        for entry in recent
+        if isinstance(entry.event, Called)
+        and entry.event.own
+        and "dc" in kind_of(entry.event).takes
     )
     rolls = (state.roll(history, n) for n in own)
     return [
-        log.one(history, it.n)
-        for it in rolls
-        if it.verdict and it.call().target is None and not it.overrulings
+        log.one(history, roll.n)
+        for roll in rolls
+        if roll.verdict and roll.call().target is None and not roll.overrulings
     ]
 
 
 def _open_disputes(history: History) -> list[Dispute]:
     found = history.recall(topics.DISPUTES, lambda: overview.disputes(history))
-    return [it for it in found if it.status == "open"]
+    return [dispute for dispute in found if dispute.status == "open"]

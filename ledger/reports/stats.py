@@ -88,10 +88,10 @@ class Luck:
         for dice in sets:
             dice.test()
         if self.d20.count:
-            pips = sum(face * it for face, it in enumerate(self.d20.faces, 1))
+            pips = sum(face * count for face, count in enumerate(self.d20.faces, 1))
             self.average = round(pips / self.d20.count, 2)
         fair = "too few to say" if self.d20.p_value is None else "nothing unusual"
-        self.verdict = "Suspect" if any(it.flagged for it in sets) else fair
+        self.verdict = "Suspect" if any(rolled.flagged for rolled in sets) else fair
 
     def cells(self) -> list[str]:
         average = "" if self.average is None else f"{self.average:.1f}"

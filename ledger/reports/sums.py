@@ -21,7 +21,8 @@ def amount(term: ShownTerm) -> str:
 def dice_text(faces: Iterable[Face]) -> str:
     """Dropped dice are in square brackets."""
     return ", ".join(
-        f"d{sides} " + " ".join(f"[{it.face}]" if it.dropped else str(it.face) for it in group)
+        f"d{sides} "
+        + " ".join(f"[{face.face}]" if face.dropped else str(face.face) for face in group)
         for sides, group in groupby(faces, lambda face: face.sides)
     )
 
@@ -76,10 +77,10 @@ def rolled(attempt: Attempt, result: Result) -> str:
 
 def _raised(attempt: Attempt, result: Result) -> list[str]:
     least = floor(attempt)
-    raising = (it for it in attempt.terms if it.kind == "minimum" and it.value == least)
-    return [f"(counts as {least}: {it.words})" for it in raising if (result.natural or 20) < least][
-        :1
-    ]
+    raising = (term for term in attempt.terms if term.kind == "minimum" and term.value == least)
+    return [
+        f"(counts as {least}: {term.words})" for term in raising if (result.natural or 20) < least
+    ][:1]
 
 
 def free(attempt: Attempt, result: Result) -> str:

@@ -28,7 +28,7 @@ def tallies(history: History, session: Id | None) -> dict[str, Tally]:
     for rows in pages(history.rows, first, last, _PAGE):
         live, within = history.followed(rows).live, range(rows[0].n, rows[-1].n + 1)
         played = rolls(live)
-        wounding = {it.event.cause for it in live if type(it.event) is HealthChanged}
+        wounding = {entry.event.cause for entry in live if type(entry.event) is HealthChanged}
         for entry in live:
             event = entry.event
             if type(event) is Called and entry.n in within:
@@ -50,7 +50,7 @@ def _named(history: History, found: Mapping[int | str, Tally]) -> dict[str, Tall
     cast = history.about([who for who in found if isinstance(who, int)])
     # Someone whose sheet was voided has still rolled.
     sheets = characters(cast.entries.values()) | characters(cast.live)
-    names = {who: it.name for who, it in sheets.items()} | {NOBODY: "GM"}
+    names = {who: character.name for who, character in sheets.items()} | {NOBODY: "GM"}
     named = defaultdict[str, Tally](lambda: Tally(float))
     for who, tally in found.items():
         add(named[who if isinstance(who, str) else names.get(who, "someone")], tally)

@@ -28,7 +28,7 @@ def since(history: History, after: int, own: Container[int] = ()) -> Update:
     told = page(history, seen, after + 1, upto)
     added = [log.item(told, entry) for entry in told.heads if entry.event.cmd not in own]
     changed = [
-        log.one(history, entry.n) for entry in _earlier(history, fresh, {it.id for it in added})
+        log.one(history, entry.n) for entry in _earlier(history, fresh, {item.id for item in added})
     ]
     return Update(upto, added, changed)
 

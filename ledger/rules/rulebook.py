@@ -128,9 +128,9 @@ class Rulebook:
             if bears_on(circumstance, approach.kind, task, attempt):
                 # A death save is a bare d20, but for bonus dice.
                 bearing = (
-                    it
-                    for it in circumstance.terms
-                    if it.kind == "dice" or approach.kind.uses != "life"
+                    term
+                    for term in circumstance.terms
+                    if term.kind == "dice" or approach.kind.uses != "life"
                 )
                 terms += [replace(term, sources=(n,)) for term in bearing]
         return terms

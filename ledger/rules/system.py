@@ -200,7 +200,7 @@ def removals(character: Character, *lines: Line) -> list[Term]:
 
 def roll_bonus(attempt: Attempt, hand: Hand, role: DieRole = "bonus") -> int:
     dice = bonus_dice(attempt)
-    return sum(hand.roll(role, abs(it)) * (it // abs(it)) for it in dice) if dice else 0
+    return sum(hand.roll(role, abs(face)) * (face // abs(face)) for face in dice) if dice else 0
 
 
 def floor(attempt: Attempt) -> int:

@@ -110,7 +110,7 @@ def _own_roll(
             raise Forbidden(
                 "A player starts a check, a save, an attack, its damage, a death save or a roll."
             )
-    if not name or [it.id for it in names.several(public, [name])] != [who.id]:
+    if not name or [character.id for character in names.several(public, [name])] != [who.id]:
         raise Forbidden("You can roll only for {name}.", name=who.name)
     if msgspec.structs.replace(command, options=options) != inputs.validated(allowed):
         raise Forbidden("A DC, a bonus, an edge or a secret is the GM's to give.")

@@ -40,7 +40,8 @@ def restore(path: Path, location: str, progress: Progress | None) -> None:
         except Damaged as damage:
             raise Refused(
                 "{path} is damaged at line {line}: {cause}.",
-                "Nothing was restored. Export it again, or restore a copy of the lines before that one.",
+                "Nothing was restored. Export it again, or restore a copy of the lines before "
+                "that one.",
                 path=path,
                 line=places[damage.n],
                 cause=damage.cause,

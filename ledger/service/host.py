@@ -1,4 +1,4 @@
-"""All that a server may do with a ledger: hand out viewers and seats, and give the GM's commands."""
+"""All that a server may do: hand out viewers and seats, and give the GM's commands."""
 
 from dataclasses import dataclass
 

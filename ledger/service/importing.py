@@ -37,7 +37,7 @@ def rolls(
     source = Source(Path(command.path), command.columns, command.day_first, counter(progress, None))
     format, found = readers.read(source, readers.ROLLS)
     draft, strangers = _commit(
-        store, actor, command.dry_run, lambda it: imported_rolls.add(it, found, command)
+        store, actor, command.dry_run, lambda draft: imported_rolls.add(draft, found, command)
     )
     return _report(source, draft, format, command.dry_run, len(found), strangers)
 
@@ -68,11 +68,13 @@ def _report(
     return RollImport(
         rolls=len(added),
         d20_faces=sum(die.sides == 20 for event in added for die in event.dice),
-        secret=sum(it.sealed and isinstance(it.event, RollImported) for it in draft.entries),
+        secret=sum(
+            entry.sealed and isinstance(entry.event, RollImported) for entry in draft.entries
+        ),
         duplicates=found - len(added),
         speakers_without_sheet=dict(strangers),
-        sessions=sum(isinstance(it.event, SessionStarted) for it in draft.entries),
-        notes=[it.event.text for it in draft.entries if isinstance(it.event, Noted)],
+        sessions=sum(isinstance(entry.event, SessionStarted) for entry in draft.entries),
+        notes=[entry.event.text for entry in draft.entries if isinstance(entry.event, Noted)],
         **_common(source, draft, format, dry_run),
     )
 
@@ -94,7 +96,7 @@ def sheets(store: Store, actor: Actor, command: ImportSheets) -> SheetImport:
             except Refused as refusal:
                 source.skip(sheet.place, refusal)
         if not done:
-            why = [f"{it.place}: {it.reason}" for it in source.skipped[:3]] or ["it has no rows"]
+            why = [f"{row.place}: {row.reason}" for row in source.skipped[:3]] or ["it has no rows"]
             raise source.refusal(f"has no character that can be used: {'; '.join(why)}")
         return list(done.values())
 

@@ -103,7 +103,7 @@ class Questions:
 
     def skills(self) -> list[Skill]:
         """The system's skills and the campaign's own, by name."""
-        return sorted(state.rulebook(self._history()).skills.values(), key=lambda it: it.name)
+        return sorted(state.rulebook(self._history()).skills.values(), key=lambda skill: skill.name)
 
     def character(self, name: str, session: Id | None = None) -> overview.CharacterSheet:
         """One sheet, with its conditions and bonuses: as it is, or as a `session` left it."""

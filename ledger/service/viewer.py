@@ -1,4 +1,4 @@
-"""One view of a campaign at one moment. A page asks all its questions of this, and of nothing else."""
+"""One view of a campaign at one moment. A page asks its questions of nothing else."""
 
 from collections.abc import Callable, Iterator
 

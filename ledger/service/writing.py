@@ -30,7 +30,7 @@ WITNESS_SECONDS = 2
 def give(store: Store, actor: Actor, command: Command) -> Item:
     draft, lead = _give(store, actor, validated(command))
     history, written, touched = draft.history, list(draft.entries), draft.touched
-    for n in (it.n for it in draft.entries if _awaits_witness(it)):
+    for n in (entry.n for entry in draft.entries if _awaits_witness(entry)):
         answer = _witnessed(store, actor, n)
         history, written = store.history(), written + answer
         touched = touched | {topic for topic, _ in events.index(answer, history.fetch)}
@@ -43,11 +43,15 @@ def give(store: Store, actor: Actor, command: Command) -> Item:
 
 
 def _give(store: Store, actor: Actor, command: Command) -> tuple[Draft, int]:
-    return commit(store, actor, lambda it: decide(permitted(actor, command, it.history), it))
+    return commit(
+        store, actor, lambda draft: decide(permitted(actor, command, draft.history), draft)
+    )
 
 
 def _awaits_witness(entry: Entry) -> bool:
-    return isinstance(entry.event, Called) and any(it.witnessed for it in entry.event.attempts)
+    return isinstance(entry.event, Called) and any(
+        attempt.witnessed for attempt in entry.event.attempts
+    )
 
 
 def _witnessed(store: Store, actor: Actor, n: int) -> list[Entry]:
@@ -56,8 +60,8 @@ def _witnessed(store: Store, actor: Actor, n: int) -> list[Entry]:
     while True:
         history = store.history()
         roll = state.roll(history, n)
-        npcs = {it.character for it in roll.called.attempts if it.witnessed}
-        if answers := [it.cmd for who in npcs for it in roll.versions[0].dice(who)]:
+        npcs = {attempt.character for attempt in roll.called.attempts if attempt.witnessed}
+        if answers := [throw.cmd for who in npcs for throw in roll.versions[0].dice(who)]:
             actor.gave.add(answers[0])
             return list(history.command(answers[0]))
         if time.monotonic() < deadline:
@@ -128,9 +132,13 @@ def _result(history: History, written: list[Entry], n: int) -> Item:
     item = log.item(page, page.entries[n]) if page else log.one(history, n)
     # A roll says by itself who appeared, and how it was amended.
     said = (RollPart, CharacterIntroduced, Amended) if isinstance(item, RollItem) else (RollPart,)
-    if others := {it.n for it in written if it.n != n and not isinstance(it.event, said)}:
+    if others := {
+        entry.n for entry in written if entry.n != n and not isinstance(entry.event, said)
+    }:
         pages = [page] if page else forwards(history, written[0].n)
-        item.others = [log.item(each, it) for each in pages for it in each.heads if it.n in others]
+        item.others = [
+            log.item(each, head) for each in pages for head in each.heads if head.n in others
+        ]
     waits = isinstance(item, RollItem) and item.status == "waiting"
     if waits or any(isinstance(entry.event, SessionEnded) for entry in written):
         item.receipt = state.receipt(history)

@@ -141,7 +141,7 @@ def _upgrade(store: Store, revision: str) -> None:
 def _writable(path: Path) -> bool:
     """The folder takes the journal and the backup."""
     effective = os.access in os.supports_effective_ids
-    return all(os.access(it, os.W_OK, effective_ids=effective) for it in (path, path.parent))
+    return all(os.access(place, os.W_OK, effective_ids=effective) for place in (path, path.parent))
 
 
 def _upgraded_copy(database: Database) -> Store:
@@ -149,7 +149,9 @@ def _upgraded_copy(database: Database) -> Store:
     scratch = Database("", name=database.name)
     scratch.path, store = database.path, Store(scratch)
     with database.explained():
-        source, target = (it.connection.connection.driver_connection for it in (database, scratch))
+        source, target = (
+            held.connection.connection.driver_connection for held in (database, scratch)
+        )
         assert source is not None
         source.backup(target)
     with scratch.transaction():

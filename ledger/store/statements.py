@@ -12,7 +12,9 @@ def bound(
     statement: ClauseElement, dialect: Dialect, values: Mapping[str, Any]
 ) -> tuple[str, tuple[object, ...]]:
     """The SQL and its values in order, for a dialect that binds by position. A list is an IN's."""
-    shape = tuple((name, len(it) if type(it) is list else None) for name, it in values.items())
+    shape = tuple(
+        (name, len(value) if type(value) is list else None) for name, value in values.items()
+    )
     compiled = _compiled(statement, dialect, shape)
     every = {**compiled.parameters, **values}
     for name, members in compiled.parameter_expansion.items():

@@ -61,7 +61,7 @@ class Feed:
 
     def connected(self) -> list[int]:
         """The characters whose players are listening."""
-        listening = (self.holders.get(it, 0) for it, count in self.streams.items() if count)
+        listening = (self.holders.get(digest, 0) for digest, count in self.streams.items() if count)
         return sorted(who for who in listening if who > THE_GM)
 
     async def stream(self, token_hash: bytes, after: int, voice: Voice) -> AsyncIterator[bytes]:

@@ -81,9 +81,9 @@ class Guard:
             return None  # A whole table loads these at once, perhaps from one proxy's address.
         if not (gm or (self._requests.take(caller) and (reading or self._writes.take(caller)))):
             return 429, "Too many requests. Wait a moment."
-        if reading:
-            return None
-        headers = Headers(scope=scope)
+        return None if reading else self._refusal_of_a_write(Headers(scope=scope), gm)
+
+    def _refusal_of_a_write(self, headers: Headers, gm: bool) -> tuple[int, str] | None:
         origin, site = headers.get("origin"), headers.get("sec-fetch-site")
         if site != "same-origin" and (site or (origin and _host(origin) != headers.get("host"))):
             return 403, "Requests from other sites are refused."

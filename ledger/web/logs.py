@@ -48,7 +48,7 @@ class Window:
 
 
 def news(update: Update) -> bytes:
-    stale = len(update.added) > 100 or any(it.kind in _FAR_REACHING for it in update.added)
+    stale = len(update.added) > 100 or any(item.kind in _FAR_REACHING for item in update.added)
     entries = [] if stale else list(map(html, update.changed + update.added))
     return msgspec.json.encode({"entries": entries, "stale": stale})
 

@@ -17,10 +17,16 @@ def addresses() -> list[str]:
 
     found = sorted(
         # Home routers mostly give out 192.168 addresses.
-        (bool(_VIRTUAL.search(adapter.nice_name)), not it.ip.startswith("192.168."), it.ip)
+        (
+            bool(_VIRTUAL.search(adapter.nice_name)),
+            not address.ip.startswith("192.168."),
+            address.ip,
+        )
         for adapter in ifaddr.get_adapters()
-        for it in adapter.ips
-        if isinstance(it.ip, str)  # IPv4
-        and not ((ip := IPv4Address(it.ip)).is_loopback or ip.is_link_local or ip.is_unspecified)
+        for address in adapter.ips
+        if isinstance(address.ip, str)  # IPv4
+        and not (
+            (ip := IPv4Address(address.ip)).is_loopback or ip.is_link_local or ip.is_unspecified
+        )
     )
     return [address for *_, address in found]

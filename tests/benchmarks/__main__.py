@@ -54,30 +54,29 @@ def main(parts, keep):
         def ledgers(*sizes):
             return list(campaigns.build(keep or scratch, sizes).values())
 
+        measures = {
+            "commands": lambda: growth.commands(ledgers(*SIZES), scratch),
+            "postgres": lambda: growth.postgres(ledgers(SIZES[0], SIZES[2]), scratch),
+            "library": lambda: against_library.measure(*ledgers(SIZES[2]), scratch),
+            "whole": lambda: growth.whole_ledger(*ledgers(*SIZES[2:]), scratch),
+            "corrections": lambda: corrections.measure(scratch),
+            "fights": lambda: fights.measure(scratch),
+            "imports": lambda: imports.measure(scratch),
+            "console": lambda: console.measure(*ledgers(SIZES[0], SIZES[2]), scratch),
+            "players": lambda: players.measure(scratch),
+            "kills": lambda: kills(scratch),
+        }
         print("| Measure | Result | Target | From |\n|---|--:|---|---|")
-        if "commands" in parts:
-            growth.commands(ledgers(*SIZES), scratch)
-        if "postgres" in parts:
-            growth.postgres(ledgers(SIZES[0], SIZES[2]), scratch)
-        if "library" in parts:
-            against_library.measure(*ledgers(SIZES[2]), scratch)
-        if "whole" in parts:
-            growth.whole_ledger(*ledgers(*SIZES[2:]), scratch)
-        if "corrections" in parts:
-            corrections.measure(scratch)
-        if "fights" in parts:
-            fights.measure(scratch)
-        if "imports" in parts:
-            imports.measure(scratch)
-        if "console" in parts:
-            console.measure(*ledgers(SIZES[0], SIZES[2]), scratch)
-        if "players" in parts:
-            players.measure(scratch)
-        if "kills" in parts:
-            table = Table(scratch / "kills.db")
-            table.play(A5E)
-            told = kill_writers(table, random.Random(1), 200)
-            report("200 writers killed: commands lost", 0, "none", f"{told:,} acknowledged")
+        for part, measure in measures.items():
+            if part in parts:
+                measure()
+
+
+def kills(scratch):
+    table = Table(scratch / "kills.db")
+    table.play(A5E)
+    told = kill_writers(table, random.Random(1), 200)
+    report("200 writers killed: commands lost", 0, "none", f"{told:,} acknowledged")
 
 
 main()

@@ -182,9 +182,10 @@ class Fight:
         defence, held = self.one("resist", "resist", "immune", "vulnerable"), self.one(0, 1)
         change = f"--{defence} {kind}" if held else f"--remove '{defence} {kind}'"
         has = f"{defence.replace('resist', 'resistant')} to {kind}"
-        if held or has in self.table.campaign.character(who).defences:
-            if self.give(f"character set {who} {change} {self.maybe('--secret', 0.6)}"):
-                self.sheets.append(((who, defence, kind), held))
+        if not held and has not in self.table.campaign.character(who).defences:
+            return
+        if self.give(f"character set {who} {change} {self.maybe('--secret', 0.6)}"):
+            self.sheets.append(((who, defence, kind), held))
 
     def turns(self):
         fighting = self.table.campaign.fight().round

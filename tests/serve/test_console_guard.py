@@ -9,13 +9,8 @@ import httpx
 from ledger.service.actors import PERMISSIONS
 from ledger.web.gm import commands, routes
 
-BODY = {
-    "key": "k",
-    "command": {"do": "AddNote", "text": "x"},
-    "line": "note x",
-    "name": "a.csv",
-    "data": base64.b64encode(b"name,level\nPip,1\n").decode(),
-}
+UPLOAD = {"key": "k", "name": "a.csv", "data": base64.b64encode(b"name,level\nPip,1\n").decode()}
+BODY = UPLOAD | {"command": {"do": "AddNote", "text": "x"}, "line": "note x"}
 
 
 def test_only_the_gm_on_this_computer_finds_any_route(a5e, serve):
@@ -68,12 +63,12 @@ def test_the_console_stays_inside_the_ledger(a5e, serve):
     sent = {"do": "ImportSheets", "path": "party.csv"}
     assert gm.post("do", json={"key": "k", "command": sent}).status_code == 409
     assert not any("path" in kind.__struct_fields__ for kind in commands.KINDS)
-    assert gm.post("upload", json=BODY | {"data": "A" * 14 * 10**6}).status_code == 413
+    assert gm.post("upload", json=UPLOAD | {"data": "A" * 14 * 10**6}).status_code == 413
     assert (sorted(Path().iterdir()), a5e("receipt")) == (files, before)
 
     assert (
         "Pip, added"
-        in gm.post("upload", json=BODY | {"key": "u", "name": "../../x.csv"}).json()["text"]
+        in gm.post("upload", json=UPLOAD | {"key": "u", "name": "../../x.csv"}).json()["text"]
     )
     a5e("check Tor str --dc 30 --task wall")
     ways = gm.post("line", json={"key": "w", "line": "check Tor str -t wall"}).json()["ways"]

@@ -35,7 +35,7 @@ _LISTS = (
 sheet_options = options.together(
     click.option("--level", metavar="N", help="Character level. +1 is one level up."),
     click.option("--cr", metavar="CR", help="A creature's challenge rating, such as 1/4."),
-    *(click.option(f"--{it}", metavar="N", help=said) for it, said in _ABILITIES.items()),
+    *(click.option(f"--{ability}", metavar="N", help=said) for ability, said in _ABILITIES.items()),
     *(
         click.option(flag, name, multiple=True, metavar=shape, help=said)
         for flag, name, shape, said in _LISTS
@@ -63,7 +63,7 @@ sheet_options = options.together(
 def _sheet(given: dict[str, Any]) -> ledger.Sheet:
     scores = {ability: given.pop(ability) for ability in _ABILITIES}
     for _, name, _, _ in _LISTS:
-        given[name] = [it for text in given[name] for it in text.split(",")]
+        given[name] = [piece for text in given[name] for piece in text.split(",")]
     return ledger.Sheet(scores={k: v for k, v in scores.items() if v is not None}, **given)
 
 
@@ -244,7 +244,10 @@ def list_circumstances(desk: Desk) -> None:
     desk.say(
         desk.campaign.circumstances(),
         lambda found: (
-            [f"#{it.id} {it.text}" + when(it.secret, " (secret)") for it in found]
+            [
+                f"#{circumstance.id} {circumstance.text}" + when(circumstance.secret, " (secret)")
+                for circumstance in found
+            ]
             or ["No circumstances are in force."]
         ),
     )

@@ -42,7 +42,7 @@ def attack(desk: Desk, name: str, target: str, attack: list[str], **given: Any) 
 
 def _split(words: Sequence[str]) -> tuple[Sequence[str], str | None]:
     """Names, then an amount that starts with a number or a die, or is the last word."""
-    starts = (i for i, it in enumerate(words) if re.match(r"\s*[-+(]*d?[0-9%]", it))
+    starts = (i for i, word in enumerate(words) if re.match(r"\s*[-+(]*d?[0-9%]", word))
     place = next(starts, max(0, len(words) - 1))
     return words[:place], " ".join(words[place:]) or None
 
@@ -114,12 +114,12 @@ def health(desk: Desk, name: str, to: str | None, note: str) -> None:
             ["Entry", "Hit points", "", "What happened"],
             (
                 [
-                    f"#{it.id}",
-                    f"{it.hp} + {it.temporary_hp}" if it.temporary_hp else it.hp,
-                    it.health,
-                    it.text,
+                    f"#{step.id}",
+                    f"{step.hp} + {step.temporary_hp}" if step.temporary_hp else step.hp,
+                    step.health,
+                    step.text,
                 ]
-                for it in steps
+                for step in steps
             ),
             "No hit points are on record.",
         ),
@@ -172,8 +172,13 @@ def _fight(fight: ledger.Fight) -> Iterator[str]:
         yield "No fight is under way. Start one with `initiative`."
         return
     rows = (
-        [when(it.name == fight.current, "▶"), it.name, it.text, ", ".join(it.conditions)]
-        for it in fight.fighters
+        [
+            when(fighter.name == fight.current, "▶"),
+            fighter.name,
+            fighter.text,
+            ", ".join(fighter.conditions),
+        ]
+        for fighter in fight.fighters
     )
     yield from render.table(
         ["", f"Round {fight.round}", "", ""], rows, "Initiative is waiting for dice."

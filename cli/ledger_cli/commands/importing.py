@@ -79,7 +79,7 @@ def import_characters(desk: Desk, file: Path, columns: list[str], **how: Any) ->
 
 
 def _tell(desk: Desk, done: Done, lines: Callable[[Done], Iterator[str]]) -> None:
-    desk.say(done, lambda it: map(plain, lines(it)))
+    desk.say(done, lambda done: map(plain, lines(done)))
     for warning in done.warnings:
         desk.warn(warning)
 
@@ -94,7 +94,7 @@ def _rolls(done: RollImport) -> Iterator[str]:
     if done.sessions:
         yield f"They fall into {counted(done.sessions, 'session')}."
     yield from done.notes
-    if strangers := sorted(done.speakers_without_sheet.items(), key=lambda it: -it[1]):
+    if strangers := sorted(done.speakers_without_sheet.items(), key=lambda pair: -pair[1]):
         yield f"Speakers with no sheet: {', '.join(f'{name} ({n:,})' for name, n in strangers)}."
         undo = "" if done.dry_run else "`undo`, then "
         yield f"That is fine. To give one to a character, {undo}import with --map SPEAKER=NAME."
@@ -118,6 +118,6 @@ def _sheets(done: SheetImport) -> Iterator[str]:
 
 
 def _skipped(done: Import) -> Iterator[str]:
-    yield from (f"Skipped {it.place}: {it.reason}" for it in done.skipped_rows)
+    yield from (f"Skipped {row.place}: {row.reason}" for row in done.skipped_rows)
     if done.dry_run:
         yield "This was a dry run: nothing was written."

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from ledger import files
-from ledger.words import counted, listed, plain
+from ledger.words import counted, plain
 from ledger_cli import options
 from ledger_cli.desk import Desk
 from ledger_cli.options import command
@@ -67,7 +67,7 @@ def post(desk: Desk, session: str, recap: bool) -> None:
     """
     posted = desk.campaign.post(session, recap=recap)
     sent = f"Posted session {posted.session} in {counted(posted.messages, 'message')}"
-    desk.say(posted, lambda it: [plain(f"{sent}. Its receipt: {it.receipt}")])
+    desk.say(posted, lambda posted: [plain(f"{sent}. Its receipt: {posted.receipt}")])
 
 
 @command(campaign, "restore", "--db copy.db restore players.jsonl", does="other")
@@ -77,7 +77,12 @@ def restore(desk: Desk, archive: Path) -> None:
     restored = desk.library().restore(desk.db, archive, by=desk.by, progress=desk.progress)
     desk.open[desk.db] = restored
     result = {"name": restored.name, "receipt": restored.receipt(), "read_only": restored.read_only}
-    desk.say(result, lambda it: [plain(f"Restored “{it['name']}”. Its receipt: {it['receipt']}")])
+    desk.say(
+        result,
+        lambda restored: [
+            plain(f"Restored “{restored['name']}”. Its receipt: {restored['receipt']}")
+        ],
+    )
     if restored.read_only:
         desk.warn("The archive lacks some of the GM's secrets, so this ledger is read-only.")
 

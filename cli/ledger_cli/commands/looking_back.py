@@ -55,12 +55,12 @@ def retries(desk: Desk, name: str | None) -> None:
             ["Character", "Task", "Failed", "May retry"],
             (
                 [
-                    it.character,
-                    it.task,
-                    f"#{it.failure}",
-                    f"{'yes' if it.eligible else 'no'}: {it.why}",
+                    retry.character,
+                    retry.task,
+                    f"#{retry.failure}",
+                    f"{'yes' if retry.eligible else 'no'}: {retry.why}",
                 ]
-                for it in found
+                for retry in found
             ),
             "No failed task is outstanding.",
         ),
@@ -75,7 +75,10 @@ def standings(desk: Desk, session: str | None) -> None:
         desk.campaign.standings(session),
         lambda found: render.table(
             ["Character", "Wins", "Losses", "Ties"],
-            ([it.character, it.wins, it.losses, it.ties] for it in found),
+            (
+                [standing.character, standing.wins, standing.losses, standing.ties]
+                for standing in found
+            ),
             "No contest has been decided yet.",
         ),
     )
@@ -87,7 +90,9 @@ def standings(desk: Desk, session: str | None) -> None:
 @click.option("--detail", is_flag=True, help="Chart everyone's d20s, as a NAME does for one.")
 def stats(desk: Desk, name: str | None, session: str | None, detail: bool) -> None:
     """See whether the dice are cursed."""
-    desk.say(desk.campaign.stats(name, session), lambda it: render.stats(it, detail or bool(name)))
+    desk.say(
+        desk.campaign.stats(name, session), lambda stats: render.stats(stats, detail or bool(name))
+    )
 
 
 @command(campaign, "rebuild", "rebuild", does="other")

@@ -178,4 +178,4 @@ def roll(
 def odds(desk: Desk, name: str, using: str, target: str | None, **given: Any) -> None:
     """Give the exact chance of a check or an attack, before it is rolled."""
     found = desk.campaign.odds(name, using or None, ledger.Options(**given), target=target)
-    desk.say(found, lambda it: [it.text])
+    desk.say(found, lambda odds: [odds.text])

@@ -159,7 +159,7 @@ def invite(desk: Desk, names: tuple[str, ...], gm: bool, address: str | None, re
                 desk.warn("For phones to reach this computer: campaign serve --host 0.0.0.0")
         server = _url(address)
         links = [_Link(character=who, path=path, link=server + path) for who, path in paths.items()]
-    lines = (line for it in links for line in _invitation(it["character"], it["link"]))
+    lines = (line for link in links for line in _invitation(link["character"], link["link"]))
     desk.say(links if several else links[0], lambda _: lines)
 
 
@@ -196,12 +196,14 @@ def _own_address(desk: Desk) -> str:
 def _players(desk: Desk, names: tuple[str, ...]) -> tuple[list[str], bool]:
     """Who is meant, and whether they were asked for as a group."""
     sheets = desk.campaign.characters()
-    known = {key(it.name) for it in sheets}
-    parts = [it for name in names for it in ([name] if key(name) in known else name.split(","))]
+    known = {key(sheet.name) for sheet in sheets}
+    parts = [
+        typed for name in names for typed in ([name] if key(name) in known else name.split(","))
+    ]
     found, several = [], len(parts) > 1
     for part in filter(key, parts):
         if key(part) == "party" and "party" not in known:
-            found += [it for it in sheets if not (it.npc or it.secret or it.retired)]
+            found += [sheet for sheet in sheets if not (sheet.npc or sheet.secret or sheet.retired)]
             several = True
         else:
             found.append(desk.campaign.character(part))
@@ -210,8 +212,8 @@ def _players(desk: Desk, names: tuple[str, ...]) -> tuple[list[str], bool]:
             "There is nobody to invite.", "Name a player character: see `character list`."
         )
     # Whoever will be refused goes first, so that no link is ended without its successor shown.
-    found.sort(key=lambda it: not (it.npc or it.secret))
-    return list(dict.fromkeys(it.name for it in found)), several
+    found.sort(key=lambda sheet: not (sheet.npc or sheet.secret))
+    return list(dict.fromkeys(sheet.name for sheet in found)), several
 
 
 def _revoked(desk: Desk, players: list[str]) -> list[str]:

@@ -70,11 +70,11 @@ def list_skills(desk: Desk) -> None:
             ["Skill", "Ability", ""],
             (
                 [
-                    it.name,
-                    it.ability,
-                    it.category or f"{it.modifier:+}" + when(it.innate, ", innate"),
+                    skill.name,
+                    skill.ability,
+                    skill.category or f"{skill.modifier:+}" + when(skill.innate, ", innate"),
                 ]
-                for it in skills
+                for skill in skills
             ),
             "No skills yet. Add one with `skill add`.",
         ),

@@ -40,7 +40,9 @@ def _dice_typed(command: inputs.Attack) -> str:
 
 
 def plan(command: inputs.Attack, draft: Draft) -> tuple[Plan, Character]:
-    who, victim = (names.only(active(draft, [it]), it) for it in (command.name, command.target))
+    who, victim = (
+        names.only(active(draft, [name]), name) for name in (command.name, command.target)
+    )
     occasion = _occasion(draft, "attack", [who], command.options)
     _check_able(draft, who, victim, command.options.insist)
     if draft.seat:
@@ -110,9 +112,9 @@ def _weapon(who: Character, command: inputs.Attack) -> Weapon:
     if command.bonus is not None:
         if typed and starting(typed, held) == [typed.lower()]:
             raise Refused(
-                "{it} is on the sheet, with its bonus.",
+                "{weapon} is on the sheet, with its bonus.",
                 "Leave out {bonus}, and use {mods} for more.",
-                it=typed, bonus=Omit("bonus"), mods=Field("mods"),
+                weapon=typed, bonus=Omit("bonus"), mods=Field("mods"),
             )  # fmt: skip
         bonus = within(command.bonus, -MAX_BONUS, MAX_BONUS, "A bonus")
         return Weapon(phrase(typed or "an attack", "attack").lower(), bonus, None, command.ranged)

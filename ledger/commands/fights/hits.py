@@ -108,9 +108,9 @@ def owing(draft: Draft, which: Id | None) -> Roll:
     for entry in history.about([attack.n]).live:
         if isinstance(entry.event, Called) and entry.event.cause == attack.n:
             unpaid = [hit.n for hit in owed.unpaid_hits(history)]
+            another = " For a hit that is still owed, give {hit}." if unpaid else ""
             raise Refused(
-                "#{n} has its damage already, at #{done}.",
-                "To change it, use {amend}." + " For a hit that is still owed, give {hit}." * bool(unpaid),
+                "#{n} has its damage already, at #{done}.", "To change it, use {amend}." + another,
                 n=attack.n, done=entry.n, amend=Use("amend", entry.n),
                 hit=Field("hit", max(unpaid, default=None)),
             )  # fmt: skip

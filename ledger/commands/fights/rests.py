@@ -15,7 +15,9 @@ from ledger.reading import fights, names, state
 def rest(command: inputs.Rest, draft: Draft) -> int:
     history, long = draft.history, command.length == "long"
     if command.haven and not long:
-        raise Refused("A haven matters only to a long rest.", "Leave out {it}.", it=Omit("haven"))
+        raise Refused(
+            "A haven matters only to a long rest.", "Leave out {option}.", option=Omit("haven")
+        )
     cast = active(draft, command.names or [names.PARTY])
     system = state.rulebook(history).system
     known = tuple(who.id for who in cast if who.known)
@@ -23,7 +25,9 @@ def rest(command: inputs.Rest, draft: Draft) -> int:
     n = draft.add(event, secret=not known, note=command.note)
     living = [who for who in cast if fights.health(history, who).look != "dead"]
     ended = end_until(
-        draft, ("short-rest", "long-rest") if long else ("short-rest",), [it.id for it in cast]
+        draft,
+        ("short-rest", "long-rest") if long else ("short-rest",),
+        [character.id for character in cast],
     )
     for who in living if long else ():
         health = fights.health(history, who)
@@ -51,10 +55,11 @@ def end_until(
 
 def _ease(draft: Draft, who: Character, haven: bool, ended: Collection[int]) -> None:
     eased = state.rulebook(draft.history).system.fights.eased_by_rest
-    for n, it in who.conditions.items():
-        if n not in ended and eased(it, haven):
+    for n, condition in who.conditions.items():
+        if n not in ended and eased(condition, haven):
             draft.end(n, who.id)
-            if it.level > 1:
+            if condition.level > 1:
                 draft.add(
-                    ConditionAdded(who.id, it.name, it.level - 1), secret=n in draft.history.secrets
+                    ConditionAdded(who.id, condition.name, condition.level - 1),
+                    secret=n in draft.history.secrets,
                 )

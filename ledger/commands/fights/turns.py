@@ -173,7 +173,7 @@ def _order(rolls: Sequence[Roll]) -> tuple[int, ...]:
     """Highest first. Whoever joins goes after those whom they tie with."""
     totals: dict[int, float] = {}
     for verdict in filter(None, map(with_totals, rolls if rolls[0].status != "waiting" else ())):
-        rolled = {it.character: it.total for it in verdict.results}
+        rolled = {result.character: result.total for result in verdict.results}
         totals |= {who: _or_last(rolled[who]) for who in verdict.order}
     return tuple(sorted(totals, key=lambda who: -totals[who]))
 

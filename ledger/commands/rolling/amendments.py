@@ -114,7 +114,9 @@ def _spend_inspiration(draft: Draft, roll: Roll, change: Amendment, own: list[Ch
 def _occasion(draft: Draft, then: History, roll: Roll, change: Amendment) -> Occasion:
     ids = [attempt.character for attempt in roll.called.attempts]
     # An NPC that was made up on the spot came just before the call.
-    sheets, now = ({NOBODY: THE_GM} | state.sheets(it, ids) for it in (then, draft.history))
+    sheets, now = (
+        {NOBODY: THE_GM} | state.sheets(history, ids) for history in (then, draft.history)
+    )
     if not now.keys() >= set(ids):
         raise Refused(
             "Someone who made #{n} has been voided.", "Use {void}.",
@@ -126,7 +128,7 @@ def _occasion(draft: Draft, then: History, roll: Roll, change: Amendment) -> Occ
         kind_of(roll.called),
     )
     shared = vars(Options()).keys() - {"dc", "dice", "total", "natural", "final"}
-    options = Options(**{name: it for name, it in vars(change).items() if name in shared})
+    options = Options(**{name: value for name, value in vars(change).items() if name in shared})
     check_options(book, kind, options)
     if change.natural is not None and kind.dice == "rules":
         book.allow("natural", Omit("natural"))
@@ -139,7 +141,7 @@ def _reframed(occasion: Occasion, call: Called, change: Amendment) -> Called:
         occasion.book.allow("dc", Omit("dc"))
         if call.opposed or "dc" not in occasion.kind.takes:
             raise Refused(
-                "This {it} has no DC.", "Amend it with {mods}.", it=call.kind, **fields("mods")
+                "This {kind} has no DC.", "Amend it with {mods}.", kind=call.kind, **fields("mods")
             )
         call = replace(call, target=occasion.book.difficulty(change.dc))
     if change.task is not None:
@@ -184,7 +186,7 @@ def _covered(attempt: Attempt) -> tuple[int, int]:
 
 
 def _warn_if_contested(draft: Draft, n: int) -> None:
-    for entry in takewhile(lambda it: it.n > n, draft.history.backwards(topics.CONTESTS)):
+    for entry in takewhile(lambda entry: entry.n > n, draft.history.backwards(topics.CONTESTS)):
         event = entry.event
         if isinstance(event, Called | RulingFixed) and event.against == n:
             later = event.call if isinstance(event, RulingFixed) else entry.n
@@ -213,7 +215,7 @@ def _check_amendable(roll: Roll, change: Amendment) -> None:
     for name, given in (("keep", change.keep != "new"), ("only", change.only)):
         if given and not change.reroll:
             raise Refused(
-                "{it} goes with {reroll}.", "Add it.", it=Field(name), reroll=Give("reroll")
+                "{option} goes with {reroll}.", "Add it.", option=Field(name), reroll=Give("reroll")
             )
     if change.total is None:
         check_throw(Throw(natural=change.natural, final=change.final))
@@ -236,7 +238,10 @@ def _redo(roll: Roll, call: Called, who: int, change: Amendment) -> Redo | None:
         return "mistyped"
     if origin(before) is None:
         raise Refused(
-            "#{n} has no dice of theirs to reroll.", "Leave out {it}.", n=roll.n, it=Omit("reroll")
+            "#{n} has no dice of theirs to reroll.",
+            "Leave out {option}.",
+            n=roll.n,
+            option=Omit("reroll"),
         )
     if change.only and (len(d20s) != 2 or change.keep == "best" or change.total is not None):
         raise Refused("{only} rerolls one of two d20s, and keeps the new face.", only=Omit("only"))

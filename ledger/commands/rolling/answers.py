@@ -51,7 +51,7 @@ def answer(command: inputs.AnswerCall, draft: Draft) -> int:
             )
         throw = _joint(draft, attempt, given.word)
     if given.damage is not None and kind_of(call).uses != "attack":
-        raise Refused("Only an attack has damage.", "Leave out {it}.", it=Omit("damage"))
+        raise Refused("Only an attack has damage.", "Leave out {option}.", option=Omit("damage"))
     if given.natural is not None and kind_of(call).dice == "rules":
         state.rulebook(draft.history).allow("natural", Omit("natural"))
     hands = hands_of(roll, throws={who.id: throw}, draw=faces.drawn)
@@ -70,14 +70,18 @@ def answer(command: inputs.AnswerCall, draft: Draft) -> int:
 def witness(command: inputs.Witness, draft: Draft) -> int:
     roll = state.roll(draft.history, command.id)
     call, word = roll.call(), command.word
-    awaited = [it for it in call.attempts if it.witnessed and it.character in roll.waiting()]
+    awaited = [
+        attempt
+        for attempt in call.attempts
+        if attempt.witnessed and attempt.character in roll.waiting()
+    ]
     if not awaited:
         raise Refused("Roll #{n} is not waiting for a witness.", n=roll.n)
     throws = {
-        it.character: Throw()
+        attempt.character: Throw()
         if word is None
-        else replace(_joint(draft, it, word), witness=draft.seat)
-        for it in awaited
+        else replace(_joint(draft, attempt, word), witness=draft.seat)
+        for attempt in awaited
     }
     hands = hands_of(roll, throws=throws, draw=faces.drawn)
     recording.record(

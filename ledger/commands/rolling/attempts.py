@@ -73,7 +73,9 @@ class Occasion:
             found = [(self.meant(name, field), name, value) for name, value in given.items()]
             whose = {who[0]: value for who, _, value in found if len(who) == 1}
             if len(whose) < len(found):
-                raise Refused("Give {it} once for each person, by their own name.", it=Field(field))
+                raise Refused(
+                    "Give {option} once for each person, by their own name.", option=Field(field)
+                )
             return whose
         if len(self.cast) > 1 and not self.defended:
             theirs = Field(field, f"{self.cast[0].name}=14")
@@ -92,7 +94,9 @@ class Occasion:
             return self.each(given, field)
         if len(given) != len(self.cast):
             cast = listed(who.name for who in self.cast)
-            raise Refused("Give {it} one number each for {cast}.", it=Field(field), cast=cast)
+            raise Refused(
+                "Give {option} one number each for {cast}.", option=Field(field), cast=cast
+            )
         return {who.id: number for who, number in zip(self.cast, given, strict=True)}
 
 
@@ -258,7 +262,9 @@ def help_of(occasion: Occasion) -> tuple[Term, ...]:
                 "Leave out {help}.", who=helper.name, thing=options.requires, help=Omit("helpers"),
             )  # fmt: skip
         locks.check_helper(occasion.draft.history, occasion.book, helper, options.task)
-    return tuple(Term.coded("help", "helps", it.name, sources=(it.id,)) for it in helpers)
+    return tuple(
+        Term.coded("help", "helps", helper.name, sources=(helper.id,)) for helper in helpers
+    )
 
 
 def inspired(occasion: Occasion, who: Character, made: Attempt) -> Attempt:

@@ -93,13 +93,13 @@ def _own(draft: Draft, call: Called) -> int:
     if not draft.seat or call.cause:
         return 0
 
-    def test(it: Called) -> object:
-        return it.kind, it.expression, it.attempts[0].skill or it.attempts[0].ability
+    def test(call: Called) -> object:
+        return call.kind, call.expression, call.attempts[0].skill or call.attempts[0].ability
 
     since = datetime.fromisoformat(draft.at or "9999-01-01T00:00Z") - LATELY
-    earlier = (it.event for it in draft.history.public().backwards(topics.own(draft.seat)))
-    lately = takewhile(lambda it: datetime.fromisoformat(it.at) > since, earlier)
-    again = [it for it in lately if isinstance(it, Called) and test(it) == test(call)]
+    earlier = (entry.event for entry in draft.history.public().backwards(topics.own(draft.seat)))
+    lately = takewhile(lambda event: datetime.fromisoformat(event.at) > since, earlier)
+    again = [event for event in lately if isinstance(event, Called) and test(event) == test(call)]
     return 1 + (len(again) if kind_of(call).uses in ("skill", "save", "nothing") else 0)
 
 
@@ -126,7 +126,9 @@ def free_roll(command: inputs.FreeRoll, draft: Draft) -> int:
     if within(command.repeat, 1, MAX_REPEATS, Field("repeat")) > 1 and (
         options.dice or options.total
     ):
-        raise Refused("Physical dice are for one roll.", "Leave out {it}.", it=Omit("repeat"))
+        raise Refused(
+            "Physical dice are for one roll.", "Leave out {option}.", option=Omit("repeat")
+        )
     occasion = Occasion(draft, book, FREE, cast, {}, options)
     call = Called(
         FREE.name,

@@ -70,7 +70,7 @@ def is_repeatable(history: History, options: Options) -> bool:
 
 def _same_words(name: str, locked: str) -> bool:
     """A further word at the end makes another task: "vault door traps" is not "vault door"."""
-    words = [it for it in map(key, re.split(r"[\s_-]+", name)) if it not in _FILLERS] or [""]
+    words = [word for word in map(key, re.split(r"[\s_-]+", name)) if word not in _FILLERS] or [""]
     if words[-1].isdecimal():
         return re.findall(r"\d+", locked) in ([], words[-1:])
     return words[-1] in key(locked) or bool(resembling(words[-1], [locked, *locked.split()]))

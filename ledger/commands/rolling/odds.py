@@ -28,7 +28,7 @@ class Odds:
 def odds(history: History, command: Call | Attack) -> Odds:
     for name, value in vars(command.options).items():
         if name in _OF_THE_DICE and value is not None and value is not False:
-            raise Refused("Odds come before the dice.", "Leave out {it}.", it=Omit(name))
+            raise Refused("Odds come before the dice.", "Leave out {option}.", option=Omit(name))
     plan = _planned(history, command)
     call, (who, *others) = plans.with_dice(plan, plan.call), plan.occasion.cast
     if others:
@@ -62,7 +62,9 @@ def preview(history: History, command: Call | Attack) -> list[str]:
         seen = "Secret: the players see nothing of it."
     elif options.blind:
         seen = "Blind: the players see the call, and not how it falls."
-    elif plan.hide_target or any(from_secret(term) for it in call.attempts for term in it.terms):
+    elif plan.hide_target or any(
+        from_secret(term) for attempt in call.attempts for term in attempt.terms
+    ):
         seen = "Public, but the total, the target and secret terms are sealed."
     else:
         seen = "Public: the players see all of it."

@@ -113,7 +113,9 @@ def hides_target(occasion: Occasion, has_one: bool) -> bool:
 def _check_joining(occasion: Occasion) -> None:
     now = fights.fight(occasion.draft.history)
     if now is None or occasion.kind.against != "order":
-        raise Refused("There is no fight to join.", "Leave out {it} to start one.", it=Omit("join"))
+        raise Refused(
+            "There is no fight to join.", "Leave out {option} to start one.", option=Omit("join")
+        )
     for who in (who for who in occasion.cast if who.id in now.order):
         raise Refused(
             "{name} is in the fight already.", "To move them, use {amend} on their initiative.",
@@ -135,9 +137,9 @@ def check_options(book: Rulebook, kind: Kind, options: Options) -> None:
             book.allow(name, Omit(name))
         if name not in kind.takes:
             raise Refused(
-                "{it} has no meaning for this {kind}.",
+                "{option} has no meaning for this {kind}.",
                 "Leave it out.",
-                it=Omit(name),
+                option=Omit(name),
                 kind=kind.name,
             )
     for one, other in _CLASHES:

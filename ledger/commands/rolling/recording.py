@@ -50,7 +50,11 @@ def spend_in_secret(draft: Draft, call: Called, public: Called, n: int) -> None:
 def use_up(draft: Draft, call: Called, in_force: Circumstances, n: int) -> None:
     """End the circumstances that were good for one roll."""
     used = {
-        source for it in call.attempts if it.dice for term in it.terms for source in term.sources
+        source
+        for attempt in call.attempts
+        if attempt.dice
+        for term in attempt.terms
+        for source in term.sources
     }
     for source in sorted(used):
         if source in in_force and in_force[source].once:

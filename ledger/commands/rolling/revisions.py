@@ -7,6 +7,7 @@ from ledger.commands.rolling.attempts import Occasion
 from ledger.errors import Omit, Refused, fields
 from ledger.events import NOBODY, Attempt, Called, Term
 from ledger.projections.characters import Character
+from ledger.projections.setup import Skill
 from ledger.reading.history import History
 from ledger.requests import Amendment
 from ledger.rules.judgement import dice_of
@@ -38,6 +39,18 @@ def revised(
     return replace(attempt, dice=dice_of(call, attempt) if attempt.dice else ())
 
 
+def _new_skill(occasion: Occasion, who: Character, typed: str) -> Skill:
+    if occasion.kind.uses != "skill":
+        raise Refused(
+            "No skill applies to this {kind}.", "Use {mods}.",
+            kind=occasion.kind.name, **fields("mods"),
+        )  # fmt: skip
+    skill = occasion.book.skill(typed)
+    if not who.has("skill", skill.name):
+        occasion.draft.warnings.append(f"{who.name}'s sheet did not have {skill.name} at the time.")
+    return skill
+
+
 def _derived_again(
     occasion: Occasion,
     then: History,
@@ -49,15 +62,7 @@ def _derived_again(
     book, was = occasion.book, approach_of(occasion.kind, attempt, None)
     skill, ability = book.skills.get(attempt.skill), attempt.ability
     if change.skill:
-        if occasion.kind.uses != "skill":
-            raise Refused(
-                "No skill applies to this {it}.", "Use {mods}.", it=call.kind, **fields("mods")
-            )
-        skill = book.skill(change.skill)
-        if not who.has("skill", skill.name):
-            occasion.draft.warnings.append(
-                f"{who.name}'s sheet did not have {skill.name} at the time."
-            )
+        skill = _new_skill(occasion, who, change.skill)
         # A skill that turns out to apply leaves the ability as it was called.
         ability = skill.ability if attempt.skill else ability
         attempt = replace(attempt, critical_table=attempts.critical_table(occasion, ability, skill))
@@ -75,6 +80,10 @@ def _derived_again(
         fresh += [term for term in attempt.terms if term.kind in RETRYING]
     elif occasion.kind.locks and call.attempts_task(attempt):
         fresh += locks.terms(then, book, who, occasion.in_force, occasion.options)
-    terms = [it for it in attempt.terms if it in fresh or not (derived(it) or it.kind in RETRYING)]
+    terms = [
+        term
+        for term in attempt.terms
+        if term in fresh or not (derived(term) or term.kind in RETRYING)
+    ]
     terms += [term for term in fresh if term not in terms]
     return replace(attempt, ability=ability, skill=skill.name if skill else "", terms=tuple(terms))

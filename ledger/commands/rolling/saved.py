@@ -25,11 +25,11 @@ def find(history: History, typed: str, roller: Character) -> Saved | None:
         return None
     owners = [roller]
     if not roller.id:
-        written = (it for it in history.read(topics.saved_roll(typed)).live)
+        written = (entry for entry in history.read(topics.saved_roll(typed)).live)
         ids = {
-            it.event.character if isinstance(it.event, SheetChanged) else it.n
-            for it in written
-            if isinstance(it.event, CharacterAdded | SheetChanged)
+            entry.event.character if isinstance(entry.event, SheetChanged) else entry.n
+            for entry in written
+            if isinstance(entry.event, CharacterAdded | SheetChanged)
         }
         owners = [who for who in state.sheets(history, ids).values() if not who.retired]
     found = [
@@ -45,6 +45,6 @@ def find(history: History, typed: str, roller: Character) -> Saved | None:
     if len(found) > 1:
         raise Refused(
             "{owners} each have that roll.", "Say whose with {who}.",
-            owners=listed(it.owner.name for it in found), who=Field("character", "NAME"),
+            owners=listed(saved.owner.name for saved in found), who=Field("character", "NAME"),
         )  # fmt: skip
     return found[0] if found else None

@@ -40,7 +40,7 @@ def _reach(attempt: Attempt, throw: Throw) -> tuple[int, int]:
     flat = added(attempt, "ability", "proficiency") + (
         added(attempt, "modifier") if throw.final else 0
     )
-    low, high = (max(throw.natural or it, floor(attempt)) if 20 in own else 0 for it in (1, 20))
+    low, high = (max(throw.natural or face, floor(attempt)) if 20 in own else 0 for face in (1, 20))
     return (
         low + flat + sum(min(1, sides) for sides in others),
         high + flat + sum(max(-1, sides) for sides in others),

@@ -27,7 +27,9 @@ class Appended:
             file.seek(self._offset - len(self._last))
             same = inode == self._inode and file.read(len(self._last)) == self._last
             offset, count, last = (self._offset, self._count, self._last) if same else (0, 0, b"")
-            absent = set(self._absent) if same else {id for id, it in self._told.items() if it}
+            absent = (
+                set(self._absent) if same else {id for id, digest in self._told.items() if digest}
+            )
             latest: dict[str, tuple[str, int, int | None]] = {}
             file.seek(offset)
             whole = True
@@ -39,15 +41,17 @@ class Appended:
                 found = list(self._parsed(place, line))
                 if line.strip() and not found:
                     absent.clear()  # Any of them may be what the damaged line held.
-                for id, it in found:
-                    digest = None if it.get("$$deleted") else hash(repr(it)) or 1
+                for id, document in found:
+                    digest = None if document.get("$$deleted") else hash(repr(document)) or 1
                     latest[id] = place, offset, digest
                 offset, count, last = offset + len(line), count + line.endswith(b"\n"), line
             absent.difference_update(latest)
             for id, (place, start, digest) in latest.items():
                 if self._told.get(id, 0) != digest:
                     file.seek(start)
-                    yield from ((place, it) for _, it in self._parsed(place, file.readline()))
+                    yield from (
+                        (place, document) for _, document in self._parsed(place, file.readline())
+                    )
                     self._told[id] = digest
         # Foundry swaps in a finished file. One that is rewritten in place must first lie still.
         if whole and (inode != self._inode or (same and offset == self._offset)):
@@ -60,9 +64,9 @@ class Appended:
 
     def _parsed(self, place: str, line: bytes) -> Iterator[tuple[str, dict[str, Any]]]:
         if line.strip() and hash(line) not in self._damaged:
-            for _, it in documents.parsed(self._source, place, line):
-                if isinstance(it, dict):
-                    yield str(at(it, "_id") or place), it
+            for _, document in documents.parsed(self._source, place, line):
+                if isinstance(document, dict):
+                    yield str(at(document, "_id") or place), document
                     return
                 self._source.skip(place, "it is not a chat message")
             self._damaged.add(hash(line))

@@ -33,16 +33,20 @@ class _Attack:
 def read(sheet: FoundSheet, actor: Any, values: Values) -> None:
     sheet.covers.add("attack")
     for item in actor.get("items") or []:
-        it, name = data_of(item) or {}, str(item.get("name"))
-        reader = _actions if "actions" in it else _activities if "activities" in it else _item
+        weapon, name = data_of(item) or {}, str(item.get("name"))
+        reader = (
+            _actions if "actions" in weapon else _activities if "activities" in weapon else _item
+        )
         try:
-            found = list(reader(name, it, item.get("type") != "weapon" or _trained(actor, it)))
-            if not found and "weapon" in (item.get("type"), it.get("objectType")):
+            found = list(
+                reader(name, weapon, item.get("type") != "weapon" or _trained(actor, weapon))
+            )
+            if not found and "weapon" in (item.get("type"), weapon.get("objectType")):
                 raise Unusable("it has no attack roll in the file")
             if found and item.get("type") == "spell":
                 raise Unusable("a spell, whose damage may change with its level")
             for attack in found:
-                _add(sheet, attack, data_of(actor), it, values)
+                _add(sheet, attack, data_of(actor), weapon, values)
         except MALFORMED as error:
             why = error if isinstance(error, Unusable) else "it is not understood"
             fighting.not_understood(sheet, name, why)
@@ -62,16 +66,19 @@ def _trained(actor: Any, weapon: Any) -> bool:
         return bool(weapon["proficient"])
     known = at(data_of(actor), "traits", "weaponProf", "value") or []
     kinds = (_category(weapon)[:3], weapon.get("baseItem") or at(weapon, "type", "baseItem"))
-    return actor.get("type") == "npc" or any(it in ("nat", *known) for it in kinds)
+    return actor.get("type") == "npc" or any(kind in ("nat", *known) for kind in kinds)
+
+
+def _ability(attack: _Attack, data: Any, item: Any, values: Values) -> str:
+    if not attack.ability and "fin" in _properties(item):
+        return max("str", "dex", key=lambda ability: values[f"{ability}.mod"])
+    usual = "spellcasting" if attack.code[1] == "s" else "dex" if attack.code[0] == "r" else "str"
+    ability = attack.ability or usual
+    return str(data["attributes"]["spellcasting"]) if ability == "spellcasting" else ability
 
 
 def _add(sheet: FoundSheet, attack: _Attack, data: Any, item: Any, values: Values) -> None:
-    usual = "spellcasting" if attack.code[1] == "s" else "dex" if attack.code[0] == "r" else "str"
-    ability = attack.ability or usual
-    if not attack.ability and "fin" in _properties(item):
-        ability = max("str", "dex", key=lambda it: values[f"{it}.mod"])
-    if ability == "spellcasting":
-        ability = data["attributes"]["spellcasting"]
+    ability = _ability(attack, data, item, values)
     values = {**values, "mod": 0 if ability == "none" else values[f"{ability}.mod"]}
     to_all = at(data, "bonuses", attack.code) or {}
     own = ["@mod", attack.proficient and "@prof", to_all.get("attack")]
@@ -81,13 +88,13 @@ def _add(sheet: FoundSheet, attack: _Attack, data: Any, item: Any, values: Value
     damage = []
     for formulas, type in attack.damage:
         # A formula may repeat its type as a label: "1d6[fire]".
-        bare = (str(it).replace(f"[{type}]", "") for it in formulas if it)
+        bare = (str(formula).replace(f"[{type}]", "") for formula in formulas if formula)
         damage.append(f"{amount(values, *bare)} {type or ''}".strip())
     reach = "melee or ranged" if "thr" in _properties(item) else "melee"
     fighting.attack(sheet, attack.name, bonus, "ranged" if attack.code[0] == "r" else reach, damage)
     prose = markup.stripped(at(item, "description", "value") or item.get("description"))
     others = attack.others | {"what its description adds": _RIDER.search(prose)}
-    sheet.left_out += [f"part of {attack.name}: {it}" for it, there in others.items() if there]
+    sheet.left_out += [f"part of {attack.name}: {what}" for what, there in others.items() if there]
 
 
 def _item(name: str, item: Any, proficient: bool) -> Iterator[_Attack]:
@@ -120,44 +127,59 @@ def _part(part: Any) -> tuple[list[object], str | None]:
 
 def _activities(name: str, item: Any, proficient: bool) -> Iterator[_Attack]:
     activities = list((item["activities"] or {}).values())
-    attacks = [it for it in activities if it.get("type") == "attack"]
+    attacks = [activity for activity in activities if activity.get("type") == "attack"]
     plus = magic(item, item.get("magicalBonus"))
-    for it in attacks:
-        aim, damage = it["attack"], [_part(part) for part in at(it, "damage", "parts") or []]
+    for activity in attacks:
+        aim = activity["attack"]
         spell = at(aim, "type", "classification") == "spell"
-        if at(it, "damage", "includeBase") and at(item, "damage", "base"):
-            formulas, type = _part(item["damage"]["base"])
-            said = " ".join(str(it) for it in formulas if it)
-            # dnd5e adds the modifier to a weapon's dice, unless they are a creature's own spell.
-            adds = re.search(r"d\d", said) and not (spell and _category(item) == "natural")
-            if said:
-                damage.insert(0, ([*formulas, adds and "@mod" not in said and "@mod", plus], type))
+        damage = [_part(part) for part in at(activity, "damage", "parts") or []]
+        if at(activity, "damage", "includeBase") and at(item, "damage", "base"):
+            damage = [*_base_damage(item, spell, plus), *damage]
         reach = at(aim, "type", "value") or ("ranged" if _category(item)[-1:] == "R" else "melee")
         yield _Attack(
-            f"{name} {it.get('name') or ''}".strip() if len(attacks) > 1 else name,
+            f"{name} {activity.get('name') or ''}".strip() if len(attacks) > 1 else name,
             f"{reach[0]}{'s' if spell else 'w'}ak", aim.get("ability"), proficient,
             [aim.get("bonus"), not aim.get("flat") and plus], damage,
             {
                 "versatile damage": "ver" in _properties(item),
                 "its other activities": len(activities) > len(attacks),
                 "its own critical hits": at(aim, "critical", "threshold")
-                or at(it, "damage", "critical", "bonus"),
+                or at(activity, "damage", "critical", "bonus"),
             },
             flat=bool(aim.get("flat")),
         )  # fmt: skip
 
 
+def _base_damage(item: Any, spell: bool, plus: object) -> Iterator[tuple[list[object], str | None]]:
+    formulas, type = _part(item["damage"]["base"])
+    if said := " ".join(str(formula) for formula in formulas if formula):
+        # dnd5e adds the modifier to a weapon's dice, unless they are a creature's own spell.
+        adds = re.search(r"d\d", said) and not (spell and _category(item) == "natural")
+        yield [*formulas, adds and "@mod" not in said and "@mod", plus], type
+
+
+def _usual_damage(dealt: list[Any]) -> dict[str | None, object]:
+    """By type. A second roll of one type is an alternative, such as for two hands."""
+    if any(at(damage, "die", "number") for damage in dealt):
+        raise Unusable("its damage is not understood")
+    usual: dict[str | None, object] = {}
+    for damage in dealt:
+        if damage.get("default", True):
+            usual.setdefault(damage.get("damageType"), damage["formula"])
+    return usual
+
+
+def _has_own_criticals(aim: Any, dealt: list[Any]) -> bool:
+    special = (damage.get("critBonus") or damage.get("canCrit") is False for damage in dealt)
+    return int(aim.get("critThreshold") or 20) != 20 or any(special)
+
+
 def _actions(name: str, item: Any, _: bool) -> Iterator[_Attack]:
     for action in (item["actions"] or {}).values():
         rolls = list((action.get("rolls") or {}).values())
-        for aim in (it for it in rolls if it.get("type") == "attack"):
-            dealt = [it for it in rolls if it.get("type") == "damage"]
-            if any(at(it, "die", "number") for it in dealt):
-                raise Unusable("its damage is not understood")
-            # A second roll of one type is an alternative, such as for two hands.
-            usual: dict[str | None, object] = {}
-            for it in (it for it in dealt if it.get("default", True)):
-                usual.setdefault(it.get("damageType"), it["formula"])
+        for aim in (roll for roll in rolls if roll.get("type") == "attack"):
+            dealt = [roll for roll in rolls if roll.get("type") == "damage"]
+            usual = _usual_damage(dealt)
             kind, own = aim.get("attackType") or "melee", action.get("name") or name
             called = own if name in own else f"{name} {own}"
             yield _Attack(
@@ -169,7 +191,6 @@ def _actions(name: str, item: Any, _: bool) -> Iterator[_Attack]:
                     "its other rolls": len(rolls) > len(usual) + 1,
                     "versatile damage": item.get("versatile"),
                     "a saving throw or effect": action.get("prompts"),
-                    "its own critical hits": int(aim.get("critThreshold") or 20) != 20
-                    or any(it.get("critBonus") or it.get("canCrit") is False for it in dealt),
+                    "its own critical hits": _has_own_criticals(aim, dealt),
                 },
             )  # fmt: skip

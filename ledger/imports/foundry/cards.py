@@ -34,7 +34,7 @@ def _hidden(element: Element) -> bool:
 def _public(element: Element) -> str:
     if _hides(element):
         return ""
-    inside = (f"{_public(it)} {it.tail or ''}" for it in element)
+    inside = (f"{_public(child)} {child.tail or ''}" for child in element)
     return " ".join([element.text or "", *inside])
 
 
@@ -45,37 +45,42 @@ def public_text(html: object) -> str:
 
 
 def title(page: Element) -> str:
-    names = (it for it in page.find_class("item-name") if not _hidden(it))
-    return next((" ".join(_public(it).split()) for it in names), "")
+    names = (heading for heading in page.find_class("item-name") if not _hidden(heading))
+    return next((" ".join(_public(heading).split()) for heading in names), "")
 
 
 def cards(page: Element) -> list[Element]:
     """A `.dice-roll` that only wraps others is none. A total outside any stands for itself."""
     boxes = page.find_class("dice-roll")
-    whole = [it for it in boxes if _parts(it, "dice-total", "dice-formula", "roll")]
-    return whole + [it for it in page.find_class("dice-total") if _box(it) is None]
+    whole = [box for box in boxes if _parts(box, "dice-total", "dice-formula", "roll")]
+    return whole + [total for total in page.find_class("dice-total") if _box(total) is None]
 
 
 def _box(element: Element) -> Element:
-    return next((it for it in element.iterancestors() if "dice-roll" in _classes(it)), None)
+    return next(
+        (ancestor for ancestor in element.iterancestors() if "dice-roll" in _classes(ancestor)),
+        None,
+    )
 
 
 def _parts(box: Element, *names: str) -> list[Element]:
-    return [it for name in names for it in box.find_class(name) if it is box or _box(it) is box]
+    return [
+        part for name in names for part in box.find_class(name) if part is box or _box(part) is box
+    ]
 
 
 def outline(box: Element) -> Roll:
     """All of a card but its dice."""
-    totals = [it for it in _parts(box, "dice-total") if "ignored" not in _classes(it)]
+    totals = [total for total in _parts(box, "dice-total") if "ignored" not in _classes(total)]
     said = markup.words(totals[0]).replace("−", "-") if len(totals) == 1 else ""
     formulas = _parts(box, "dice-formula")
     roll = Roll(
         float(said) if re.fullmatch(r"-?\d{1,15}(\.\d+)?", said) else None,
         markup.words(formulas[0]) if formulas else "",
-        " ".join(_public(it) for it in _parts(box, "dice-flavor") if not _hidden(it)),
+        " ".join(_public(flavor) for flavor in _parts(box, "dice-flavor") if not _hidden(flavor)),
         secret=any(map(_hidden, (*totals, *formulas, *_parts(box, "roll")))),
     )
-    around = " ".join(name for it in (box, *box.iterancestors()) for name in _classes(it))
+    around = " ".join(name for element in (box, *box.iterancestors()) for name in _classes(element))
     if "damage-roll" in around:
         roll.kind = "damage"
     elif "attack-roll" in around:
@@ -85,10 +90,10 @@ def outline(box: Element) -> Roll:
 
 def add_dice(roll: Roll, box: Element) -> None:
     dice = []
-    for die in (it for it in _parts(box, "roll") if it.tag == "li"):
+    for die in (die for die in _parts(box, "roll") if die.tag == "li"):
         classes, face = _classes(die), markup.words(die)
         unused = "discarded" in classes or "rerolled" in classes
-        sides = [int(it[1:]) for it in classes if re.fullmatch(r"d\d{1,9}", it)]
+        sides = [int(name[1:]) for name in classes if re.fullmatch(r"d\d{1,9}", name)]
         if "fatedie" in classes:
             roll.fate += [] if unused else [terms.fate_face(_FATE.get(face, face))]
         elif "coin" in classes:

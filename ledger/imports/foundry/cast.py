@@ -9,12 +9,12 @@ from ledger.imports.source import Source, Unusable
 
 def in_world(source: Source) -> documents.Documents:
     stored: dict[tuple[str, str], Any] = {}
-    for place, it in documents.in_world(source, "actors"):
-        key = str(at(it, "_key") or "!actors!").split("!")[1], str(at(it, "_id") or place)
-        if at(it, "$$deleted"):
+    for place, actor in documents.in_world(source, "actors"):
+        key = str(at(actor, "_key") or "!actors!").split("!")[1], str(at(actor, "_id") or place)
+        if at(actor, "$$deleted"):
             stored.pop(key, None)
-        elif not at(it, "$$indexCreated"):
-            stored[key] = it
+        elif not at(actor, "$$indexCreated"):
+            stored[key] = actor
     for kind, id in (key for key in stored if key[0] == "actors"):
         name = at(stored[kind, id], "name")
         place = f"actor {name[:80] if name and isinstance(name, str) else id}"
@@ -32,7 +32,9 @@ def _joined(stored: dict[tuple[str, str], Any], kind: str, id: str) -> Any:
     for part in ("items", "effects"):
         if isinstance(listed := at(document, part), list):
             document[part] = [
-                _joined(stored, f"{kind}.{part}", f"{id}.{it}") if isinstance(it, str) else it
-                for it in listed
+                _joined(stored, f"{kind}.{part}", f"{id}.{actor}")
+                if isinstance(actor, str)
+                else actor
+                for actor in listed
             ]
     return document

@@ -32,8 +32,8 @@ class _Rolls:
         self._earlier, self._matched, rolls = defaultdict(list), set(), list(self.held.values())
         for size in range(1, _MOST_SUMMED + 1):
             for run in (rolls[start : start + size] for start in range(len(rolls) - size + 1)):
-                total, faces = sum(it.total or 0 for it in run), _faces(run)
-                formula = "+".join(it.formula for it in run).replace(" ", "")
+                total, faces = sum(roll.total or 0 for roll in run), _faces(run)
+                formula = "+".join(roll.formula for roll in run).replace(" ", "")
                 for sign in ((faces, total), (faces, None), (formula, total), ((), total)):
                     self._earlier[sign].append(run)
 
@@ -47,9 +47,9 @@ class _Rolls:
             runs = runs or self._earlier.get((roll.formula.replace(" ", ""), roll.total), [])
         for run in (run for run in runs if self._matched.isdisjoint(map(id, run))):
             self._matched.update(map(id, run))
-            for it in run:
-                it.secret = it.secret or roll.secret
-                it.kind = roll.kind if it.kind is None else it.kind
+            for member in run:
+                member.secret = member.secret or roll.secret
+                member.kind = roll.kind if member.kind is None else member.kind
             return True
         return False
 
@@ -59,8 +59,8 @@ class _Rolls:
 
 
 def _faces(rolls: list[Roll]) -> tuple[tuple[int, int], ...]:
-    dice = [(die.sides, die.face) for it in rolls for die in it.dice]
-    return tuple(sorted(dice + [(0, face) for it in rolls for face in it.fate]))
+    dice = [(die.sides, die.face) for roll in rolls for die in roll.dice]
+    return tuple(sorted(dice + [(0, face) for roll in rolls for face in roll.fate]))
 
 
 @contextmanager

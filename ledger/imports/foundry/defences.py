@@ -37,8 +37,10 @@ def read(sheet: FoundSheet, actor: Any, values: Values) -> None:
     for field, code in _TRAITS.items():
         trait = at(data, "traits", code) or {"value": at(data, "traits", f"damage{field.title()}")}
         types = [
-            f"{it} from some weapons" if it in fighting.PHYSICAL and trait.get("bypasses") else it
-            for it in trait.get("value") or []
+            f"{damage_type} from some weapons"
+            if damage_type in fighting.PHYSICAL and trait.get("bypasses")
+            else damage_type
+            for damage_type in trait.get("value") or []
         ]
         fighting.defences(sheet, field, ";".join([*types, trait.get("custom") or ""]))
     if any((at(data, "traits", "dm", "amount") or {}).values()):
@@ -49,8 +51,10 @@ def read(sheet: FoundSheet, actor: Any, values: Values) -> None:
 
 def _changes(actor: Any, path: str) -> dict[str, Any]:
     """What the effects in force set under a path."""
-    worn = (it for it in actor.get("items") or [] if at(data_of(it), "equipped") is not False)
-    effects = [it for item in worn for it in item.get("effects") or [] if it.get("transfer")]
+    worn = (item for item in actor.get("items") or [] if at(data_of(item), "equipped") is not False)
+    effects = [
+        effect for item in worn for effect in item.get("effects") or [] if effect.get("transfer")
+    ]
     return {
         change["key"].partition(path)[2]: change.get("value")
         for effect in effects + (actor.get("effects") or [])
@@ -64,7 +68,9 @@ def _ac(actor: Any, ac: Any, values: Values) -> int:
     if calculation in (None, "flat"):
         return int(ac.get("flat") or ac["value"])
     armour, dex, shields, suits = 10, values["dex.mod"], [], 0
-    for item in (data_of(it) for it in actor.get("items") or [] if it.get("type") == "equipment"):
+    for item in (
+        data_of(item) for item in actor.get("items") or [] if item.get("type") == "equipment"
+    ):
         kind = at(item, "type", "value") or at(item, "armor", "type")
         if item.get("equipped") and kind in ("light", "medium", "heavy", "natural", "shield"):
             worn = item["armor"]
@@ -90,14 +96,14 @@ def _hp(actor: Any, hp: Any, values: Values) -> int:
     if hp.get("max") is not None:
         return int(hp["max"])
     gains = []
-    for it in (data_of(item) for item in actor["items"] if item.get("type") == "class"):
-        sides = int((it.get("hitDice") or it["hd"]["denomination"])[1:])
-        steps = it["advancement"]
+    for worn in (data_of(item) for item in actor["items"] if item.get("type") == "class"):
+        sides = int((worn.get("hitDice") or worn["hd"]["denomination"])[1:])
+        steps = worn["advancement"]
         steps = steps.values() if isinstance(steps, dict) else steps
         [rolled] = (step["value"] for step in steps if step["type"] == "HitPoints")
-        for gain in (rolled[str(level + 1)] for level in range(int(it["levels"]))):
+        for gain in (rolled[str(level + 1)] for level in range(int(worn["levels"]))):
             gains.append({"max": sides, "avg": sides // 2 + 1}.get(gain, gain))
-    each, once = (whole(values, at(hp, "bonuses", it)) for it in ("level", "overall"))
+    each, once = (whole(values, at(hp, "bonuses", name)) for name in ("level", "overall"))
     return sum(max(1, int(gain) + values["con.mod"]) + each for gain in gains) + once
 
 
@@ -105,16 +111,16 @@ def _a5e_ac(actor: Any, ac: Any, values: Values) -> int:
     suits: list[int] = []
     shields: list[int] = []
     for item in actor.get("items") or []:
-        it = data_of(item)
-        formula = at(it, "ac", "baseFormula") or at(it, "ac", "formula")
-        if not formula or it.get("equippedState", _EQUIPPED) != _EQUIPPED:
+        worn = data_of(item)
+        formula = at(worn, "ac", "baseFormula") or at(worn, "ac", "formula")
+        if not formula or worn.get("equippedState", _EQUIPPED) != _EQUIPPED:
             continue
-        cap = it["ac"].get("maxDex") or values["dex.mod"]
+        cap = worn["ac"].get("maxDex") or values["dex.mod"]
         dex = dict.fromkeys(("dex.mod", "abilities.dex.mod"), min(cap, values["dex.mod"]))
         worth = whole({**values, **dex}, formula)
-        if it.get("objectType") == "shield" and not shields:
+        if worn.get("objectType") == "shield" and not shields:
             shields.append(worth)
-        elif it.get("objectType") == "armor" and worth > 5 and not suits:
+        elif worn.get("objectType") == "armor" and worth > 5 and not suits:
             suits.append(worth)
         else:
             raise Unusable(f"what {item['name']} does to it is not understood")
@@ -124,7 +130,7 @@ def _a5e_ac(actor: Any, ac: Any, values: Values) -> int:
 
 
 def _a5e_hp(actor: Any, hp: Any, values: Values) -> int:
-    by_class = any(it.get("type") == "class" for it in actor.get("items") or [])
+    by_class = any(item.get("type") == "class" for item in actor.get("items") or [])
     if by_class or at(data_of(actor), "bonuses", "hitPoint"):
         raise Unusable("Foundry works them out from classes or bonuses")
     return whole(values, hp["baseMax"], hp.get("bonus"))

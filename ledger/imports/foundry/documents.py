@@ -40,8 +40,13 @@ def in_database(source: Source, database: "Database", erased: bool = False) -> D
     for key, value in database.changes(erased=erased):
         kind, _, id = key[1:].partition("!")
         place = f"{kind.removesuffix('s')} {id}"
-        for _, it in [("", {"$$deleted": True})] if value is None else parsed(source, place, value):
-            yield place, it | {"_id": id, "_key": key} if isinstance(it, dict) else it
+        for _, document in (
+            [("", {"$$deleted": True})] if value is None else parsed(source, place, value)
+        ):
+            yield (
+                place,
+                document | {"_id": id, "_key": key} if isinstance(document, dict) else document,
+            )
 
 
 def in_file(source: Source) -> Documents:

@@ -23,7 +23,9 @@ _FLAGS_NOT_APPLIED = {"remarkableAthlete": "remarkable athlete", "diamondSoul": 
 def read(sheet: FoundSheet, actor: Any) -> None:
     """The 2024 rules and a5e have other feats under these names, so there a name is not enough."""
     flags = at(actor, "flags", "dnd5e") or {}
-    for item in (it for it in actor.get("items") or [] if it.get("type") in ("feat", "feature")):
+    for item in (
+        item for item in actor.get("items") or [] if item.get("type") in ("feat", "feature")
+    ):
         name, data = str(item.get("name")).lower(), item.get("system") or item.get("data")
         if name in _FEATS and (item["type"] == "feature" or at(data, "source", "rules") == "2024"):
             sheet.left_out.append(f"the feat {name}, which differs from the 2014 one")

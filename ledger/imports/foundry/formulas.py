@@ -27,8 +27,8 @@ def values_of(scores: Mapping[str, int], rank: float) -> Values:
 
 def _summed(values: Values, formulas: tuple[object, ...]) -> tuple[str, int]:
     dice, constant = "", 0
-    for formula in (str(it).strip().removesuffix(".0") for it in formulas if it):
-        text = re.sub(r"@([\w.]+)", lambda it: str(values.get(it[1], it[0])), formula)
+    for formula in (str(formula).strip().removesuffix(".0") for formula in formulas if formula):
+        text = re.sub(r"@([\w.]+)", lambda match: str(values.get(match[1], match[0])), formula)
         if not re.fullmatch(r"([-+\s]*(\d{0,4}d)?\d{1,4}(?=\s*([-+]|$)))*[+\s]*", text):
             raise Unusable(f"'{formula[:60]}' is not understood")
         for signs, term in re.findall(r"([-+\s]*)([\dd]+)", text):

@@ -50,11 +50,11 @@ def read(source: Source) -> Iterator[Found]:
         )
     if not latest and not source.skipped:
         source.warnings.append("No chat message is stored there.")
-    for it in (it for outcome in latest.values() for it in outcome):
-        if isinstance(it, Found):
-            yield it
+    for told in (told for outcome in latest.values() for told in outcome):
+        if isinstance(told, Found):
+            yield told
         else:
-            source.skipped.append(it)
+            source.skipped.append(told)
 
 
 class Tail:
@@ -107,15 +107,18 @@ def _is_world(source: Source) -> bool:
     return source.path.is_dir() or world.is_zip(source)
 
 
-def _is_message(it: Any) -> bool:
-    return _is_foundrys(it) or any(at(it, part) is not None for part in _PARTS)
+def _is_message(document: Any) -> bool:
+    return _is_foundrys(document) or any(at(document, part) is not None for part in _PARTS)
 
 
-def _is_foundrys(it: Any) -> bool:
+def _is_foundrys(document: Any) -> bool:
     """Much other JSON has a `content`, or even `rolls`."""
-    return isinstance(it, dict) and (
-        isinstance(it.get("whisper"), list)
-        or ("_id" in it and ("timestamp" in it or "speaker" in it or bool(chat.rolls(it))))
-        or ("timestamp" in it and isinstance(it.get("speaker"), dict))
-        or any(mark in str(chat.rolls(it)) for mark in ("formula", "terms"))
+    return isinstance(document, dict) and (
+        isinstance(document.get("whisper"), list)
+        or (
+            "_id" in document
+            and ("timestamp" in document or "speaker" in document or bool(chat.rolls(document)))
+        )
+        or ("timestamp" in document and isinstance(document.get("speaker"), dict))
+        or any(mark in str(chat.rolls(document)) for mark in ("formula", "terms"))
     )

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -51,19 +51,34 @@ class Database:
             name: self._index(name, mark, fresh[name]) if name in fresh else self._files[name]
             for name, mark in marks.items()
         }
-        # What damage hides has not been deleted, nor gone back to what it was.
-        damaged = any(it.faults - {TORN} for it in held.values())
-        latest = dict(self._told) if damaged else {}
-        for file in held.values():
-            for key, it in file.versions.items():
-                if key not in latest or latest[key].sequence < it.sequence:
-                    latest[key] = it
-        told = self._told
-        new = {k: it for k, it in latest.items() if k not in told or told[k].digest != it.digest}
+        latest, told = self._latest(held.values()), self._told
+        new = {
+            key: version
+            for key, version in latest.items()
+            if key not in told or told[key].digest != version.digest
+        }
+        yield from self._values(new, list(held), fresh, erased)
         # Compaction drops a deletion together with what it deleted.
-        gone = [key for key, it in told.items() if key not in latest and it.digest is not None]
-        needed = {it.file for it in new.values() if it.digest is not None}
-        for name in [it for it in held if erased or it in needed]:
+        gone = [key for key, was in told.items() if key not in latest and was.digest is not None]
+        for key in gone + [key for key, version in new.items() if version.digest is None]:
+            yield key.decode(errors="replace"), None
+        self._files, self._told = held, latest
+
+    def _latest(self, held: Collection[_File]) -> dict[bytes, _Version]:
+        # What damage hides has not been deleted, nor gone back to what it was.
+        damaged = any(file.faults - {TORN} for file in held)
+        latest = dict(self._told) if damaged else {}
+        for file in held:
+            for key, version in file.versions.items():
+                if key not in latest or latest[key].sequence < version.sequence:
+                    latest[key] = version
+        return latest
+
+    def _values(
+        self, new: dict[bytes, _Version], held: list[str], fresh: dict[str, bytes], erased: bool
+    ) -> Iterator[tuple[str, bytes]]:
+        needed = {version.file for version in new.values() if version.digest is not None}
+        for name in [name for name in held if erased or name in needed]:
             with files.os_errors("read", self._source.path):
                 data = fresh.pop(name) if name in fresh else self._read(name)
             for key, sequence, value in self._records(name, data, lambda *_: None):
@@ -71,9 +86,6 @@ class Database:
                     stands = (wanted.sequence, wanted.file) == (sequence, name)
                     if stands or (erased and wanted.digest is None):
                         yield key.decode(errors="replace"), value
-        for key in gone + [key for key, it in new.items() if it.digest is None]:
-            yield key.decode(errors="replace"), None
-        self._files, self._told = held, latest
 
     def _snapshot(self) -> tuple[dict[str, object], dict[str, bytes]]:
         """The files in use at one moment, and the contents of those that have changed."""
@@ -102,24 +114,10 @@ class Database:
 
     def _in_use(self, patient: bool) -> dict[str, object]:
         """The manifest says which: an obsolete table would bring deleted messages back."""
-        named = (_FILE.fullmatch(it.name) for it in self._folder.iterdir())
-        there = {int(it[1]): it[0] for it in named if it}
-        manifest = self._read("CURRENT").decode(errors="replace").strip()
+        named = (_FILE.fullmatch(path.name) for path in self._folder.iterdir())
+        there = {int(match[1]): match[0] for match in named if match}
         faults: dict[int, str] = {}
-        tables: dict[int, object] = {}
-        log = None
-        if re.fullmatch("MANIFEST-[0-9]{1,20}", manifest):
-            data = self._read(manifest)
-            for batch in leveldb_files.batches(data, faults.__setitem__):
-                try:
-                    edit = VersionEdit.from_buffer(batch)
-                except (ValueError, OverflowError):
-                    log = None
-                    break
-                for _, number in edit.deleted_files:
-                    tables.pop(number, None)
-                tables |= {it.file_no: it for it in edit.new_files}
-                log = log if edit.log_number is None else edit.log_number
+        tables, log = self._manifest(faults.__setitem__)
         logs = [name for n, name in there.items() if name.endswith(".log") and n >= (log or 0)]
         # A manifest that is being written still has its log. One that was cut short has not.
         if log is None or set(faults.values()) - {TORN} or (faults and log not in there):
@@ -136,6 +134,24 @@ class Database:
             | {f"{n:06}": False for n in sorted(missing)}
             | dict.fromkeys(sorted(logs))
         )
+
+    def _manifest(self, report: Report) -> tuple[dict[int, object], int | None]:
+        """The tables that it lists, and the number of the log. No log, if it cannot be read."""
+        name = self._read("CURRENT").decode(errors="replace").strip()
+        tables: dict[int, object] = {}
+        log = None
+        if not re.fullmatch("MANIFEST-[0-9]{1,20}", name):
+            return tables, None
+        for batch in leveldb_files.batches(self._read(name), report):
+            try:
+                edit = VersionEdit.from_buffer(batch)
+            except (ValueError, OverflowError):
+                return tables, None
+            for _, number in edit.deleted_files:
+                tables.pop(number, None)
+            tables |= {added.file_no: added for added in edit.new_files}
+            log = log if edit.log_number is None else edit.log_number
+        return tables, log
 
     def _read(self, name: str) -> bytes:
         return contents(self._source, self._folder / name)
@@ -160,4 +176,4 @@ class Database:
 
     def _records(self, name: str, data: bytes, report: Report) -> Iterator[Record]:
         read = leveldb_files.in_log if name.endswith(".log") else leveldb_files.in_table
-        return (it for it in read(data, report) if it.key.startswith(self._prefix))
+        return (record for record in read(data, report) if record.key.startswith(self._prefix))

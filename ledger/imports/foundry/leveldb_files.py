@@ -85,15 +85,15 @@ def in_table(data: bytes, report: Report) -> Iterator[Record]:
     try:
         footer = io.BytesIO(data[-LdbFile.FOOTER_SIZE :])
         _, index = BlockHandle.from_stream(footer), BlockHandle.from_stream(footer)
-        handles = [BlockHandle.from_bytes(it.value) for it in _block(data, index)]
+        handles = [BlockHandle.from_bytes(pair.value) for pair in _block(data, index)]
     except _BROKEN:
         report(0, "its index is damaged, and what the file held is lost")
         return
     for handle in handles:
         try:
-            for it in _block(data, handle):
-                sequence, put = divmod(int.from_bytes(it.key[-8:], "little"), 256)
-                yield Record(it.key[:-8], sequence, it.value if put else None)
+            for pair in _block(data, handle):
+                sequence, put = divmod(int.from_bytes(pair.key[-8:], "little"), 256)
+                yield Record(pair.key[:-8], sequence, pair.value if put else None)
         except _BROKEN:
             report(handle.offset, _DAMAGED)
 

@@ -47,11 +47,15 @@ def pf1_rolls(message: dict[str, Any]) -> Iterator[tuple[tuple[str, ...], Any]]:
     held = at(message, "system", "rolls") or at(message, "flags", "pf1", "metadata", "rolls")
     waiting: list[tuple[tuple[str, ...], Any]] = [((), held)]
     while waiting:
-        path, it = waiting.pop()
-        if at(it, "formula") or at(it, "terms") or (isinstance(it, str) and it.startswith('{"')):
-            yield path, it
-        elif isinstance(it, dict | list):
-            inside = list(it.items() if isinstance(it, dict) else enumerate(it))
+        path, attack = waiting.pop()
+        if (
+            at(attack, "formula")
+            or at(attack, "terms")
+            or (isinstance(attack, str) and attack.startswith('{"'))
+        ):
+            yield path, attack
+        elif isinstance(attack, dict | list):
+            inside = list(attack.items() if isinstance(attack, dict) else enumerate(attack))
             waiting += [((*path, str(key)), inner) for key, inner in reversed(inside)]
 
 

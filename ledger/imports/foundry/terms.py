@@ -79,7 +79,7 @@ def _walk(roll: Roll, term: Any, dropped: bool, first: bool) -> None:
         _walk(roll, inner, dropped or (place < len(results) and _unused(results[place])), first)
     inside = [*(term.get("terms") or []), term.get("roll")]
     # `dice` holds those of brackets that were worked out, or in the oldest shape all of them.
-    for inner in (*inside, *(it for it in term.get("dice") or [] if it not in inside)):
+    for inner in (*inside, *(die for die in term.get("dice") or [] if die not in inside)):
         _walk(roll, inner, dropped, first)
     # pf2e's own classes.
     for inner in (term.get("term"), term.get("die"), *(term.get("operands") or [])):
@@ -89,7 +89,9 @@ def _walk(roll: Roll, term: Any, dropped: bool, first: bool) -> None:
 def _die(roll: Roll, term: dict[str, Any], dropped: bool, first: bool) -> None:
     results = term.get("results") or []
     results = results if results and isinstance(results[0], dict) else term.get("rolls", [])
-    shown = [(it.get("result", it.get("roll")), dropped or _unused(it)) for it in results]
+    shown = [
+        (result.get("result", result.get("roll")), dropped or _unused(result)) for result in results
+    ]
     if term.get("class") == "Coin":
         roll.faceless = True
         return
@@ -98,32 +100,48 @@ def _die(roll: Roll, term: dict[str, Any], dropped: bool, first: bool) -> None:
         return
     sides: Any = term.get("faces", term.get("_faces"))
     sides = sides.get("total") if isinstance(sides, dict) else sides
-    roll.first_dice += [Thrown(sides, *it) for it in shown if first]
+    roll.first_dice += [Thrown(sides, *pair) for pair in shown if first]
     modifiers = term.get("modifiers") or []
     if any(map(_PENETRATES.match, modifiers)):
-        # Systems differ on whether the 1 is taken off the stored face. A 0 shows that it was,
-        # and a highest face, or the 1 kept apart, that it was not.
-        number = term.get("number", 1)
-        own, extra = shown[:number], shown[number:]
-        faces = [face for face, _ in extra]
-        if 0 in faces or any(
-            it.get("exploded") and it["result"] < sides for it in results[number:]
-        ):
-            shown = own + [(face + 1, unused) for face, unused in extra]
-        elif sides not in faces and not any({"count", "bias"} & set(it) for it in results):
-            shown, roll.faceless = own, roll.faceless or bool(extra)
-    explosions = [it for it in modifiers if _EXPLODES.match(it) or _PENETRATES.match(it)]
+        shown = _before_penetrating(roll, term.get("number", 1), sides, shown, results)
+    explosions = [rule for rule in modifiers if _EXPLODES.match(rule) or _PENETRATES.match(rule)]
+    _add_faces(roll, sides, shown, explosions)
+
+
+def _before_penetrating(
+    roll: Roll, number: int, sides: int, shown: list[tuple[Any, bool]], results: list[Any]
+) -> list[tuple[Any, bool]]:
+    """Systems differ on whether the 1 is taken off the stored face.
+
+    A 0 shows that it was, and a highest face, or the 1 kept apart, that it was not.
+    """
+    own, extra = shown[:number], shown[number:]
+    faces = [face for face, _ in extra]
+    lowered = (result.get("exploded") and result["result"] < sides for result in results[number:])
+    if 0 in faces or any(lowered):
+        return own + [(face + 1, unused) for face, unused in extra]
+    if sides in faces or any({"count", "bias"} & set(result) for result in results):
+        return shown
+    roll.faceless = roll.faceless or bool(extra)
+    return own
+
+
+def _add_faces(
+    roll: Roll, sides: int, shown: list[tuple[Any, bool]], explosions: list[str]
+) -> None:
     for face, unused in shown:
         if not (explosions and 1 < sides < face):
             roll.dice.append(found.thrown(sides, face, unused))
-        elif any(re.search(r"[\d<>p]", it) for it in explosions):
+        elif any(re.search(r"[\d<>p]", explosion) for explosion in explosions):
             roll.faceless = True
         else:
             # A compounding die holds the sum of its throws, all but the last of them highest.
             highest, last = divmod(face - 1, sides)
             if len(roll.dice) + highest > MAX_DICE:
                 raise Unusable(f"it has more than {MAX_DICE:,} dice")
-            roll.dice += [found.thrown(sides, it, unused) for it in [sides] * highest + [last + 1]]
+            roll.dice += [
+                found.thrown(sides, each, unused) for each in [sides] * highest + [last + 1]
+            ]
 
 
 def _unused(result: object) -> bool:

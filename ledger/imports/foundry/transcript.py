@@ -57,7 +57,9 @@ def read(source: Source) -> Iterator[Found]:
 def _is_working(line: str, formulas: set[str]) -> bool:
     """A card lists each term's dice under its formula: "2d6 7 3 4"."""
     term, *faces = line.split()
-    return bool(faces) and "".join(faces).isdecimal() and any(term in it for it in formulas)
+    return (
+        bool(faces) and "".join(faces).isdecimal() and any(term in formula for formula in formulas)
+    )
 
 
 def _messages(source: Source) -> Iterator[tuple[re.Match[str] | None, list[tuple[int, str]]]]:

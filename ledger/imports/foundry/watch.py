@@ -21,7 +21,7 @@ class Watch:
         for place, id, message in self._tail.changes():
             keys = Keys(chat.NAME)
             rolls = list(chat.found_in(self._source, place, message, keys)) if message else []
-            now = {it.event.key for it in rolls}
+            now = {roll.event.key for roll in rolls}
             guessed = () if message else (keys.of(id, n) for n in range(_ROLLS_IN_A_MESSAGE))
             gone |= self._keys.pop(id, set()).union(guessed) - now
             if now:

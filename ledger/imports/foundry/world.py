@@ -37,10 +37,12 @@ def is_zip(source: Source) -> bool:
 def in_folder(folder: Path, kind: str) -> Path | None:
     """A world that was brought up to version 11 may still have its old file."""
     homes = (folder / "data", folder)
-    for it in (*(home / kind for home in homes), folder):
-        if _is_file(it / "CURRENT") and (it.name == kind or it.name not in _KINDS):
-            return it
-    return next(filter(_is_file, (it / name for it in homes for name in _OLD[kind])), None)
+    for candidate in (*(home / kind for home in homes), folder):
+        if _is_file(candidate / "CURRENT") and (
+            candidate.name == kind or candidate.name not in _KINDS
+        ):
+            return candidate
+    return next(filter(_is_file, (home / name for home in homes for name in _OLD[kind])), None)
 
 
 @contextmanager
@@ -100,24 +102,30 @@ def _in_zip(source: Source, archive: zipfile.ZipFile, kind: str) -> str:
             databases.append(name.removesuffix("CURRENT"))
         elif path.name in _OLD[kind]:
             old.append(name)
-    found = [it for it in databases if PureWindowsPath(it).name == kind]
+    found = [name for name in databases if PureWindowsPath(name).name == kind]
     found = found or next(
-        filter(None, ([it for it in old if it.endswith(n)] for n in _OLD[kind])), []
+        filter(None, ([name for name in old if name.endswith(n)] for n in _OLD[kind])), []
     )
-    found = found or [it for it in databases if PureWindowsPath(it).name not in _KINDS]
+    found = found or [name for name in databases if PureWindowsPath(name).name not in _KINDS]
     if not found:
         _none(source, kind)
     if len(found) > 1:
         raise source.refusal(f"holds more than one world's {kind}. Zip one world alone.")
     # A world's maps and music may be as large as they like.
-    inside = [it for it in archive.infolist() if it.filename.startswith(found[0])]
-    unpacked = sum(it.file_size for it in inside)
+    inside = [member for member in archive.infolist() if member.filename.startswith(found[0])]
+    _check_packing(source, inside)
+    return found[0]
+
+
+def _check_packing(source: Source, inside: list[zipfile.ZipInfo]) -> None:
+    unpacked = sum(member.file_size for member in inside)
     if unpacked > MAX_BYTES:
         raise source.refusal("unpacks to more than 200 MB. Import the world's folder instead.")
-    if unpacked > max(_MAX_PACKING * sum(it.compress_size for it in inside), 10**6):
+    if unpacked > max(_MAX_PACKING * sum(member.compress_size for member in inside), 10**6):
         raise source.refusal(
             f"unpacks to more than {_MAX_PACKING} times its size, as no world does."
         )
-    if any(it.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for it in inside):
+    if any(
+        member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in inside
+    ):
         raise source.refusal("is packed in an unusual way. Make an ordinary zip, or unpack it.")
-    return found[0]

@@ -16,47 +16,54 @@ from ledger.imports.source import MALFORMED, Source, Unusable
 def read(source: Source, packed: str) -> Iterator[Message]:
     try:
         pages = json.loads(base64.b64decode(packed).decode(errors="replace"))
-        items = [item for it in pages for item in (it or {}).items()]
+        items = [item for page in pages for item in (page or {}).items()]
     except MALFORMED:
         raise source.refusal("has `msgdata` that is cut short. Save the page again.") from None
-    for id, it in items:
+    for id, message in items:
         try:
-            yield _message(source, id, it)
+            yield _message(source, id, message)
         except MALFORMED as error:
             source.skip_malformed(f"message {id}", error)
 
 
-def _message(source: Source, id: str, it: Any) -> Message:
-    kind, content = it.get("type", ""), str(it.get("content", ""))
+def _message(source: Source, id: str, message: Any) -> Message:
+    kind, content = message.get("type", ""), str(message.get("content", ""))
     fields = dict(re.findall(r"\{\{(\w+)=((?:[^{}]|\{\w[^{}]*\})*+)\}\}", content))
-    rolls = _inline(source, id, it, fields)
+    rolls = _inline(source, id, message, fields)
     speaker = fields.get("charname", "").strip()
     if kind.endswith("rollresult"):
         roll = json.loads(content)
-        rolls.append(Roll(it.get("origRoll"), list(_dice(roll)), roll.get("total")))
+        rolls.append(Roll(message.get("origRoll"), list(_dice(roll)), roll.get("total")))
     elif "dnd-2024--roll" in content:
         card = markup.parse(content)
         speaker = page.first(card, "meta__character-name")
-        thrown = [die for one in (it.get("rolls") or {}).values() for die in _dice(one["results"])]
+        thrown = [
+            die for one in (message.get("rolls") or {}).values() for die in _dice(one["results"])
+        ]
         rolls.append(page.card(card, thrown))
-    elif it.get("rolls"):
+    elif message.get("rolls"):
         source.skip(f"message {id}", page.UNKNOWN_SHEET)
     # A name may be a link, "[Dagger](~...)", or a word to translate, "^{stealth-u}".
     name = (fields.get("rname") or fields.get("name", "")).lstrip("[^{")
-    secret = kind in messages.SECRET or it.get("secret") or it.get("target") or it.get("whisper")
+    secret = (
+        kind in messages.SECRET
+        or message.get("secret")
+        or message.get("target")
+        or message.get("whisper")
+    )
     return Message(
         id,
-        speaker or str(it.get("who") or ""),
+        speaker or str(message.get("who") or ""),
         re.split(r"[}\]]", name)[0].removesuffix("-u"),
-        found.from_epoch(it.get(".priority")) or messages.time_of(id),
-        bool(secret) or (it.get("secrecy") or "public") != "public",
+        found.from_epoch(message.get(".priority")) or messages.time_of(id),
+        bool(secret) or (message.get("secrecy") or "public") != "public",
         rolls,
     )
 
 
-def _inline(source: Source, id: str, it: Any, fields: dict[str, str]) -> list[Roll]:
+def _inline(source: Source, id: str, message: Any, fields: dict[str, str]) -> list[Roll]:
     rolls = {}
-    for place, inline in enumerate(it.get("inlinerolls") or []):
+    for place, inline in enumerate(message.get("inlinerolls") or []):
         try:
             result, formula = inline["results"], inline.get("expression")
             dice = list(_dice(result))
@@ -75,7 +82,7 @@ def _inline(source: Source, id: str, it: Any, fields: dict[str, str]) -> list[Ro
         better = "advantage" in fields and totals[1] > totals[0]
         worse = "disadvantage" in fields and totals[1] < totals[0]
         rolls[one] = messages.paired(rolls[one], second, better or worse)
-    if one in rolls and it.get("rolltemplate") in messages.ATTACKS:
+    if one in rolls and message.get("rolltemplate") in messages.ATTACKS:
         rolls[one] = rolls[one]._replace(kind="attack")
     for field in ("dmg1", "dmg2", "crit1", "crit2", "hldmg", "globaldamage", "globaldamagecrit"):
         if (name := fields.get(field, "").strip()) in rolls:
@@ -91,8 +98,8 @@ def _dice(part: Any, dropped: bool = False) -> Iterator[Thrown]:
         results = part.get("results") or []
         for place, inner in enumerate(part.get("rolls") or []):
             yield from _dice(
-                inner, dropped or any(it.get("d") for it in results[place : place + 1])
+                inner, dropped or any(result.get("d") for result in results[place : place + 1])
             )
     elif not (part.get("fate") or part.get("table")):
-        for it in part.get("results") or []:
-            yield found.thrown(part["sides"], it["v"], dropped or it.get("d"))
+        for result in part.get("results") or []:
+            yield found.thrown(part["sides"], result["v"], dropped or result.get("d"))

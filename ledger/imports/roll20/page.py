@@ -31,26 +31,26 @@ def read(source: Source) -> Iterator[Message]:
         raise source.refusal(
             "is a page with no Roll20 messages. Save the game's chat archive, shown on one page."
         )
-    for it in root.xpath("//div[contains(@class, 'message')][not(@data-messageid)]"):
-        has_roll = any(map(it.find_class, ("inlinerollresult", "diceroll", "dnd-2024--roll")))
-        if has_roll and not it.xpath("ancestor::*[@data-messageid] | .//*[@data-messageid]"):
-            source.skip(f"line {it.sourceline}", "its message has no id")
+    for element in root.xpath("//div[contains(@class, 'message')][not(@data-messageid)]"):
+        has_roll = any(map(element.find_class, ("inlinerollresult", "diceroll", "dnd-2024--roll")))
+        if has_roll and not element.xpath("ancestor::*[@data-messageid] | .//*[@data-messageid]"):
+            source.skip(f"line {element.sourceline}", "its message has no id")
     speaker = ""
-    for it in drawn:
-        id = it.get("data-messageid")
-        speaker = first(it, "by") or speaker
+    for die in drawn:
+        id = die.get("data-messageid")
+        speaker = first(die, "by") or speaker
         when = messages.time_of(id)
-        if not when and re.search(r"\d{4}", stamp := first(it, "tstamp")[:100]):
+        if not when and re.search(r"\d{4}", stamp := first(die, "tstamp")[:100]):
             with suppress(ValueError, OverflowError):
                 when = found.moment(parser.parse(stamp))
-        label = first(it, "sheet-label") or first(it, "sheet-sublabel")
+        label = first(die, "sheet-label") or first(die, "sheet-sublabel")
         yield Message(
             id,
-            first(it, "meta__character-name") or first(it, "sheet-charname") or speaker,
+            first(die, "meta__character-name") or first(die, "sheet-charname") or speaker,
             re.sub(r" ?\([-+]?\d+\)$", "", label),
             when,
-            not messages.SECRET.isdisjoint(it.classes),
-            _rolls(source, f"message {id}", it),
+            not messages.SECRET.isdisjoint(die.classes),
+            _rolls(source, f"message {id}", die),
         )
 
 
@@ -60,9 +60,9 @@ def first(element: Element, name: str) -> str:
 
 def _rolls(source: Source, place: str, message: Element) -> list[Roll]:
     parts: list[tuple[Callable[[Element], Roll | None], Element]]
-    parts = [(_inline, it) for it in message.find_class("inlinerollresult")]
+    parts = [(_inline, roll) for roll in message.find_class("inlinerollresult")]
     if cards := message.find_class("dnd-2024--roll"):
-        parts += [(card, it) for it in cards]
+        parts += [(card, box) for box in cards]
     elif message.find_class("formula") or message.find_class("diceroll"):
         parts.append((_block, message))
     if not parts and message.xpath(".//*[@data-result or contains(@class, 'rt-formula')]"):
@@ -77,7 +77,9 @@ def _rolls(source: Source, place: str, message: Element) -> list[Roll]:
             continue
         if not roll:
             continue
-        half = next((it for it in element.iterancestors() if _is(it, "sheet-adv")), None)
+        half = next(
+            (ancestor for ancestor in element.iterancestors() if _is(ancestor, "sheet-adv")), None
+        )
         if half is not None and messages.has_d20(roll):
             if (at := waiting.pop(half.getparent(), None)) is not None:
                 greyed = half.getparent().find_class("sheet-grey")
@@ -115,7 +117,7 @@ def _inline(result: Element) -> Roll | None:
         if _is(box, "sheet-damage"):
             label = first(box.getparent(), "sheet-sublabel")
             return roll._replace(kind="" if "healing" in label.lower() else "damage")
-        names = {it.removeprefix("sheet-rolltemplate-") for it in box.get("class", "").split()}
+        names = {name.removeprefix("sheet-rolltemplate-") for name in box.get("class", "").split()}
         if names & messages.ATTACKS and messages.has_d20(roll):
             return roll._replace(kind="attack")
     return roll
@@ -146,9 +148,9 @@ def _titled(result: Element) -> Roll | None:
 def card(element: Element, thrown: Sequence[Thrown] = ()) -> Roll:
     """The 2024 sheet's. Its tooltips hold the faces, unless they were `thrown` beside it."""
     tips = [
-        it
-        for it in element.find_class("rt-formula__evaluated-string")
-        if it.get("title") or it.get("original-title")
+        formula
+        for formula in element.find_class("rt-formula__evaluated-string")
+        if formula.get("title") or formula.get("original-title")
     ]
     dice = list(thrown) or [die for roll in map(_titled, tips) if roll for die in roll.dice]
     shown = element.find_class("die__total--preferred") or element.find_class("total__value")

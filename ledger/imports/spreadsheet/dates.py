@@ -60,7 +60,9 @@ def moment(text: str, day_first: bool) -> str:
         swap = day_first and bool(_NUMERIC.search(text))
         # A zone that dateutil only warns of would silently be taken for this machine's.
         with warnings.catch_warnings(action="error"):
-            one, other = (parser.parse(text, dayfirst=swap, default=it) for it in _DEFAULTS)
+            one, other = (
+                parser.parse(text, dayfirst=swap, default=default) for default in _DEFAULTS
+            )
         return found.moment(one) if one == other and one.year >= 1970 else ""
     except (ValueError, OverflowError, parser.UnknownTimezoneWarning):
         return ""

@@ -72,18 +72,22 @@ def read(
                 break
         if others is not None and not workbook:
             break
-    if others is None and unreadable:
-        raise unreadable[0]
     if others is None:
-        seen = f"Its widest row starts: {', '.join(widest[:12])}." if widest else "It is empty."
-        raise source.refusal(
-            f"has no header row with {listed(named.values()) + ', and ' if named else ''}{needs}. "
-            f"{seen}",
-            "Name a column with {column}; the fields are {fields}.",
-            column=Field("columns", "FIELD=HEADING"),
-            fields=listed(headings),
-        )
+        raise unreadable[0] if unreadable else _no_header(source, headings, named, needs, widest)
     return Grid(rows, list(others))
+
+
+def _no_header(
+    source: Source, fields: Iterable[str], named: Mapping[str, str], needs: str, widest: list[str]
+) -> Refused:
+    seen = f"Its widest row starts: {', '.join(widest[:12])}." if widest else "It is empty."
+    wanted = f"{listed(named.values())}, and {needs}" if named else needs
+    return source.refusal(
+        f"has no header row with {wanted}. {seen}",
+        "Name a column with {column}; the fields are {fields}.",
+        column=Field("columns", "FIELD=HEADING"),
+        fields=listed(fields),
+    )
 
 
 def _top(lines: _Lines, unreadable: list[Refused]) -> _Lines:
@@ -104,7 +108,9 @@ def _places(
     free = {_heading(cell): place for place, cell in reversed(list(enumerate(header))) if cell}
     places = {}
     for field in sorted(wanted, key=lambda field: field not in named):
-        if name := next((it for it in map(_heading, wanted[field]) if it in free), None):
+        if name := next(
+            (heading for heading in map(_heading, wanted[field]) if heading in free), None
+        ):
             places[field] = free.pop(name)
     return places
 
@@ -154,7 +160,7 @@ def _sheets(source: Source) -> Iterator[_Lines]:
 
     data, sheets, size = io.BytesIO(source.data), [], 0
     try:
-        unpacked = sum(it.file_size for it in zipfile.ZipFile(data).infolist())
+        unpacked = sum(member.file_size for member in zipfile.ZipFile(data).infolist())
         if unpacked > MAX_BYTES:
             raise OverflowError("it unpacks to more than 200 MB")
         if unpacked > max(MAX_PACKING * len(source.data), 10**6):

@@ -96,7 +96,9 @@ def _sheet(row: Row) -> FoundSheet:
     elif row["cr"]:
         cr = grid.number(row["cr"])
         sheet.lines[f"CR {row['cr']}"] = Sheet(cr=row["cr"] if cr is None else f"{cr:g}")
-    sheet.vital += [Sheet(scores={it: _whole(row, it)}) for it in _ABILITIES if row[it]]
+    sheet.vital += [
+        Sheet(scores={ability: _whole(row, ability)}) for ability in _ABILITIES if row[ability]
+    ]
     _training(sheet, row)
     _for_fights(sheet, row)
     return sheet
@@ -106,10 +108,10 @@ def _training(sheet: FoundSheet, row: Row) -> None:
     for field, kind in _LISTS.items():
         if field in row.cells:
             sheet.covers.add(kind)
-        for it in filter(None, map(str.strip, re.split(r"[,;|\n]", row[field]))):
-            typed = re.sub(r"(?<=\w)\s+\(?([-+]\d+)\)?$", r"=\1", it)
+        for cell in filter(None, map(str.strip, re.split(r"[,;|\n]", row[field]))):
+            typed = re.sub(r"(?<=\w)\s+\(?([-+]\d+)\)?$", r"=\1", cell)
             line: dict[str, Any] = {field.replace(" ", "_"): [typed]}
-            sheet.lines[f"{it} ({field})"] = Sheet(**line)
+            sheet.lines[f"{cell} ({field})"] = Sheet(**line)
     if "jack" in row.cells:
         sheet.covers.add("jack-of-all-trades")
     if grid.is_yes(row["jack"]):
@@ -119,7 +121,7 @@ def _training(sheet: FoundSheet, row: Row) -> None:
 def _for_fights(sheet: FoundSheet, row: Row) -> None:
     for field in fighting.NUMBERS:
         fighting.number(sheet, field, row[field])
-    for field in (it for it in fighting.DEFENCES if it in row.cells):
+    for field in (defence for defence in fighting.DEFENCES if defence in row.cells):
         fighting.defences(sheet, field, row[field])
     if "attacks" in row.cells:
         _attacks(sheet, row["attacks"])
@@ -133,6 +135,6 @@ def _attacks(sheet: FoundSheet, cell: str) -> None:
             fighting.printed_attack(sheet, *re.split(r"[.:]|$", line, maxsplit=1))
             continue
         # A comma parts two attacks only if a name and a bonus follow it.
-        for it in map(str.strip, re.split(r"[;|]|,(?= *[^\W\d][^,;|]* [-+]\d)", signs(line))):
-            if it.lower() not in fighting.NOTHING:
-                sheet.lines[f"the attack {' '.join(it.split())}"] = Sheet(attacks=[it])
+        for attack in map(str.strip, re.split(r"[;|]|,(?= *[^\W\d][^,;|]* [-+]\d)", signs(line))):
+            if attack.lower() not in fighting.NOTHING:
+                sheet.lines[f"the attack {' '.join(attack.split())}"] = Sheet(attacks=[attack])

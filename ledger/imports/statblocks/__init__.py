@@ -51,8 +51,10 @@ def _notes(source: Source) -> Iterator[tuple[str, str]]:
 
 
 def _sheet(place: str, block: dict[str, Any], title: str) -> FoundSheet:
-    said = {name: words(it) for name, it in block.items()}
-    said = {name: it for name, it in said.items() if signs(it).lower() not in fighting.NOTHING}
+    said = {name: words(value) for name, value in block.items()}
+    said = {
+        name: text for name, text in said.items() if signs(text).lower() not in fighting.NOTHING
+    }
     sheet = FoundSheet(place, said.get("name", title), npc=True)
     sheet.covers = {"skill", "save", "language", "attack"}
     _check_usable(sheet, said)
@@ -72,7 +74,9 @@ def _sheet(place: str, block: dict[str, Any], title: str) -> FoundSheet:
 
 
 def _check_usable(sheet: FoundSheet, said: dict[str, str]) -> None:
-    if base := next((said[it] for it in ("monster", "creature", "extends") if it in said), ""):
+    if base := next(
+        (said[field] for field in ("monster", "creature", "extends") if field in said), ""
+    ):
         if "stats" not in said:
             raise Unusable(f"its scores are those of {base}, in the plugin's bestiary")
         sheet.left_out.append(f"whatever it takes from {base}")
@@ -106,15 +110,15 @@ def _actions(sheet: FoundSheet, field: str, actions: object) -> None:
 
 def _pairs(value: object) -> Iterator[tuple[str, str]]:
     """The plugin takes `{name, desc}`, `[name, desc]` and `{name: desc}`."""
-    for it in value if isinstance(value, list) else [value]:
-        if isinstance(it, dict) and it.keys() & {"name", "desc"}:
-            yield words(it.get("name")), words(it.get("desc"))
-        elif isinstance(it, dict):
-            yield from ((words(name), words(text)) for name, text in it.items())
-        elif isinstance(it, list) and it:
-            yield words(it[0]), words(it[1:])
-        elif signs(words(it)).lower() not in fighting.NOTHING:
-            yield words(it), ""
+    for pair in value if isinstance(value, list) else [value]:
+        if isinstance(pair, dict) and pair.keys() & {"name", "desc"}:
+            yield words(pair.get("name")), words(pair.get("desc"))
+        elif isinstance(pair, dict):
+            yield from ((words(name), words(text)) for name, text in pair.items())
+        elif isinstance(pair, list) and pair:
+            yield words(pair[0]), words(pair[1:])
+        elif signs(words(pair)).lower() not in fighting.NOTHING:
+            yield words(pair), ""
 
 
 def _languages(sheet: FoundSheet, text: str) -> None:

@@ -60,7 +60,7 @@ def load(block: str, line: int) -> dict[str, Any]:
 def words(value: object) -> str:
     """As Obsidian shows it: no link targets, emphasis or commands to the Dice Roller plugin."""
     if isinstance(value, dict):
-        value = [f"{name} {words(it)}" for name, it in value.items()]
+        value = [f"{name} {words(inner)}" for name, inner in value.items()]
     if isinstance(value, list):
         return ", ".join(map(words, value))
     text = re.sub(r"\[\[(?:[^][|]*\|)?([^][]*)\]\]", r"\1", str(value or ""))

@@ -3,7 +3,7 @@ const entries = [...document.querySelectorAll("#log > li")].map((node) => ({
   node,
   who: JSON.parse(node.dataset.who),
   // Not the explanations, which are folded away.
-  text: [...node.querySelectorAll("summary, .line, blockquote, .remark")].map((it) => it.textContent).join(" ").toLowerCase(),
+  text: [...node.querySelectorAll("summary, .line, blockquote, .remark")].map((part) => part.textContent).join(" ").toLowerCase(),
 }));
 const [search, select] = document.querySelectorAll("#filter > *");
 

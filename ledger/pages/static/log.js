@@ -8,7 +8,7 @@ const number = (node) => Number(node.id.slice(1));
 
 export function startLog(scroller, complain, extra = () => ({})) {
   const [list, form] = [$("log"), $("narrow")];
-  const wanted = () => Object.entries({ ...Object.fromEntries(new FormData(form)), ...extra(), before }).filter(([, it]) => it);
+  const wanted = () => Object.entries({ ...Object.fromEntries(new FormData(form)), ...extra(), before }).filter(([, value]) => value);
   let [count, before, heard] = [STEP, null, 0];
 
   function date() {

@@ -94,16 +94,24 @@ def _expertise(character: Character, approach: Approach) -> list[Term]:
 def _condition(condition: ConditionAdded, approach: Approach) -> Term | None:
     name, level = condition.name, condition.level
     ability, save = approach.ability, approach.kind.uses == "save"
-    bodily = ability in ("str", "dex", "con")
-    if (
-        (name in ("poisoned", "frightened") and not save)
-        or (name == "fatigue" and bodily and level >= (4 if save else 2))
-        or (name == "strife" and not bodily and level >= (4 if save else 1))
-        or (name == "restrained" and save and ability == "dex")
-    ):
+    if _hinders(name, level, ability, save):
         return Term("disadvantage", f"{name} {level}" if level else name)
     if name == "slowed" and save and ability == "dex":
         return Term("modifier", name, -2)
     if name in HELPLESS and save and ability in ("str", "dex"):
         return Term("failure", name)
     return Term("rattled", name) if name == "rattled" else None
+
+
+def _hinders(condition: str, level: int, ability: str, save: bool) -> bool:
+    bodily = ability in ("str", "dex", "con")
+    match condition:
+        case "poisoned" | "frightened":
+            return not save
+        case "fatigue":
+            return bodily and level >= (4 if save else 2)
+        case "strife":
+            return not bodily and level >= (4 if save else 1)
+        case "restrained":
+            return save and ability == "dex"
+    return False

@@ -36,10 +36,10 @@ def refusal_for_a_page(refusal: Refused, command: Command | None) -> dict[str, o
     ways = [
         {
             "label": f"Without {label(way)}" if isinstance(way, Omit) else label(way).capitalize(),
-            "command": msgspec.to_builtins(it),
+            "command": msgspec.to_builtins(retry),
         }
-        for way, it in changed
-        if it and it != command
+        for way, retry in changed
+        if retry and retry != command
     ]
     return {"detail": for_the_console(refusal), "ways": ways}
 

@@ -49,14 +49,16 @@ Looking = Annotated[Viewer, Depends(_viewer)]
 """The only way in which a route can ask anything, so that none forgets the view or the moment."""
 
 
-class Once(BaseModel):
+class Sent(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Once(Sent):
     key: str = Field(max_length=64)
     since: int | None = None
 
 
 class Given(Once):
-    model_config = ConfigDict(extra="forbid")
-
     command: dict[str, Any]
 
 
@@ -69,7 +71,7 @@ class Upload(Once):
     data: Base64Bytes
 
 
-class Invited(BaseModel):
+class Invited(Sent):
     afresh: str | None = None
 
 
@@ -149,8 +151,8 @@ async def do(console: TheConsole, given: Given) -> Response:
             item = console.host.give(command)
         except Refused as refusal:
             return JSONResponse(commands.refusal_for_a_page(refusal, command), 409)
-        told = sorted([item, *item.others], key=lambda it: it.id)
-        lines = [*(f"#{it.id} {it.text}" for it in told), *item.now]
+        told = sorted([item, *item.others], key=lambda item: item.id)
+        lines = [*(f"#{item.id} {item.text}" for item in told), *item.now]
         return JSONResponse(
             {
                 "text": "\n".join(lines),
@@ -176,7 +178,7 @@ async def line(console: TheConsole, typed: Typed) -> Response:
         if console.setting.command_line is None:
             raise Refused("This server was started without a command line.")
         said = console.setting.command_line.run(typed.line)
-        ways = [{"label": flag, "line": it} for flag, it in said.ways.items()]
+        ways = [{"label": flag, "line": way} for flag, way in said.ways.items()]
         return (
             JSONResponse({"text": said.text})
             if said.ok
@@ -204,13 +206,13 @@ async def upload(console: TheConsole, file: Upload) -> Response:
                 done = console.host.import_sheets(inputs.ImportSheets(str(path)))
             except Refused as refusal:
                 raise Refused(for_the_console(refusal).replace(str(path), file.name)) from None
-        lines = [f"{it.name}, {it.status}" for it in done.characters]
+        lines = [f"{sheet.name}, {sheet.status}" for sheet in done.characters]
         left = [
-            f"{it.name}: not carried over: {what}"
-            for it in done.characters
-            for what in it.not_carried_over
+            f"{sheet.name}: not carried over: {what}"
+            for sheet in done.characters
+            for what in sheet.not_carried_over
         ]
-        left += [f"Skipped {it.place}: {it.reason}" for it in done.skipped_rows]
+        left += [f"Skipped {row.place}: {row.reason}" for row in done.skipped_rows]
         return JSONResponse({"text": "\n".join(lines), "warnings": left + done.warnings})
 
     return await console.once(file.key, file.since, work)
@@ -226,7 +228,7 @@ def links(console: TheConsole, viewer: Looking, invited: Invited) -> str:
 @router.get("/verify")
 def verify(viewer: Looking) -> dict[str, object]:
     found = viewer.verify()
-    problems = [f"#{it.entry}: {it.message}" for it in found.problems[:50]]
+    problems = [f"#{problem.entry}: {problem.message}" for problem in found.problems[:50]]
     return {"text": found.text, "warnings": problems, "receipt": viewer.receipt()}
 
 

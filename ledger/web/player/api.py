@@ -43,7 +43,7 @@ SCHEMAS = msgspec.json.schema_components(_SHAPES, ref_template="#/components/sch
 
 def _gives(*shapes: type, many: bool = False, media: str = "application/json") -> dict[Any, Any]:
     schema: dict[str, Any] = {
-        "anyOf": [{"$ref": f"#/components/schemas/{it.__name__}"} for it in shapes]
+        "anyOf": [{"$ref": f"#/components/schemas/{shape.__name__}"} for shape in shapes]
     }
     schema = {"type": "array", "items": schema} if many else schema
     return {200: {"content": {media: {"schema": schema}}}}

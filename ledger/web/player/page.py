@@ -31,7 +31,7 @@ def _labels(own: Participant, dice: Sequence[int]) -> list[str]:
     if (
         first
         and len(dice) > len(first) + len(bonus)
-        and any(it.kind in ("expertise", "specialty") for it in own.terms)
+        and any(term.kind in ("expertise", "specialty") for term in own.terms)
     ):
         first.append(f"+d{dice[len(first)]} expertise")
     named = [*first, *bonus] if first else []

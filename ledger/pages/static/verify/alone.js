@@ -12,7 +12,7 @@ async function read(file) {
   return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
 }
 
-const isKept = (it) => Array.isArray(it?.receipts) && Array.isArray(it.words);
+const isKept = (file) => Array.isArray(file?.receipts) && Array.isArray(file.words);
 
 async function kept() {
   const [file] = receipts.files, held = file ? parsed(await read(file)) : { receipts: [], words: [] };

@@ -69,6 +69,6 @@ function novelty(event) {
   if (!TYPES.includes(event.type)) return `it has the type ${event.type}`;
   if (event.type === "campaign" && event.format > FORMAT) return `it is in format ${event.format}`;
   // A new field on dice may change how their faces are derived, so it cannot be passed over.
-  const field = event.type === "dice" && Object.keys(event).find((it) => !DICE_FIELDS.includes(it));
+  const field = event.type === "dice" && Object.keys(event).find((key) => !DICE_FIELDS.includes(key));
   if (field) return `its dice have the field ${field}`;
 }

@@ -18,23 +18,23 @@ export class Claims {
   constructor(kept) {
     const { character = 0, receipts = [], words = [], archives = [] } = kept ?? {};
     this.character = Number(character);
-    this.words = words.map((it) => ({
-      ...it, roll: Number(it.roll), nonce_entry: Number(it.nonce_entry), pinned: receipt(it.receipt).n,
+    this.words = words.map((word) => ({
+      ...word, roll: Number(word.roll), nonce_entry: Number(word.nonce_entry), pinned: receipt(word.receipt).n,
     }));
-    this.receipts = [...new Set([...receipts, ...words.map((it) => it.receipt)])].map(receipt);
+    this.receipts = [...new Set([...receipts, ...words.map((word) => word.receipt)])].map(receipt);
     this.archives = archives.map(receipt);
   }
 
   get delivered() {
-    return this.words.filter((it) => it.delivered !== false);
+    return this.words.filter((word) => word.delivered !== false);
   }
 
   /** Play goes on after a download. Returns how many receipts are that much newer. */
   dropLater(chain, history) {
-    if (!this.archives.some((it) => it.n === chain.last && !receiptFault(chain, it))) return 0;
+    if (!this.archives.some((archive) => archive.n === chain.last && !receiptFault(chain, archive))) return 0;
     const before = this.receipts.length;
-    this.receipts = this.receipts.filter((it) => it.n <= chain.last);
-    this.words = this.words.filter((it) => history.answers.has(it.nonce_entry));
+    this.receipts = this.receipts.filter((held) => held.n <= chain.last);
+    this.words = this.words.filter((word) => history.answers.has(word.nonce_entry));
     return before - this.receipts.length;
   }
 
@@ -42,25 +42,25 @@ export class Claims {
   check(chain, history, fault) {
     let proved = null;
     for (const word of chain.newer ? [] : this.delivered) fault(word.roll, wordFault(history, word));
-    for (const it of this.receipts) {
-      const message = receiptFault(chain, it);
-      if (message) fault(it.n, message);
-      else proved = Math.max(proved, it.n);
+    for (const held of this.receipts) {
+      const message = receiptFault(chain, held);
+      if (message) fault(held.n, message);
+      else proved = Math.max(proved, held.n);
     }
     return proved;
   }
 
   /** For each character whose player gave a file, the nonces that it has a word for. */
   answered(history) {
-    const nonces = new Set(this.words.map((it) => it.nonce_entry));
+    const nonces = new Set(this.words.map((word) => word.nonce_entry));
     // An older file shows whose it is only by the calls that it answered.
     const seats = this.character ? [this.character] : [...history.entries.values()]
       .flatMap(({ event }) => (event.type === "call" ? event.attempts : [event]))
-      .filter((it) => nonces.has(it.nonce_entry))
-      .map((it) => it.character);
+      .filter((attempt) => nonces.has(attempt.nonce_entry))
+      .map((attempt) => attempt.character);
     // A word that may never have arrived vouches only for dice that were rolled with it.
-    for (const it of this.words) if (it.delivered === false && wordFault(history, it)) nonces.delete(it.nonce_entry);
-    return new Map(seats.map((it) => [it, nonces]));
+    for (const word of this.words) if (word.delivered === false && wordFault(history, word)) nonces.delete(word.nonce_entry);
+    return new Map(seats.map((seat) => [seat, nonces]));
   }
 }
 
@@ -71,7 +71,7 @@ function receiptFault(chain, { campaign, n, hash }) {
 }
 
 function wordFault(history, { roll, nonce_entry: nonce, word, pinned }) {
-  const answer = history.answers.get(nonce)?.find((it) => it.event.call === roll);
+  const answer = history.answers.get(nonce)?.find((entry) => entry.event.call === roll);
   if (!answer) return "the player sent a word for it, but no dice in this history were rolled with that word";
   const recorded = answer.event.word ?? "";
   if (recorded !== reduced(word)) return `it was rolled with the word '${recorded}', not the player's`;

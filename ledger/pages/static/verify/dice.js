@@ -31,7 +31,7 @@ export function* rollFaults(history, roll, cmd) {
       resolution = part;
       continue;
     }
-    const attempt = version.event.attempts.find((it) => it.character === event.character);
+    const attempt = version.event.attempts.find((theirs) => theirs.character === event.character);
     if (!attempt) {
       yield [n, `its character has no part in roll #${roll.n}`];
       continue;
@@ -48,14 +48,14 @@ export function* rollFaults(history, roll, cmd) {
     }
   }
   for (const given of version.words) {
-    const dice = thrown(version, given.character).find((it) => !it.extra);
+    const dice = thrown(version, given.character).find((fell) => !fell.extra);
     if (!roll.call.blind || (dice && (dice.word ?? "") !== (given.word ?? ""))) {
       yield [roll.n, "its dice were not rolled with the word that was given in public"];
     }
   }
   const last = version.parts.at(-1);
   if (last && last !== resolution) yield [last.n, `dice fell for roll #${roll.n}, but no resolution follows`];
-  if (resolution?.n >= cmd && !resolution.event.results.every((it) => showsWhatFell(roll, it))) {
+  if (resolution?.n >= cmd && !resolution.event.results.every((result) => showsWhatFell(roll, result))) {
     yield [resolution.n, "its faces are not those that fell"];
   }
 }
@@ -97,7 +97,7 @@ function ofItsAttack(history, call, event) {
   const twice = fixed.replace(/(^|[^a-z0-9])(\d*)d(?=[\d%])/g, (_, before, count) => `${before}${2 * (count || 1)}d`);
   return (
     (call.expression ?? "") === (call.critical ? twice : fixed) &&
-    thrown(first, event.character).some((it) => ["word", "nonce_entry", "cmd"].every((key) => it[key] === event[key]))
+    thrown(first, event.character).some((fell) => ["word", "nonce_entry", "cmd"].every((key) => fell[key] === event[key]))
   );
 }
 
@@ -106,31 +106,31 @@ function asFixed(dice, fixed) {
   const d20s = dice.slice(0, fixed.filter((sides) => sides === 20).length);
   const allowed = d20s.some((die) => die.face === 1) ? [fixed, [20, ...fixed]] : [fixed];
   const sides = dice.map((die) => die.sides).join();
-  return allowed.some((it) => sides === it.join() || sides === [...it, 6].join());
+  return allowed.some((due) => sides === due.join() || sides === [...due, 6].join());
 }
 
 /** The sides in a plain sum such as "2d6+3 fire". Rerolls and explosions take the rules: null. */
 function written(expression = "") {
   const terms = expression.replace(/ [a-z]{2,}\b/g, "").replaceAll(" ", "").split(/[+-]/);
-  const read = terms.map((it) => /^(?:(\d{0,4})d(\d+)(?:k[hl]\d*)?|\d+)$/.exec(it));
+  const read = terms.map((term) => /^(?:(\d{0,4})d(\d+)(?:k[hl]\d*)?|\d+)$/.exec(term));
   if (read.includes(null)) return null;
   return read.flatMap(([, count, size]) => (size ? Array(Number(count || 1)).fill(Number(size)) : []));
 }
 
 function asWritten({ dice, follows }, fixed, expression) {
   const sides = dice.map((die) => die.sides), plain = written(expression);
-  const runs = (all) => all.filter((it, at) => it !== all[at - 1]).join();
+  const runs = (all) => all.filter((size, at) => size !== all[at - 1]).join();
   if (!plain) return sides.length >= fixed.length && runs(sides) === runs(fixed);
   // Damage is called once the word is known, so only its attack's expression fixed its dice.
-  return sides.join() === fixed.join() && (!follows || plain.every((it, at) => it === sides[at]));
+  return sides.join() === fixed.join() && (!follows || plain.every((size, at) => size === sides[at]));
 }
 
 function showsWhatFell(roll, { character, faces = [], natural }) {
   const fallen = roll.versions
     .flatMap((version) => thrown(version, character))
     .flatMap(({ dice = [], origin }) => dice.map((die) => ({ ...die, origin })));
-  const tally = (dice) => dice.map((it) => `${it.sides} ${it.face} ${it.origin}`).sort().join();
-  const kept = (role) => faces.filter((it) => it.role === role && !it.dropped).map((it) => it.face);
+  const tally = (dice) => dice.map((die) => `${die.sides} ${die.face} ${die.origin}`).sort().join();
+  const kept = (role) => faces.filter((shown) => shown.role === role && !shown.dropped).map((shown) => shown.face);
   const counts = kept("d20").join() === String(natural ?? "") || kept("free").includes(natural);
   return counts && tally(faces) === tally(fallen);
 }

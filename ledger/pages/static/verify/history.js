@@ -41,9 +41,9 @@ export class History {
     // Voids count newest first, so the void of a void unsettles them all.
     const unsettles = entry.event.targets.some((n) => this.event(n)?.type === "void");
     if (unsettles) this.voids.clear();
-    for (const it of unsettles ? [...this.#voiding].reverse() : [entry]) {
-      if (this.voids.has(it.n)) continue;
-      for (const n of it.event.targets) if (n > 1 && n < it.n) this.voids.set(n, it);
+    for (const voiding of unsettles ? [...this.#voiding].reverse() : [entry]) {
+      if (this.voids.has(voiding.n)) continue;
+      for (const n of voiding.event.targets) if (n > 1 && n < voiding.n) this.voids.set(n, voiding);
     }
   }
 
@@ -68,7 +68,7 @@ export class History {
       }
     }
     const { event, words } = versions.at(-1);
-    const awaited = (it) => it.nonce_entry && !words.some((given) => given.character === it.character);
+    const awaited = (attempt) => attempt.nonce_entry && !words.some((given) => given.character === attempt.character);
     const waiting = verdict ? verdict.status === "waiting" : !call.blind || event.attempts.some(awaited);
     return { n, call, versions, overrulings, verdict, waiting };
   }
@@ -87,4 +87,4 @@ export class History {
 
 /** One character's dice in a version, or their refusal to roll. */
 export const thrown = (version, character) =>
-  version.parts.map((it) => it.event).filter((it) => it.character === character);
+  version.parts.map((part) => part.event).filter((event) => event.character === character);

@@ -33,7 +33,7 @@ export async function verify(archiveText, kept, onProgress) {
   const lines = archiveText.replace(/^\ufeff/, "").split("\n");
   await each(lines, 0, 0.7, (line, index) => line.trim() && chain.add(line, index + 1));
   if (!chain.last) fault(1, "there are no entries");
-  const judged = commands(chain.entries.filter((it) => !(it.n > chain.newer?.n)));
+  const judged = commands(chain.entries.filter((entry) => !(entry.n > chain.newer?.n)));
   // The command just before a newer entry may be only the start of one.
   if (chain.newer) judged.pop();
   await each(judged, 0.7, 0.95, (command) => record.check(command));
@@ -53,7 +53,7 @@ export async function verify(archiveText, kept, onProgress) {
   const result = {
     ok: !problems.length && !chain.newer,
     entries: chain.hashes.size,
-    sealed: judged.flat().filter((it) => it.event.type === "sealed").length,
+    sealed: judged.flat().filter((entry) => entry.event.type === "sealed").length,
     problems,
     interventions: listed,
     proved_up_to: problems.length ? null : proved,

@@ -5,7 +5,7 @@ import { plain } from "./summary.js";
 /** `kept` has, for a character whose player gave their file, the nonces that they answered. */
 export function interventions(history, roll, kept) {
   const { attempts, kind, task } = roll.call;
-  const who = attempts.map((it) => name(history, it.character)).join(" and ");
+  const who = attempts.map((attempt) => name(history, attempt.character)).join(" and ");
   const mention = `#${roll.n} (${who}'s ${kind.replaceAll("-", " ")}${task ? `, “${task}”` : ""})`;
   const told = ([kind, text]) => ({ entry: roll.n, kind, text: plain(`${mention} ${text}`) });
   return Array.from(found(history, roll, kept), told);
@@ -31,7 +31,7 @@ function* found(history, roll, kept) {
   }
   for (const version of history.roll(roll.n, { voidedToo: true }).versions.slice(1)) {
     const by = history.voids.get(version.n);
-    if (by && version.event.attempts.some((it) => it.nonce_entry || thrown(version, it.character).length)) {
+    if (by && version.event.attempts.some((attempt) => attempt.nonce_entry || thrown(version, attempt.character).length)) {
       yield ["voided", `had further dice at #${version.n}, voided by #${by.n}`];
     }
   }
@@ -43,15 +43,15 @@ function* found(history, roll, kept) {
 
 function judgedBy(history, call, version) {
   const { event } = version, ruling = history.ruling(version);
-  const terms = (it) => [...(it.terms ?? []), ...(ruling?.terms?.[it.character] ?? [])];
+  const terms = (attempt) => [...(attempt.terms ?? []), ...(ruling?.terms?.[attempt.character] ?? [])];
   return JSON.stringify([
     (ruling ?? event).target, event.task ?? call.task ?? "", event.setback ?? call.setback ?? "",
-    event.attempts.map((it) => [it.ability, terms(it)]),
+    event.attempts.map((attempt) => [attempt.ability, terms(attempt)]),
   ]);
 }
 
 function* answers(history, version, kept) {
-  for (const { character, nonce_entry, witnessed } of version.event.attempts.filter((it) => it.nonce_entry)) {
+  for (const { character, nonce_entry, witnessed } of version.event.attempts.filter((attempt) => attempt.nonce_entry)) {
     const who = name(history, character);
     for (const event of thrown(version, character)) {
       if (witnessed && !event.word) continue; // These are counted apart.

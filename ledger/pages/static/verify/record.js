@@ -62,8 +62,8 @@ export class Record {
         return false;
       }
     }
-    if (event.type === "reveal") for (const it of event.opens) this.#secrets.delete(it);
-    if (event.attempts?.some((it) => it.nonce_entry && !it.witnessed)) this.called.add(event.call ?? n);
+    if (event.type === "reveal") for (const opened of event.opens) this.#secrets.delete(opened);
+    if (event.attempts?.some((attempt) => attempt.nonce_entry && !attempt.witnessed)) this.called.add(event.call ?? n);
     if (["amendment", "overruling"].includes(event.type) || event.witness) this.#changed.add(event.call);
     this.history.add(entry);
     return true;
@@ -75,11 +75,11 @@ export class Record {
     if (sealed && ALWAYS_PUBLIC.includes(type)) yield "it is sealed, but is of a kind that is always public";
     if (!sealed && ALWAYS_SEALED.includes(type)) yield "a ruling or a nonce must be sealed";
     const opened = type === "reveal" ? event.opens : type === "dice" && event.nonce_entry ? [event.nonce_entry] : [];
-    if ([...corrected(event), ...opened].some((it) => !(it > 0 && it < n))) {
+    if ([...corrected(event), ...opened].some((target) => !(target > 0 && target < n))) {
       yield "it refers to an entry that does not come before it";
     }
-    for (const it of opened) {
-      if (this.history.event(it)?.type === "sealed") yield `it opens #${it}, whose opening is withheld`;
+    for (const target of opened) {
+      if (this.history.event(target)?.type === "sealed") yield `it opens #${target}, whose opening is withheld`;
     }
     if (type === "nonce") {
       if (this.#nonces.has(event.nonce)) yield "its nonce has been used before";
@@ -102,9 +102,9 @@ export class Record {
 
   /** Each ruling and nonce comes before its call, in the same command, and is named once. */
   #commitments(command) {
-    const unnamed = new Map(command.filter((it) => it.sealed).map((it) => [it.n, it.event]));
-    for (const { n, event } of command.filter((it) => ["call", "amendment"].includes(it.event.type))) {
-      const claims = [...event.attempts.map((it) => [it.nonce_entry, "nonce"]), [event.ruling, "ruling"]];
+    const unnamed = new Map(command.filter((entry) => entry.sealed).map((entry) => [entry.n, entry.event]));
+    for (const { n, event } of command.filter((entry) => ["call", "amendment"].includes(entry.event.type))) {
+      const claims = [...event.attempts.map((attempt) => [attempt.nonce_entry, "nonce"]), [event.ruling, "ruling"]];
       for (const [at, kind] of claims.filter(([at]) => at != null)) {
         const held = unnamed.get(at);
         unnamed.delete(at);
@@ -120,11 +120,11 @@ export class Record {
   }
 
   #rolls(command, cmd) {
-    const parts = command.filter((it) => [...OF_A_VERSION, "amendment"].includes(it.event.type));
-    for (const [n, latest] of new Map(parts.map((it) => [it.event.call, it.n]))) {
+    const parts = command.filter((entry) => [...OF_A_VERSION, "amendment"].includes(entry.event.type));
+    for (const [n, latest] of new Map(parts.map((part) => [part.event.call, part.n]))) {
       const roll = !this.history.voids.has(n) && this.history.roll(n);
       if (!roll) this.fault(latest, `#${n} is not a call that still counts`);
-      else if (roll.versions.filter((it) => it.n >= cmd).length > 1) {
+      else if (roll.versions.filter((each) => each.n >= cmd).length > 1) {
         this.fault(latest, `one command gives #${n} more than one version`);
       } else this.#roll(roll, cmd);
     }
@@ -133,7 +133,7 @@ export class Record {
   #roll(roll, cmd) {
     for (const fault of rollFaults(this.history, roll, cmd)) this.fault(...fault);
     const version = roll.versions.at(-1);
-    for (const npc of version.event.attempts.filter((it) => it.witnessed && it.nonce_entry)) {
+    for (const npc of version.event.attempts.filter((attempt) => attempt.witnessed && attempt.nonce_entry)) {
       const [dice] = thrown(version, npc.character);
       if (dice?.cmd === cmd) this.witnessed[dice.origin === "joint" && dice.witness ? "joint" : "drawn"]++;
     }

@@ -19,7 +19,7 @@ function list(title, lines) {
   if (!lines.length) return [];
   const items = lines.slice(0, SHOWN);
   if (lines.length > SHOWN) items.push(`And ${lines.length - SHOWN} more. “campaign verify” lists them all.`);
-  return [element("h3", "", title), element("ul", "plain", ...items.map((it) => element("li", "", it)))];
+  return [element("h3", "", title), element("ul", "plain", ...items.map((item) => element("li", "", item)))];
 }
 
 export function report({ ok, problems, interventions, text }) {
@@ -30,8 +30,8 @@ export function report({ ok, problems, interventions, text }) {
     "section", `verified ${tone}`,
     element("h2", "", verdict),
     ...text.split("\n").map((line) => element("p", "", line)),
-    ...list("Problems", problems.map((it) => `#${it.entry}: ${it.message}`)),
-    ...list("Between a call and its result, latest first", interventions.map((it) => it.text).reverse()),
+    ...list("Problems", problems.map((problem) => `#${problem.entry}: ${problem.message}`)),
+    ...list("Between a call and its result, latest first", interventions.map((act) => act.text).reverse()),
     element("h3", "", "Checked"), element("p", "quiet", CHECKED),
     element("h3", "", "Not checked"), element("p", "quiet", NOT_CHECKED),
   );

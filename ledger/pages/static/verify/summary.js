@@ -9,7 +9,7 @@ const counted = (count, one, many = `${one}s`) => `${figure(count)} ${count === 
 export function summary(result, { newer, called, witnessed, words, later }) {
   const { ok, problems, sealed, proved_up_to: proved } = result;
   const entries = counted(result.entries, "entry", "entries"), offered = witnessed.joint + witnessed.drawn;
-  const changed = new Set(result.interventions.map((it) => it.entry));
+  const changed = new Set(result.interventions.map((act) => act.entry));
   const clean = [...called].filter((n) => !changed.has(n)).length;
   const held = proved ? `, unchanged up to entry ${proved}, as the receipt shows` : "";
   return [

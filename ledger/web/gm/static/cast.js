@@ -2,7 +2,7 @@
 import { $ } from "../shared/ask.js";
 
 const members = (selector = "") => [...$("cast").querySelectorAll(`.member${selector}`)];
-const names = (selector) => members(selector).map((it) => it.dataset.name);
+const names = (selector) => members(selector).map((member) => member.dataset.name);
 
 export const chosen = () => names(":has(.chosen:checked)");
 export const target = () => names(":has(.target:checked)")[0];
@@ -19,7 +19,7 @@ export function choose(wanted) {
 
 $("left").addEventListener("click", ({ target: clicked }) => {
   const side = clicked.dataset.pick;
-  if (side) choose((it) => it.dataset.side === side && !it.matches(".down, .dead"));
-  if (clicked.matches(".name")) choose((it) => it.contains(clicked));
+  if (side) choose((member) => member.dataset.side === side && !member.matches(".down, .dead"));
+  if (clicked.matches(".name")) choose((member) => member.contains(clicked));
   if (clicked.matches(".target")) for (const other of $("cast").querySelectorAll(".target")) other.checked &&= other === clicked;
 });

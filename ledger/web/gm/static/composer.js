@@ -15,7 +15,7 @@ function command(how) {
   const { options = {}, damage } = read(form);
   if (how === "call" || options.blind) options.call = true;
   if (kind === "attack") return other ? { do: "Attack", name: cast[0], target: other, attack: name, damage, options } : null;
-  const parties = cast.map((it) => [it, name]);
+  const parties = cast.map((who) => [who, name]);
   if (other && kind === "check") return { do: "Call", kind: "contest", parties: [...parties, [other, $("theirs").value || null]], options };
   return { do: "Call", kind: kind === "check" && ["group", "passive"].includes(how) ? how : kind, parties, options };
 }
@@ -40,14 +40,14 @@ export function update() {
     chip.firstChild.checked &&= chip.matches(".theirs");
   }
   if (other && (!using()[0] || (leftOver && using()[0] !== "attack"))) form.querySelector(".theirs input")?.click();
-  for (const it of form.querySelectorAll("[data-bonus]")) it.textContent = signed(known[it.dataset.bonus]);
+  for (const label of form.querySelectorAll("[data-bonus]")) label.textContent = signed(known[label.dataset.bonus]);
   const attack = using()[0] === "attack";
   $("who").textContent = (cast.join(", ") || "A roll") + (other ? ` against ${other}` : "");
   $("versus").hidden = !other || using()[0] !== "check";
   form.damage.hidden = !attack;
   form["options.task"].hidden = attack;
   if (form["options.dc"]) form["options.dc"].hidden = attack || !$("versus").hidden;
-  for (const it of form.querySelectorAll("[value=group], [value=passive]")) it.hidden = Boolean(other) || using()[0] !== "check" || (it.value === "group" && cast.length < 2);
+  for (const choice of form.querySelectorAll("[value=group], [value=passive]")) choice.hidden = Boolean(other) || using()[0] !== "check" || (choice.value === "group" && cast.length < 2);
   $("go").textContent = `${attack ? "Attack" : "Roll"}${form["options.secret"].checked ? " in secret" : ""}`;
   preview().catch(() => {});
 }
@@ -78,5 +78,5 @@ addEventListener("click", ({ target: clicked }) => {
   // One name by itself makes no fight, so that means everyone.
   const cast = how === "join" || chosen().length > 1 ? chosen() : standing();
   const options = { call: how === "call", secret: how !== "call" && form["options.secret"].checked };
-  give({ do: "Call", kind: "initiative", parties: cast.map((it) => [it, "dex"]), join: how === "join", options });
+  give({ do: "Call", kind: "initiative", parties: cast.map((who) => [who, "dex"]), join: how === "join", options });
 });

@@ -17,7 +17,7 @@ export function read(form, command = {}) {
     const value = field.value.trim();
     const given = field.type === "checkbox" ? field.checked : value && value !== field.defaultValue;
     if (!field.name || field.type === "radio" || field.hidden || !given) continue;
-    const parts = value.split(field.dataset.list ?? ",").map((it) => it.trim()).filter(Boolean);
+    const parts = value.split(field.dataset.list ?? ",").map((part) => part.trim()).filter(Boolean);
     put(command, field.name, field.dataset.list || ("numbers" in field.dataset && parts.length > 1) ? parts : value);
   }
   return command;

@@ -17,7 +17,7 @@ const lens = () => ({ ...(at && { at }), ...($("lens").view.checked && { view: "
 
 function freeze() {
   const { view } = lens();
-  for (const it of document.querySelectorAll(".writes")) it.inert = Boolean(at || view);
+  for (const control of document.querySelectorAll(".writes")) control.inert = Boolean(at || view);
   $("looking").hidden = !(at || view);
   $("looking").firstChild.textContent = `The table${view ? " as the players see it" : ""}${at ? `, as it stood at #${at}` : ""}.`;
 }
@@ -27,7 +27,7 @@ const refresh = oneAtATime(async () => {
   for (const [id, html] of Object.entries(panels.html)) fill($(id), parse(html));
   state.head = panels.head;
   Object.assign(slider, { max: panels.head, min: at ? Math.min(slider.min, at) : panels.first, value: at ?? panels.head });
-  if (panels.current && panels.current !== current) choose((it) => it.dataset.name === panels.current);
+  if (panels.current && panels.current !== current) choose((member) => member.dataset.name === panels.current);
   if (panels.uninvited && !greeted) open("players");
   [current, greeted] = [panels.current, true];
   freeze();

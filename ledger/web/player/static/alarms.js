@@ -17,7 +17,7 @@ async function checkWord(sent) {
     if (error.status !== 404) throw error;
   });
   const settle = () => mark(sent.word, { settled: true });
-  if (roll?.results?.some((it) => it.word === sent.word)) return mark(sent.word, { settled: true, delivered: true });
+  if (roll?.results?.some((result) => result.word === sent.word)) return mark(sent.word, { settled: true, delivered: true });
   // A word that may never have arrived proves nothing.
   if (sent.delivered === false) return roll?.status === "waiting" || settle();
   // An amendment has new dice, and the check under Proof looks behind it.
@@ -30,7 +30,7 @@ export async function checkAll(receipt) {
   const { receipts, words } = kept();
   const [, last, hash] = receipt.split(":");
   const contradicts = ([, n, other]) => Number(n) > Number(last) || (n === last && other !== hash);
-  if (receipts.some((it) => contradicts(it.split(":")))) {
+  if (receipts.some((receipt) => contradicts(receipt.split(":")))) {
     // Another tab may simply have heard of more by now.
     const [, now] = (await ask("/api/me")).receipt.split(":");
     if (now === last) raise("shorter", "The ledger is not what it was: it may have been restored from a backup. Check it under Proof.");
@@ -39,5 +39,5 @@ export async function checkAll(receipt) {
   else if (!words.length && "hasRolled" in document.body.dataset) {
     raise("gone", "This browser has none of your earlier receipts: they were cleared, or are on another device. If you saved them, load them under Proof.", { mild: true });
   } else $("gone")?.remove();
-  for (const sent of words.filter((it) => !it.settled)) await checkWord(sent);
+  for (const sent of words.filter((word) => !word.settled)) await checkWord(sent);
 }

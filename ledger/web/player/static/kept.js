@@ -36,7 +36,7 @@ export function keepReceipt(receipt) {
 // Sends a word that nobody could have predicted, having first kept it with a receipt for the call.
 export async function withWord({ roll, nonces, seal }, receipt, send) {
   // The GM may have seen a word that got no answer, so a retry of that very call sends it again.
-  let word = kept().words.find((it) => it.seal === seal && it.delivered === false)?.word;
+  let word = kept().words.find((sent) => sent.seal === seal && sent.delivered === false)?.word;
   if (!word) {
     word = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
     keep((all) => all.words.push(...nonces.map((nonce_entry) => ({ receipt, roll, nonce_entry, word, seal, delivered: false }))));
@@ -47,15 +47,15 @@ export async function withWord({ roll, nonces, seal }, receipt, send) {
 }
 
 export function mark(word, marks) {
-  keep((all) => all.words.filter((it) => it.word === word).forEach((it) => Object.assign(it, marks)));
+  keep((all) => all.words.filter((sent) => sent.word === word).forEach((sent) => Object.assign(sent, marks)));
 }
 
 export function takeIn(file) {
-  if (file.character !== character || !file.receipts?.every((it) => it.startsWith(document.body.dataset.campaign))) {
+  if (file.character !== character || !file.receipts?.every((receipt) => receipt.startsWith(document.body.dataset.campaign))) {
     throw new Error("That file does not hold this character's receipts.");
   }
   keep((all) => {
     for (const list of ["receipts", "archives"]) all[list] = [...new Set([...(file[list] ?? []), ...all[list]])];
-    all.words.push(...file.words.filter((it) => !all.words.some((own) => own.word === it.word)));
+    all.words.push(...file.words.filter((sent) => !all.words.some((own) => own.word === sent.word)));
   });
 }

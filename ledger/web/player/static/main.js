@@ -25,13 +25,13 @@ function choose(chosen) {
 
 const refresh = oneAtATime(async () => {
   const panels = await ask("/panels").catch((error) => (checkLink(error), Promise.reject(error)));
-  const had = new Set([...$("calls").children].map((it) => it.dataset.key));
+  const had = new Set([...$("calls").children].map((call) => call.dataset.key));
   // The receipt is kept before any call that it covers can be answered.
   keepReceipt(($("receipt").textContent = panels.receipt));
   steadily($("log"), scroller, () => {
     for (const [id, html] of Object.entries(panels.html)) fill($(id), parse(html));
   });
-  if ([...$("calls").children].some((it) => !had.has(it.dataset.key))) $("result").hidden = true;
+  if ([...$("calls").children].some((call) => !had.has(call.dataset.key))) $("result").hidden = true;
   document.title = panels.title;
   witness(panels.witness);
   checkAlarms().catch(() => {});

@@ -17,7 +17,7 @@ async function check() {
   $("verdict").textContent = "Checking…";
   // What was kept before the archive was asked for must all be in it.
   const before = structuredClone(kept());
-  const [{ report, verify }, text] = await Promise.all([import("../shared/verify/index.js"), archive().then((it) => it.text())]);
+  const [{ report, verify }, text] = await Promise.all([import("../shared/verify/index.js"), archive().then((blob) => blob.text())]);
   $("verdict").replaceChildren(report(await verify(text, before, () => {})));
 }
 
@@ -25,7 +25,7 @@ export function startProof({ complain, refresh }) {
   $("verifier").href = `${link}/verifier`;
   $("verify").onclick = () => check().catch((error) => (($("verdict").textContent = ""), complain(error)));
   $("receipts").onclick = (event) => (event.preventDefault(), save(new Blob([JSON.stringify(kept(), null, 1)]), "receipts.json"));
-  $("archive").onclick = (event) => (event.preventDefault(), archive().then((it) => save(it, "players.jsonl"), complain));
+  $("archive").onclick = (event) => (event.preventDefault(), archive().then((blob) => save(blob, "players.jsonl"), complain));
   $("reload").onchange = async ({ target }) => {
     const file = await target.files[0].text().then(JSON.parse).catch(() => ({}));
     Promise.resolve(file).then(takeIn).then(refresh).catch(complain);

@@ -20,7 +20,7 @@ export function startRolling({ refresh, receipt, complain }) {
   }
 
   async function show(item) {
-    const ids = [item, ...item.others].slice(0, 20).map((it) => `id=${it.id}`);
+    const ids = [item, ...item.others].slice(0, 20).map((roll) => `id=${roll.id}`);
     const entries = parse((await ask(`/entries?${ids.join("&")}`)).join(""));
     for (const node of entries.children) node.removeAttribute("id");
     $("result").firstElementChild.replaceChildren(entries);
@@ -29,7 +29,7 @@ export function startRolling({ refresh, receipt, complain }) {
   }
 
   function typedInto(form) {
-    const faces = [...form.querySelectorAll("[name=face]")].map((it) => it.valueAsNumber);
+    const faces = [...form.querySelectorAll("[name=face]")].map((box) => box.valueAsNumber);
     const total = form.total?.valueAsNumber ?? NaN;
     if (faces.every(Number.isNaN)) return Number.isNaN(total) ? null : { total };
     if (faces.some(Number.isNaN) || !Number.isNaN(total)) throw new Error("Give the face of every die, or only the total.");
@@ -72,8 +72,8 @@ export function startRolling({ refresh, receipt, complain }) {
   const offered = new Set();
   let open = [];
   return function witness(calls) {
-    open = calls.map((it) => it.seal);
-    for (const call of calls.filter((it) => !offered.has(it.seal))) {
+    open = calls.map((waiting) => waiting.seal);
+    for (const call of calls.filter((waiting) => !offered.has(waiting.seal))) {
       offered.add(call.seal);
       const give = () => withWord(call, receipt(), (word) => ask(`/api/entries/${call.roll}/witness`, { word }));
       // If it fails, another page has answered or the dice were drawn.
