@@ -25,6 +25,8 @@ MALFORMED = (Unusable, ValueError, TypeError, AttributeError, KeyError)
 
 
 def decoded(data: bytes) -> str:
+    if not data:  # bs4 would log that it could not decode it.
+        return ""
     return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 

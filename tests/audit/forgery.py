@@ -12,6 +12,12 @@ class Forgery:
         text = table.text(f"export --format jsonl --view {view}")
         self.lines = [json.loads(line) for line in text.splitlines()]
 
+    @classmethod
+    def of(cls, archive):
+        forged = cls.__new__(cls)
+        forged.lines = [json.loads(line) for line in archive.splitlines()]
+        return forged
+
     def event(self, n):
         line = self.lines[n - 1]
         return json.loads(line["opening"]["event"] if "opening" in line else line["entry"])

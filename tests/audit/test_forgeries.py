@@ -64,7 +64,7 @@ def test_a_consistent_rewrite_takes_a_receipt_to_catch(forged, receipt):
     forged.edit(len(forged.lines), lambda event: event.update(text="Another end."))
     assert forged.rechain().problems() == ""
     assert "differs from the receipt" in forged.problems(receipt)
-    assert "another campaign" in forged.problems("abc" + receipt)
+    assert "is for another campaign" in forged.problems("abc" + receipt)
 
 
 @pytest.mark.parametrize(
@@ -191,6 +191,13 @@ def test_a_kept_word_is_compared_as_it_is_recorded(a5e, word, status):
     kept = {"receipt": call["receipt"], "roll": call["id"], "nonce_entry": call["id"] - 1}
     Path("kept.json").write_text(json.dumps({"receipts": [], "words": [kept | {"word": word}]}))
     assert a5e.run("verify --receipt-file kept.json")[0] == status
+
+
+def test_a_word_that_was_sent_must_have_been_used(a5e):
+    call = a5e("check Mira dex --call")
+    kept = {"receipt": call["receipt"], "roll": call["id"], "nonce_entry": call["id"] - 1}
+    Path("kept.json").write_text(json.dumps({"receipts": [], "words": [kept | {"word": "herons"}]}))
+    assert "the player sent a word for it" in a5e.run("verify --receipt-file kept.json")[1]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """Each check of the audit, against a forgery under a rebuilt chain that it must name."""
 
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -13,6 +15,9 @@ CALLED = "check Tor str --dc 12 --call"  # nonce, call
 JOINT = f"{CALLED}\nanswer last --word sevenherons"  # nonce, call, dice, resolution
 AMENDED = f"{CHECK}\namend 5 --mod +2"  # call, dice, resolution, amendment, resolution
 SEARCH = f"{CHECK}\ncheck Mira perception --against 5 --dice 9"  # two checks
+POSING = "contest Mira:deception Tor:insight -t countess --dice 9,5"  # call, dice twice, resolution
+POSED_AGAIN = f"{POSING}\namend 5 --as Tor --mod +1"
+MISTYPED = f"{CHECK}\namend 5 --dice 19"  # call, dice, resolution, amendment, dice, resolution
 HELPED = "inspiration grant Tor\ncheck Tor str -i --helper Mira"  # inspiration, a check
 NOTE = "note --public Rain."
 TERMS = "attempts.0.terms"
@@ -83,6 +88,11 @@ def test_dice_must_be_ones_that_could_have_fallen(a5e, scene, n, path, value, fo
         ("save party dex --dc 9", 5, "attempts.1.character", 2, "#5 it has one character twice"),
         (AMENDED, 8, "attempts.0.character", 2, "#8 it changes who made the roll"),
         (AMENDED, 8, f"{TERMS}.0.value", 9, "#8 .* does not follow from its sources"),
+        (CHECK, 5, "settings", {"criticals": "off"}, "#5 its settings are not those that were in"),
+        (POSING, 5, "attempts.1.resists", GONE, "#5 it is wrong about who attempted the task"),
+        (POSING, 5, "attempts.0.resists", True, "#5 it is wrong about who attempted the task"),
+        (POSED_AGAIN, 9, "attempts.1.resists", GONE, "#9 it changes who attempted the task"),
+        (CHECK, 5, "attempts.0.skill", "juggling", "#5 its command cannot be judged"),
         (CALLED, 5, "call", 2, "#6 #5 is not a nonce for this call"),
         (HIDDEN, 5, "call", 2, "#6 #5 is not a ruling for this call"),
         (HIDDEN, 6, "ruling", GONE, "#5 no call in its command names it"),
@@ -185,7 +195,7 @@ def test_a_call_cannot_borrow_another_games_rules(a5e, target21):
     theirs = forge(target21, "check Richard str")
     forged = forge(a5e, CHECK)
     change(forged, 5, "rules", theirs.event(theirs.find("call")[0])["rules"])
-    assert names(forged, "#5 it is judged under target21")
+    assert names(forged, "#5 it is judged under target21/2, but the campaign plays a5e")
 
 
 @pytest.mark.parametrize(
@@ -241,3 +251,34 @@ def test_an_empty_archive_proves_nothing(a5e):
     forged = Forgery(a5e)
     forged.lines.clear()
     assert names(forged, "#1 there are no entries")
+
+
+def test_only_dice_that_were_typed_can_have_been_mistyped(a5e):
+    forged = forge(a5e, MISTYPED)
+    change(forged, 6, "origin", "drawn")
+    change(forged, 7, "results.0.faces.0.origin", "drawn")
+    assert names(forged, "#8 it corrects a typing slip in dice that nobody typed")
+
+
+@pytest.mark.parametrize(
+    ("event", "found"),
+    [
+        ({"type": "session-start", "number": 1, "played_at": "dusk"}, "time of its session"),
+        (
+            {"type": "imported", "origin": "imported", "source": "csv", "key": "k"}
+            | {"dice": [], "rolled_at": "dusk"},
+            "the time of its roll cannot be read",
+        ),
+    ],
+)
+def test_what_was_imported_says_truly_when_it_was_played(a5e, event, found):
+    forged = Forgery(a5e)
+    forged.add(event)
+    assert names(forged, found)
+
+
+def test_an_index_that_hides_an_entry_is_named(a5e):
+    a5e(CHECK)
+    with closing(sqlite3.connect(a5e.db)) as database, database:
+        database.execute("DELETE FROM topics WHERE n = 5")
+    assert "#5: the topic index is wrong about it" in a5e.run("verify")[1]

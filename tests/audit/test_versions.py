@@ -43,6 +43,15 @@ def test_an_honest_newer_archive_asks_for_an_upgrade(archive, new_table, novelty
     assert "differs from the receipt" in archive.rechain().problems(receipt)
 
 
+@pytest.mark.parametrize(
+    ("novelty", "said"),
+    [("rules", "it names the rules a5e/99"), ("setting", "it has the setting flanking=on")],
+)
+def test_it_says_what_is_new(archive, novelty, said):
+    NOVELTIES[novelty](archive)
+    assert said in ledger.verify_archive(archive.rechain().save()).text
+
+
 def test_rewording_a_label_or_an_effect_makes_no_honest_ledger_look_forged(
     a5e, archive, monkeypatch
 ):

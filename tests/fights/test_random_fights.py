@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.fights import random_fights
 from tests.test_random_campaigns import leaks
 
 # Armour class, hit points, and what each takes of fire.
@@ -105,3 +106,8 @@ def test_hit_points_agree_with_the_model_and_nothing_leaks(new_table, seed):
         text = table.text(f"{line} --view player")
         assert text == theirs.text(f"{line} --view player")
         assert not leaks(text) and not re.search("vulnerable", text), line
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_correction_or_secret_makes_hit_points_or_the_audit_wrong(new_table, seed):
+    random_fights.fight(new_table(), seed)

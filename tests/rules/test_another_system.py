@@ -1,25 +1,16 @@
-from unittest import mock
-
 import pytest
 
-from ledger import Options, inputs, kinds, rules
+from ledger import Options, inputs
 from ledger_cli.commands.in_and_out import FORMATS
 from tests.audit.forgery import Forgery
-from tests.rules import two_dice
 from tests.table import holds
 
 
 @pytest.fixture
-def table(new_table):
-    with (
-        mock.patch.dict(rules.SYSTEMS),
-        mock.patch.dict(rules.VERSIONS),
-        mock.patch.dict(kinds.BY_RULES),
-    ):
-        rules.register(two_dice.SYSTEM)
-        table = new_table()
-        table.play("init Pulp -r two-dice\ncharacter add Ann --str 16\ncharacter add Bo --npc")
-        yield table
+def table(new_table, register):
+    table = new_table()
+    table.play("init Pulp -r two-dice\ncharacter add Ann --str 16\ncharacter add Bo --npc")
+    return table
 
 
 def test_a_system_from_one_module_checks_contests_explains_audits_and_exports(table):

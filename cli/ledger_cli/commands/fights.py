@@ -16,7 +16,7 @@ from ledger_cli.desk import Desk
 from ledger_cli.options import command, example
 from ledger_cli.root import campaign
 
-rolled = options.together(options.character, on.thrown, options.secret)
+rolled = options.together(options.character, on.mods, on.thrown, options.secret)
 
 
 @command(

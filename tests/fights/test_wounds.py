@@ -1,0 +1,122 @@
+"""A roll wounds whom it names, once, and by what it came to. `brawl` verifies both views after."""
+
+import pytest
+
+from tests.table import holds
+
+
+def wound_of(item):
+    (wound,) = (other for other in item["others"] if other["kind"] == "health")
+    return wound
+
+
+def test_the_void_that_a_correction_brings_cannot_be_voided_by_itself(brawl):
+    roll = brawl("damage Tor 10")["id"]
+    overruling = brawl(f"overrule {roll} 4 -w so")
+    (void,) = (other["id"] for other in overruling["others"] if other["kind"] == "void")
+    assert "only follows from" in brawl.refuses(f"void {void} -w meddling")
+    brawl(f"overrule {roll} 5 -w so")
+    assert brawl.hp("Tor") == 35
+
+
+def test_voiding_the_first_of_two_overrulings_leaves_the_second(brawl):
+    roll = brawl("damage Tor 10")["id"]
+    first = brawl(f"overrule {roll} 4 -w so")["id"]
+    brawl(f"overrule {roll} 5 -w so")
+    brawl(f"void {first} -w slip --whole-command")
+    assert brawl.hp("Tor") == 35
+
+
+def test_a_hit_cannot_come_to_have_two_rolls_of_damage(brawl):
+    damage = brawl("attack Mira Tor --dice 15 --damage 7")["others"][0]["id"]
+    void = brawl(f"void {damage} -w slip")["id"]
+    second = brawl("damage --total 5")["id"]
+    assert "has its damage at" in brawl.refuses(f"void {void} -w back")
+    assert brawl.hp("Tor") == 35
+    brawl.play(f"void {second} -w slip\nvoid {void} -w back")
+    assert brawl.hp("Tor") == 33
+
+
+def test_two_blasts_that_share_a_save_keep_their_own_victims(brawl):
+    save = brawl("save Mira dex --dc 14 --dice 2")["id"]
+    brawl(f"damage Mira '10 fire' --half-for {save}")
+    brawl(f"damage Mira,Wight '3 cold' --half-for {save}")
+    assert (brawl.hp("Mira"), brawl.hp("Wight")) == (17, 42)
+    brawl(f"overrule {save} success -w so")
+    assert (brawl.hp("Mira"), brawl.hp("Wight")) == (24, 42)
+
+
+@pytest.mark.parametrize(("parry", "taken"), [(3, 7), (8, 2), (10, 0), (15, 0)])
+def test_a_penalty_that_one_type_cannot_bear_comes_off_the_next(brawl, parry, taken):
+    brawl(f"damage Tor '1d6 slashing + 1d6 fire' --dice 4,6 --mod '-{parry} parry'")
+    assert brawl.hp("Tor") == 40 - taken
+
+
+@pytest.mark.parametrize(("maximum", "left"), [(10, 8), (8, 8), (5, 5), (50, 18)])
+def test_a_lower_maximum_only_caps(brawl, maximum, left):
+    brawl.play(f"damage Tor 32\ncharacter set Tor --hp {maximum}")
+    assert holds(brawl("character show Tor"), hp=left, max_hp=maximum, conditions=[])
+
+
+def test_the_gms_total_for_a_critical_is_not_doubled_again(brawl):
+    damage = brawl("attack Mira Tor --dice 20 --damage 7")["others"][0]["id"]
+    assert brawl.hp("Tor") == 26
+    brawl(f"overrule {damage} 5 -w so")
+    assert brawl.hp("Tor") == 35
+
+
+def test_the_gms_total_is_taken_whole_by_one_who_resists_part_of_it(brawl):
+    roll = brawl("damage Ogre '1d6 slashing + 1d6 fire' --dice 4,6")["id"]
+    assert brawl.hp("Ogre") == 52
+    assert "taken whole" in wound_of(brawl(f"overrule {roll} 5 -w so"))["text"]
+    assert brawl.hp("Ogre") == 54
+
+
+def test_a_hit_on_someone_who_never_fell_is_flagged_and_no_longer_doubled(brawl):
+    fall = brawl("damage Mira 30")["id"]
+    hit = brawl("attack Ogre Mira --dice 12,12 --damage 8 --insist")
+    assert hit["critical"] == "success"
+    void = brawl(f"void {fall} -w slip")["id"]
+    assert brawl.hp("Mira") == 22 and brawl(f"explain {hit['id']}")["rests_on_voided"]
+    brawl(f"void {void} -w back")
+    assert holds(brawl("character show Mira"), hp=0, conditions=["unconscious"])
+
+
+def test_a_fight_comes_back_with_its_initiative(brawl):
+    initiative = brawl("initiative Mira Ogre --dice 15,5")["id"]
+    brawl.play("condition add Mira poisoned --rounds 3\nturn next")
+    before = brawl("turn show")
+    void = brawl(f"void {initiative} -w slip")["id"]
+    assert not brawl("turn show")["round"]
+    brawl(f"void {void} -w back")
+    assert brawl("turn show") == before
+    assert brawl("character show Mira")["conditions"] == ["poisoned"]
+
+
+def test_healing_says_what_it_gave(brawl):
+    brawl("damage Mira 8")
+    assert "Mira heals 8, by" in (told := brawl.text("heal Mira 100")) and "of 100 rolled" in told
+
+
+@pytest.mark.parametrize(
+    ("amount", "limit"),
+    [("600d6 fire + 600d6 cold", "1,000 dice"), (" + ".join(["1 fire"] * 1000), "500 characters")],
+    ids=["dice", "characters"],
+)
+@pytest.mark.parametrize(
+    "line",
+    [
+        "damage Tor '{}'",
+        "attack Mira Tor --dice 19 --damage '{}'",
+        "character set Mira --attack 'flail +3 {}'",
+        "character set Mira --roll 'storm={}'",
+    ],
+)
+def test_the_limits_of_dice_hold_for_a_whole_amount(brawl, line, amount, limit):
+    assert limit in brawl.refuses(line.format(amount))
+
+
+def test_leading_zeros_change_no_amount(brawl):
+    brawl("attack Mira Tor --dice 15 --damage 0000000007")
+    brawl("damage Tor 0000000003")
+    assert brawl.hp("Tor") == 30
