@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 import ledger
+from ledger import inputs
 from ledger.table.server import routed
 from ledger_cli.root import campaign
 from tests.cli.test_command_line import every_command
@@ -66,6 +67,9 @@ def _python():
             yield from _results(typing.get_type_hints(it)["return"], seen)
         if inspect.isroutine(it) or getattr(it, "__module__", "") == "ledger.requests":
             yield f"{name}()", _arguments(it)
+    for name, it in inspect.getmembers(inputs, inspect.isclass):
+        if issubclass(it, inputs.Command) and name[0] != "_":
+            yield f"inputs.{name}()", _arguments(it)
 
 
 def routes():
