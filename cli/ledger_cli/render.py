@@ -123,7 +123,10 @@ def health(who: CharacterSheet) -> str:
         when(who.health != "up", who.health or ""),
     ]
     if who.health == "dying" and who.death_saves:
-        parts += [f"{count} {what}" for what, count in who.death_saves.items()]
+        parts += [
+            counted(who.death_saves["successes"], "success", "successes"),
+            counted(who.death_saves["failures"], "failure"),
+        ]
     return ", ".join(filter(None, parts))
 
 

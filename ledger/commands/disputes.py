@@ -14,11 +14,14 @@ from ledger.events import (
     DisputeOpened,
     DisputeSettled,
     Ended,
+    Entry,
     HealthChanged,
+    OfARoll,
     Outcome,
     Overruled,
     SheetChanged,
     Voided,
+    of_kinds,
 )
 from ledger.kinds import kind_of
 from ledger.projections.characters import Character
@@ -122,7 +125,7 @@ def settle(command: inputs.SettleDispute, draft: Draft) -> int:
         raise Refused(
             "Nothing about #{n} has changed since it was disputed.",
             "Correct it first, as with {amend}, or settle that it stands.",
-            n=target, amend=Use("amend", target),
+            n=target, amend=Use("amend", _source(draft.history, dispute)),
         )  # fmt: skip
     if decision == "upheld" and changed:
         draft.warnings.append(
@@ -142,7 +145,9 @@ def _open(history: History, which: Id) -> Dispute:
     """The id is the dispute, or the entry that has just one open. `last` is the newest open."""
     if state.is_last(which):
         raised = disputes(history.read(topics.DISPUTES).live).values()
-        which = max((dispute.id for dispute in raised if dispute.status == "open"), default=which)
+        if not (newest := [dispute.id for dispute in raised if dispute.status == "open"][-1:]):
+            raise Refused("No dispute is open.", "See {disputes}.", **uses("disputes"))
+        which = newest[0]
     entry, _ = state.lead(history, which)
     target = entry.event.target if isinstance(entry.event, DisputeOpened) else entry.n
     about = disputes(history.about([target]).live).values()
@@ -173,13 +178,55 @@ def _decision(command: inputs.SettleDispute) -> Decision:
     return decisions[0] if decisions else "upheld"
 
 
+def reconcile(draft: Draft) -> None:
+    """A dispute is open again once the correction that settled it is taken back."""
+    if not draft.corrects:
+        return
+    history, seen = draft.history, draft.history.read(topics.DISPUTES)
+    raised = disputes(seen.live)
+    latest = {
+        entry.event.dispute: (entry, entry.event.decision)
+        for entry in seen.entries.values()
+        if isinstance(entry.event, DisputeSettled) and entry.event.dispute in raised
+    }
+    for n, (settlement, decision) in latest.items():
+        dispute = raised[n]
+        if decision == "upheld" or settlement.n >= draft.cmd:
+            continue
+        if topics.about(_source(history, dispute)) in draft.touched:
+            holds = _holds(history, dispute, settlement, decision)
+            why = f"what settled #{n} {'counts again' if holds else 'was taken back'}"
+            voids.follow_suit(draft, seen, [settlement], holds, why)
+
+
+def _holds(history: History, dispute: Dispute, settlement: Entry, decision: Decision) -> bool:
+    about = history.about([dispute.entry])
+    if decision == "corrected":
+        return _changed_since(history, dispute)
+    if decision == "voided":
+        return dispute.entry in about.voids
+    overrulings = of_kinds(history.about([_roll_of(history, dispute.entry)]).live, Overruled)
+    return any(entry.n > settlement.n for entry in overrulings)
+
+
+def _roll_of(history: History, n: int) -> int:
+    (entry,) = history.fetch([n])
+    return entry.event.call if isinstance(entry.event, OfARoll) else n
+
+
+def _source(history: History, dispute: Dispute) -> int:
+    """What must change to answer it. For a wound, that is its roll."""
+    (disputed,) = (entry.event for entry in history.fetch([dispute.entry]))
+    return (isinstance(disputed, HealthChanged) and disputed.cause) or dispute.entry
+
+
 def _changed_since(history: History, dispute: Dispute) -> bool:
     return _standing(history.at(dispute.id), dispute) != _standing(history, dispute)
 
 
 def _standing(history: History, dispute: Dispute) -> set[object]:
     """What counts of the disputed entry. A correction that was taken back leaves no trace here."""
-    seen = history.about([dispute.entry])
+    seen = history.about([dispute.entry, _source(history, dispute)])
     live, disputed = seen.live, seen.entries[dispute.entry].event
     if isinstance(disputed, CharacterAdded | SheetChanged):
         who = disputed.character if isinstance(disputed, SheetChanged) else dispute.entry

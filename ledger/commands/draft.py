@@ -7,7 +7,7 @@ from functools import singledispatch
 from msgspec.structs import replace
 
 from ledger.errors import Refused
-from ledger.events import NOBODY, CharacterIntroduced, Ended, Entry, Event
+from ledger.events import NOBODY, CharacterIntroduced, Ended, Entry, Event, Revealed, Voided
 from ledger.inputs import Command
 from ledger.projections.rolls import Roll, rolls
 from ledger.reading.history import History
@@ -39,6 +39,11 @@ class Draft:
         """The secret characters whose names this command has given the players."""
         events = (entry.event for entry in self.entries)
         return {event.character for event in events if isinstance(event, CharacterIntroduced)}
+
+    @property
+    def corrects(self) -> bool:
+        """Whether it may have changed what is known of the past."""
+        return any(isinstance(entry.event, Voided | Revealed) for entry in self.entries)
 
     @property
     def pending(self) -> list[Entry]:

@@ -38,7 +38,7 @@ def void(command: inputs.Void, draft: Draft) -> int:
 
 def _check_voidable(history: History, entry: Entry, about: Seen) -> None:
     n, void = entry.n, about.voids.get(entry.n)
-    if void and _follows(void):
+    if void and _follows(void) and not _took_owed_damage(history, void):
         raise Refused(
             "#{n} is already voided, because of #{cause}.", "To bring it back, use {void}.",
             n=n, cause=_cause(history, void), void=Use("void", _cause(history, void)),
@@ -50,11 +50,21 @@ def _check_voidable(history: History, entry: Entry, about: Seen) -> None:
             n=n,
             void=Use("void", void.n),
         )
-    if isinstance(entry.event, events.Looked | events.Turned) or _follows(entry):
+    if _only_follows(history, entry):
         raise Refused(
             "#{n} only follows from other entries.", "Void its cause, or use {undo}.",
             n=n, **uses("undo"),
         )  # fmt: skip
+
+
+def _only_follows(history: History, entry: Entry) -> bool:
+    """A wound does too, but voiding it is how one victim is spared."""
+    match event := entry.event:
+        case events.Looked() | events.Turned():
+            return True
+        case events.ConditionAdded() if event.cause:
+            return True
+    return not isinstance(event, events.HealthChanged) and _is_reconciled(history, entry)
 
 
 def _follows(entry: Entry) -> bool:
@@ -75,7 +85,8 @@ def _is_a_deed(entry: Entry) -> bool:
 
 def _voids_with(history: History, void: Entry) -> list[Entry]:
     heads = _heads(history, void.event.cmd)
-    voids = [head for head in heads if isinstance(head.event, Voided) and not _follows(head)]
+    alike = (head for head in heads if _follows(head) == _follows(void))
+    voids = [head for head in alike if isinstance(head.event, Voided)]
     back = {n for head in voids for n in head.event.corrects()}
     for roll in history.fetch(back):
         hit = roll.event.cause if isinstance(roll.event, events.Called) else 0
@@ -121,6 +132,15 @@ def follow(draft: Draft, heads: Sequence[Entry], why: str) -> None:
         _strike(draft, heads, Voided((), why, follows=True), "")
 
 
+def follow_suit(draft: Draft, seen: Seen, entries: Sequence[Entry], due: bool, why: str) -> None:
+    """Void consequences that are not `due`, or bring back those that `follow` took and are."""
+    if not due:
+        follow(draft, [entry for entry in entries if entry.n not in seen.voids], why)
+        return
+    taken = {void.n: void for entry in entries if (void := seen.voids.get(entry.n))}
+    follow(draft, [void for void in taken.values() if _follows(void)], why)
+
+
 def _heads(history: History, cmd: int) -> list[Entry]:
     """What a command did that still counts. An answer stands for the roll that it answered."""
     written = [entry.n for entry in history.command(cmd)]
@@ -159,18 +179,19 @@ def _is_reconciled(history: History, entry: Entry) -> bool:
                 isinstance(event, events.ConditionAdded) and event.at_zero for event in ended
             )
         case Voided(follows=True):
-            return not _struck_damage_that_is_still_owed(history, event)
+            return not _took_owed_damage(history, entry)
     return False
 
 
-def _struck_damage_that_is_still_owed(history: History, void: Voided) -> bool:
+def _took_owed_damage(history: History, void: Entry) -> bool:
     """A hit's damage has dice, so it cannot be worked out again, and must be brought back."""
-    command = (entry.event for entry in history.command(void.cmd))
+    command = (entry.event for entry in history.command(void.event.cmd))
+    why = void.event.why if isinstance(void.event, Voided) else None
     # What is sealed of it has a void of its own, for the same reason.
     struck = [
         n
         for other in command
-        if isinstance(other, Voided) and other.why == void.why
+        if isinstance(other, Voided) and other.why == why
         for n in other.targets
     ]
     hits = {

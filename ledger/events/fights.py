@@ -86,6 +86,9 @@ class Looked(Event, frozen=True, tag="look"):
     def line(self, n: int, teller: Teller) -> str:
         return f"{teller.name(self.character)} is {self.health}"
 
+    def gist(self, n: int, teller: Teller) -> str:
+        return self.line(n, teller)
+
     def involves(self) -> tuple[int, ...]:
         return (self.character,)
 

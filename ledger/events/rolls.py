@@ -332,10 +332,13 @@ class Overruled(Event, frozen=True, tag="overruling"):
         return found
 
     def line(self, n: int, teller: Teller) -> str:
+        call = teller.event(self.call)
         if self.total is not None:
             verdict = str(self.total)
+        elif self.outcome:
+            verdict = kind_of(call).word(self.outcome) if isinstance(call, Called) else self.outcome
         else:
-            verdict = f"{teller.name(self.winner)} wins" if self.winner else self.outcome or "a tie"
+            verdict = f"{teller.name(self.winner)} wins" if self.winner else "a tie"
         whose = when(self.character, f" for {teller.name(self.character)}")
         return f"Overrules #{self.call} as {verdict}{whose}: {self.why}"
 

@@ -1,12 +1,13 @@
 """Health, the fight under way, and what is about to run out."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ledger import rules, topics
 from ledger.events import NOBODY, CircumstanceAdded, ConditionAdded, Ended, Entry, Look, Turned
 from ledger.projections.characters import Character
-from ledger.projections.health import Health, course
+from ledger.projections.health import Health, course, place
 from ledger.reading.history import History
 
 Effect = ConditionAdded | CircumstanceAdded
@@ -28,6 +29,23 @@ def health(history: History, who: Character) -> Health:
 def health_course(who: Character, entries: list[Entry]) -> Iterator[tuple[Entry, Health]]:
     """From the live entries of their health's topic."""
     return course(entries, Health(who.npc), rules.dying_under)
+
+
+@dataclass(frozen=True)
+class Course:
+    """Someone's health at each moment, with all that has been corrected since."""
+
+    places: list[int]
+    looks: list[Look | None]
+
+    @classmethod
+    def of(cls, history: History, who: Character) -> "Course":
+        steps = list(health_course(who, history.read(topics.health(who.id)).live))
+        return cls([place(entry) for entry, _ in steps], [after.look for _, after in steps])
+
+    def look_before(self, n: int) -> Look | None:
+        so_far = bisect_left(self.places, n)
+        return self.looks[so_far - 1] if so_far else None
 
 
 def look(history: History, who: Character) -> Look | None:

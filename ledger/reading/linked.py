@@ -34,9 +34,10 @@ class Linked:
             return self.before
         return self._then.setdefault(roll.n, self.history.at(roll.n - 1))
 
-    def caused_by(self, roll: Roll) -> list[Entry]:
-        """What follows from it, and still counts."""
-        return [entry for entry in self._caused.get(roll.n, ()) if entry.n not in self.seen.voids]
+    def caused_by(self, roll: Roll, *, voided_too: bool = False) -> list[Entry]:
+        """What follows from it."""
+        caused = self._caused.get(roll.n, ())
+        return [entry for entry in caused if voided_too or entry.n not in self.seen.voids]
 
     def damage_of(self, attack: Roll) -> list[Roll]:
         return [self.rolls[entry.n] for entry in self.caused_by(attack) if entry.n in self.rolls]

@@ -181,6 +181,11 @@ def roll(history: History, which: Id) -> Roll:
             raise Refused(
                 "#{n} was imported, and is not judged here.", "It can be voided.", n=entry.n
             )
+        if (cause := entry.event.caused_by()) and cause in history.about([cause]).entries:
+            raise Refused(
+                "Entry #{n} is not a roll, but follows from one.", "That roll is #{cause}.",
+                n=entry.n, cause=cause,
+            )  # fmt: skip
         if not isinstance(entry.event, OfARoll):
             raise Refused(
                 "Entry #{n} is not a roll.", "Find the roll in {log}.", n=entry.n, **uses("log")

@@ -143,7 +143,7 @@ class Telling:
 
     def _verdict(self, attempt: Attempt, result: Result, tied: bool) -> Iterator[str]:
         if roll_offs := [face for face in result.faces if face.role == "roll-off"]:
-            yield f"roll-off {sums.dice_text(roll_offs)}"
+            yield f"roll-off {sums.dice_text(roll_offs)}{sums.other_origin(roll_offs, result)}"
         outcome = "tie" if tied and not result.declined else result.outcome or ""
         why = self._why(attempt, result)
         if self.kind.uses in ("attack", "life"):

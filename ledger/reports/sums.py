@@ -64,7 +64,7 @@ def rolled(attempt: Attempt, result: Result) -> str:
         d20s = [face for face in of("replaced") if face.sides == 20] + of("d20", "main")
         parts = [dice_text(d20s), *_raised(attempt, result), *edges(attempt), *flats(attempt)]
         parts += [
-            f"+ {dice_text([die])} expertise{_other_origin([die], result)}"
+            f"+ {dice_text([die])} expertise{other_origin([die], result)}"
             for die in of("expertise")
             if not die.dropped
         ]
@@ -119,7 +119,7 @@ def public_total(attempt: Attempt, result: Result, system: RuleSystem, kind: Kin
     )
 
 
-def _other_origin(faces: list[Face], result: Result) -> str:
+def other_origin(faces: list[Face], result: Result) -> str:
     return f" ({faces[0].origin})" if faces and faces[0].origin != origin(result) else ""
 
 
@@ -131,7 +131,7 @@ def bonuses(attempt: Attempt, result: Result) -> list[str]:
             own, left = left[: abs(term.value)], left[abs(term.value) :]
             parts.append(
                 f"{'-' if term.value < 0 else '+'} {dice_text(own)} "
-                f"{term.words}{_other_origin(own, result)}"
+                f"{term.words}{other_origin(own, result)}"
             )
     return [*parts, f"and {dice_text(left)}"] if left else parts
 

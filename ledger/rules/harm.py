@@ -107,7 +107,7 @@ def takes_alike(types: Collection[str], victim: Character, resisting: Collection
 def one_total_will_not_do(blow: Blow, victim: Character) -> Refused:
     refusal = Refused(
         "{name} does not take {types} alike, so one total will not do.",
-        'Give the faces, or each part, as in "5 piercing + 3 fire".',
+        'As the damage, give each part, such as "5 piercing + 3 fire". Or give the faces.',
         name=victim.name, types=listed(filter(None, blow.types)),
     )  # fmt: skip
     refusal.discreet = Refused("One total will not do for this damage.", "Give each die's face.")

@@ -35,6 +35,7 @@ CONTROLS = {
     "invite": "“Players”",
     "log": "the log",
     "overrule": "“Overrule”",
+    "owed": "what is owed, at the top",
     "rebuild": "“rebuild” in the command box",
     "rename_character": "“Rename” on it",
     "restore": "“restore” in the terminal",

@@ -77,3 +77,24 @@ def test_a_recap_keeps_to_its_own_session(a5e, later, view):
     recap = a5e.text(f"export --recap --session 1 -f md --view {view}")
     assert "30 of 38" in recap
     assert [word for word in ("Newcomer", "dragon", "dead", "17 of") if word in recap] == []
+
+
+@pytest.mark.parametrize(
+    ("settling", "status"),
+    [
+        ("dispute settle last --void -w so", "voided"),
+        ("dispute settle last --overrule success -w so", "overruled"),
+        ("amend --mod +2\ndispute settle last --corrected -w so", "corrected"),
+    ],
+)
+def test_a_dispute_is_open_again_while_what_settled_it_is_taken_back(a5e, settling, status):
+    a5e.play(f"check Mira dex --dc 15 --dice 8\ndispute open last --by Mira -w dark\n{settling}")
+    (correction,) = (it for it in a5e("log") if it["kind"] in ("void", "overruling", "amendment"))
+    void = a5e(f"void {correction['id']} -w slip")["id"]
+    assert a5e("dispute list")[0]["status"] == "open"
+    a5e(f"void {void} -w back")
+    assert a5e("dispute list")[0]["status"] == status and a5e("verify")["ok"]
+
+
+def test_a_roll_off_that_was_drawn_says_so(a5e):
+    assert "(drawn) · entered" in a5e("initiative Tor Mira --dice 13,10")["text"]

@@ -84,6 +84,14 @@ class Fight:
         owed = [debt.entry for debt in self.table.campaign.owed() if debt.kind == "damage"]
         assert owed == [attack.id for attack in self.unpaid()]
 
+    def compare_looks(self):
+        """Nobody is said to have fallen whose hit points never ran out."""
+        looks = (item for item in self.table("log") if item["kind"] == "look")
+        falls = (look for look in looks if re.search("is (down|dying|dead)", look["text"]))
+        for who in {fall["characters"][0] for fall in falls if not fall["voided"]}:
+            views = self.table.campaign, self.table.campaign.seen("player")
+            assert any(step.hp == 0 for view in views for step in view.health(who)), who
+
     def unpaid(self):
         hits = (deed for deed in self.deeds if isinstance(deed, Attack) and deed.counts)
         return [hit for hit in hits if hit.hits and not any(roll.counts for roll in hit.damage)]
@@ -247,8 +255,8 @@ class Fight:
         self.toggle(deed.shares.setdefault(who, Deed(wound)), f"void {wound} -w outside")
 
     def void_a_consequence(self):
-        for item in self.table(f"log --last 8 --search '{self.one('was changed', 'no longer')}'"):
-            if item["kind"] == "void" and re.match(r"Voids .*: #\d+ (was|is no)", item["text"]):
+        for item in self.table(f"log --last 8 --search '{self.one('worked out', 'after all')}'"):
+            if item["kind"] == "void":
                 assert not self.give(f"void {item['id']} -w meddling")
 
     def undo(self):
@@ -292,6 +300,7 @@ def fight(table, seed, steps=60):
     try:
         played.play(steps)
         played.meddle(steps // 2)
+        played.compare_looks()
         check_proof(table)
     except BaseException as fault:
         fault.add_note(f"Seed {seed}, after:{CAST}" + "\n".join(played.lines))

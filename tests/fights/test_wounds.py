@@ -120,3 +120,104 @@ def test_leading_zeros_change_no_amount(brawl):
     brawl("attack Mira Tor --dice 15 --damage 0000000007")
     brawl("damage Tor 0000000003")
     assert brawl.hp("Tor") == 30
+
+
+def told(table):
+    return table.text("export --recap -f md --view gm")
+
+
+@pytest.mark.parametrize(
+    "correction",
+    [
+        "overrule {hit} miss -w so",
+        "void {hit} -w so",
+        "amend {damage} --total 4",
+        "amend {hit} --ac 30",
+    ],
+)
+@pytest.mark.parametrize(
+    ("by", "victim", "look"), [("Ogre", "Mira", "dying"), ("Mira", "Wight", "down")]
+)
+def test_a_fall_that_was_corrected_away_is_struck_out(brawl, correction, by, victim, look):
+    brawl.play(f"session start\nhealth {victim} 8")
+    hit = brawl(f"attack {by} {victim} --dice 15 --damage 9")
+    assert f"{victim} is {look}" in told(brawl)
+    brawl(correction.format(hit=hit["id"], damage=hit["others"][0]["id"]))
+    assert f"{victim} is {look}" not in told(brawl)
+    brawl("undo")
+    assert told(brawl).count(f"{victim} is {look}") == 1
+
+
+def test_a_look_that_only_a_secret_made_true_is_struck_out_when_that_is_revealed(brawl):
+    hidden = brawl("damage Mira 20 --secret")["id"]
+    look = next(it for it in brawl("damage Mira 15")["others"] if it["kind"] == "look")
+    assert look["text"] == "Mira is bloodied"
+    brawl(f"reveal {hidden}")
+    assert brawl(f"explain {look['id']}")["voided"]
+    assert brawl("character show Mira --view player")["health"] == "dying"
+
+
+@pytest.mark.parametrize(
+    "correction", ["void {fall} -w so", "overrule {fall} 3 -w so", "amend {first} --dice 20"]
+)
+def test_a_death_save_that_was_never_needed_brings_no_fatigue(brawl, correction):
+    def levels():
+        return brawl("character show Mira")["condition_levels"]
+
+    fall, first = brawl("damage Mira 30")["id"], brawl("death-save Mira --dice 12")["id"]
+    brawl("death-save Mira --dice 1")
+    assert levels() == {"fatigue": 1, "strife": 1}
+    brawl(correction.format(fall=fall, first=first))
+    assert levels() == {}
+    brawl("undo")
+    assert levels() == {"fatigue": 1, "strife": 1}
+
+
+def test_what_comes_with_a_fall_cannot_be_voided_by_itself(brawl):
+    written = [brawl(line) for line in ("damage Mira 30", "death-save Mira -d 1", "heal Mira 4")]
+    others = [other for item in written for other in item["others"] if other["kind"] != "health"]
+    assert {other["kind"] for other in others} == {"look", "condition", "ending"}
+    for other in others:
+        assert "only follows from" in brawl.refuses(f"void {other['id']} -w so")
+
+
+def test_damage_that_went_with_its_hit_can_come_back_once_the_hit_has(brawl):
+    hit = brawl("attack Ogre Mira --dice 15 --damage 6")["id"]
+    overruling = brawl(f"overrule {hit} miss -w so")
+    assert "as miss" in overruling["text"]
+    void = overruling["others"][0]["id"]
+    assert "no longer a hit" in brawl.refuses(f"void {void} -w back")
+    assert (
+        f"`void {void}` to bring back" in brawl(f"void {overruling['id']} -w slip")["warnings"][0]
+    )
+    brawl(f"void {void} -w back")
+    assert (brawl.hp("Mira"), brawl("owed")) == (24, [])
+
+
+@pytest.mark.parametrize("how", ["--damage 7", "--call\nanswer last --damage 7"])
+def test_a_drawn_hit_is_never_thrown_away_for_its_damage(brawl, how):
+    for _ in range(12):
+        attack = brawl.play(f"attack Tor Ogre --mod +30 {how}")
+        owed = attack["id"] in [debt["entry"] for debt in brawl("owed")]
+        assert owed == (attack["outcome"] == "success") == ("alike" in str(attack["warnings"]))
+    brawl("damage '5 slashing + 4 fire'")
+    assert brawl.hp("Ogre") in (52, 45)
+
+
+def test_damage_beside_a_hit_that_is_owed_draws_a_warning(brawl):
+    hit = brawl("attack Mira Tor --dice 15")["id"]
+    assert f"#{hit} still owes Tor" in brawl("damage Tor 5")["warnings"][0]
+    assert "hit someone else" in brawl.refuses(f"damage Ogre 5 --from {hit}")
+    brawl.play(f"undo\ndamage Tor 5 --from {hit}")
+    assert (brawl.hp("Tor"), brawl("owed")) == (35, [])
+
+
+def test_a_disputed_wound_leads_to_its_roll(brawl):
+    damage, wound = (it["id"] for it in brawl("attack Wight Mira -d 15 --damage 6")["others"][-2:])
+    brawl(f"dispute open {wound} --by Mira -w 'too much'")
+    assert f"`amend {damage}`" in brawl.refuses("dispute settle last --corrected -w so")
+    assert f"That roll is #{damage}" in brawl.refuses(f"overrule {wound} 4 -w so")
+    brawl.play(f"overrule {damage} 4 -w so\nundo")
+    assert "has changed" in brawl.refuses("dispute settle last --corrected -w so")
+    brawl.play(f"overrule {damage} 4 -w so\ndispute settle last --corrected -w so")
+    assert brawl("dispute list")[0]["status"] == "corrected"

@@ -49,7 +49,7 @@ def _split(words: Sequence[str]) -> tuple[Sequence[str], str | None]:
 
 @command(
     campaign, "damage", "damage Tor 7", 'damage party "8d6 fire" --half-for last',
-    "damage --dice 4",
+    "damage --dice 4", 'damage --from 12 "5 piercing + 3 fire"',
     signed=True,
 )  # fmt: skip
 @click.argument("words", nargs=-1, metavar="[NAMES AMOUNT]")
@@ -68,11 +68,13 @@ def damage(
 
     AMOUNT is a number, dice such as "8d6 fire", or a saved roll.
     """
-    if len(words) == 1 and not re.match(r"\s*[-(d]*[0-9]", words[0]):
+    only_a_name = len(words) == 1 and not re.match(r"\s*[-(d]*[0-9]", words[0])
+    if only_a_name and hit is None:
         raise click.UsageError(f"How much does {words[0]} take? Add the amount.")
+    names, amount = (words, None) if only_a_name else _split(words)
     how = ledger.Options(**given)
     desk.wrote(
-        desk.campaign.damage(*_split(words), how, character=character, half_for=half_for, hit=hit)
+        desk.campaign.damage(names, amount, how, character=character, half_for=half_for, hit=hit)
     )
 
 

@@ -6,6 +6,8 @@ amendment, an overruling and a void all come out right with no case of their own
 
 from collections.abc import Callable
 
+from ledger import topics
+from ledger.commands import disputes
 from ledger.commands.draft import Draft
 from ledger.commands.fights import hits, looks, turns, wounds
 from ledger.errors import Refused, uses
@@ -32,13 +34,15 @@ def follow_up(draft: Draft, append: Callable[[], None]) -> None:
             hits.strike_stale_damage(draft, rolls)
         if rolls := after_appending(rolls):
             wounds.reconcile(draft, rolls)
-        rolls = after_appending(rolls)
-        looks.reconcile_falls(draft)
+        if rolls := after_appending(rolls):
+            wounds.wear(draft, rolls)
+        looks.reconcile_the_past(draft)
         if not draft.pending:
             break
         # Whoever never fell was not hit while helpless, so those hits are looked at again.
         rolls = after_appending(rolls)
     looks.reconcile(draft)
+    disputes.reconcile(draft)
     append()
     if rolls:
         _check_invariants(rolls)
@@ -52,9 +56,18 @@ def _touched_rolls(draft: Draft) -> Linked | None:
     events = [entry.event for entry in draft.entries]
     changes = any(isinstance(event, _CHANGING) for event in events)
     earlier = {n for n in reached(draft.history, draft.touched) if n < draft.cmd} if changes else ()
+    if draft.corrects:
+        earlier = {*earlier, *_death_saves(draft)}
     if earlier or any(isinstance(event, Called) and _of_a_fight(event) for event in events):
         return linked(draft.before, draft.history, draft.entries, earlier)
     return None
+
+
+def _death_saves(draft: Draft) -> set[int]:
+    """Of those whose hit points were corrected, and who may never have been dying."""
+    hurt = topics.numbers(topics.HEALTH, draft.touched)
+    saves = draft.before.read(*map(topics.death_saves, hurt)).live if hurt else ()
+    return {entry.n for entry in saves if isinstance(entry.event, Called)}
 
 
 def _of_a_fight(call: Called) -> bool:

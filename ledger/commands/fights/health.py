@@ -26,20 +26,33 @@ _FATES: dict[str, Change] = {"stable": "stable", "dead": "dead"}
 
 @decide.register
 def hurt(command: inputs.Damage, draft: Draft) -> int:
-    if not command.names:
-        if command.half_for is not None or command.character is not None:
-            raise Refused("Say who takes it, and how much.")
-        return hits.pay(draft, hits.owing(draft, command.hit), command.amount, command.options)
-    if command.amount is None or command.hit is not None:
+    if command.hit is not None or not command.names:
+        return _pay(command, draft)
+    if command.amount is None:
         raise Refused(
             "Give who takes it and how much, or else {hit} for what a hit owes.", **fields("hit")
         )
     victims = active(draft, command.names)
+    if command.half_for is None and len(victims) == 1:
+        hits.warn_of_paying_twice(draft, victims[0])
     dice = _dice(draft, command.amount, command.character)
     planned = _plan(draft, DAMAGE, dice, victims, command.options)
     if command.half_for is not None:
         planned = planned.with_call(half_for=_save(draft, command.half_for, victims))
     return _place(draft, planned, victims)
+
+
+def _pay(command: inputs.Damage, draft: Draft) -> int:
+    if command.half_for is not None or command.character is not None:
+        raise Refused(
+            "A hit's damage is the attacker's, and has no save.",
+            "For other damage, say who takes it and how much.",
+        )
+    attack = hits.owing(draft, command.hit)
+    named = active(draft, command.names) if command.names else []
+    if any(who.id not in attack.called.victims for who in named):
+        raise Refused("#{n} hit someone else.", "See {owed}.", n=attack.n, **uses("owed"))
+    return hits.pay(draft, attack, command.amount, command.options)
 
 
 @decide.register

@@ -11,12 +11,14 @@ from ledger.commands.rolling.saved import Saved
 from ledger.dice import damage
 from ledger.dice.supply import Throw
 from ledger.errors import Field, Omit, Refused, Use
-from ledger.events import Called, DiceFell, NonceDrawn
+from ledger.events import Called, DiceFell, NonceDrawn, Voided, of_kinds
 from ledger.kinds import DAMAGE
+from ledger.projections.characters import Character
 from ledger.projections.rolls import Roll
 from ledger.reading import consequences, owed, state
 from ledger.reading.linked import Linked
 from ledger.requests import Id, Options
+from ledger.rules.harm import Blow
 from ledger.words import whole_number
 
 
@@ -29,12 +31,30 @@ def after_the_dice(draft: Draft, n: int, said: int | str | None) -> None:
         return
     thrown = attack.versions[-1].dice(attack.roller)
     fell = next((event for event in thrown if isinstance(event, DiceFell)), None)
-    if said is not None:
+    drawn = fell if fell and fell.origin != "entered" else None
+    if said is None:
+        if drawn and len(attack.versions) == 1 and attack.call().expression:
+            pay(draft, attack, None, Options(), _following(draft, drawn))
+    elif drawn and (refusal := _unusable(draft, attack, said)):
+        # To refuse would be to throw a hit away, where a miss would have stood.
+        draft.warnings.append(str(refusal))
+    else:
         pay(draft, attack, said, Options())
-    elif (
-        len(attack.versions) == 1 and fell and fell.origin != "entered" and attack.call().expression
-    ):
-        pay(draft, attack, None, Options(), _following(draft, fell))
+
+
+def _unusable(draft: Draft, attack: Roll, said: int | str) -> Refused | None:
+    """Why its victim cannot take what was said, if they cannot."""
+    expression, total = attack.call().expression, whole_number(said)
+    if total is None or not expression:
+        return None
+    types = tuple(part.type for part in damage.parts(expression))
+    fights = state.rulebook(draft.history).system.fights
+    try:
+        for victim in state.sheets(draft.history, attack.called.victims).values():
+            fights.taken(Blow(types=types, parts=(), total=total), victim)
+    except Refused as refusal:
+        return refusal
+    return None
 
 
 def _following(draft: Draft, fell: DiceFell) -> Throw | None:
@@ -139,4 +159,23 @@ def warn_of_debts(draft: Draft, linked: Linked) -> None:
                 "The hit stands unless you correct it."
             )
         if not linked.damage_of(attack):
-            draft.warnings.append(f"#{attack.n} hits, and its damage is owed. Use `damage`.")
+            draft.warnings.append(_owing(linked, attack))
+
+
+def _owing(linked: Linked, attack: Roll) -> str:
+    said = f"#{attack.n} hits, and its damage is owed. Use `damage`"
+    caused = linked.caused_by(attack, voided_too=True)
+    for earlier in of_kinds(caused, Called)[-1:]:
+        void = linked.seen.voids[earlier.n]
+        if isinstance(void.event, Voided) and void.event.follows and void.n <= linked.before.upto:
+            return f"{said}, or `void {void.n}` to bring back #{earlier.n}."
+    return f"{said}."
+
+
+def warn_of_paying_twice(draft: Draft, victim: Character) -> None:
+    unpaid = [hit for hit in owed.unpaid_hits(draft.history) if victim.id in hit.called.victims]
+    for hit in unpaid[-1:]:
+        draft.warnings.append(
+            f"#{hit.n} still owes {victim.name} its damage. If this was it, `undo`, and pay the "
+            "hit as `owed` says."
+        )

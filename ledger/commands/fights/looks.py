@@ -1,14 +1,12 @@
 """How everyone looks, which is public, and who lies senseless at no hit points."""
 
-from bisect import bisect_left
-
 from ledger import topics
 from ledger.commands import voids
 from ledger.commands.draft import Draft
-from ledger.events import ConditionAdded, Looked, Voided
+from ledger.events import ConditionAdded, Looked
 from ledger.projections.characters import Character
-from ledger.projections.health import place
 from ledger.reading import fights, state
+from ledger.words import when
 
 
 def reconcile(draft: Draft) -> None:
@@ -32,30 +30,42 @@ def _senseless(draft: Draft, who: Character, senseless: bool, secret: bool) -> N
         draft.add(ConditionAdded(who.id, name, at_zero=True), secret=secret)
 
 
-def reconcile_falls(draft: Draft) -> None:
-    """Void each fall that a correction has shown never happened, and restore each that did."""
-    if not any(isinstance(entry.event, Voided) for entry in draft.entries):
+def reconcile_the_past(draft: Draft) -> None:
+    """Void the looks and falls that were never so after all, and restore those that were."""
+    if not draft.corrects:
         return
     hurt = topics.numbers(topics.HEALTH, draft.touched)
     for who in state.sheets(draft.history, hurt).values():
+        _past_looks(draft, who)
         if not who.npc:
-            _falls(draft, who)
+            _past_falls(draft, who)
 
 
-def _falls(draft: Draft, who: Character) -> None:
+def _past_looks(draft: Draft, who: Character) -> None:
+    """Of a sheet that was never secret, no secret may decide what the players are told."""
+    history = draft.history
+    views = [] if who.secret else [history.public()]
+    views += [history] if history.fetch([who.id])[0].sealed else []
+    courses = [fights.Course.of(view, who) for view in views]
+    seen = history.read(topics.health(who.id))
+    for entry in seen.entries.values():
+        if isinstance(said := entry.event, Looked):
+            was_so = any(course.look_before(entry.n) == said.health for course in courses)
+            why = f"{who.name} was {when(not was_so, 'not ')}{said.health} after all"
+            voids.follow_suit(draft, seen, [entry], was_so, why)
+
+
+def _past_falls(draft: Draft, who: Character) -> None:
     seen = draft.history.read(topics.character(who.id))
     falls = [
         entry
         for entry in seen.entries.values()
         if isinstance(entry.event, ConditionAdded) and entry.event.at_zero
     ]
-    changes = draft.history.read(topics.health(who.id)).live if falls else []
-    course = list(fights.health_course(who, changes))
+    if not falls:
+        return
+    course = fights.Course.of(draft.history, who)
     for fall in falls:
-        so_far = bisect_left(course, fall.n, key=lambda step: place(step[0]))
-        fell = so_far > 0 and course[so_far - 1][1].look in ("dying", "stable", "dead")
-        void = seen.voids.get(fall.n)
-        if not fell and not void:
-            voids.follow(draft, [fall], f"{who.name} had hit points left after all")
-        elif fell and void and isinstance(void.event, Voided) and void.event.follows:
-            voids.follow(draft, [void], f"{who.name} had no hit points after all")
+        fell = course.look_before(fall.n) in ("dying", "stable", "dead")
+        why = f"{who.name} had {'no hit points' if fell else 'hit points left'} after all"
+        voids.follow_suit(draft, seen, [fall], fell, why)

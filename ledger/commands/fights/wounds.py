@@ -1,6 +1,6 @@
 """Keeping hit points in step with the rolls that change them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -18,8 +18,6 @@ def reconcile(draft: Draft, linked: Linked) -> None:
     for roll in linked.rolls.values():
         if kind_of(roll.called).changes_health:
             deal(draft, linked, roll)
-        if kind_of(roll.called).uses == "life":
-            _wear(draft, linked, roll)
 
 
 def deal(draft: Draft, linked: Linked, roll: Roll, unnamed: Iterable[int] = ()) -> None:
@@ -40,7 +38,7 @@ def deal(draft: Draft, linked: Linked, roll: Roll, unnamed: Iterable[int] = ()) 
         else:
             fresh.append((replace(due, place=first.get(victim.id, 0)), secret))
             _warn(draft, linked, roll, victim)
-    voids.follow(draft, [linked.seen.entries[n] for n in stale], f"#{roll.n} was changed")
+    voids.follow(draft, [linked.seen.entries[n] for n in stale], f"#{roll.n} is worked out again")
     draft.add_all(fresh)
 
 
@@ -73,18 +71,25 @@ def _warn(draft: Draft, linked: Linked, roll: Roll, victim: Character) -> None:
         )
 
 
-def _wear(draft: Draft, linked: Linked, save: Roll) -> None:
-    """The conditions that a death save brings."""
-    # A circumstance that the save used up names no character.
+def wear(draft: Draft, linked: Linked) -> None:
+    """The conditions that death saves bring."""
+    for save in (roll for roll in linked.rolls.values() if kind_of(roll.called).uses == "life"):
+        tolls = consequences.tolls(save)
+        for who in state.sheets(draft.history, save.called.involves()).values():
+            _wear(draft, linked, save, who, tolls[who.id].conditions if who.id in tolls else ())
+
+
+def _wear(draft: Draft, linked: Linked, save: Roll, who: Character, toll: Sequence[str]) -> None:
     brought = [
-        (entry, entry.event.character)
-        for entry in linked.caused_by(save)
-        if isinstance(entry.event, ConditionAdded | Ended) and entry.event.character
+        entry
+        for entry in linked.caused_by(save, voided_too=True)
+        if isinstance(entry.event, ConditionAdded | Ended) and entry.event.character == who.id
     ]
-    due = {who: toll.conditions for who, toll in consequences.tolls(save).items()}
-    voids.follow(
-        draft, [entry for entry, who in brought if not due.get(who)], f"#{save.n} was changed"
-    )
-    for who in state.sheets(draft.history, due.keys() - {who for _, who in brought}).values():
-        for name in due[who.id]:
+    due = bool(toll) and fights.Course.of(draft.history, who).look_before(save.n) == "dying"
+    if due and any(entry.n not in linked.seen.voids for entry in brought):
+        return
+    drafted = draft.next
+    voids.follow_suit(draft, linked.seen, brought, due, f"#{save.n} is worked out again")
+    if due and draft.next == drafted:  # There was nothing to bring back.
+        for name in toll:
             circumstances.deepen(draft, who, name, save.secret, save.n)

@@ -7,7 +7,7 @@ from ledger.commands.draft import Draft, decide
 from ledger.commands.fights import hits
 from ledger.commands.rolling import recording
 from ledger.commands.rolling.plans import check_faces, check_throw
-from ledger.dice import faces
+from ledger.dice import damage, faces
 from ledger.dice.supply import Throw
 from ledger.errors import Advice, Field, Omit, Refused, Use, fields
 from ledger.events import Attempt, NonceDrawn, WordGiven
@@ -52,6 +52,8 @@ def answer(command: inputs.AnswerCall, draft: Draft) -> int:
         throw = _joint(draft, attempt, given.word)
     if given.damage is not None and kind_of(call).uses != "attack":
         raise Refused("Only an attack has damage.", "Leave out {option}.", option=Omit("damage"))
+    if given.damage is not None:
+        damage.typed(str(given.damage))  # Before any die is drawn, so that no hit is thrown away.
     if given.natural is not None and kind_of(call).dice == "rules":
         state.rulebook(draft.history).allow("natural", Omit("natural"))
     hands = hands_of(roll, throws={who.id: throw}, draw=faces.drawn)
