@@ -96,7 +96,5 @@ def printed_attack(sheet: FoundSheet, name: str, text: str) -> None:
     parts = [f"{(a or b).replace(' ', '')} {type}" for a, b, type in re.findall(_PART, dealt)]
     attack(sheet, name, int(aim[1].replace(" ", "")), kind[1], parts)
     others = (text[: kind.start()], when(_USUAL.sub("", aim[2]), aim[2]), hit[len(dealt) :])
-    sheet.left_out += [
-        f"part of {name}: {amount}" for said in others if (amount := said.strip(" .,;"))
-    ]
+    sheet.left_out += [f"part of {name}: {rest}" for said in others if (rest := said.strip(" .,;"))]
     return None

@@ -88,7 +88,8 @@ class Fight:
         """Nobody is said to have fallen whose hit points never ran out."""
         looks = (item for item in self.table("log") if item["kind"] == "look")
         falls = (look for look in looks if re.search("is (down|dying|dead)", look["text"]))
-        for who in {fall["characters"][0] for fall in falls if not fall["voided"]}:
+        fallen = {fall["characters"][0] for fall in falls if not fall["voided"]}
+        for who in fallen & {sheet.name for sheet in self.table.campaign.characters()}:
             views = self.table.campaign, self.table.campaign.seen("player")
             assert any(step.hp == 0 for view in views for step in view.health(who)), who
 

@@ -96,12 +96,12 @@ def _hp(actor: Any, hp: Any, values: Values) -> int:
     if hp.get("max") is not None:
         return int(hp["max"])
     gains = []
-    for worn in (data_of(item) for item in actor["items"] if item.get("type") == "class"):
-        sides = int((worn.get("hitDice") or worn["hd"]["denomination"])[1:])
-        steps = worn["advancement"]
+    for levelled in (data_of(item) for item in actor["items"] if item.get("type") == "class"):
+        sides = int((levelled.get("hitDice") or levelled["hd"]["denomination"])[1:])
+        steps = levelled["advancement"]
         steps = steps.values() if isinstance(steps, dict) else steps
         [rolled] = (step["value"] for step in steps if step["type"] == "HitPoints")
-        for gain in (rolled[str(level + 1)] for level in range(int(worn["levels"]))):
+        for gain in (rolled[str(level + 1)] for level in range(int(levelled["levels"]))):
             gains.append({"max": sides, "avg": sides // 2 + 1}.get(gain, gain))
     each, once = (whole(values, at(hp, "bonuses", name)) for name in ("level", "overall"))
     return sum(max(1, int(gain) + values["con.mod"]) + each for gain in gains) + once
