@@ -319,6 +319,8 @@ def _plain(value: object) -> object:
     """msgspec takes an instance of the right class on trust, so it is given the fields."""
     if isinstance(value, str):
         return checked_text(value)
+    if isinstance(value, int) and abs(value) > 10**100:
+        raise Refused("A number has more than 100 digits.")
     if value is None or isinstance(value, int | float | bytes):
         return value
     if isinstance(value, msgspec.Struct):

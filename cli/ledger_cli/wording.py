@@ -19,6 +19,7 @@ _COMMANDS = {
     "circumstances": "circumstance list",
     "create": "init",
     "disputes": "dispute list",
+    "end_condition": "condition end",
     "end_fight": "turn end",
     "grant_inspiration": "inspiration grant",
     "import_characters": "character import",

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from ledger import inputs, topics
-from ledger.commands import voids
+from ledger.commands import striking, voids
+from ledger.commands.deeds import is_automatic
 from ledger.commands.draft import Draft, decide
 from ledger.commands.rolling.amendments import still_waiting
 from ledger.errors import Advice, Field, Omit, Refused, Use, uses
@@ -134,8 +135,8 @@ def settle(command: inputs.SettleDispute, draft: Draft) -> int:
     about = draft.history.about([target])
     event = DisputeSettled(dispute.id, target, decision, why)
     n = draft.add(event, secret=about.entries[target].secret, note=command.note)
-    if command.void and target not in about.voids:
-        voids.void(inputs.Void(target, why), draft)
+    if command.void and (standing := _in_its_place(draft.history, target)):
+        voids.void(inputs.Void(standing, why), draft)
     if command.overrule is not None:
         overrule(inputs.Overrule(target, command.overrule, why, command.character), draft)
     return n
@@ -188,6 +189,7 @@ def reconcile(draft: Draft) -> None:
         entry.event.dispute: (entry, entry.event.decision)
         for entry in seen.entries.values()
         if isinstance(entry.event, DisputeSettled) and entry.event.dispute in raised
+        if entry.n not in seen.voids or is_automatic(seen.voids[entry.n])
     }
     for n, (settlement, decision) in latest.items():
         dispute = raised[n]
@@ -196,17 +198,25 @@ def reconcile(draft: Draft) -> None:
         if topics.about(_source(history, dispute)) in draft.touched:
             holds = _holds(history, dispute, settlement, decision)
             why = f"what settled #{n} {'counts again' if holds else 'was taken back'}"
-            voids.follow_suit(draft, seen, [settlement], holds, why)
+            striking.follow_suit(draft, seen, [settlement], holds, why)
 
 
 def _holds(history: History, dispute: Dispute, settlement: Entry, decision: Decision) -> bool:
-    about = history.about([dispute.entry])
     if decision == "corrected":
         return _changed_since(history, dispute)
     if decision == "voided":
-        return dispute.entry in about.voids
+        return not _in_its_place(history, dispute.entry)
     overrulings = of_kinds(history.about([_roll_of(history, dispute.entry)]).live, Overruled)
     return any(entry.n > settlement.n for entry in overrulings)
+
+
+def _in_its_place(history: History, n: int) -> int | None:
+    """The entry itself while it counts, or else the wound that has replaced it."""
+    about = history.about([n])
+    if n not in about.voids:
+        return n
+    later = striking.successor(history, about.entries[n]).n
+    return None if later == n else later
 
 
 def _roll_of(history: History, n: int) -> int:

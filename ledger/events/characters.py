@@ -228,6 +228,7 @@ class Ended(Event, frozen=True, tag="ending"):
     target: Number
     character: Number = NOBODY
     cause: Number = 0
+    place: Number = 0  # When it ended, where a correction has shown that to be earlier.
 
     secrecy = "shared"
 
@@ -236,7 +237,8 @@ class Ended(Event, frozen=True, tag="ending"):
         return inherited(n, [self.target], fetch) | cause
 
     def line(self, n: int, teller: Teller) -> str:
-        return f"Ends {teller.mention(self.target)}" + when(self.cause, f", by #{self.cause}")
+        how = when(self.cause, f", by #{self.cause}") + when(self.place, f", as of #{self.place}")
+        return f"Ends {teller.mention(self.target)}{how}"
 
     def involves(self) -> tuple[int, ...]:
         return (self.character,)

@@ -41,6 +41,7 @@ class HealthChanged(Event, frozen=True, tag="health"):
     ruled: bool = False  # Something secret bore on the amount, and is not among the steps.
     place: Number = 0
     rules: str = ""  # Those that say what it does to the dying.
+    sources: tuple[Number, ...] = ()  # The changes to a sheet and the conditions that bore on it.
 
     secrecy = "chosen"
 

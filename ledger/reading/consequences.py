@@ -16,6 +16,7 @@ from ledger.projections.rolls import Roll
 from ledger.reading import state
 from ledger.reading.history import History
 from ledger.reading.linked import Linked
+from ledger.reading.seen import lapsed
 from ledger.rules.fighting import FightRules, Toll
 from ledger.rules.harm import Blow, Taken
 
@@ -48,7 +49,10 @@ def is_critical(history: History, attack: Roll, fights: FightRules) -> bool:
     if result is None or result.critical != "success":
         return False
     through = critical_through(attack) if fights.criticals_lapse else None
-    return not through or not through <= history.about(through).voids.keys()
+    if not through:
+        return True
+    conditions = history.about(through)
+    return not through <= lapsed(conditions.entries.values(), conditions.voids, attack.n)
 
 
 def is_doubled(history: History, roll: Roll, attack: Roll | None) -> bool:
@@ -101,8 +105,9 @@ def due(linked: Linked, roll: Roll, victim: Character) -> HealthChanged | None:
     steps = tuple(step for step, sources in found.steps.items() if secrets.isdisjoint(sources))
     ruled = bool(secrets) or _critical_through_a_secret(linked, linked.rolls.get(call.cause))
     return HealthChanged(
-        victim.id, "damage", found.amount, roll.n, call.cause, steps, ruled, rules=call.rules
-    )
+        victim.id, "damage", found.amount, roll.n, call.cause, steps, ruled, rules=call.rules,
+        sources=tuple(sorted(found.sources - secrets - {victim.id})),
+    )  # fmt: skip
 
 
 def taken(linked: Linked, roll: Roll, victim: Character) -> Taken:

@@ -11,6 +11,7 @@ from ledger.projections.health import Health, course, place
 from ledger.reading.history import History
 
 Effect = ConditionAdded | CircumstanceAdded
+FALLEN = ("dying", "stable", "dead")
 
 
 def bearer(effect: Effect) -> int:
@@ -46,6 +47,11 @@ class Course:
     def look_before(self, n: int) -> Look | None:
         so_far = bisect_left(self.places, n)
         return self.looks[so_far - 1] if so_far else None
+
+    def waking_after(self, n: int) -> int:
+        """When they next had hit points, if they have had any since."""
+        steps = zip(self.places, self.looks, strict=True)
+        return next((place for place, look in steps if place > n and look not in FALLEN), 0)
 
 
 def look(history: History, who: Character) -> Look | None:

@@ -1,10 +1,11 @@
 """Secrecy and voids: the one place that decides what a viewer sees, and what counts."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 from ledger.events import (
     DiceFell,
+    Ended,
     Entry,
     Revealed,
     Sealed,
@@ -26,6 +27,17 @@ class Seen:
         if not self.voids:
             return list(self.entries.values())
         return [entry for n, entry in self.entries.items() if n not in self.voids]
+
+
+def lapsed(entries: Iterable[Entry], voids: Container[int], before: int) -> set[int]:
+    """Those that are voided, or that turn out to have ended before the entry `before`."""
+    found = set()
+    for entry in entries:
+        if entry.n in voids:
+            found.add(entry.n)
+        elif isinstance(entry.event, Ended) and 0 < entry.event.place < before:
+            found.add(entry.event.target)
+    return found
 
 
 def seen(entries: Iterable[Entry], view: View) -> Seen:

@@ -67,7 +67,7 @@ class Item(Struct, kw_only=True):
         if self.voided:
             yield f"Voided: {self.void_reason}"
         if self.rests_on_voided:
-            yield "Rests on an entry that was later voided."
+            yield "Rests on an entry that was later voided or corrected."
         for dispute in self.disputes:
             ruling = dispute.standing + when(dispute.settlement, f": {dispute.settlement}")
             yield f"Disputed by {dispute.raised_by} ({dispute.why}); {ruling}"

@@ -44,6 +44,8 @@ def _happening(part: Page, entry: Entry) -> Item:
     event, text = entry.event, "\n".join(map(plain, happenings.lines(part, entry)))
     shape = TurnItem if isinstance(event, events.Turned) else Item
     made = shape(id=entry.n, at=event.at, kind=event.tag(), text=text, by=event.by)
+    if isinstance(event, events.HealthChanged):
+        made.rests_on_voided = any(n in part.voids for n in event.sources)
     if isinstance(made, TurnItem) and isinstance(event, events.Turned) and not event.over:
         made.round, made.order = event.round, list(map(part.name_now, event.order))
         made.current = part.name_now(event.current) if event.current else None

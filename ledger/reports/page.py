@@ -10,7 +10,7 @@ from ledger.projections.characters import characters
 from ledger.projections.rolls import Roll, rolls
 from ledger.reading import state
 from ledger.reading.history import History, pages
-from ledger.reading.seen import Seen, seen
+from ledger.reading.seen import Seen, lapsed, seen
 
 # These are still told when voided, and so is a voided character's name.
 _TOLD_ANYWAY = (Called, events.CharacterAdded, events.CharacterIntroduced)
@@ -69,7 +69,10 @@ class Page:
         return found
 
     def voided_sources(self, roll: Roll) -> list[int]:
-        return sorted(n for n in _sources(roll) if n in self.voids) if self.voids else []
+        sources = _sources(roll)
+        endings = (entry for n in sources for entry in self.follow_ups.get(n, ()))
+        gone = lapsed(endings, self.voids, roll.n) | (sources & self.voids.keys())
+        return sorted(sources & gone)
 
     def withdrawn(self, entry: Entry) -> bool:
         """Whether its words are kept from the players.
@@ -101,6 +104,8 @@ def page(history: History, visible: Seen, first: int, last: int) -> Page:
     include({n for e in heads for n in subjects(e)[:1] if not first <= n <= last})
     found = rolls(counting())
     mentioned = involved(entries.values())
+    wounds = (entry.event for entry in heads if isinstance(entry.event, events.HealthChanged))
+    mentioned.update(n for wound in wounds for n in wound.sources)
     include(mentioned.union(*map(_sources, found.values())))
     follow_ups: dict[int, list[Entry]] = {}
     for n in sorted(entries):

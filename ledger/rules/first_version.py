@@ -5,6 +5,7 @@ Released ledgers were judged by this, faults and all. Mending it would make them
 
 from dataclasses import replace
 
+from ledger.errors import Refused, uses
 from ledger.projections.characters import Character
 from ledger.projections.health import Dying
 from ledger.rules import harm
@@ -15,7 +16,12 @@ from ledger.rules.system import RuleSystem
 def _taken(blow: harm.Blow, victim: Character) -> harm.Taken:
     """A penalty stops at the first type, and an overruled total must split like any other."""
     if not blow.parts and not harm.takes_alike(blow.types, victim, tables.RESISTING):
-        raise harm.one_total_will_not_do(blow, victim)
+        if not blow.overruled:
+            raise harm.one_total_will_not_do(blow, victim)
+        raise Refused(
+            "Under the older rules of this roll, one total cannot be split among its types.",
+            "Use {amend}, or {void} and deal it afresh.", **uses("amend", "void"),
+        )  # fmt: skip
     return harm.adjusted(harm.by_type(blow), victim, blow.doubled, blow.saved, tables.RESISTING)
 
 

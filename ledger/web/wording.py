@@ -24,6 +24,7 @@ CONTROLS = {
     "create": "the terminal",
     "damage": "“Damage”",
     "disputes": "the list of open disputes",
+    "end_condition": "the condition's tag beside their name",
     "end_fight": "“End fight”",
     "explain": "the roll in the log",
     "export": "“Download” under “Records”",

@@ -287,7 +287,20 @@ class Fight:
                 f"void {n} -w so", f"void {n} -w so", f"void {n} -w so --whole-command", "undo",
                 f"reveal {n}", f"overrule {n} {self.one(3, 'miss', 'hit')} -w so", "damage",
             ))  # fmt: skip
-            assert self.table.run(self.lines[-1])[0] in (0, 1), self.table.said
+            before, (status, _) = self.standing(), self.table.run(self.lines[-1])
+            assert status in (0, 1), self.table.said
+            if not status and self.lines[-1][:4] in ("void", "over") and self.maybe("undone", 0.4):
+                self.lines.append("undo")
+                self.table.text("undo")
+                assert self.standing() == before
+
+    def standing(self):
+        """What `undo` must put back."""
+        campaign = self.table.campaign
+        sheets = {
+            who.name: (who.hp, who.health, {*who.conditions}) for who in campaign.characters()
+        }
+        return sheets, [debt.entry for debt in campaign.owed() if debt.kind == "damage"]
 
 
 def check_proof(table):

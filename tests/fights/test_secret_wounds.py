@@ -67,3 +67,9 @@ def test_a_blind_roll_takes_no_dice_of_the_players_own(brawl):
         with pytest.raises(Refused, match="blind, so it takes a word"):
             mira.answer(roll, own)
     assert mira.answer(roll, Answer(word="sevenherons")).status == "blind"
+
+
+def test_a_secret_fall_stays_secret_when_a_public_one_is_undone(brawl):
+    brawl.play("damage Mira 30 --secret\ndamage Mira 30\nundo")
+    assert brawl("character show Mira --view player")["conditions"] == []
+    assert brawl("character show Mira")["conditions"] == ["unconscious"]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from ledger import Refused
 from tests.table import holds
 
 
@@ -221,3 +222,74 @@ def test_a_disputed_wound_leads_to_its_roll(brawl):
     assert "has changed" in brawl.refuses("dispute settle last --corrected -w so")
     brawl.play(f"overrule {damage} 4 -w so\ndispute settle last --corrected -w so")
     assert brawl("dispute list")[0]["status"] == "corrected"
+
+
+@pytest.mark.parametrize(
+    ("waking", "correction", "left"),
+    [
+        ("heal Mira 0", "overrule {n} 15 -w so", 11),
+        ("heal Mira 15\nundo", "void {n} -w back", 11),
+        ("death-save Mira --dice 2", "amend {n} --dice 20", 0),
+    ],
+)
+def test_a_hit_on_someone_who_had_come_round_is_no_longer_doubled(brawl, waking, correction, left):
+    n = brawl.play(f"damage Mira 30\n{waking}")["id"]
+    hit = brawl("attack Ogre Mira --dice 12,12 --damage 4")["id"]
+    before = brawl("character show Mira")
+    assert "critical only through" in brawl(correction.format(n=n))["warnings"][0]
+    assert holds(brawl(f"explain {hit}"), rests_on_voided=True, damage=4)
+    assert brawl.hp("Mira") == left
+    brawl("undo")
+    assert holds(brawl(f"explain {hit}"), rests_on_voided=False, damage=8)
+    assert brawl("character show Mira") == before
+
+
+def test_undo_brings_back_a_criticals_own_dice(brawl):
+    fall = brawl.play("settings critical-damage=dice\ndamage Mira 30")["id"]
+    brawl("attack Ogre Mira --dice 12,12 --damage 8")
+    before = brawl("character show Mira")
+    brawl(f"void {fall} -w slip")
+    assert [debt["kind"] for debt in brawl("owed")] == ["damage"]
+    brawl("undo")
+    assert (brawl("character show Mira"), brawl("owed")) == (before, [])
+
+
+def test_undo_takes_back_the_last_command_though_part_of_it_came_to_nothing(brawl):
+    hit = brawl("attack Wight Mira --dice 15 --damage 8")["id"]
+    first = brawl(f"overrule {hit} miss -w so")["id"]
+    brawl.play(f"overrule {hit} miss -w so\ndamage Mira 5\nvoid {first} -w x --whole-command\nundo")
+    assert brawl.hp("Mira") == 25 and not brawl(f"explain {first}")["voided"]
+
+
+def test_a_wound_that_a_voided_resistance_halved_is_flagged(brawl):
+    change = brawl("character set Mira --resist fire")["id"]
+    wound = wound_of(brawl("damage Mira '10 fire'"))
+    assert not wound["rests_on_voided"]
+    brawl(f"void {change} -w slip")
+    assert brawl(f"explain {wound['id']}")["rests_on_voided"] and brawl.hp("Mira") == 25
+
+
+def test_a_level_that_was_built_on_a_voided_one_draws_a_warning(brawl):
+    first = brawl.play("damage Mira 30\ndeath-save Mira --dice 1")["id"]
+    brawl("death-save Mira --dice 1")
+    assert "stays at 2" in brawl(f"void {first} -w slip")["warnings"][0]
+
+
+def test_a_fight_comes_back_past_another_that_was_voided(brawl):
+    first = brawl("initiative Mira Ogre --dice 15,5")["id"]
+    brawl.play("condition add Mira poisoned --rounds 3\nturn next")
+    before, void = brawl("turn show"), brawl(f"void {first} -w slip")["id"]
+    brawl.play(f"initiative Mira Ogre --dice 5,15\nvoid last -w slip\nvoid {void} -w back")
+    assert brawl("turn show") == before
+
+
+def test_voiding_a_disputed_wound_voids_the_one_that_replaced_it(brawl):
+    roll = brawl("damage Mira 10")
+    brawl(f"dispute open {wound_of(roll)['id']} --by Mira -w 'not there'")
+    brawl.play(f"overrule {roll['id']} 6 -w so\ndispute settle last --void -w so")
+    assert (brawl.hp("Mira"), brawl("dispute list")[0]["status"]) == (30, "voided")
+
+
+def test_a_number_too_long_to_print_is_refused(brawl):
+    with pytest.raises(Refused, match="100 digits"):
+        brawl.campaign.damage("Mira", 10**5000)

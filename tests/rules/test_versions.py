@@ -65,3 +65,12 @@ def test_no_other_system_and_no_later_version_bears_on_a_released_archive(
     register(replace(newest, version=99, fights=gentle, degree=lambda *_: "success"))
     assert ledger.verify_archive(archive).problems == []
     assert sheets() == before
+
+
+def test_what_the_older_rules_refuse_has_a_way_out(under_version_1):
+    table = under_version_1
+    roll = table.play("character set Tor --resist fire\ndamage Tor 'd6 cold + d6 fire' -d 4,6")[
+        "id"
+    ]
+    table.upgrade()
+    assert "Use `amend`" in table.refuses(f"overrule {roll} 5 -w so")

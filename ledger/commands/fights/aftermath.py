@@ -1,7 +1,7 @@
 """What follows from a command once its own entries are in.
 
 Each step compares what ought to stand with what does, and drafts the difference. So an answer, an
-amendment, an overruling and a void all come out right with no case of their own.
+amendment, an overruling and a void all come out right by the same steps.
 """
 
 from collections.abc import Callable
@@ -19,34 +19,37 @@ from ledger.reading.linked import Linked, linked, reached
 _CHANGING = (Resolved, Amended, Overruled, Voided, Revealed)
 
 
+_STEPS = (
+    hits.strike_damage_of_misses,
+    wounds.reconcile,
+    wounds.wear,
+    looks.reconcile_the_past,
+    hits.strike_wrong_dice,
+)
+"""Each rests on those before it."""
+
+
 def follow_up(draft: Draft, append: Callable[[], None]) -> None:
     """`append` takes what has been drafted into the history, for the next step to read."""
-
-    def after_appending(rolls: Linked | None) -> Linked | None:
-        if not draft.pending:
-            return rolls
-        append()
-        return _touched_rolls(draft)
-
     rolls = _touched_rolls(draft)
-    while True:
-        if rolls:
-            hits.strike_stale_damage(draft, rolls)
-        if rolls := after_appending(rolls):
-            wounds.reconcile(draft, rolls)
-        if rolls := after_appending(rolls):
-            wounds.wear(draft, rolls)
-        looks.reconcile_the_past(draft)
-        if not draft.pending:
+    while rolls:
+        drafted = draft.next
+        for step in _STEPS:
+            step(draft, rolls)
+            if draft.pending:
+                append()
+                rolls = _touched_rolls(draft) or rolls
+        # Whoever never fell was not hit while helpless, so a correction goes round again.
+        # That ends, since a change bears only on what came after it.
+        if draft.next == drafted or not draft.corrects:
             break
-        # Whoever never fell was not hit while helpless, so those hits are looked at again.
-        rolls = after_appending(rolls)
     looks.reconcile(draft)
     disputes.reconcile(draft)
     append()
     if rolls:
         _check_invariants(rolls)
         hits.warn_of_debts(draft, rolls)
+        wounds.warn_of_levels(draft)
         turns.reconcile(draft, rolls)
         append()
 
@@ -57,7 +60,7 @@ def _touched_rolls(draft: Draft) -> Linked | None:
     changes = any(isinstance(event, _CHANGING) for event in events)
     earlier = {n for n in reached(draft.history, draft.touched) if n < draft.cmd} if changes else ()
     if draft.corrects:
-        earlier = {*earlier, *_death_saves(draft)}
+        return linked(draft.before, draft.history, draft.entries, {*earlier, *_death_saves(draft)})
     if earlier or any(isinstance(event, Called) and _of_a_fight(event) for event in events):
         return linked(draft.before, draft.history, draft.entries, earlier)
     return None

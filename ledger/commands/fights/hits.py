@@ -1,9 +1,10 @@
 """A hit's damage: rolled with it, paid later, or struck out when it is no longer a hit."""
 
 import dataclasses
+from collections.abc import Sequence
 
 from ledger import topics
-from ledger.commands import voids
+from ledger.commands import striking
 from ledger.commands.draft import Draft
 from ledger.commands.fights import amounts
 from ledger.commands.rolling.calls import place
@@ -137,15 +138,26 @@ def owing(draft: Draft, which: Id | None) -> Roll:
     return attack
 
 
-def strike_stale_damage(draft: Draft, linked: Linked) -> None:
-    """Damage rests on its attack."""
+def strike_damage_of_misses(draft: Draft, linked: Linked) -> None:
     for attack in linked.rolls.values():
-        stale = [
-            linked.seen.entries[roll.n]
+        if not attack.is_hit:
+            _strike(draft, linked, attack, linked.damage_of(attack))
+
+
+def strike_wrong_dice(draft: Draft, linked: Linked) -> None:
+    """Where a critical rolls its dice twice, a hit that gains or loses one needs other dice."""
+    for attack in linked.rolls.values():
+        wrong = [
+            roll
             for roll in linked.damage_of(attack)
-            if not attack.is_hit or consequences.has_the_wrong_dice(draft.history, roll, attack)
+            if consequences.has_the_wrong_dice(draft.history, roll, attack)
         ]
-        voids.follow(draft, stale, f"#{attack.n} is no longer that hit")
+        _strike(draft, linked, attack, wrong)
+
+
+def _strike(draft: Draft, linked: Linked, attack: Roll, stale: Sequence[Roll]) -> None:
+    calls = [linked.seen.entries[roll.n] for roll in stale]
+    striking.follow(draft, calls, f"#{attack.n} is no longer that hit")
 
 
 def warn_of_debts(draft: Draft, linked: Linked) -> None:
@@ -155,7 +167,7 @@ def warn_of_debts(draft: Draft, linked: Linked) -> None:
         just_changed = not draft.touched.isdisjoint(map(topics.about, through))
         if just_changed and not consequences.is_critical(draft.history, attack, fights):
             draft.warnings.append(
-                f"#{attack.n} was critical only through #{min(through)}, which is now voided. "
+                f"#{attack.n} was critical only through #{min(through)}, which no longer counts. "
                 "The hit stands unless you correct it."
             )
         if not linked.damage_of(attack):

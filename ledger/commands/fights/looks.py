@@ -1,11 +1,13 @@
 """How everyone looks, which is public, and who lies senseless at no hit points."""
 
 from ledger import topics
-from ledger.commands import voids
+from ledger.commands import striking
 from ledger.commands.draft import Draft
-from ledger.events import ConditionAdded, Looked
+from ledger.events import ConditionAdded, Ended, Entry, Looked
 from ledger.projections.characters import Character
 from ledger.reading import fights, state
+from ledger.reading.linked import Linked
+from ledger.reading.seen import Seen
 from ledger.words import when
 
 
@@ -30,7 +32,7 @@ def _senseless(draft: Draft, who: Character, senseless: bool, secret: bool) -> N
         draft.add(ConditionAdded(who.id, name, at_zero=True), secret=secret)
 
 
-def reconcile_the_past(draft: Draft) -> None:
+def reconcile_the_past(draft: Draft, _: Linked) -> None:
     """Void the looks and falls that were never so after all, and restore those that were."""
     if not draft.corrects:
         return
@@ -52,7 +54,7 @@ def _past_looks(draft: Draft, who: Character) -> None:
         if isinstance(said := entry.event, Looked):
             was_so = any(course.look_before(entry.n) == said.health for course in courses)
             why = f"{who.name} was {when(not was_so, 'not ')}{said.health} after all"
-            voids.follow_suit(draft, seen, [entry], was_so, why)
+            striking.follow_suit(draft, seen, [entry], was_so, why)
 
 
 def _past_falls(draft: Draft, who: Character) -> None:
@@ -64,8 +66,26 @@ def _past_falls(draft: Draft, who: Character) -> None:
     ]
     if not falls:
         return
-    course = fights.Course.of(draft.history, who)
+    true, public = (fights.Course.of(view, who) for view in (draft.history, draft.history.public()))
+    was_secret = seen.entries[who.id].sealed
     for fall in falls:
-        fell = course.look_before(fall.n) in ("dying", "stable", "dead")
+        course = true if fall.sealed or was_secret else public
+        fell = course.look_before(fall.n) in fights.FALLEN
         why = f"{who.name} had {'no hit points' if fell else 'hit points left'} after all"
-        voids.follow_suit(draft, seen, [fall], fell, why)
+        striking.follow_suit(draft, seen, [fall], fell, why)
+        _waking(draft, seen, who, fall, course.waking_after(fall.n) if fell else 0)
+
+
+def _waking(draft: Draft, seen: Seen, who: Character, fall: Entry, woke: int) -> None:
+    """Say when they came round, if that was before a hit that took them for helpless."""
+    hits = draft.history.read(topics.criticals(fall.n)).entries if woke else {}
+    due = woke if any(n > woke for n in hits) else 0
+    said = {
+        entry.event.place: entry
+        for entry in seen.live
+        if isinstance(entry.event, Ended) and entry.event.target == fall.n and entry.event.place
+    }
+    stale = [entry for place, entry in said.items() if place != due]
+    striking.follow(draft, stale, f"{who.name} did not come round then after all")
+    if due and due not in said:
+        draft.add(Ended(fall.n, who.id, place=due), secret=fall.secret)

@@ -6,10 +6,10 @@ from math import inf
 from msgspec.structs import replace
 
 from ledger import inputs
-from ledger.commands import voids
+from ledger.commands import striking
 from ledger.commands.draft import Draft, decide
 from ledger.errors import Refused, Use, uses
-from ledger.events import NOBODY, Called, Ended, Revealed, Turned, Voided
+from ledger.events import NOBODY, Called, Ended, Entry, Revealed, Turned, Voided, of_kinds
 from ledger.projections.rolls import Roll
 from ledger.reading import fights, owed, state
 from ledger.reading.history import History
@@ -132,8 +132,8 @@ def reconcile(draft: Draft, linked: Linked) -> None:
     elif now and not touched.isdisjoint(now.rolls):
         revealed = any(isinstance(entry.event, Revealed) for entry in draft.entries)
         _reorder(draft, now, touched, changed=revealed)
-    elif not now:
-        _resume(draft, touched & linked.rolls.keys())
+    elif not now and (counting := touched & linked.rolls.keys()):
+        _resume(draft, counting)
 
 
 def _reorder(draft: Draft, now: Turned, touched: set[int], changed: bool) -> None:
@@ -157,16 +157,21 @@ def _reorder(draft: Draft, now: Turned, touched: set[int], changed: bool) -> Non
 
 def _resume(draft: Draft, counting: set[int]) -> None:
     """A fight that ended only because its initiative was voided comes back with it."""
-    turns = fights.turns_backwards(draft.history)
-    ending, last = next(turns, None), next(turns, None)
-    if not ending or not last or counting.isdisjoint(last[1].rolls[:1]):
-        return
-    command = list(draft.history.command(ending[1].cmd))
-    if any(isinstance(entry.event, Voided) for entry in command):
-        numbers = {entry.n for entry in command if entry.n >= ending[0]}
-        ended = [entry for entry in draft.history.about(numbers).live if entry.n in numbers]
-        ended = [entry for entry in ended if isinstance(entry.event, Turned | Ended)]
-        voids.follow(draft, ended, f"#{last[1].rolls[0]} counts again")
+    history = draft.history
+    since: list[Entry] = []
+    for _, turn in fights.turns_backwards(history):
+        if not turn.over and turn.rolls[0] in counting:
+            striking.follow(draft, since, f"#{turn.rolls[0]} counts again")
+            return
+        command = list(history.command(turn.cmd))
+        if turn.over and not of_kinds(command, Voided):
+            return  # The GM ended it.
+        if not turn.over and state.standing_rolls(history, turn.rolls[:1]):
+            return
+        first = of_kinds(command, Turned)[0].n
+        numbers = {entry.n for entry in command if entry.n >= first}
+        live = (entry for entry in history.about(numbers).live if entry.n in numbers)
+        since += of_kinds(live, Turned, Ended)
 
 
 def _order(rolls: Sequence[Roll]) -> tuple[int, ...]:

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from ledger.commands import circumstances, voids
+from ledger import topics
+from ledger.commands import circumstances, striking
 from ledger.commands.draft import Draft
-from ledger.events import ConditionAdded, Ended, HealthChanged
+from ledger.events import ConditionAdded, Ended, HealthChanged, Voided, of_kinds
 from ledger.kinds import kind_of
 from ledger.projections.characters import Character
 from ledger.projections.rolls import Roll
@@ -38,7 +39,9 @@ def deal(draft: Draft, linked: Linked, roll: Roll, unnamed: Iterable[int] = ()) 
         else:
             fresh.append((replace(due, place=first.get(victim.id, 0)), secret))
             _warn(draft, linked, roll, victim)
-    voids.follow(draft, [linked.seen.entries[n] for n in stale], f"#{roll.n} is worked out again")
+    striking.follow(
+        draft, [linked.seen.entries[n] for n in stale], f"#{roll.n} is worked out again"
+    )
     draft.add_all(fresh)
 
 
@@ -89,7 +92,22 @@ def _wear(draft: Draft, linked: Linked, save: Roll, who: Character, toll: Sequen
     if due and any(entry.n not in linked.seen.voids for entry in brought):
         return
     drafted = draft.next
-    voids.follow_suit(draft, linked.seen, brought, due, f"#{save.n} is worked out again")
+    striking.follow_suit(draft, linked.seen, brought, due, f"#{save.n} is worked out again")
     if due and draft.next == drafted:  # There was nothing to bring back.
         for name in toll:
             circumstances.deepen(draft, who, name, save.secret, save.n)
+
+
+def warn_of_levels(draft: Draft) -> None:
+    """A level that was set since is the GM's to take back, since it need not have been added."""
+    voided = [n for entry in of_kinds(draft.entries, Voided) for n in entry.event.corrects()]
+    of_sheets = voided and topics.numbers(topics.CHARACTERS, draft.touched)
+    for entry in draft.history.fetch(voided) if of_sheets else ():
+        if isinstance(given := entry.event, ConditionAdded) and given.cause:
+            for who in state.sheets(draft.history, [given.character]).values():
+                draft.warnings += [
+                    f"#{given.cause} no longer gives {who.name} a level of {held.name}, but that "
+                    f"has changed since, and stays at {held.level}. See `condition end`."
+                    for n, held in who.conditions.items()
+                    if n > entry.n and held.name == given.name
+                ]
