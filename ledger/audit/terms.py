@@ -90,7 +90,9 @@ class _Derivation(NamedTuple):
         # A line or a condition that was revealed does not give the rest of a sealed sheet.
         sealed = attempt.character in self.unopened
         who = Character(attempt.character, "") if sealed else self.known.sheet(attempt.character)
-        if not who.traits and (not sealed or self.nothing_sealed):
+        if not who.traits and (
+            not sealed or (self.nothing_sealed and _uses_a_sheet(call, attempt))
+        ):
             yield f"its character #{attempt.character} has no sheet"
         weapon = weapons(who).get(call.weapon) if call.weapon else None
         if weapon and all_known and call.ranged < weapon.ranged:
@@ -130,6 +132,13 @@ class _Derivation(NamedTuple):
             return True
         sources = self.before.fetch(term.sources)
         return self.nothing_sealed and not any(entry.sealed for entry in sources)
+
+
+def _uses_a_sheet(call: Called, attempt: Attempt) -> bool:
+    """A death save does not, nor does an attack whose bonus is the GM's word."""
+    uses = kind_of(call).uses
+    said = any(term.kind == "proficiency" and not term.sources for term in attempt.terms)
+    return uses != "life" and not (uses == "attack" and said)
 
 
 def _slips(roll: Roll, event: events.Amended) -> Iterator[str]:

@@ -157,7 +157,9 @@ def _check_corrections_fit(history: History, void: Voided) -> None:
         now = _corrections(history, correction.call)
         if isinstance(correction, Amended):
             then = _corrections(history.at(target.n - 1), correction.call)
-            fits = now.keys() == then.keys() - set(void.targets)
+            # A later overruling comes after it, as it would have.
+            under = {n for n, other in now.items() if n < target.n or isinstance(other, Amended)}
+            fits = under == then.keys() - set(void.targets)
         else:
             fits = not any(n > target.n and isinstance(later, Amended) for n, later in now.items())
         if not fits:

@@ -95,6 +95,9 @@ class Roll(Struct, gc=False):
     def call(self, index: int = -1) -> Called:
         """With its ruling put back, if the viewer may see that."""
         call, ruling = self.public_call(index), self.versions[index].ruling
+        # An attack keeps its damage, though an amendment may have no secret left to seal.
+        if (first := self.versions[0].ruling) and first.expression:
+            call = replace(call, expression=first.expression)
         if ruling is None:
             return call
         attempts = tuple(

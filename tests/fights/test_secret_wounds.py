@@ -73,3 +73,22 @@ def test_a_secret_fall_stays_secret_when_a_public_one_is_undone(brawl):
     brawl.play("damage Mira 30 --secret\ndamage Mira 30\nundo")
     assert brawl("character show Mira --view player")["conditions"] == []
     assert brawl("character show Mira")["conditions"] == ["unconscious"]
+
+
+def test_a_roll_that_takes_nothing_from_a_sealed_sheet_needs_no_ruling(brawl):
+    brawl.play("attack Wight Mira spit --bonus 3 --dice 2\ncharacter add Spy --secret --hp 5")
+    wound = brawl("damage Mira,Spy 9")["others"][1]["id"]
+    brawl.play(f"reveal {wound}\ndeath-save Spy --dice 5")
+    assert players_audit(brawl)["problems"] == []
+
+
+def test_an_attack_keeps_its_damage_when_it_is_amended_after_its_reveal(brawl):
+    attack = brawl("attack Wight Mira --dice 2")["id"]
+    brawl.play(f"reveal {attack}\nreveal {WIGHT}\namend {attack} --dice 15\ndamage --dice 4")
+    assert brawl.hp("Mira") == 24
+
+
+def test_a_wound_that_was_revealed_by_itself_is_corrected_in_the_open(brawl):
+    roll = brawl("damage Mira 10 --secret")
+    brawl.play(f"reveal {roll['others'][0]['id']}\noverrule {roll['id']} 4 -w so")
+    assert brawl("character show Mira --view player")["hp"] == 26

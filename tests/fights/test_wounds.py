@@ -293,3 +293,12 @@ def test_voiding_a_disputed_wound_voids_the_one_that_replaced_it(brawl):
 def test_a_number_too_long_to_print_is_refused(brawl):
     with pytest.raises(Refused, match="100 digits"):
         brawl.campaign.damage("Mira", 10**5000)
+
+
+def test_an_amendment_comes_back_under_a_later_overruling(brawl):
+    roll = brawl.play("damage Tor d10 --dice 4\namend --mod +2")
+    brawl.play(f"overrule last 9 -w so\nvoid {roll['corrections'][0]['id']} -w slip\nundo")
+    assert [it["kind"] for it in brawl("explain last")["corrections"]] == [
+        "amendment",
+        "overruling",
+    ]

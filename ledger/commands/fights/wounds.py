@@ -50,6 +50,9 @@ def _same(one: HealthChanged, other: HealthChanged) -> bool:
 
 
 def _is_secret(draft: Draft, linked: Linked, roll: Roll, victim: Character) -> bool:
+    earlier = (n for n, wound in linked.wounds(roll).items() if wound.character == victim.id)
+    if any(not linked.seen.entries[n].secret for n in earlier):
+        return False  # The players have seen the wound that this one replaces.
     if roll.secret and not roll.called.veiled:
         return True
     if consequences.gives_away(linked.rolls.get(roll.called.half_for), victim.id):
