@@ -329,7 +329,10 @@ def _plain(value: object) -> object:
         value = vars(value)
     if isinstance(value, Mapping):
         return {
-            checked_text(key) if isinstance(key, str) else key: _plain(part)
+            # Most options are not given, and every command comes this way.
+            checked_text(key) if isinstance(key, str) else key: (
+                part if part is None or part is False else _plain(part)
+            )
             for key, part in value.items()
         }
     if isinstance(value, Iterable):

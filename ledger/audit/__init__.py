@@ -11,7 +11,6 @@ from ledger.audit.claims import Claims
 from ledger.audit.findings import Findings, Problem, Unchecked, Witnessed
 from ledger.audit.interventions import Intervention, interventions, summary
 from ledger.audit.recent import Recent
-from ledger.audit.record import FORGED, Record
 from ledger.audit.versions import understood
 from ledger.errors import Damaged, Newer
 from ledger.events import Entry
@@ -44,6 +43,8 @@ def audit(
     advance: Callable[[int], None],
 ) -> Audit:
     """Without an `index` to check, the history's own is taken to be freshly made."""
+    from ledger.audit.record import FORGED, Record  # So that play does not wait for it to load.
+
     history = replace(history, rows=Recent(history.rows))
     count = _chain(history, index, found, advance)
     judged = history.at(_before_command(history, found.newer.n)) if found.newer else history
