@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from ledger.dice.grammar import (
     MAX_DICE,
@@ -65,6 +66,7 @@ def bounds(expression: str) -> tuple[int, int] | None:
     return None if any(Explode() in pool.rules for pool in pools(node)) else _bounds(node)
 
 
+@lru_cache(maxsize=64)  # Each roll of damage asks three times.
 def _parsed(expression: str, edge: int) -> Node:
     parser = Parser(expression)
     node = parser.whole()
