@@ -30,9 +30,9 @@ _decode = msgspec.json.Decoder(_Line).decode
 
 
 def line(row: Row, opened: bool) -> bytes:
-    n, entry, digest, salt, event = row
+    salt, event = row.salt, row.opening
     opening = _Opening(salt.hex(), event.decode()) if opened and salt and event else None
-    return _encode(_Line(n, entry.decode(), digest.hex(), opening)) + b"\n"
+    return _encode(_Line(row.n, row.text.decode(), row.hash.hex(), opening)) + b"\n"
 
 
 def read(path: Path) -> Iterator[tuple[int, Row | str]]:

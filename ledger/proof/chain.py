@@ -4,7 +4,6 @@ import re
 import secrets
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
-from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -13,7 +12,8 @@ from ledger.errors import Damaged, Newer, Refused
 from ledger.events import FORMAT, AnyEvent, Entry, Sealed
 
 
-class Row(NamedTuple):
+# A replay makes one for every entry, and the garbage collector would walk each named tuple.
+class Row(msgspec.Struct, frozen=True, order=True, gc=False):
     """An entry as it is stored. A sealed one has a salt and an opening, if those are at hand."""
 
     n: int

@@ -1,6 +1,7 @@
 """What is owed: dice for a call, damage for a hit, and this turn's death save."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from ledger import rules, topics
@@ -47,7 +48,16 @@ def _dc(roll: Roll) -> int | None:
 
 def unpaid_hits(history: History) -> list[Roll]:
     """Every hit that has no damage, however old."""
-    numbers = history.fold(topics.HITS, debts.unpaid)
+    return _unpaid_among(history, history.fold(topics.HITS, debts.unpaid))
+
+
+def recent_unpaid_hits(history: History) -> list[Roll]:
+    """Those of the last round or so, which a long campaign finds as quickly as a new one."""
+    recent = list(islice(history.backwards(topics.HITS), 24))
+    return _unpaid_among(history, debts.unpaid(reversed(recent)))
+
+
+def _unpaid_among(history: History, numbers: frozenset[int]) -> list[Roll]:
     live = history.about(numbers).live if numbers else []
     events = [entry.event for entry in live]
     paid = {event.cause for event in events if isinstance(event, Called)}

@@ -1,8 +1,7 @@
 """Reading and appending rows, and keeping the topic index."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import partial
-from itertools import islice
+from itertools import islice, starmap
 from typing import Any, TypeVar
 
 from sqlalchemy import (
@@ -71,10 +70,6 @@ _TOPICS = select(topics.c.topic).where(_prefixed).distinct()
 _HEAD = select(_n, cast(entries.c.hash, LargeBinary)).order_by(_n.desc()).limit(1)
 
 
-_as_row: Callable[[tuple[Any, ...]], Row] = partial(tuple.__new__, Row)
-"""Twice as fast as `Row(*values)`, and a replay makes one for every entry."""
-
-
 def batches(items: Iterable[T], size: int = _BATCH) -> Iterator[list[T]]:
     remaining = iter(items)
     return iter(lambda: list(islice(remaining, size)), [])
@@ -119,7 +114,7 @@ class Store:
 
     def _rows(self, statement: Select[Any], values: dict[str, object]) -> list[Row]:
         found = self.database.query(statement, values)
-        linked = ((_as_row(columns[:-1]), columns[-1]) for columns in found)
+        linked = ((Row(*columns[:-1]), columns[-1]) for columns in found)
         if not self._checks:
             return [row for row, _ in linked]
         return [chain.check(row, row.n - 1, previous or GENESIS) for row, previous in linked]
@@ -135,7 +130,7 @@ class Store:
     def between(self, first: int, last: int, limit: int) -> list[Row]:
         if not self._checks:
             found = self.database.query(_BETWEEN, {"first": first, "last": last, "count": limit})
-            return list(map(_as_row, found))
+            return list(starmap(Row, found))
         rows = self.unchecked().between(first - 1, last, limit + (first > 1))
         previous = rows.pop(0).hash if rows and rows[0].n < first else GENESIS
         return list(chain.checked(rows, first - 1, previous))

@@ -45,7 +45,7 @@ def measure(path, scratch):
     with Campaign.open(path) as campaign:
         history = campaign._history()
         rows = list(history.scan())
-        events = [json.loads(row[4] or row[1]) for row in rows]
+        events = [json.loads(row.opening or row.text) for row in rows]
 
         def library_append():
             name = str(scratch / f"library{next(numbers)}.db")

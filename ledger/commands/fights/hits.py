@@ -185,8 +185,8 @@ def _owing(linked: Linked, attack: Roll) -> str:
 
 
 def warn_of_paying_twice(draft: Draft, victim: Character) -> None:
-    unpaid = [hit for hit in owed.unpaid_hits(draft.history) if victim.id in hit.called.victims]
-    for hit in unpaid[-1:]:
+    unpaid = owed.recent_unpaid_hits(draft.history)
+    for hit in [hit for hit in unpaid if victim.id in hit.called.victims][-1:]:
         draft.warnings.append(
             f"#{hit.n} still owes {victim.name} its damage. If this was it, `undo`, and pay the "
             "hit as `owed` says."
