@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -16,11 +17,18 @@ SOURCE = Path(errors.__file__).parent
 REFUSALS = ("Refused", "Forbidden", "Unseen", "StoreFailed", "Rejected", "Unwanted", "Advice")
 
 
+@cache
+def every_call():
+    return [
+        (f"{path.relative_to(SOURCE)}:{node.lineno}", node)
+        for path in sorted(SOURCE.rglob("*.py"))
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
+    ]
+
+
 def calls(*names):
-    for path in sorted(SOURCE.rglob("*.py")):
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", None) in names:
-                yield f"{path.relative_to(SOURCE)}:{node.lineno}", node
+    return [(place, call) for place, call in every_call() if call.func.id in names]
 
 
 def texts(*nodes):

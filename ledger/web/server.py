@@ -159,6 +159,7 @@ def serve(host: Host, setting: Setting, alongside: AbstractContextManager[None])
     )
     server = _Server(config)
     server.feed = feed
-    with listener, suppress(KeyboardInterrupt), alongside:
+    # The loop is made first, since Ctrl-C in the midst of that would print a traceback.
+    with listener, suppress(KeyboardInterrupt), alongside, asyncio.Runner() as runner:
         setting.ready(*bound)
-        asyncio.run(server.watch_and_serve(listener))
+        runner.run(server.watch_and_serve(listener))

@@ -1,7 +1,7 @@
 """Whatever a page sends, the console refuses it in words or takes it. It never fails."""
 
 import json
-from itertools import count
+from itertools import count, product
 
 import httpx
 import msgspec
@@ -9,6 +9,7 @@ import pytest
 
 from ledger.web.gm import commands, routes
 
+LOOKING = ("view=player", "at=2", "view=player&at=3", "at=999")
 LONE = "\ud800"
 
 
@@ -64,12 +65,11 @@ def test_a_field_that_is_not_known_is_refused_on_every_route(a5e, console):
     assert a5e("receipt") == before
 
 
-@pytest.mark.parametrize("looking", ["view=player", "at=2", "view=player&at=3", "at=999"])
-def test_every_question_is_answered_or_refused_in_any_view_at_any_moment(a5e, console, looking):
+def test_every_question_is_answered_or_refused_in_any_view_at_any_moment(a5e, console):
     a5e.play("check Ogre str\ncharacter add Lurker --npc")
     asked = [route.path for route in routes.router.routes if "GET" in route.methods]
     for path in (path.partition("}")[2] for path in asked if not path.endswith("/events")):
-        for name in ("Ogre", "Lurker"):
+        for looking, name in product(LOOKING, ("Ogre", "Lurker")):
             query = f"{looking}&name={name}&format=md&line=x"
             answer = console.get(f"{path.format(id=4)}?{query}")
             assert answer.status_code < 500, path
