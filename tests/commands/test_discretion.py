@@ -27,3 +27,9 @@ def test_a_warning_is_for_the_gm_alone(a5e):
 def test_a_dispute_does_not_confirm_a_sealed_name(a5e):
     a5e("dispute open 2 --by ogre --why 'a guess'")
     assert "Ogre" not in a5e.text("export --format jsonl --view player")
+
+
+def test_a_refusal_about_someone_who_was_secret_at_the_time_is_still_told(a5e):
+    roll = a5e("roll d20 --as Ogre --secret")["id"]
+    a5e(f"reveal {roll}")
+    assert "no meaning" in a5e.refuses(f"amend {roll} --task wall --view player")

@@ -122,7 +122,8 @@ def _occasion(draft: Draft, then: History, roll: Roll, change: Amendment) -> Occ
             "Someone who made #{n} has been voided.", "Use {void}.",
             n=roll.n, void=Use("void", roll.n),
         )  # fmt: skip
-    cast = [dataclasses.replace(sheets[who], name=now[who].name) for who in ids]
+    # When a refusal is worked out for the players, they may not have known the roller then.
+    cast = [dataclasses.replace((now | sheets)[who], name=now[who].name) for who in ids]
     book, kind = (
         Rulebook(state.rulebook(then).setup, rules.system(roll.called.rules)),
         kind_of(roll.called),
