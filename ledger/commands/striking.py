@@ -116,7 +116,9 @@ def _with_parts(history: History, head: Entry) -> list[Entry]:
 def _from_version(history: History, amendment: Entry, call: int) -> list[Entry]:
     """An amendment, those that were built on it, and what they spent."""
     about = history.about([call])
-    roll = rolls(about.live).get(call)
+    # The roll itself may be voided for now, and come back later.
+    counting = [entry for n, entry in about.entries.items() if n == call or n not in about.voids]
+    roll = rolls(counting).get(call)
     later = [version for version in roll.versions if version.n >= amendment.n] if roll else []
     parts = (entry for version in later for entry in (about.entries[version.n], *version.parts))
     spent = (

@@ -302,3 +302,10 @@ def test_an_amendment_comes_back_under_a_later_overruling(brawl):
         "amendment",
         "overruling",
     ]
+
+
+def test_an_amendment_of_a_voided_roll_takes_those_built_on_it(brawl):
+    roll = brawl.play("damage Tor d10 --dice 4\namend --dice 5\namend --mod +2")
+    void = brawl("void last -w slip")["id"]
+    brawl.play(f"void {roll['corrections'][0]['id']} -w slip\nvoid {void} -w back")
+    assert brawl.hp("Tor") == 36
