@@ -51,7 +51,9 @@ def overrule(command: inputs.Overrule, draft: Draft) -> int:
     if kind.moves:
         event = Overruled(n, why, total=_total(roll, command.outcome))
     elif kind.against == "rivals":
-        event = Overruled(n, why, winner=_winner(_cast(draft, roll), command.outcome))
+        event = Overruled(
+            n, why, winner=_winner(state.rollers(draft.history, roll), command.outcome)
+        )
     else:
         outcome = _outcome(roll, command.outcome)
         event = Overruled(n, why, _whose(draft, roll, command.character), outcome)
@@ -62,15 +64,6 @@ def _total(roll: Roll, typed: str) -> int:
     if (total := whole_number(typed)) is None:
         raise Refused("#{n} is an amount.", "Overrule it with a number.", n=roll.n)
     return within(total, 0, MAX_BONUS, "A total")
-
-
-def _cast(draft: Draft, roll: Roll) -> list[Character]:
-    rollers = [attempt.character for attempt in roll.called.attempts]
-    if cast := list(state.sheets(draft.history, rollers).values()):
-        return cast
-    raise Refused(
-        "Whoever made #{n} has been voided.", "Use {void}.", n=roll.n, void=Use("void", roll.n)
-    )
 
 
 def _winner(cast: Sequence[Character], typed: str) -> int | None:
@@ -88,7 +81,7 @@ def _outcome(roll: Roll, typed: str) -> Outcome | None:
 
 
 def _whose(draft: Draft, roll: Roll, typed: str | None) -> int:
-    cast = _cast(draft, roll)
+    cast = state.rollers(draft.history, roll)
     if kind_of(roll.called).against == "majority":
         if typed is not None:
             raise Refused("A group has one outcome.", "Leave out {who}.", who=Omit("character"))

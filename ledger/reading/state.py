@@ -173,6 +173,16 @@ def lead(history: History, which: Id) -> tuple[Entry, Seen]:
     return seen.entries[n], seen
 
 
+def rollers(history: History, made: Roll) -> list[Character]:
+    """Those who made a roll, and are still in the campaign."""
+    cast = sheets(history, [attempt.character for attempt in made.called.attempts])
+    if not cast:
+        raise Refused(
+            "Whoever made #{n} has been voided.", "Use {void}.", n=made.n, void=Use("void", made.n)
+        )
+    return list(cast.values())
+
+
 def roll(history: History, which: Id) -> Roll:
     """A roll that still counts."""
     entry, seen = lead(history, which)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ledger import topics
 from ledger.commands import striking
+from ledger.commands.deeds import is_automatic
 from ledger.commands.draft import Draft
 from ledger.commands.fights import amounts
 from ledger.commands.rolling.calls import place
@@ -12,7 +13,7 @@ from ledger.commands.rolling.saved import Saved
 from ledger.dice import damage
 from ledger.dice.supply import Throw
 from ledger.errors import Field, Omit, Refused, Use
-from ledger.events import Called, DiceFell, NonceDrawn, Voided, of_kinds
+from ledger.events import Called, DiceFell, NonceDrawn, of_kinds
 from ledger.kinds import DAMAGE
 from ledger.projections.characters import Character
 from ledger.projections.rolls import Roll
@@ -74,12 +75,7 @@ def pay(
 ) -> int:
     """Roll a hit's damage, or take what was `said` of it."""
     call, fights = attack.call(), state.rulebook(draft.history).system.fights
-    roller = state.sheets(draft.history, [attack.roller]).get(attack.roller)
-    if roller is None:
-        raise Refused(
-            "Whoever made #{n} has been voided.", "Use {void}.",
-            n=attack.n, void=Use("void", attack.n),
-        )  # fmt: skip
+    (roller,) = state.rollers(draft.history, attack)
     expression, options = _amount(attack, said, options)
     settings = {
         name: call.settings[name] for name in fights.damage_settings if name in call.settings
@@ -179,7 +175,7 @@ def _owing(linked: Linked, attack: Roll) -> str:
     caused = linked.caused_by(attack, voided_too=True)
     for earlier in of_kinds(caused, Called)[-1:]:
         void = linked.seen.voids[earlier.n]
-        if isinstance(void.event, Voided) and void.event.follows and void.n <= linked.before.upto:
+        if is_automatic(void) and void.n <= linked.before.upto:
             return f"{said}, or `void {void.n}` to bring back #{earlier.n}."
     return f"{said}."
 

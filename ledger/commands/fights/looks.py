@@ -1,5 +1,7 @@
 """How everyone looks, which is public, and who lies senseless at no hit points."""
 
+from collections.abc import Sequence
+
 from ledger import topics
 from ledger.commands import striking
 from ledger.commands.draft import Draft
@@ -36,20 +38,19 @@ def reconcile_the_past(draft: Draft, _: Linked) -> None:
     """Void the looks and falls that were never so after all, and restore those that were."""
     if not draft.corrects:
         return
-    hurt = topics.numbers(topics.HEALTH, draft.touched)
-    for who in state.sheets(draft.history, hurt).values():
-        _past_looks(draft, who)
+    history, hurt = draft.history, topics.numbers(topics.HEALTH, draft.touched)
+    for who in state.sheets(history, hurt).values():
+        true, public = (fights.Course.of(view, who) for view in (history, history.public()))
+        # Of a sheet that was never secret, no secret may decide what the players are told.
+        was_secret = history.fetch([who.id])[0].sealed
+        courses = [] if who.secret else [public]
+        _past_looks(draft, who, [*courses, true] if was_secret else courses)
         if not who.npc:
-            _past_falls(draft, who)
+            _past_falls(draft, who, true, true if was_secret else public)
 
 
-def _past_looks(draft: Draft, who: Character) -> None:
-    """Of a sheet that was never secret, no secret may decide what the players are told."""
-    history = draft.history
-    views = [] if who.secret else [history.public()]
-    views += [history] if history.fetch([who.id])[0].sealed else []
-    courses = [fights.Course.of(view, who) for view in views]
-    seen = history.read(topics.health(who.id))
+def _past_looks(draft: Draft, who: Character, courses: Sequence[fights.Course]) -> None:
+    seen = draft.history.read(topics.health(who.id))
     for entry in seen.entries.values():
         if isinstance(said := entry.event, Looked):
             was_so = any(course.look_before(entry.n) == said.health for course in courses)
@@ -57,19 +58,15 @@ def _past_looks(draft: Draft, who: Character) -> None:
             striking.follow_suit(draft, seen, [entry], was_so, why)
 
 
-def _past_falls(draft: Draft, who: Character) -> None:
+def _past_falls(draft: Draft, who: Character, true: fights.Course, told: fights.Course) -> None:
     seen = draft.history.read(topics.character(who.id))
     falls = [
         entry
         for entry in seen.entries.values()
         if isinstance(entry.event, ConditionAdded) and entry.event.at_zero
     ]
-    if not falls:
-        return
-    true, public = (fights.Course.of(view, who) for view in (draft.history, draft.history.public()))
-    was_secret = seen.entries[who.id].sealed
     for fall in falls:
-        course = true if fall.sealed or was_secret else public
+        course = true if fall.sealed else told
         fell = course.look_before(fall.n) in fights.FALLEN
         why = f"{who.name} had {'no hit points' if fell else 'hit points left'} after all"
         striking.follow_suit(draft, seen, [fall], fell, why)
