@@ -199,14 +199,16 @@ class Campaign(Questions):
         *,
         using: str = "dex",
         join: bool = False,
+        hidden: Names = (),
     ) -> RollItem:
         """Start a fight, or `join` the one under way.
 
-        One who uses something else is "NAME:SKILL".
+        One who uses something else is "NAME:SKILL". Those who are `hidden` roll in secret.
         """
         split = (str(name).partition(":") for name in texts(names))
         parties = [(name, own or using) for name, _, own in split]
-        return self._roll(inputs.Call("initiative", parties, options or Options(), join))
+        how = options or Options()
+        return self._roll(inputs.Call("initiative", parties, how, join, texts(hidden)))
 
     def contest(self, parties: Sequence[str], options: Options | None = None) -> RollItem:
         """Each party is "NAME:SKILL" or "NAME:ABILITY". After the first, "NAME" will do."""
@@ -272,6 +274,10 @@ class Campaign(Questions):
     def next_turn(self, *, note: str = "") -> Item:
         """Pass the turn on, and end whatever runs out."""
         return self.give(inputs.NextTurn(note=note))
+
+    def hide(self, name: str, *, hidden: bool = True, note: str = "") -> Item:
+        """Take someone out of the order that the players see, or put them into it."""
+        return self.give(inputs.HideCombatant(name, hidden, note=note))
 
     def end_fight(self, *, note: str = "") -> Item:
         """End the fight, and all that lasts for rounds."""

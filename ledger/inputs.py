@@ -121,12 +121,16 @@ class EndCircumstance(_Remarked, frozen=True):
 
 
 class Call(Command, frozen=True):
-    """`parties` are names, each with a skill or an ability. Without one, it is the first's."""
+    """`parties` are names, each with a skill or an ability. Without one, it is the first's.
+
+    Those of them who are `hidden` roll their initiative in secret.
+    """
 
     kind: str
     parties: Sequence[tuple[str, str | None]]
     options: Options = Options()
     join: bool = False
+    hidden: Sequence[str] = ()
 
 
 class Attack(Command, frozen=True):
@@ -171,6 +175,13 @@ class SetHealth(_Remarked, frozen=True):
 
 class NextTurn(_Remarked, frozen=True):
     pass
+
+
+class HideCombatant(_Remarked, frozen=True):
+    """Take someone out of the order that the players see, or put them into it."""
+
+    name: str
+    hidden: bool = True
 
 
 class EndFight(_Remarked, frozen=True):

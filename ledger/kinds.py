@@ -37,6 +37,8 @@ class Kind:
     dice: Literal["rules", "expression", "none"] = "rules"
     against: Literal["target", "majority", "rivals", "order", "nothing"] = "target"
     """Each against a target, all together against one, or against each other."""
+    usually: str = ""
+    """The skill or ability that it is rolled with, unless another is named."""
     needs_dc: bool = False
     locks: bool = False
     """Whether failing it locks a named task."""
@@ -87,7 +89,7 @@ CONTEST = Kind(
     outcomes=("wins", "loses"),
 )
 INITIATIVE = Kind(
-    name="initiative", title="Initiative", against="order",
+    name="initiative", title="Initiative", against="order", usually="dex",
     takes=EDGES | DICE | CRITICALS | {"ability", "roll_offs"},
 )  # fmt: skip
 FREE = Kind(

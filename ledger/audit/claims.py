@@ -15,11 +15,22 @@ from ledger.requests import texts
 
 
 @dataclass(frozen=True)
+class Answered:
+    """The nonces that a device has a word for, and the entry after which it would have one."""
+
+    nonces: set[int]
+    since: int
+
+    def lacks(self, nonce: int, answer: int) -> bool:
+        return answer > self.since and nonce not in self.nonces
+
+
+@dataclass(frozen=True)
 class Claims:
     receipts: list[Receipt]
     words: list[kept.KeptWord]
-    seats: list[int]
-    """The characters whose players gave a file that says so."""
+    seats: dict[int, int]
+    """The characters whose players gave a file that says so, and since when each was kept."""
     archives: list[Receipt]
 
     @classmethod
@@ -28,10 +39,11 @@ class Claims:
         words = [word for claim in held for word in claim.words]
         given = [*texts(receipts), *(text for claim in held for text in claim.receipts)]
         given += [word.receipt for word in words]
+        longest_last = sorted(held, key=lambda claim: -claim.since)
         return cls(
             list(map(Receipt.parse, dict.fromkeys(given))),
             words,
-            [claim.character for claim in held if claim.character],
+            {claim.character: claim.since for claim in longest_last if claim.character},
             [Receipt.parse(text) for claim in held for text in claim.archives],
         )
 
@@ -50,8 +62,8 @@ class Claims:
         ]
         return replace(self, receipts=receipts, words=answered), len(self.receipts) - len(receipts)
 
-    def answered(self, history: History) -> dict[int, set[int]]:
-        """For each character whose player gave a file, the nonces that it has a word for."""
+    def answered(self, history: History) -> dict[int, Answered]:
+        """For each character whose player gave a file."""
         nonces, seats = {word.nonce_entry for word in self.words}, set(self.seats)
         # A word that may never have arrived vouches only for dice that were rolled with it.
         unsure = (word for word in self.words if not word.delivered)
@@ -62,7 +74,7 @@ class Claims:
             seats = {entry.event.character for entry in later if isinstance(entry.event, DiceFell)}
             for call in (entry.event for entry in calls if isinstance(entry.event, Called)):
                 seats.update(a.character for a in call.attempts if a.nonce_entry in nonces)
-        return dict.fromkeys(seats, nonces - doubtful)
+        return {seat: Answered(nonces - doubtful, self.seats.get(seat, 0)) for seat in seats}
 
     def check(self, history: History, found: Findings) -> int | None:
         """Returns the last entry that a receipt vouches for."""

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ledger.audit.claims import Answered
 from ledger.events import Amended, Called, DiceFell, Entry, Overruled, Voided
 from ledger.projections.rolls import Roll, Version, rolls
 from ledger.reading.history import PAGE, History
@@ -35,7 +36,7 @@ class Noticed:
 
 
 def interventions(
-    history: History, numbers: Collection[int], kept: Mapping[int, Collection[int]]
+    history: History, numbers: Collection[int], kept: Mapping[int, Answered]
 ) -> Iterator[Intervention]:
     """`kept` has, for a character whose player gave their file, the nonces that they answered."""
     wanted = sorted(numbers)
@@ -47,7 +48,7 @@ def interventions(
                 yield Intervention(roll.n, kind, plain(f"{told.at(roll.n).mention(roll.n)} {text}"))
 
 
-def _of(told: Page, roll: Roll, kept: Mapping[int, Collection[int]]) -> Iterator[tuple[Sort, str]]:
+def _of(told: Page, roll: Roll, kept: Mapping[int, Answered]) -> Iterator[tuple[Sort, str]]:
     if (void := told.voids.get(roll.n)) and isinstance(void.event, Voided):
         yield "voided", f"was voided by #{void.n}: {void.event.why}"
         return
@@ -83,7 +84,7 @@ def _judged_by(call: Called) -> object:
 
 
 def _answers(
-    told: Page, version: Version, kept: Mapping[int, Collection[int]]
+    told: Page, version: Version, kept: Mapping[int, Answered]
 ) -> Iterator[tuple[Sort, str]]:
     for attempt in (attempt for attempt in version.event.attempts if attempt.nonce_entry):
         name = told.name(attempt.character)
@@ -96,8 +97,11 @@ def _answers(
             words = kept.get(event.witness or attempt.character)
             if event.origin != "joint" and not event.extra:
                 yield "other-dice", f"called for {name}'s joint dice, and got {event.origin} ones"
-            elif event.word and words is not None and attempt.nonce_entry not in words:
-                yield "no-word-kept", f"has a word for {name} that their device never chose"
+            elif event.word and words and words.lacks(attempt.nonce_entry or 0, event.cmd):
+                yield (
+                    "no-word-kept",
+                    f"has a word for {name} that their device did not keep",
+                )
 
 
 def _voided_throws(told: Page, roll: Roll) -> list[Entry]:

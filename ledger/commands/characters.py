@@ -43,9 +43,7 @@ def _numbered(draft: Draft, name: str, count: int, secret: bool) -> list[str]:
     free = (taken for taken in numbered if key(taken) not in everyone and taken not in members)
     for who in (everyone[key(member)] for member in members if key(member) in everyone):
         draft.add(events.CharacterRenamed(who.id, new := next(free), who.name), secret=True)
-        draft.warnings.append(
-            f"The secret {who.name} is now {new}, so that no number gives it away."
-        )
+        draft.warn(f"The secret {who.name} is now {new}, so that no number gives it away.")
     return members
 
 

@@ -110,7 +110,7 @@ def _warn_if_nothing_reopens(draft: Draft, change: events.CircumstanceAdded) -> 
     if change.task and change.characters:
         tasks = (state.task(draft.history, who, change.task) for who in change.characters)
         if not any(task and task.state == "locked" for task in tasks):
-            draft.warnings.append(f"No one named is locked out of '{change.task}'. See `retries`.")
+            draft.warn(f"No one named is locked out of '{change.task}'.", "See `retries`.")
 
 
 @decide.register
@@ -197,7 +197,7 @@ def _give(
         new = within(changed(level, so_far, Field("level")), 1, highest, f"{event.name}'s level")
         event = replace(event, level=new)
     if any(other.level == event.level and not _passes(other) for other in alike.values()):
-        draft.warnings.append(f"{who.name} already has that condition.")
+        draft.warn(f"{who.name} already has that condition.")
         return []
     # What lasts is still there when a passing level is over.
     for n in (n for n, other in alike.items() if not timed or _passes(other)):
@@ -213,7 +213,7 @@ def _give(
 def _condition(draft: Draft, typed: str, known: Mapping[str, int]) -> str:
     if starting(typed, known) or resembling(typed, known, 0.8):
         return pick_word(typed, known, "condition")
-    draft.warnings.append(f"'{typed}' changes no roll by itself. A circumstance can.")
+    draft.warn(f"'{typed}' changes no roll by itself. A circumstance can.")
     return typed
 
 

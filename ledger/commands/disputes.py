@@ -122,9 +122,7 @@ def settle(command: inputs.SettleDispute, draft: Draft) -> int:
             n=target, amend=Use("amend", _source(draft.history, dispute)),
         )  # fmt: skip
     if decision == "upheld" and changed:
-        draft.warnings.append(
-            f"#{target} has changed since it was disputed. It stands as it now is."
-        )
+        draft.warn(f"#{target} has changed since it was disputed. It stands as it now is.")
     about = draft.history.about([target])
     event = DisputeSettled(dispute.id, target, decision, why)
     n = draft.add(event, secret=about.entries[target].secret, note=command.note)

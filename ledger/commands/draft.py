@@ -24,6 +24,10 @@ class Draft:
     """The character whose player gives the command, if it is not the GM."""
     entries: list[Entry] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    hints: dict[str, str] = field(default_factory=dict)
+    """For a warning, what to type about it. A page has controls instead."""
+    doubts: list[Refused] = field(default_factory=list)
+    """What looks so like a slip that a page asks before it gives the command."""
     touched: set[str] = field(default_factory=set)
     """The topics of the entries that have been appended."""
 
@@ -54,6 +58,11 @@ class Draft:
         """A roll as this command has left it so far."""
         stored = self.history.about([n]).live if n <= self.history.upto else []
         return rolls([*stored, *self.pending])[n]
+
+    def warn(self, warning: str, hint: str = "") -> None:
+        self.warnings.append(warning)
+        if hint:
+            self.hints[warning] = hint
 
     def add(self, event: Event, *, secret: bool = False, note: str = "") -> int:
         stamped = replace(

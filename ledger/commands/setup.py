@@ -40,7 +40,7 @@ def add_skill(command: inputs.AddSkill, draft: Draft) -> int:
     modifier, category = command.modifier, command.category
     if own := next((skill for skill in book.setup.skills if key(skill) == key(name)), None):
         name = own
-        draft.warnings.append(f"This corrects {own}, for later rolls.")
+        draft.warn(f"This corrects {own}, for later rolls.")
     elif key(name) in map(key, [*book.skills, *book.abilities, *_RESERVED]):
         raise Refused(
             "'{name}' already names a skill or an ability.", "Choose another name.", name=name
@@ -65,7 +65,7 @@ def start_session(command: inputs.StartSession, draft: Draft) -> int:
     if running := state.current_session(draft.history):
         end_until(draft, ["session-end"])
         draft.add(events.SessionEnded(running))
-        draft.warnings.append(f"Session {running} was still open, and has been ended.")
+        draft.warn(f"Session {running} was still open, and has been ended.")
     title = phrase(command.title, "title") if command.title.strip() else ""
     event = events.SessionStarted(state.last_session(draft.history) + 1, title)
     return draft.add(event, note=command.note)

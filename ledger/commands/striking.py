@@ -48,7 +48,7 @@ def strike(draft: Draft, heads: Iterable[Entry], blank: Voided, note: str) -> in
     if any(isinstance(e.event, Voided | events.CharacterRenamed) for e in targets.values()):
         _check_no_doubles(draft, targets.values())
     if any(isinstance(e.event, events.Noted) and not e.secret for e in targets.values()):
-        draft.warnings.append(
+        draft.warn(
             "The note's text is now kept out of the players' log and exports. It stays in the "
             "chain, where anyone with an archive can still read it."
         )

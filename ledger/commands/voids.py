@@ -101,25 +101,33 @@ def _voids_with(history: History, void: Entry) -> list[Entry]:
 
 @decide.register
 def undo(command: inputs.Undo, draft: Draft) -> int:
-    history, n = draft.history, draft.history.upto
+    first, heads = last_deed(draft.history)
+    if not heads:
+        raise Refused("There is nothing left to undo: the campaign's first entry stays.")
+    return _undo(draft, command, heads, first)
+
+
+def last_deed(history: History) -> tuple[int, list[Entry]]:
+    """The latest command that still counts, and what it did."""
+    n = history.upto
     while n > 1:
         first = next(history.command(n)).event.cmd
         heads = heads_of(history, first)
         undos = [head.event for head in heads if isinstance(head.event, Voided) and head.event.undo]
         if heads and not undos and not _voided_again(history, heads):
-            return _undo(draft, command, heads, first)
+            return first, heads
         # Nothing between an undo and what it took back still counts.
         n = min(first, n, *(undo.undone for undo in undos if undo.undone)) - 1
-    raise Refused("There is nothing left to undo: the campaign's first entry stays.")
+    return 1, []
 
 
 def _undo(draft: Draft, command: inputs.Undo, heads: Sequence[Entry], first: int) -> int:
     reason = _UNDONE if command.why is None else phrase(command.why, "reason")
     n = strike(draft, heads, Voided((), reason, True, first), command.note)
     if heads[0].n < first:
-        draft.warnings.append(
-            f"An answer cannot be taken back alone, so all of #{heads[0].n} is voided. To "
-            f"correct only a face, `void {n}`, then `amend` it with the right dice."
+        draft.warn(
+            f"An answer cannot be taken back alone, so all of #{heads[0].n} is voided.",
+            f"To correct only a face, `void {n}`, then `amend` it with the right dice.",
         )
     return n
 

@@ -55,6 +55,12 @@ def first_dice(expression: str, edge: int = 0) -> tuple[int, ...]:
     return sides
 
 
+def may_take_more(expression: str) -> bool:
+    """Whether any of its dice may be rerolled, or explode."""
+    rules = (rule for pool in pools(_parsed(expression, 0)) for rule in pool.rules)
+    return any(isinstance(rule, Reroll | Explode) for rule in rules)
+
+
 def check_count(dice: int) -> None:
     if dice > MAX_DICE:
         raise Refused("That roll takes more than {most:,} dice.", "Use fewer.", most=MAX_DICE)

@@ -103,6 +103,7 @@ class Turned(Event, frozen=True, tag="turn"):
     current: Number = NOBODY
     over: bool = False
     then: Number = NOBODY  # Who goes next, of those who can take a turn as this is written.
+    hidden: tuple[Number, ...] = ()  # Those whom the GM has taken out of the players' order.
 
     secrecy = "chosen"
 
@@ -115,7 +116,8 @@ class Turned(Event, frozen=True, tag="turn"):
         if not self.order:
             return "A fight begins, once initiative is rolled"
         then = when(self.then, f", then {teller.name(self.then)}'s")
-        return f"Round {self.round}: {teller.name(self.current)}'s turn{then}"
+        hidden = when(self.hidden, f"; hidden: {listed(map(teller.name, self.hidden))}")
+        return f"Round {self.round}: {teller.name(self.current)}'s turn{then}{hidden}"
 
     def gist(self, n: int, teller: Teller) -> str:
         return self.line(n, teller)

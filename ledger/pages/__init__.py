@@ -7,9 +7,10 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from ledger.kinds import kind_of
+from ledger.reports.rolls import DOT
 from ledger.words import plain
 
 
@@ -49,7 +50,29 @@ TEMPLATES = Environment(
 )
 
 
+_PLAIN_WORDS = {
+    "drawn": "computer dice",
+    "entered": "real dice",
+    "joint": "phone dice",
+    "ruling sealed": "partly secret",
+    "the player's own": "the player's own roll",
+}
+
+
+def _plainly(line: str) -> str:
+    """A roll's line without the terms of art, which are left to its explanation."""
+    line = re.sub(r"(= -?\d+) in the open", r"\1 before any secret", line)
+    return DOT.join(_PLAIN_WORDS.get(part, part) for part in line.split(DOT))
+
+
+def _linked(line: str) -> Markup:
+    """With each entry's number as a link to it."""
+    text = str(escape(_shown(line)))
+    return Markup(re.sub(r"(?<![&\w])#(\d{1,15})\b", r'<a href="#e\1">#\1</a>', text))
+
+
 TEMPLATES.globals["kind_of"] = kind_of
+TEMPLATES.filters |= {"plainly": _plainly, "linked": _linked}
 
 
 def piece(template: str, macro: str, *arguments: object) -> str:

@@ -28,6 +28,8 @@ class Kept(msgspec.Struct):
     character: Number = 0
     archives: list[str] = []
     """The receipt of each archive that the device downloaded."""
+    since: Number = 0
+    """The last entry when the device began to keep words. It knows nothing of earlier ones."""
 
 
 def read(path: Path) -> Kept:

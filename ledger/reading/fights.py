@@ -70,6 +70,12 @@ def fight(history: History) -> Turned | None:
     return history.recall(topics.FIGHT, latest)
 
 
+def hidden(history: History) -> set[int]:
+    """Those in the fight whom the players do not see in it."""
+    now, seen = fight(history), fight(history.public())
+    return {*now.hidden, *set(now.order).difference(seen.order if seen else ())} if now else set()
+
+
 def turns_backwards(history: History) -> Iterator[tuple[int, Turned]]:
     """How each command left the fight. The GM's entry comes after the players', and so wins."""
     command = None

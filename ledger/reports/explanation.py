@@ -294,5 +294,5 @@ def _what_is_the_gms_word(telling: Telling) -> Iterator[str]:
 
 def _secrecy(entry: Entry) -> list[str]:
     if entry.secret:
-        return [f"It is sealed: the players see only that an entry exists. See `reveal {entry.n}`."]
+        return ["It is sealed: until it is revealed, the players see only that an entry exists."]
     return ["It was sealed when it was written, and has been revealed."] if entry.sealed else []

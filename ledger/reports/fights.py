@@ -1,7 +1,7 @@
 """A fight at a glance, and where each hit point went."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ledger import topics
 from ledger.events import ConditionAdded, Look, Looked
@@ -23,6 +23,8 @@ class Fighter:
     temporary_hp: int | None
     conditions: list[str]
     text: str
+    hidden: bool = False
+    """Whether they are left out of the order that the players see."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ def fight(history: History) -> Fight:
         return Fight(None, None, [], [], [])
     sheets = state.sheets(history, now.order)
     cast = [sheets[who] for who in now.order if who in sheets]
-    ending = []
+    unseen, ending = fights.hidden(history), []
     for countdown in sorted(fights.countdowns(history), key=lambda countdown: countdown.round):
         effect, turn = (
             countdown.effect,
@@ -95,7 +97,7 @@ def fight(history: History) -> Fight:
         now.round,
         current,
         [who.name for who in cast],
-        [fighter(history, who) for who in cast],
+        [replace(fighter(history, who), hidden=who.id in unseen) for who in cast],
         ending,
     )
 

@@ -1,6 +1,6 @@
 """Telling a roll so that it reads at a glance."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from msgspec.structs import astuple
@@ -9,6 +9,8 @@ from ledger import rules
 from ledger.events import Attempt, Called, Resolved, Result
 from ledger.kinds import Kind, kind_of
 from ledger.projections.rolls import Roll, Version
+from ledger.reading.consequences import is_doubled
+from ledger.reading.state import standing_rolls
 from ledger.reports import sums
 from ledger.reports.items import Participant, ShownFace, ShownTerm
 from ledger.reports.page import Page
@@ -17,6 +19,23 @@ from ledger.rules.system import FAILING, RuleSystem
 from ledger.words import listed, plain, when
 
 DOT = " · "
+
+
+def test_of(call: Called, attempt: Attempt, name_of: Callable[[int], str]) -> str:
+    """As the GM would ask for it: Dexterity (Stealth)."""
+    kind, victims = kind_of(call), listed(map(name_of, call.victims))
+    if kind.moves:
+        what = f"{when(call.temporary, 'temporary ')}{kind.moves}"
+        saving = when(call.half_for, f", half for those who made #{call.half_for}")
+        return f"{call.expression} {what} to {victims}{saving}"
+    if kind.uses == "attack":
+        return f"{call.weapon} at {victims}"
+    if kind.dice == "expression":
+        return call.expression
+    name = rules.system(call.rules).abilities.get(attempt.ability, attempt.ability)
+    if attempt.skill:
+        name += f" ({attempt.skill[0].upper()}{attempt.skill[1:]})"
+    return kind.test.format(name)
 
 
 @dataclass(frozen=True)
@@ -60,22 +79,6 @@ class Telling:
             return [participants[0].text]
         return [self._headline(), *(participant.text for participant in participants)]
 
-    def _test(self, attempt: Attempt) -> str:
-        """As the GM would ask for it: Dexterity (Stealth)."""
-        call, victims = self.call, listed(map(self.page.name, self.call.victims))
-        if self.kind.moves:
-            what = f"{when(call.temporary, 'temporary ')}{self.kind.moves}"
-            saving = when(call.half_for, f", half for those who made #{call.half_for}")
-            return f"{call.expression} {what} to {victims}{saving}"
-        if self.kind.uses == "attack":
-            return f"{call.weapon} at {victims}"
-        if self.kind.dice == "expression":
-            return call.expression
-        name = self.system.abilities.get(attempt.ability, attempt.ability)
-        if attempt.skill:
-            name += f" ({attempt.skill[0].upper()}{attempt.skill[1:]})"
-        return self.kind.test.format(name)
-
     def _participant(self, attempt: Attempt) -> Participant:
         who = attempt.character
         result = next((result for result in self.verdict.results if result.character == who), None)
@@ -84,7 +87,7 @@ class Telling:
             character=self.page.name_now(who) if who else None,
             name=self.page.name(who),
             text="",
-            test=self._test(attempt),
+            test=test_of(self.call, attempt, self.page.name),
             status="waiting",
             ability=attempt.ability or None,
             skill=attempt.skill or None,
@@ -220,17 +223,30 @@ class Telling:
         npcs = (attempt.character for attempt in self.roll.called.attempts if attempt.witnessed)
         first = self.roll.versions[0]
         unwitnessed = any(first.dice(who) and not first.word(who) for who in npcs)
+        doubled = self._doubled()
         marks = {
             "ruling sealed": not self.version.open,
             "blind": self.roll.results_secret
             and not self.roll.secret
             and self.roll.status != "blind",
             "the player's own" + when(own > 1, f", try {own} at this lately"): own,
+            doubled: doubled,
             "no witness answered": unwitnessed,
             "amended": latest and len(self.roll.versions) > 1,
             "overruled": latest and self.roll.overrulings,
         }
         return [mark for mark, applies in marks.items() if applies]
+
+    def _doubled(self) -> str:
+        """The total of a critical's damage is not what it deals."""
+        page, hit = self.page, self.call.cause
+        if not hit or not self.verdict.results or self.version is not self.roll.versions[-1]:
+            return ""
+        total = self.verdict.results[0].total
+        attacks = [page.rolls[hit]] if hit in page.rolls else standing_rolls(page.history, [hit])
+        if total and any(is_doubled(page.history, self.roll, attack) for attack in attacks):
+            return f"doubled to {2 * total} for the critical"
+        return ""
 
     def _headline(self) -> str:
         call, verdict, name = self.call, self.verdict, self.page.name

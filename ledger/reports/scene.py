@@ -1,6 +1,6 @@
 """What a GM needs to see of the table at one moment."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import islice
 
@@ -15,11 +15,11 @@ from ledger.reports import log, overview
 from ledger.reports.fights import Fight, fight
 from ledger.reports.items import Item
 from ledger.reports.overview import CharacterSheet, Circumstance
-from ledger.reports.owed import Owed, owed
+from ledger.words import key
 
 NPCS = 20
 """How many of the newest are in the scene, besides any in the fight."""
-_RECENT = 30
+_RECENT_ROLLS = 8
 
 
 @dataclass(frozen=True)
@@ -27,65 +27,58 @@ class Scene:
     session: Session | None
     party: list[CharacterSheet]
     npcs: list[CharacterSheet]
+    older: int
+    """How many more NPCs there are."""
+    unmet: set[int]
+    """Those whose names the players have not heard."""
+    bands: dict[str, list[int]]
     fight: Fight
     circumstances: list[Circumstance]
-    waiting: list[Item]
     unjudged: list[Item]
     """Rolls that players lately started, which have no DC."""
+    saves: list[Item]
+    """The latest saving throw, if it is recent enough for damage to follow it."""
     disputes: list[Dispute]
-    hits: list[Item]
-    """Those that owe damage."""
-    death_saves: list[Owed]
 
 
-def scene(history: History) -> Scene:
-    roster = [who for who in state.roster(history).values() if not who.retired]
+def scene(history: History, also: Collection[int] = (), sought: str = "") -> Scene:
+    """It takes in whoever is `also` wanted, and the NPCs whose names hold what is `sought`."""
+    roster = {who.id: who for who in state.roster(history).values() if not who.retired}
     now = fights.fight(history)
-    newest = [who.id for who in roster if who.npc][-NPCS:]
-    present = {*(who.id for who in roster if not who.npc), *newest, *(now.order if now else ())}
-    cast = [
-        overview.whole_sheet(history, character)
-        for who in sorted(present)
-        for character in state.sheets(history, [who]).values()
-    ]
-    debts = owed(history)
+    npcs = [who.id for who in roster.values() if who.npc and key(sought) in key(who.name)]
+    present = {who.id for who in roster.values() if not who.npc or who.id in also}
+    present |= {*npcs[-NPCS:], *(now.order if now else ())}
+    people = [who for n in sorted(present) for who in state.sheets(history, [n]).values()]
+    cast = [overview.whole_sheet(history, who) for who in people]
+    bands: dict[str, list[int]] = {}
+    for who in (who for who in people if who.band):
+        bands.setdefault(who.band, []).append(who.id)
     started = any(
         isinstance(entry.event, SessionStarted) for entry in history.backwards(topics.SESSIONS)
     )
+    latest = islice(history.backwards(topics.ROLLS), _RECENT_ROLLS)
+    calls = {entry.n: entry.event for entry in latest if isinstance(entry.event, Called)}
+    saves = [n for n, call in calls.items() if kind_of(call).uses == "save"]
     return Scene(
         state.session(history, "last") if started else None,
         [who for who in cast if not who.npc],
         [who for who in cast if who.npc],
+        len(roster.keys() - present),
+        {who.id for who in people if not who.known},
+        bands,
         fight(history),
         overview.circumstances(history, present),
-        _rolls_owing(history, debts, "answer"),
-        _unjudged(history),
+        [log.one(history, n) for n, call in calls.items() if _is_unjudged(history, n, call)],
+        [log.one(history, n) for n in saves[:1]],
         _open_disputes(history),
-        _rolls_owing(history, debts, "damage"),
-        [debt for debt in debts if debt.kind == "death-save"],
     )
 
 
-def _rolls_owing(history: History, debts: Sequence[Owed], kind: str) -> list[Item]:
-    numbers = list(dict.fromkeys(debt.entry for debt in debts if debt.kind == kind))
-    return [log.one(history, n) for n in numbers[-_RECENT:]]
-
-
-def _unjudged(history: History) -> list[Item]:
-    recent = islice(history.backwards(topics.ROLLS), 8)
-    own = (
-        entry.n
-        for entry in recent
-        if isinstance(entry.event, Called)
-        and entry.event.own
-        and "dc" in kind_of(entry.event).takes
-    )
-    rolls = (state.roll(history, n) for n in own)
-    return [
-        log.one(history, roll.n)
-        for roll in rolls
-        if roll.verdict and roll.call().target is None and not roll.overrulings
-    ]
+def _is_unjudged(history: History, n: int, call: Called) -> bool:
+    if not call.own or "dc" not in kind_of(call).takes:
+        return False
+    roll = state.roll(history, n)
+    return bool(roll.verdict) and roll.call().target is None and not roll.overrulings
 
 
 def _open_disputes(history: History) -> list[Dispute]:

@@ -31,6 +31,10 @@ def dice_of(call: Called, attempt: Attempt) -> tuple[int, ...]:
     return tuple(sides for pool in pools for sides in pool)
 
 
+def may_take_more(call: Called) -> bool:
+    return any(map(notation.may_take_more, _pieces(call)))
+
+
 def _pieces(call: Called) -> list[str]:
     if kind_of(call).moves:
         return [part.dice for part in damage.parts(call.expression)]

@@ -105,6 +105,8 @@ class RuleSystem:
 
     # Tables
     skills: Mapping[str, Skill] = field(default_factory=dict)
+    watchful: tuple[str, ...] = ()
+    """The skills whose passive scores a GM keeps in view. For an NPC, only the first."""
     difficulties: Mapping[str, int] = field(default_factory=dict)
     conditions: Mapping[str, int] = field(default_factory=dict)
     """The highest level of each condition, or 0 if it has no levels."""

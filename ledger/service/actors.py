@@ -80,13 +80,14 @@ def _own_roll(
     who: Character,
     history: History,
 ) -> Command:
-    """A roll that waits for the player's own dice, with nothing in it that is the GM's to say."""
-    public, call = history.public(), Options(call=True)
+    """A roll that has or waits for the player's own dice, and nothing that is the GM's to say."""
+    public, given = history.public(), command.options
+    call = Options(call=True, dice=given.dice, total=given.total, final=given.final)
     if state.rulebook(history).settings["player-rolls"] == "off":
         raise Refused("At this table the GM calls for every roll.")
     if who.retired:
         raise Refused("{name} has retired.", name=who.name)
-    options = replace(command.options, call=True)
+    options = replace(given, call=True)
     allowed: Command
     match command:
         case inputs.Call(kind="check" | "save", parties=[(name, using)]):

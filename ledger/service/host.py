@@ -24,7 +24,8 @@ class Host:
     _gm: Actor
 
     def viewer(self, view: View, at: int | None = None) -> Viewer:
-        return Viewer(self._store, self._gm).seen(view, at=at)
+        viewer = Viewer(self._store, self._gm)
+        return viewer.seen(view, at=at and min(at, viewer.head))
 
     def seat(self, token: str) -> Seat:
         holder = self.holders().get(digest(token), THE_GM)
@@ -32,8 +33,9 @@ class Host:
             raise Unseen("No such link.")
         return Seat(self._store, holder, digest(token))
 
-    def give(self, command: Command) -> Item:
-        return writing.give(self._store, self._gm, command)
+    def give(self, command: Command, upto: int | None = None) -> Item:
+        """With `upto`, it is refused if anything has been written since that entry."""
+        return writing.give(self._store, self._gm, command, upto, hints=False)
 
     def import_sheets(self, command: ImportSheets) -> SheetImport:
         from ledger.service import importing  # Its parsers are slow to import.

@@ -3,24 +3,27 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 from ledger import topics
 from ledger.errors import Unseen
-from ledger.events import Noted, Resolved
+from ledger.events import Called, Declined, DiceFell, HealthChanged, Noted, Resolved, WordGiven
 from ledger.export import jsonl
+from ledger.export.story import Story
 from ledger.inputs import Command
 from ledger.reading import fights, owed, state
+from ledger.reading.history import readable
 from ledger.reports import log, overview
 from ledger.reports.items import Item, RollItem
 from ledger.requests import Id
 from ledger.service import writing
 from ledger.service.actors import Actor, check_seen
+from ledger.service.prompts import Joint, Prompt, prompt_for
 from ledger.service.viewer import Viewer
 from ledger.store.rows import Store, batches
 from ledger.words import plain
 
 _MET_LATELY = 20
+_ENTRIES_LATELY = 150
 
 
 @dataclass(frozen=True)
@@ -42,14 +45,6 @@ class Me:
     retries: list[overview.Retry]
     waiting: list[Waiting]
     whispers: list[Item]
-
-
-class Unwitnessed(NamedTuple):
-    """An NPC's roll that waits for a word from any player's page."""
-
-    roll: int
-    nonces: list[int]
-    hash: bytes
 
 
 class Seat(Viewer):
@@ -109,11 +104,23 @@ class Seat(Viewer):
         foes = (who for who in state.sheets(history, cast).values() if who.npc and not who.retired)
         return [foe.name for foe in foes if fights.look(history, foe) not in ("down", "dead")]
 
-    def hits(self) -> list[Item]:
-        """Those of theirs that owe damage, and have dice to roll for it."""
+    def prompt_for(self, command: Command) -> Prompt:
+        """For a roll that its player is thinking of starting."""
+        return prompt_for(self._history(), self._actor, command, self.who.name)
+
+    def last_roll(self) -> list[Item]:
+        """The one that they last threw dice for, as it now stands, with any damage and wounds."""
         history = self._history()
-        theirs = (hit for hit in owed.unpaid_hits(history) if hit.roller == self.who.id)
-        return [log.one(history, hit.n) for hit in theirs if hit.call().expression]
+        lately = readable(history.scan(max(1, history.upto - _ENTRIES_LATELY)))
+        events = (entry.event for entry in reversed(lately) if not entry.sealed)
+        thrown = (event for event in events if isinstance(event, DiceFell | WordGiven | Declined))
+        n = next((event.call for event in thrown if event.character == self.who.id), None)
+        if n is None or (call := history.about([n]).entries.get(n)) is None:
+            return []
+        first = (isinstance(call.event, Called) and call.event.cause) or n
+        later = (entry for entry in history.about([first]).live if entry.n > first)
+        effects = [entry.n for entry in later if isinstance(entry.event, Called | HealthChanged)]
+        return [log.one(history, n) for n in (first, *effects)]
 
     def has_rolled_jointly(self) -> bool:
         """Whether their device should have a word, so that it can tell when those are gone."""
@@ -126,14 +133,16 @@ class Seat(Viewer):
         )
         return any(face.origin == "joint" for face in faces)
 
-    def hashes(self, numbers: list[int]) -> dict[int, bytes]:
-        return {row.n: row.hash for row in self._store.numbered(numbers)}
-
-    def unwitnessed(self) -> Iterator[Unwitnessed]:
+    def unwitnessed(self) -> Iterator[Joint]:
+        """The NPCs' rolls that wait for a word from any player's page."""
         for roll in owed.waiting(self._history()):
             npcs = (attempt for attempt in roll.called.attempts if attempt.witnessed)
             if nonces := [npc.nonce_entry or 0 for npc in npcs if npc.character in roll.waiting()]:
-                yield Unwitnessed(roll.n, nonces, self.hashes([roll.n])[roll.n])
+                yield Joint(roll.n, nonces, self._store.numbered([roll.n])[0].hash.hex())
+
+    def afresh(self) -> "Seat":
+        """The same seat, with all that has been written since."""
+        return Seat(self._store, self.who.id, self.token_hash)
 
     def archive(self) -> Iterator[bytes]:
-        return map(b"".join, batches(jsonl.render(self.story(None)), 500))
+        return map(b"".join, batches(jsonl.render(Story.of(self._history(), None, None)), 500))

@@ -1,11 +1,12 @@
 """One view of a campaign at one moment. A page asks its questions of nothing else."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from ledger.commands.rolling.odds import preview
+from ledger.commands.voids import last_deed
 from ledger.errors import Refused
-from ledger.export.story import Story
 from ledger.inputs import Attack, Call, Command, validated
+from ledger.projections.sessions import Session
 from ledger.reading import state
 from ledger.reading.history import History
 from ledger.reports import log
@@ -14,7 +15,9 @@ from ledger.reports.scene import Scene, scene
 from ledger.requests import LogFilter, View
 from ledger.rules.rulebook import Rulebook
 from ledger.service.actors import Actor
+from ledger.service.prompts import Prompt, owed_prompts
 from ledger.service.questions import Questions
+from ledger.service.rehearsals import Rehearsal, rehearse
 from ledger.store.rows import Store
 
 
@@ -38,6 +41,11 @@ class Viewer(Questions):
         return self._moment.upto
 
     @property
+    def past(self) -> int | None:
+        """The last entry that it sees, if it is looking at the past."""
+        return self._upto
+
+    @property
     def sees_all(self) -> bool:
         """Whether it is the GM's view of the present."""
         return self.view == "gm" and not self._upto
@@ -48,11 +56,23 @@ class Viewer(Questions):
     def last_session(self) -> int | None:
         return state.last_session(self._history()) or None
 
-    def scene(self) -> Scene:
-        return scene(self._history())
+    def scene(self, also: Collection[int] = (), sought: str = "") -> Scene:
+        return scene(self._history(), also, sought)
 
-    def story(self, session: int | None) -> Story:
-        return Story.of(self._history(), session, None)
+    def prompts(self) -> list[Prompt]:
+        """All that is owed."""
+        return owed_prompts(self._history(), self._actor)
+
+    def rehearse(self, command: Command) -> Rehearsal:
+        return rehearse(self._history(), self._actor, command)
+
+    def last_deed(self) -> list[Item]:
+        """What an undo would take back, or the start of that."""
+        history = self._history()
+        return [log.one(history, head.n) for head in last_deed(history)[1][:3]]
+
+    def session_receipt(self, session: Session) -> str:
+        return state.receipt(self._history(), session.last)
 
     def page_of_log(
         self, wanted: LogFilter, before: int | None, also: Callable[[Item], bool] = bool

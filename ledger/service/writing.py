@@ -27,8 +27,11 @@ T = TypeVar("T")
 WITNESS_SECONDS = 2
 
 
-def give(store: Store, actor: Actor, command: Command) -> Item:
-    draft, lead = _give(store, actor, validated(command))
+def give(
+    store: Store, actor: Actor, command: Command, upto: int | None = None, hints: bool = True
+) -> Item:
+    """With `upto`, it is refused if anything has been written since that entry."""
+    draft, lead = _give(store, actor, validated(command), upto)
     history, written, touched = draft.history, list(draft.entries), draft.touched
     for n in (entry.n for entry in draft.entries if _awaits_witness(entry)):
         answer = _witnessed(store, actor, n)
@@ -38,14 +41,21 @@ def give(store: Store, actor: Actor, command: Command) -> Item:
     item = _result(history, written, lead)
     item.now = list(fights.now(history, touched))
     # A warning is drawn from the GM's view.
-    item.warnings = list(dict.fromkeys(draft.warnings)) if actor.view == "gm" else []
+    for warning in dict.fromkeys(draft.warnings if actor.view == "gm" else ()):
+        hint = draft.hints.get(warning) if hints else None
+        item.warnings.append(f"{warning} {hint}" if hint else warning)
     return item
 
 
-def _give(store: Store, actor: Actor, command: Command) -> tuple[Draft, int]:
-    return commit(
-        store, actor, lambda draft: decide(permitted(actor, command, draft.history), draft)
-    )
+def _give(
+    store: Store, actor: Actor, command: Command, upto: int | None = None
+) -> tuple[Draft, int]:
+    def deciding(draft: Draft) -> int:
+        if upto not in (None, draft.history.upto):
+            raise Refused("Something has just been added to the record.", "Look, and press again.")
+        return decide(permitted(actor, command, draft.history), draft)
+
+    return commit(store, actor, deciding)
 
 
 def _awaits_witness(entry: Entry) -> bool:

@@ -1,27 +1,43 @@
 """Server-sent events. The GM writes from another process, so the ledger is watched."""
 
 import asyncio
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from typing import NamedTuple
 
+import msgspec
+
 from ledger.errors import StoreFailed
 from ledger.requests import View
 from ledger.service.host import THE_GM, Host
 from ledger.service.results import Update
+from ledger.web import logs
 
 POLL_SECONDS = 0.1
 QUIET_SECONDS = 5
+BEAT_SECONDS = 1
+"""A page that misses a beat takes its stream for buffered or dead, and polls."""
+PRESENT_SECONDS = 5
 MAX_STREAMS = 8
+MAX_STREAMS_TO_A_BROWSER = 3
+"""It has only six connections to one host, for all its tabs."""
 
 
 class Voice(NamedTuple):
-    """How a stream tells its news. A page hears even of nothing, since it cannot see a comment."""
+    """How a stream tells its news."""
 
     render: Callable[[Update], bytes]
-    to_a_page: bool = False
     view: View = "player"
+
+
+def _as_json(update: Update) -> bytes:
+    return msgspec.json.encode(update) if update.added or update.changed else b""
+
+
+def _as_html(update: Update) -> bytes:
+    return msgspec.json.encode([str(logs.html(item)) for item in update.added[-logs.PAGE :]])
 
 
 class Feed:
@@ -31,8 +47,10 @@ class Feed:
         self._rendered: dict[object, asyncio.Task[tuple[int, bytes]]] = {}
         self._looking = asyncio.Lock()
         self._replacements = 0
+        self._heard: dict[bytes, float] = {}
         (self.head, self._hash), self.holders = self._look()
-        self.streams: Counter[bytes] = Counter()
+        self.streams: Counter[bytes | str] = Counter()
+        """By link, and by browser."""
         self.closed = False
 
     def _look(self) -> tuple[tuple[int, bytes], dict[bytes, int]]:
@@ -61,28 +79,65 @@ class Feed:
 
     def connected(self) -> list[int]:
         """The characters whose players are listening."""
-        listening = (self.holders.get(digest, 0) for digest, count in self.streams.items() if count)
-        return sorted(who for who in listening if who > THE_GM)
+        lately = time.monotonic() - PRESENT_SECONDS
+        return sorted(
+            who
+            for link, who in self.holders.items()
+            if who > THE_GM and (self.streams[link] or self._heard.get(link, 0) > lately)
+        )
 
-    async def stream(self, token_hash: bytes, after: int, voice: Voice) -> AsyncIterator[bytes]:
+    def pulse(self, link: bytes) -> str:
+        """It differs whenever that link's page would. To ask for it is to be listening."""
+        self._heard[link] = time.monotonic()
+        record = f"{self.head} {self._hash.hex()[:16]}"
+        if self.holders.get(link, 1) > THE_GM:
+            return record
+        return f"{record} {hash((*self.connected(), *self.holders))}"
+
+    async def to_a_program(self, link: bytes, after: int) -> AsyncIterator[bytes]:
         """An event's id is the last entry it covers, so a client resumes exactly where it was."""
-        self.streams[token_hash] += 1
-        began = self._replacements
+        self.streams[link] += 1
         try:
             yield b"retry: 1000\nid: %d\n\n" % after
-            while not self.closed and token_hash in self.holders and began == self._replacements:
+            async for upto, data in self._follow(link, after, Voice(_as_json), QUIET_SECONDS):
+                if data is None:
+                    yield b":\n\n"
+                else:
+                    yield b"id: %d\n%s\n" % (upto, data and b"data: %s\n" % data)
+        finally:
+            self.streams[link] -= 1
+
+    async def to_a_page(self, link: bytes, browser: str, view: View) -> AsyncIterator[bytes]:
+        """The pulse, and new entries to show while the page fetches the rest."""
+
+        def message(entries: bytes) -> bytes:
+            pulse = self.pulse(link).encode()
+            return b'data: {"pulse": "%s", "entries": %s}\n\n' % (pulse, entries)
+
+        self.streams.update((link, browser))
+        try:
+            after = self.head
+            yield message(b"[]")
+            async for _, entries in self._follow(link, after, Voice(_as_html, view), BEAT_SECONDS):
+                yield message(entries or b"[]")
+        finally:
+            self.streams -= Counter((link, browser))
+
+    async def _follow(
+        self, link: bytes, after: int, voice: Voice, quiet: float
+    ) -> AsyncIterator[tuple[int, bytes | None]]:
+        """The news, or None after so many seconds without any, for as long as the link lasts."""
+        began = self._replacements
+        with suppress(StoreFailed):  # The client will reconnect.
+            while not self.closed and link in self.holders and began == self._replacements:
                 if after < self.head:
-                    after, event = await asyncio.shield(self._event(after, voice))
-                    yield event
+                    after, data = await asyncio.shield(self._event(after, voice))
+                    yield after, data
                     continue
                 try:
-                    await asyncio.wait_for(self._news.wait(), QUIET_SECONDS)
+                    await asyncio.wait_for(self._news.wait(), quiet)
                 except TimeoutError:
-                    yield b"data: {}\n\n" if voice.to_a_page else b":\n\n"
-        except StoreFailed:
-            return  # The client will reconnect.
-        finally:
-            self.streams[token_hash] -= 1
+                    yield after, None
 
     def _event(self, after: int, voice: Voice) -> asyncio.Task[tuple[int, bytes]]:
         """Everyone who is up to date shares one reading and one rendering."""
@@ -90,9 +145,7 @@ class Feed:
 
         def make() -> tuple[int, bytes]:
             update = self._host.updates(voice.view, after, upto)
-            worth = update.added or update.changed or voice.to_a_page
-            data = b"data: %s\n" % voice.render(update) if worth else b""
-            return update.upto, b"id: %d\n%s\n" % (update.upto, data)
+            return update.upto, voice.render(update)
 
         task = self._rendered.get((after, voice))
         if task is None or (task.done() and task.exception()):

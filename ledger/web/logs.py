@@ -1,43 +1,74 @@
-"""The log as both pages ask for it and hear of it."""
+"""The log as both pages show it and hear of it."""
 
 from dataclasses import dataclass
+from threading import Lock
 from typing import Annotated, Literal
 
-import msgspec
 from fastapi import Query
+from markupsafe import Markup
+from pydantic import Field
 
+from ledger.errors import Refused, StoreFailed
 from ledger.pages import piece
 from ledger.requests import LogFilter
-from ledger.service.results import Item, RollItem, Update
+from ledger.service.results import Item, RollItem
 from ledger.service.viewer import Viewer
 
-PARTS = "pages/templates/parts.html"
+Number = Annotated[int, Field(ge=1, le=2**53)]
+
+PAGE = 40
 _CORRECTIONS = ("amendment", "overruling", "void", "reveal", "dispute", "settlement")
-# These can change how any earlier entry reads.
-_FAR_REACHING = ("void", "reveal", "rename")
+_REMEMBERED = 16
 
 
-def html(item: Item) -> str:
-    return piece(PARTS, "entry", item, True)
+def html(item: Item) -> Markup:
+    return Markup(piece("web/templates/log.html", "entry", item))
+
+
+@dataclass(frozen=True)
+class Shown:
+    entries: list[Markup]
+    earlier: int | None
+    """The entry before which there are more."""
 
 
 @dataclass(frozen=True)
 class Window:
     """The part of the log that a page is showing."""
 
-    count: Annotated[int, Query(ge=1, le=500)] = 40
-    before: Annotated[int | None, Query(ge=1, le=2**53)] = None
+    before: Annotated[tuple[Number, ...], Query(max_length=500)] = ()
+    """Where each page that was turned back to ends."""
     search: Annotated[str, Query(max_length=200)] = ""
-    session: Annotated[int | None, Query(ge=1, le=10**9)] = None
+    session: Annotated[Number | None, Query()] = None
     show: Literal["", "mine", "rolls", "notes", "corrections"] = ""
 
-    def of(self, viewer: Viewer, name: str | None = None) -> dict[str, object]:
+    @property
+    def is_latest(self) -> bool:
+        return self == Window()
+
+    def of(self, viewer: Viewer, name: str | None = None) -> Shown:
         own = name if self.show == "mine" else None
-        wanted = LogFilter(
-            last=self.count + 1, search=self.search, session=self.session, character=own
-        )
-        items = list(viewer.page_of_log(wanted, self.before, self._shows))[::-1]
-        return {"entries": list(map(html, items[: self.count])), "more": len(items) > self.count}
+        if not self.is_latest:
+            return self._read(viewer, own)
+        # A whole table asks for the same page at once. A receipt pins all that it depends on.
+        key = viewer.view, viewer.receipt()
+        with _reading:
+            if key not in _lately:
+                _lately[key] = self._read(viewer, own)
+                for old in list(_lately)[:-_REMEMBERED]:
+                    del _lately[old]
+            return _lately[key]
+
+    def _read(self, viewer: Viewer, own: str | None) -> Shown:
+        wanted = LogFilter(last=PAGE + 1, search=self.search, session=self.session, character=own)
+        try:
+            found = viewer.page_of_log(wanted, next(reversed(self.before), None), self._shows)
+            items = list(found)[::-1]
+        except StoreFailed:
+            raise
+        except Refused:  # There is no such session at that moment.
+            items = []
+        return Shown(list(map(html, items[:PAGE])), items[PAGE - 1].id if items[PAGE:] else None)
 
     def _shows(self, item: Item) -> bool:
         if self.show == "rolls":
@@ -47,11 +78,15 @@ class Window:
         return self.show != "notes" or item.kind == "note"
 
 
-def news(update: Update) -> bytes:
-    stale = len(update.added) > 100 or any(item.kind in _FAR_REACHING for item in update.added)
-    entries = [] if stale else list(map(html, update.changed + update.added))
-    return msgspec.json.encode({"entries": entries, "stale": stale})
+_lately: dict[object, Shown] = {}
+_reading = Lock()
 
 
-def sessions(viewer: Viewer) -> str:
-    return piece(PARTS, "sessions", viewer.sessions())
+def opened(viewer: Viewer, n: int | None) -> Item | None:
+    """An entry with its story. What is sealed and what does not exist look alike."""
+    try:
+        return viewer.explain(n) if n else None
+    except StoreFailed:
+        raise
+    except Refused:
+        return None

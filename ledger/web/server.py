@@ -19,10 +19,11 @@ from ledger.pages import TEMPLATES, Inline, verifier
 from ledger.service.host import THE_GM, Host, digest
 from ledger.web import wording
 from ledger.web.feed import Feed
-from ledger.web.gm import routes as gm
+from ledger.web.gm import routes as gm_reading, writing as gm_writing
 from ledger.web.gm.console import Console
 from ledger.web.guard import Guard
 from ledger.web.player import api, page
+from ledger.web.presses import Presses
 from ledger.web.setting import Setting
 from ledger.words import plain
 
@@ -52,8 +53,10 @@ async def _refused(request: Request, refusal: Exception) -> JSONResponse:
     return JSONResponse({"detail": wording.for_a_player(refusal)}, 409)
 
 
-async def _malformed(_: Request, error: Exception) -> JSONResponse:
+async def _malformed(request: Request, error: Exception) -> JSONResponse:
     assert isinstance(error, RequestValidationError)
+    if "/api/" not in request.url.path:  # Only a program's author can use the details.
+        return JSONResponse({"detail": "That was not understood. Open your link again."}, 422)
     faults = (f"{fault['loc'][-1]!a}: {fault['msg']}" for fault in error.errors()[:3])
     return JSONResponse({"detail": plain("; ".join(faults))}, 422)
 
@@ -86,7 +89,9 @@ def routed() -> FastAPI:
 def application(console: Console) -> ASGIApp:
     app, feed = routed(), console.feed
     app.state.host, app.state.feed, app.state.console = console.host, feed, console
-    app.include_router(gm.router)
+    app.state.presses = console.presses
+    app.include_router(gm_reading.router)
+    app.include_router(gm_writing.router)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise.
     app.add_api_route("/static/shared/verify/format.js", _format_module, include_in_schema=False)
     for name, folder in _STATIC.items():
@@ -148,7 +153,7 @@ def serve(host: Host, setting: Setting, alongside: AbstractContextManager[None])
     listener = _listening(setting.host, setting.port)
     feed, bound = Feed(host), listener.getsockname()[:2]
     config = uvicorn.Config(
-        application(Console(host, feed, setting, bound)),
+        application(Console(host, feed, Presses(feed), setting, bound)),
         access_log=False,  # Every path holds a token.
         log_level="warning",
         lifespan="off",

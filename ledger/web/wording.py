@@ -1,72 +1,67 @@
 """Refusals in the words of the pages, which have controls and no flags."""
 
 from ledger.errors import Field, Refused, Use
+from ledger.web.fields import FIELDS
 from ledger.words import plain
 
-_LABELS = {
-    "ac": "AC", "adv": "advantage", "call": "to the phones", "character": "who",
-    "characters": "for", "dc": "DC", "dice": "faces", "dis": "disadvantage", "helpers": "helper",
-    "hp": "hit points", "mods": "modifier", "reopens": "allows another try",
-}  # fmt: skip
-
 CONTROLS = {
-    "add_character": "“Add”",
-    "add_circumstance": "“Circumstance…”",
-    "add_skill": "“skill add” in the command box",
+    "add_character": "“Add”, above the characters",
+    "add_circumstance": "“Circumstance”",
+    "add_skill": "“Add the skill” under “Settings”",
     "amend": "“Amend”",
-    "answer": "“Roll for them”",
-    "change_character": "the sheet (✎)",
-    "change_settings": "the settings under “Records”",
-    "character": "the sheet (✎)",
+    "answer": "its row among what is owed",
+    "change_character": "the sheet",
+    "change_settings": "“Settings”",
+    "character": "the sheet",
     "characters": "the list of characters",
-    "check": "a plain check",
-    "circumstances": "the list of circumstances",
+    "check": "“Check”",
+    "circumstances": "the circumstances under the characters",
     "create": "the terminal",
     "damage": "“Damage”",
-    "disputes": "the list of open disputes",
+    "disputes": "the disputes among what is owed",
     "end_condition": "the condition's tag beside their name",
-    "end_fight": "“End fight”",
+    "end_fight": "“End the fight”",
     "explain": "the roll in the log",
     "export": "“Download” under “Records”",
-    "grant_inspiration": "“Grant inspiration” on the sheet (✎)",
+    "grant_inspiration": "“Inspire” on the sheet",
     "heal": "“Heal”",
     "import_characters": "“Upload”",
     "import_rolls": "“import” in the terminal",
-    "initiative": "“Roll initiative”",
+    "initiative": "“Initiative”",
     "invite": "“Players”",
     "log": "the log",
     "overrule": "“Overrule”",
-    "owed": "what is owed, at the top",
+    "owed": "what is owed",
     "rebuild": "“rebuild” in the command box",
     "rename_character": "“Rename” on it",
     "restore": "“restore” in the terminal",
     "reveal": "“Reveal”",
     "sessions": "the log's list of sessions",
-    "set_health": "“Set health” on the sheet (✎)",
+    "set_health": "“Set” on the sheet",
     "skills": "the skills that are shown",
-    "start_session": "“Start session”",
+    "start_session": "“Start the session”",
     "undo": "“Undo”",
-    "verify": "“Verify the record” under “Records”",
+    "verify": "“Check the record” under “Records”",
     "void": "“Void”",
 }
 """The console's control for each command that a refusal can point to."""
 
-_A_PLAYERS_FIELDS = {"ability", "decline", "dice", "total", "word"}
+_A_PLAYERS_FIELDS = {"decline", "dice", "expression", "final_total", "total", "why"}
 
 
 def label(field: Field) -> str:
-    name = _LABELS.get(field.name, field.name.replace("_", " "))
-    return name if field.value is None or field.value is True else f"{name} {field.value}"
+    control = FIELDS.get(field.name)
+    return control.label if control else field.name.replace("_", " ").capitalize()
 
 
 def _spelled(way: Field | Use) -> str:
     if isinstance(way, Field):
         return f"“{label(way)}”"
-    return CONTROLS[way.name] + (f" on #{way.on}" if isinstance(way.on, int) else "")
+    return CONTROLS[way.name] + (f" (#{way.on})" if isinstance(way.on, int) else "")
 
 
-def for_the_console(refusal: Refused) -> str:
-    return plain(refusal.worded(_spelled))
+def for_the_console(refusal: Refused, advice: bool = True) -> str:
+    return plain(refusal.worded(_spelled, advice=advice))
 
 
 def for_a_player(refusal: Refused) -> str:

@@ -3,13 +3,13 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import ParamSpec, TypeVar
 
 T = TypeVar("T")
-C = TypeVar("C")
+P = ParamSpec("P")
 
 _WRITER = ThreadPoolExecutor(1, "writer")
 
 
-async def in_turn(give: Callable[[C], T], command: C) -> T:
-    return await asyncio.wrap_future(_WRITER.submit(give, command))
+async def in_turn(give: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    return await asyncio.wrap_future(_WRITER.submit(give, *args, **kwargs))

@@ -154,7 +154,7 @@ def _debt(desk: Desk, debt: ledger.Owed) -> list[str]:
 
 @campaign.group(epilog=example("turn next"))
 def turn() -> None:
-    """Pass the turn on, show the fight, or end it."""
+    """Pass the turn on, show the fight, hide someone in it, or end it."""
 
 
 @command(turn, "next", "turn next")
@@ -176,7 +176,7 @@ def _fight(fight: ledger.Fight) -> Iterator[str]:
     rows = (
         [
             when(fighter.name == fight.current, "▶"),
-            fighter.name,
+            fighter.name + when(fighter.hidden, " (hidden)"),
             fighter.text,
             ", ".join(fighter.conditions),
         ]
@@ -186,6 +186,20 @@ def _fight(fight: ledger.Fight) -> Iterator[str]:
         ["", f"Round {fight.round}", "", ""], rows, "Initiative is waiting for dice."
     )
     yield from map(plain, fight.running_out)
+
+
+@command(turn, "hide", "turn hide Wight")
+@click.argument("name")
+def hide(desk: Desk, name: str, note: str) -> None:
+    """Take someone out of the order that the players see."""
+    desk.wrote(desk.campaign.hide(name, note=note))
+
+
+@command(turn, "unhide", "turn unhide Wight")
+@click.argument("name")
+def unhide(desk: Desk, name: str, note: str) -> None:
+    """Put someone who is hidden into the order that the players see."""
+    desk.wrote(desk.campaign.hide(name, hidden=False, note=note))
 
 
 @command(turn, "end", "turn end")

@@ -101,9 +101,15 @@ def contest(desk: Desk, parties: list[str], **given: Any) -> None:
     help="A physical d20 to part a tie.",
 )
 @click.option("--join", is_flag=True, help="Add them to the fight under way.")
-def initiative(desk: Desk, names: list[str], skill: str, join: bool, **given: Any) -> None:
+@click.option(
+    "--hidden", multiple=True, metavar="NAME", help="One of them whom the players do not see."
+)
+def initiative(
+    desk: Desk, names: list[str], skill: str, join: bool, hidden: list[str], **given: Any
+) -> None:
     """Start a fight: roll for the order of action (a5e)."""
-    desk.wrote(desk.campaign.initiative(names, ledger.Options(**given), using=skill, join=join))
+    how = ledger.Options(**given)
+    desk.wrote(desk.campaign.initiative(names, how, using=skill, join=join, hidden=hidden))
 
 
 @command(campaign, "answer", 'answer last --word "seven purple herons"')

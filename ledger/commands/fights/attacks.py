@@ -54,6 +54,9 @@ def plan(command: inputs.Attack, draft: Draft) -> tuple[Plan, Character]:
         own.append(Term("proficiency", weapon.name, weapon.bonus))
     if command.ac is not None:
         own.append(attempts.said_armour(command.ac))
+    elif draft.seat and not victim.traits:
+        # A player's attack is only being tried out in their view, where this sheet is sealed.
+        own.append(attempts.said_armour(1))
     attempt = replace(attempt, terms=(*own, *attempt.terms))
     if not has(attempt, "armour", "said-armour"):
         raise Refused(
@@ -158,4 +161,4 @@ def _check_once_a_turn(draft: Draft, who: Character) -> None:
         )  # fmt: skip
         if draft.seat:
             raise refusal
-        draft.warnings.append(str(refusal))
+        draft.warn(str(refusal))

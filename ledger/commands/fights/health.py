@@ -108,7 +108,7 @@ def _save(draft: Draft, which: Id, victims: Sequence[Character]) -> int:
         )  # fmt: skip
     rolled = {attempt.character for attempt in save.called.attempts}
     for who in (who for who in victims if who.id not in rolled):
-        draft.warnings.append(f"{who.name} had no part in #{save.n}, and takes it all.")
+        draft.warn(f"{who.name} had no part in #{save.n}, and takes it all.")
     return save.n
 
 

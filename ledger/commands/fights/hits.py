@@ -12,7 +12,7 @@ from ledger.commands.rolling.calls import place
 from ledger.commands.rolling.saved import Saved
 from ledger.dice import damage
 from ledger.dice.supply import Throw
-from ledger.errors import Field, Omit, Refused, Use
+from ledger.errors import Field, Give, Omit, Refused, Use
 from ledger.events import Called, DiceFell, NonceDrawn, of_kinds
 from ledger.kinds import DAMAGE
 from ledger.projections.characters import Character
@@ -29,7 +29,7 @@ def after_the_dice(draft: Draft, n: int, said: int | str | None) -> None:
     attack = draft.roll(n)
     if not attack.is_hit:
         if said is not None:
-            draft.warnings.append("It is no hit, so the damage is unused.")
+            draft.warn("It is no hit, so the damage is unused.")
         return
     thrown = attack.versions[-1].dice(attack.roller)
     fell = next((event for event in thrown if isinstance(event, DiceFell)), None)
@@ -39,7 +39,7 @@ def after_the_dice(draft: Draft, n: int, said: int | str | None) -> None:
             pay(draft, attack, None, Options(), _following(draft, drawn))
     elif drawn and (refusal := _unusable(draft, attack, said)):
         # To refuse would be to throw a hit away, where a miss would have stood.
-        draft.warnings.append(str(refusal))
+        draft.warn(str(refusal))
     else:
         pay(draft, attack, said, Options())
 
@@ -162,28 +162,32 @@ def warn_of_debts(draft: Draft, linked: Linked) -> None:
         through = consequences.critical_through(attack)
         just_changed = not draft.touched.isdisjoint(map(topics.about, through))
         if just_changed and not consequences.is_critical(draft.history, attack, fights):
-            draft.warnings.append(
+            draft.warn(
                 f"#{attack.n} was critical only through #{min(through)}, which no longer counts. "
                 "The hit stands unless you correct it."
             )
         if not linked.damage_of(attack):
-            draft.warnings.append(_owing(linked, attack))
+            draft.warn(f"#{attack.n} hits, and its damage is owed.", _how_to_pay(linked, attack))
 
 
-def _owing(linked: Linked, attack: Roll) -> str:
-    said = f"#{attack.n} hits, and its damage is owed. Use `damage`"
+def _how_to_pay(linked: Linked, attack: Roll) -> str:
     caused = linked.caused_by(attack, voided_too=True)
     for earlier in of_kinds(caused, Called)[-1:]:
         void = linked.seen.voids[earlier.n]
         if is_automatic(void) and void.n <= linked.before.upto:
-            return f"{said}, or `void {void.n}` to bring back #{earlier.n}."
-    return f"{said}."
+            return f"Use `damage`, or `void {void.n}` to bring back #{earlier.n}."
+    return "Use `damage`."
 
 
 def warn_of_paying_twice(draft: Draft, victim: Character) -> None:
     unpaid = owed.recent_unpaid_hits(draft.history)
     for hit in [hit for hit in unpaid if victim.id in hit.called.victims][-1:]:
-        draft.warnings.append(
-            f"#{hit.n} still owes {victim.name} its damage. If this was it, `undo`, and pay the "
-            "hit as `owed` says."
+        draft.warn(
+            f"#{hit.n} still owes {victim.name} its damage.",
+            "If this was it, `undo`, and pay the hit as `owed` says.",
         )
+        doubt = Refused(
+            "#{n} hit {name}, and its damage is still owed.", "If this is it, give {hit}.",
+            n=hit.n, name=victim.name, hit=Give("hit", hit.n),
+        )  # fmt: skip
+        draft.doubts.append(doubt)

@@ -36,7 +36,7 @@ def rest(command: inputs.Rest, draft: Draft) -> int:
             draft.add(HealthChanged(who.id, "rest", rules=system.id), secret=who.secret)
         _ease(draft, who, command.haven, ended)
     if fights.fight(history):
-        draft.warnings.append("A fight is still under way. `turn end` ends it.")
+        draft.warn("A fight is still under way.", "`turn end` ends it.")
     return n
 
 

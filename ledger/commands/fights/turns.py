@@ -1,13 +1,15 @@
 """The order of a fight, and whose turn it is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import inf
 
 from msgspec.structs import replace
 
 from ledger import inputs
 from ledger.commands import striking
+from ledger.commands.characters import active
 from ledger.commands.draft import Draft, decide
+from ledger.commands.rolling.calls import introduce
 from ledger.errors import Refused, Use, uses
 from ledger.events import NOBODY, Called, Ended, Entry, Revealed, Turned, Voided, of_kinds
 from ledger.projections.rolls import Roll
@@ -48,7 +50,8 @@ def next_turn(command: inputs.NextTurn, draft: Draft) -> int:
         raise Refused("Nobody is left to take a turn.", "Use {end_fight}.", **uses("end_fight"))
     for debt in owed.death_save(draft.history):
         name = state.sheets(draft.history, [debt.character])[debt.character].name
-        draft.warnings.append(f"{name}'s turn has passed without its death save.")
+        draft.warn(f"{name}'s turn has passed without its death save.")
+        draft.doubts.append(Refused("{name} still owes this turn's death save.", name=name))
     wraps = now.order.index(who) <= now.order.index(now.current)
     then = replace(now, current=who, round=now.round + wraps)
     n = _record(draft, then, state.standing_rolls(draft.history, now.rolls), command.note)
@@ -56,6 +59,36 @@ def next_turn(command: inputs.NextTurn, draft: Draft) -> int:
         if countdown.over(then):
             draft.end(countdown.n, fights.bearer(countdown.effect))
     return n
+
+
+@decide.register
+def hide(command: inputs.HideCombatant, draft: Draft) -> int:
+    now, cast = under_way(draft), active(draft, [command.name])
+    rolls, unseen = state.standing_rolls(draft.history, now.rolls), fights.hidden(draft.history)
+    if rolls[0].secret:
+        raise Refused(
+            "The whole fight is secret.", "To show it, use {reveal}.",
+            reveal=Use("reveal", rolls[0].n),
+        )  # fmt: skip
+    for who in cast:
+        if who.id not in now.order:
+            raise Refused(
+                "{name} is not in the order.", "Bring them in with {initiative}.",
+                name=who.name, **uses("initiative"),
+            )  # fmt: skip
+        if (who.id in unseen) == command.hidden:
+            already = "hidden" if command.hidden else "in the players' order"
+            raise Refused("{name} is {already} already.", name=who.name, already=already)
+    named = {who.id for who in cast}
+    if not command.hidden:
+        introduce(draft, cast)
+        then = replace(now, hidden=tuple(who for who in now.hidden if who not in named))
+        return _record(draft, then, rolls, command.note, appearing=named)
+    if set(now.order) <= unseen | named:
+        raise Refused("That would leave nobody in the players' order.", "Show someone else first.")
+    if now.current in named:
+        draft.warn("The players saw this turn begin, so their order changes when it ends.")
+    return _record(draft, replace(now, hidden=(*now.hidden, *sorted(named))), rolls, command.note)
 
 
 @decide.register
@@ -72,11 +105,15 @@ def _end(draft: Draft, note: str = "") -> int:
     return n
 
 
-def _record(draft: Draft, now: Turned, rolls: Sequence[Roll], note: str = "") -> int:
+def _record(
+    draft: Draft, now: Turned, rolls: Sequence[Roll], note: str = "", appearing: Iterable[int] = ()
+) -> int:
     """The players' state if it has changed, and then the GM's if that differs from it."""
-    now = _with_next(draft.history, _bare(now))
+    hidden = tuple(who for who in now.hidden if who in now.order)
+    now = _with_next(draft.history, replace(_bare(now), hidden=hidden))
     was = fights.fight(draft.history.public())
-    was, shown = was and _bare(was), _as_players_know_it(draft, now, rolls, was)
+    was = _bare(was) if was and was.rolls[:1] == now.rolls[:1] else None
+    shown = _as_players_know_it(draft, now, rolls, was, appearing)
     written = []
     if shown and (shown != was or shown == now):
         written.append(draft.add(shown, note=note))
@@ -86,20 +123,21 @@ def _record(draft: Draft, now: Turned, rolls: Sequence[Roll], note: str = "") ->
 
 
 def _as_players_know_it(
-    draft: Draft, now: Turned, rolls: Sequence[Roll], was: Turned | None
+    draft: Draft, now: Turned, rolls: Sequence[Roll], was: Turned | None, appearing: Iterable[int]
 ) -> Turned | None:
     if rolls[0].secret:
         return None
     told = [roll for roll in rolls if not roll.secret]
-    known = {attempt.character for roll in told for attempt in roll.called.attempts}
-    order = tuple(who for who in now.order if who in known)
-    shown = replace(now, rolls=tuple(roll.n for roll in told), order=order)
-    if now.current and now.current not in known:
+    rollers = (attempt.character for roll in told for attempt in roll.called.attempts)
+    known = {*rollers, *appearing, *(was.order if was else ())} - set(now.hidden)
+    if now.current and now.current not in known and was and was.current in now.order:
         # For the players, the last turn that they saw goes on.
-        if was and was.current in order:
-            then = was.then if was.then in order else NOBODY
-            return replace(shown, round=was.round, current=was.current, then=then)
-        shown = replace(shown, current=next(iter(order), NOBODY))
+        order = tuple(who for who in now.order if who in known or who == was.current)
+        then = was.then if was.then in order else NOBODY
+        return replace(was, rolls=tuple(roll.n for roll in told), order=order, then=then)
+    order = tuple(who for who in now.order if who in known)
+    current = now.current if now.current in order else next(iter(order), NOBODY)
+    shown = Turned(tuple(roll.n for roll in told), order, now.round, current)
     return _with_next(draft.history.public(), shown)
 
 
@@ -121,14 +159,14 @@ def reconcile(draft: Draft, linked: Linked) -> None:
     if not touched:
         return
     now = fights.fight(draft.history)
-    new = next((linked.rolls[n] for n in touched if n >= draft.cmd), None)
-    if new and new.called.fight == "start":
+    new = tuple(sorted(n for n in touched if n >= draft.cmd))
+    if new and linked.rolls[new[0]].called.fight == "start":
         if now:
             _end(draft)
-            draft.warnings.append("The last fight was still under way, and has been ended.")
-        _reorder(draft, Turned((new.n,)), touched, changed=True)
+            draft.warn("The last fight was still under way, and has been ended.")
+        _reorder(draft, Turned(new), touched, changed=True)
     elif now and new:
-        _reorder(draft, replace(now, rolls=(*now.rolls, new.n)), touched, changed=True)
+        _reorder(draft, replace(now, rolls=(*now.rolls, *new)), touched, changed=True)
     elif now and not touched.isdisjoint(now.rolls):
         revealed = any(isinstance(entry.event, Revealed) for entry in draft.entries)
         _reorder(draft, now, touched, changed=revealed)

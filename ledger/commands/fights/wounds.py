@@ -65,13 +65,13 @@ def _is_secret(draft: Draft, linked: Linked, roll: Roll, victim: Character) -> b
 
 def _warn(draft: Draft, linked: Linked, roll: Roll, victim: Character) -> None:
     if roll.n >= draft.cmd and fights.health(draft.history, victim).maximum is None:
-        draft.warnings.append(
+        draft.warn(
             f"{victim.name} has no hit points on the sheet. It is recorded, and will count once "
             "they do."
         )
     save = roll.called.half_for
     if not victim.secret and consequences.gives_away(linked.rolls.get(save), victim.id):
-        draft.warnings.append(
+        draft.warn(
             f"What {victim.name} takes would give #{save} away, so it is secret until that is "
             "revealed."
         )
@@ -108,9 +108,10 @@ def warn_of_levels(draft: Draft) -> None:
     for entry in draft.history.fetch(voided) if of_sheets else ():
         if isinstance(given := entry.event, ConditionAdded) and given.cause:
             for who in state.sheets(draft.history, [given.character]).values():
-                draft.warnings += [
-                    f"#{given.cause} no longer gives {who.name} a level of {held.name}, but that "
-                    f"has changed since, and stays at {held.level}. See `condition end`."
-                    for n, held in who.conditions.items()
-                    if n > entry.n and held.name == given.name
-                ]
+                for n, held in who.conditions.items():
+                    if n > entry.n and held.name == given.name:
+                        draft.warn(
+                            f"#{given.cause} no longer gives {who.name} a level of {held.name}, "
+                            f"but that has changed since, and stays at {held.level}.",
+                            "See `condition end`.",
+                        )

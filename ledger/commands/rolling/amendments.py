@@ -191,9 +191,9 @@ def _warn_if_contested(draft: Draft, n: int) -> None:
         event = entry.event
         if isinstance(event, Called | RulingFixed) and event.against == n:
             later = event.call if isinstance(event, RulingFixed) else entry.n
-            draft.warnings.append(
-                f"#{later} contested the earlier total, and keeps its outcome. "
-                f"To change that, use `overrule {later}`."
+            draft.warn(
+                f"#{later} contested the earlier total, and keeps its outcome.",
+                f"To change that, use `overrule {later}`.",
             )
 
 

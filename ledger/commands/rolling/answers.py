@@ -24,7 +24,7 @@ def answer(command: inputs.AnswerCall, draft: Draft) -> int:
     roll, given = state.roll(draft.history, command.id), command.answer
     who, call = _answerer(draft, roll, given.character), roll.call()
     attempt = call.attempt(who.id)
-    ways = (given.dice, given.total, given.word, given.decline or None)
+    ways = (given.total if given.dice is None else given.dice, given.word, given.decline or None)
     if sum(way is not None for way in ways) > 1:
         raise Refused(
             "Give just one of {dice}, {total}, {word} and {decline}.",

@@ -223,9 +223,7 @@ def tool_of(occasion: Occasion, who: Character) -> str:
         return ""
     if starting(typed, tools) or resembling(typed, tools, 0.85):
         return pick_word(typed, tools, f"tool of {who.name}'s called")
-    occasion.draft.warnings.append(
-        f"{who.name} is not proficient with {typed}, so it adds nothing."
-    )
+    occasion.draft.warn(f"{who.name} is not proficient with {typed}, so it adds nothing.")
     return ""
 
 

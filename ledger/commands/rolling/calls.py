@@ -25,6 +25,7 @@ from ledger.commands.rolling.plans import (
 from ledger.dice import damage, notation
 from ledger.dice.faces import drawn
 from ledger.dice.hand import Hand
+from ledger.dice.supply import Throw
 from ledger.errors import Field, Omit, Refused
 from ledger.events import Attempt, Called, CharacterIntroduced, Resolved, Term
 from ledger.kinds import FREE, kind_of
@@ -40,7 +41,33 @@ LATELY = timedelta(minutes=10)
 
 @decide.register
 def make(command: inputs.Call, draft: Draft) -> int:
-    return place(plan(draft, command))
+    planned = plan(draft, command)
+    if not command.hidden:
+        return place(planned)
+    if planned.occasion.kind.against != "order":
+        raise Refused("Only initiative has {hidden}.", hidden=Omit("hidden"))
+    hidden = {who for name in command.hidden for who in planned.occasion.meant(name, "hidden")}
+    seen = {who.id for who in planned.occasion.cast} - hidden
+    if not seen:
+        return place(_in_secret(planned))
+    n = place(_narrowed(planned, seen))
+    place(_in_secret(_narrowed(planned, hidden)).with_call(fight="join"))
+    return n
+
+
+def _narrowed(planned: Plan, kept: set[int]) -> Plan:
+    cast = [who for who in planned.occasion.cast if who.id in kept]
+    attempts = tuple(attempt for attempt in planned.call.attempts if attempt.character in kept)
+    occasion = dataclasses.replace(planned.occasion, cast=cast)
+    return dataclasses.replace(planned, occasion=occasion).with_call(attempts=attempts)
+
+
+def _in_secret(planned: Plan) -> Plan:
+    """A secret roll waits for nobody."""
+    options = dataclasses.replace(planned.occasion.options, secret=True, call=False)
+    throws = {who.id: planned.throws.get(who.id, Throw()) for who in planned.occasion.cast}
+    occasion = dataclasses.replace(planned.occasion, options=options)
+    return dataclasses.replace(planned, occasion=occasion, throws=throws)
 
 
 def place(planned: Plan) -> int:
@@ -70,7 +97,7 @@ def place(planned: Plan) -> int:
         )
         for whole, shown in zip(call.attempts, public.attempts, strict=True):
             if whole.dice and whole.dice != dice_of(public, shown):
-                draft.warnings.append("A secret changed the dice, and the players can count them.")
+                draft.warn("A secret changed the dice, and the players can count them.")
     public = recording.commit_to(draft, public, ruling, verdict)
     n = draft.add(public, secret=options.secret, note=options.note)
     recording.record(draft, n, hands, verdict, bool(ruling), options.secret or options.blind)
@@ -82,9 +109,7 @@ def place(planned: Plan) -> int:
 def _spare_the_defence(planned: Plan, hand: Hand, verdict: Resolved) -> None:
     defender = planned.occasion.cast[1]
     if entered(planned.throws.get(defender.id)) and verdict.results[1].total is None:
-        planned.occasion.draft.warnings.append(
-            f"{defender.name} needed no defence, so those dice are unused."
-        )
+        planned.occasion.draft.warn(f"{defender.name} needed no defence, so those dice are unused.")
         hand.supply.throw = None
 
 

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from ledger import topics
 from ledger.commands.draft import Draft
-from ledger.errors import Give, Omit, Refused, Use, fields, uses
+from ledger.errors import Field, Give, Omit, Refused, Use, uses
 from ledger.events import Called, Term
 from ledger.kinds import kind_of
 from ledger.projections.characters import Character
@@ -57,7 +57,8 @@ def terms(
             "be tried again, and any may with retry-lock=off in {change_settings}.",
             who=who.name, name=task.name, n=task.last, insist=Give("insist"),
             again=Give("repeatable"),
-            **fields("reopens", "characters", "task"),
+            reopens=Field("reopens"), characters=Field("characters", who.name),
+            task=Field("task", task.name),
             **uses("add_circumstance", "change_settings"),
         )  # fmt: skip
     return book.retry_terms(task, in_force, repeatable)
@@ -122,8 +123,9 @@ def warn_of_repeat(draft: Draft, call: Called, cast: Sequence[Character]) -> Non
             same = (last.ability, last.skill) == (attempt.ability, attempt.skill)
             same = same and earlier.kind == call.kind
             if same and state.roll(draft.history, entry.n).outcome(last.character) == "failure":
-                draft.warnings.append(
+                draft.warn(
                     f"{cast[0].name} just failed this check (#{entry.n}). If this is the same "
-                    "task, the retry rule forbids it: `undo`, and give the task a name."
+                    "task, the retry rule forbids it.",
+                    "Then `undo`, and give the task a name.",
                 )
             return

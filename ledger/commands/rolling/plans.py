@@ -270,7 +270,7 @@ def _with_dice(plan: Plan, call: Called, who: Character, attempt: Attempt) -> At
         if given and not attempt.may_defend:
             raise Refused("Only the actor rolls here.", "Leave out {name}'s dice.", name=who.name)
     if occasion.kind.dice == "none" and bonus_dice(attempt):
-        occasion.draft.warnings.append("A passive check has no dice, so bonus dice add nothing.")
+        occasion.draft.warn("A passive check has no dice, so bonus dice add nothing.")
     wanted = given or options.insist or (options.call and not has(attempt, "failure"))
     if options.trivial and not wanted:
         attempt = replace(attempt, terms=(*attempt.terms, Term.coded("trivial", "trivial")))
@@ -280,7 +280,7 @@ def _with_dice(plan: Plan, call: Called, who: Character, attempt: Attempt) -> At
             attempt, dice=dice, witnessed=bool(dice) and who.npc and who.id not in plan.throws
         )
     if attempt.inspired_by:
-        occasion.draft.warnings.append("No die is rolled, so the inspiration is not spent.")
+        occasion.draft.warn("No die is rolled, so the inspiration is not spent.")
         terms = tuple(term for term in attempt.terms if term.kind != "inspiration")
         return replace(attempt, terms=terms, inspired_by=NOBODY)
     return attempt

@@ -136,6 +136,6 @@ def check_typed(draft: Draft, call: Called, hands: Hands, names: Mapping[int, st
                 extra=listed(map(str, hand.supply.entered)),
             )
         if hand.supply.roll_offs:
-            draft.warnings.append(f"{names[who]} had no tie left to roll off. The face is unused.")
+            draft.warn(f"{names[who]} had no tie left to roll off. The face is unused.")
         if throw.critical_die is not None and "critical" not in roles and len(hands) == 1:
-            draft.warnings.append("There was no critical effect, so its d6 is unused.")
+            draft.warn("There was no critical effect, so its d6 is unused.")

@@ -47,7 +47,7 @@ def _new_skill(occasion: Occasion, who: Character, typed: str) -> Skill:
         )  # fmt: skip
     skill = occasion.book.skill(typed)
     if not who.has("skill", skill.name):
-        occasion.draft.warnings.append(f"{who.name}'s sheet did not have {skill.name} at the time.")
+        occasion.draft.warn(f"{who.name}'s sheet did not have {skill.name} at the time.")
     return skill
 
 

@@ -4,6 +4,7 @@ from ledger.commands.draft import Draft
 from ledger.dice import damage, notation
 from ledger.dice.hand import Hand
 from ledger.dice.supply import Throw
+from ledger.errors import Refused
 from ledger.events import Attempt, Called
 from ledger.kinds import kind_of
 from ledger.rules.system import added, bonus_dice, floor
@@ -25,12 +26,13 @@ def warn_if_impossible(draft: Draft, call: Called, who: int, hand: Hand, name: s
     if reach and not reach[0] <= throw.called_out <= reach[1]:
         low, high = reach
         source = call.expression if free else f"{name}'s sheet"
-        draft.warnings.append(
+        said = (
             f"{source} cannot give "
             f"{throw.called_out}{when(throw.natural, f' on a natural {throw.natural}')}: "
-            f"it gives {low}{when(high > low, f' to {high}')}. It is recorded; to correct it, "
-            "`amend` it."
+            f"it gives {low}{when(high > low, f' to {high}')}."
         )
+        draft.warn(said, "It is recorded; to correct it, `amend` it.")
+        draft.doubts.append(Refused("{said}", said=said))
 
 
 def _reach(attempt: Attempt, throw: Throw) -> tuple[int, int]:

@@ -1,68 +1,94 @@
-// News from the server. A browser allows six connections to one host, so its tabs share one stream.
-import { $, ask, link } from "./ask.js";
+// Hearing of changes. The stream beats each second; whenever it does not, the page polls instead.
+import { $, Refusal, ask, link, place, random } from "./ask.js";
+import { recover } from "./giving.js";
+import { foreshadow, refresh } from "./screen.js";
 
-const SILENCE = 12_000;
+const MISSED_BEAT = 1_700;
+const POLL = 1_000;
+// A stream that was cut comes back with the server. One that went silent is being buffered.
+const RETRY = { cut: 2_000, silent: 30_000 };
+const STATUS = { live: "Live", polling: "Updating each second", lost: "Reconnecting… This may be out of date." };
 
-export function live({ channel: name, news, resync, ended }) {
-  const channel = new BroadcastChannel(name);
-  let stream = null;
-  let watchdog;
-  let over = false;
+let stream = null;
+let beating = false;
+let silence;
+let listenAt = 0;
+let drawing = null;
+let ended = false;
 
-  function say(textContent, className) {
-    if (!over) Object.assign($("link"), { textContent, className });
-  }
-  function expect(within) {
-    clearTimeout(watchdog);
-    watchdog = setTimeout(() => (say("Reconnecting…", "waiting"), lead()), within + Math.random() * 500);
-  }
-  function stop() {
-    stream?.close();
-    stream = null;
-  }
-  function hear(message) {
-    if (over) return;
-    if (message.lost) return say("Reconnecting…", "waiting");
-    say("Live", "success");
-    expect(SILENCE);
-    if (message.opened) resync();
-    if (message.entries) news(message);
-  }
-  function pass(message) {
-    hear(message);
-    channel.postMessage(message);
-  }
-  function lead() {
-    if (over) return;
-    stop();
-    expect(SILENCE);
-    stream = new EventSource(`${link}/events`);
-    stream.onopen = () => pass({ opened: true });
-    stream.onmessage = ({ data }) => pass(JSON.parse(data));
-    stream.onerror = () => {
-      stop();
-      pass({ lost: true });
-      expect(1000);
-      ask("/panels").catch(check);
-    };
-  }
-  function check(error) {
-    if (error.status !== 404 || over) return;
-    say("This link has ended. Ask the GM for a new one.", "failure");
-    over = true;
-    stop();
-    channel.postMessage({ vacant: true });
-    ended();
-  }
+function status(state, text = STATUS[state]) {
+  if (ended || (document.body.dataset.link === state && $("link").textContent === text)) return;
+  ended = state === "ended";
+  document.body.dataset.link = state;
+  $("link").textContent = text;
+}
 
-  channel.onmessage = ({ data }) => {
-    if (data.vacant) return stream || expect(0);
-    if (data.opened) stop();
-    hear(data);
+function trouble(error) {
+  if (error.status === 404) status("ended", error.message);
+  else status("lost", error instanceof Refusal ? error.message : STATUS.lost);
+}
+
+async function hear({ pulse, entries = [] }) {
+  try {
+    foreshadow(entries);
+    // A slow screen is not asked for again at each beat.
+    if (pulse !== $("screen").dataset.pulse || entries.length) {
+      if (drawing?.pulse !== pulse) drawing = { pulse, done: refresh().finally(() => (drawing = null)) };
+      await drawing.done;
+    }
+    status(beating ? "live" : "polling");
+    await recover();
+  } catch (error) {
+    trouble(error);
+  }
+}
+
+/** All the tabs of one browser go by one name, so that their streams do not use up its connections. */
+function browser() {
+  try {
+    return (localStorage.browser ??= random(8));
+  } catch {
+    return "";
+  }
+}
+
+function drop(wait) {
+  clearTimeout(silence);
+  stream.close();
+  [stream, beating, listenAt] = [null, false, Date.now() + wait];
+  poll();
+}
+
+function listen() {
+  const expectBeat = () => {
+    clearTimeout(silence);
+    silence = setTimeout(() => drop(beating ? RETRY.cut : RETRY.silent), MISSED_BEAT);
   };
-  addEventListener("pagehide", () => stream && channel.postMessage({ vacant: true }));
-  addEventListener("online", lead);
-  document.addEventListener("visibilitychange", () => document.hidden || lead());
-  lead();
-  return check;
+  stream = new EventSource(`${link}/events?${new URLSearchParams({ view: place.get("view") ?? "gm", browser: browser() })}`);
+  stream.onerror = () => drop(RETRY.cut);
+  stream.onmessage = ({ data }) => {
+    beating = true;
+    expectBeat();
+    hear(JSON.parse(data));
+  };
+  expectBeat();
+}
+
+let polling = false;
+async function poll() {
+  if (ended || beating || polling) return;
+  polling = true;
+  try {
+    hear(await ask("/pulse", { seconds: 3 }));
+    if (!stream && Date.now() >= listenAt) listen();
+  } catch (error) {
+    trouble(error);
+    listenAt = 0;
+  }
+  polling = false;
+}
+
+export function live() {
+  listen();
+  setInterval(poll, POLL);
 }

@@ -56,6 +56,7 @@ SYSTEM = RuleSystem(
     odds=chances.chances,
     rule=_rule,
     skills=tables.SKILLS,
+    watchful=("perception", "insight"),
     difficulties=tables.DIFFICULTIES,
     conditions=tables.CONDITIONS,
     categories=tables.CATEGORIES,

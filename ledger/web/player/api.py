@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal
 
 import msgspec
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Header, HTTPException, Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -22,9 +22,8 @@ from ledger.inputs import (
 from ledger.requests import Answer, LogFilter, Options
 from ledger.service.results import Item, RollItem, Standing, Update
 from ledger.service.seat import Me
-from ledger.web import LINK
-from ledger.web.feed import Voice
-from ledger.web.player.joining import EntryId, Events, Seated
+from ledger.web import LINK, streams
+from ledger.web.player.joining import EntryId, Seated, TheFeed
 from ledger.web.writes import in_turn
 
 router = APIRouter(
@@ -173,6 +172,14 @@ def archive(seat: Seated) -> Response:
 
 
 @router.get("/events", response_class=Response, responses=_gives(Update, media="text/event-stream"))
-async def events(stream: Annotated[Events, Depends()]) -> Response:
+async def events(
+    seat: Seated,
+    feed: TheFeed,
+    after: Annotated[int | None, Query(ge=0, description="Default: from now on.")] = None,
+    last_event_id: Annotated[int | None, Header(ge=0)] = None,
+) -> Response:
     """Server-sent events, each an `Update`. Resume with `after` or `Last-Event-ID`."""
-    return await stream.respond(Voice(msgspec.json.encode))
+    start = next(n for n in (last_event_id, after, seat.head) if n is not None)
+    if start > seat.head:
+        raise HTTPException(409, "The ledger is shorter than what you have seen. Verify it.")
+    return await streams.opened(feed, seat.token_hash, feed.to_a_program(seat.token_hash, start))

@@ -1,6 +1,9 @@
 // Holding a history to what a player kept: their receipts and their words.
 import { reduced } from "./dice.js";
 
+// A receipt that came from the GM's computer moments ago shows only that it agrees with itself.
+const FRESH = 10 * 60_000;
+
 function receipt(text) {
   // A chat may wrap it in backticks or break it over lines, and its label may come along.
   const token = String(text).replace(/[\s`]/g, "").toLowerCase();
@@ -16,12 +19,15 @@ function receipt(text) {
 
 export class Claims {
   constructor(kept) {
-    const { character = 0, receipts = [], words = [], archives = [] } = kept ?? {};
+    const { character = 0, receipts = [], words = [], archives = [], since = 0, times = {} } = kept ?? {};
     this.character = Number(character);
+    this.since = Number(since);
     this.words = words.map((word) => ({
       ...word, roll: Number(word.roll), nonce_entry: Number(word.nonce_entry), pinned: receipt(word.receipt).n,
     }));
-    this.receipts = [...new Set([...receipts, ...words.map((word) => word.receipt)])].map(receipt);
+    this.receipts = [...new Set([...receipts, ...words.map((word) => word.receipt)])].map((text) => ({
+      ...receipt(text), fresh: Date.now() - times[text] < FRESH,
+    }));
     this.archives = archives.map(receipt);
   }
 
@@ -45,7 +51,7 @@ export class Claims {
     for (const held of this.receipts) {
       const message = receiptFault(chain, held);
       if (message) fault(held.n, message);
-      else proved = Math.max(proved, held.n);
+      else if (!held.fresh) proved = Math.max(proved, held.n);
     }
     return proved;
   }
@@ -60,7 +66,14 @@ export class Claims {
       .map((attempt) => attempt.character);
     // A word that may never have arrived vouches only for dice that were rolled with it.
     for (const word of this.words) if (word.delivered === false && wordFault(history, word)) nonces.delete(word.nonce_entry);
-    return new Map(seats.map((seat) => [seat, nonces]));
+    return new Map(seats.map((seat) => [seat, { nonces, since: this.since }]));
+  }
+
+  /** How many of this player's joint rolls were made before their device began to keep words. */
+  tooEarly(history) {
+    const kept = new Set(this.words.map((word) => word.nonce_entry));
+    const theirs = ({ event }) => event.word && (event.witness || event.character) === this.character && event.cmd <= this.since;
+    return [...history.answers].filter(([nonce, answers]) => !kept.has(nonce) && answers.some(theirs)).length;
   }
 }
 

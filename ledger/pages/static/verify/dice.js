@@ -1,6 +1,6 @@
 // A roll's dice: one throw each, joint faces that follow, and a resolution that shows them.
 import { hexToBytes, hmac, sha256 } from "../vendor/noble-hashes.js";
-import { thrown } from "./history.js";
+import { lastOf, thrown } from "./history.js";
 
 export const reduced = (word) => word.replace(/[^a-zA-Z0-9]/g, "").toLowerCase();
 
@@ -20,7 +20,7 @@ function jointFaces(nonce, word) {
 
 /** Each `[entry, message]` of the latest version, as far as the command `cmd` took it. */
 export function* rollFaults(history, roll, cmd) {
-  const version = roll.versions.at(-1), threw = new Set();
+  const version = lastOf(roll.versions), threw = new Set();
   let resolution = null;
   for (const part of version.parts) {
     const { n, event } = part;
@@ -53,7 +53,7 @@ export function* rollFaults(history, roll, cmd) {
       yield [roll.n, "its dice were not rolled with the word that was given in public"];
     }
   }
-  const last = version.parts.at(-1);
+  const last = lastOf(version.parts);
   if (last && last !== resolution) yield [last.n, `dice fell for roll #${roll.n}, but no resolution follows`];
   if (resolution?.n >= cmd && !resolution.event.results.every((result) => showsWhatFell(roll, result))) {
     yield [resolution.n, "its faces are not those that fell"];
@@ -65,7 +65,7 @@ function* diceFaults(history, roll, attempt, event) {
     yield "it has a face that its die does not";
   }
   if (event.origin !== "joint") return;
-  const version = roll.versions.at(-1);
+  const version = lastOf(roll.versions);
   const fixed = event.follows
     ? ofItsAttack(history, roll.call, event)
     : event.cmd !== version.event.cmd && event.nonce_entry === attempt.nonce_entry;

@@ -1,5 +1,8 @@
 // The entries so far: what is voided, and each call with all that followed it.
 
+// Safari before 15.4 has no `at`.
+export const lastOf = (items) => items[items.length - 1];
+
 const OF_A_ROLL = ["word", "dice", "declined", "resolution", "amendment", "overruling"];
 
 /** The entries that an event answers, ends, corrects or disputes. It shares their secrecy. */
@@ -59,15 +62,15 @@ export class History {
         versions.push({ n: entry.n, event, parts: [], words: [] });
         verdict = null;
       } else if (event.type === "word") {
-        versions.at(-1).words.push(event);
+        lastOf(versions).words.push(event);
       } else if (event.type === "overruling") {
         if (verdict) overrulings.push(entry);
       } else {
-        versions.at(-1).parts.push(entry);
+        lastOf(versions).parts.push(entry);
         if (event.type === "resolution" && (verdict?.status ?? "waiting") === "waiting") verdict = event;
       }
     }
-    const { event, words } = versions.at(-1);
+    const { event, words } = lastOf(versions);
     const awaited = (attempt) => attempt.nonce_entry && !words.some((given) => given.character === attempt.character);
     const waiting = verdict ? verdict.status === "waiting" : !call.blind || event.attempts.some(awaited);
     return { n, call, versions, overrulings, verdict, waiting };

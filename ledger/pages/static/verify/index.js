@@ -59,5 +59,6 @@ export async function verify(archiveText, kept, onProgress) {
     proved_up_to: problems.length ? null : proved,
   };
   const { called, witnessed } = record, words = claims.delivered.length;
-  return { ...result, text: summary(result, { newer: chain.newer, called, witnessed, words, later }) };
+  const [early, fresh] = [claims.tooEarly(history), claims.receipts.some((held) => held.fresh)];
+  return { ...result, text: summary(result, { newer: chain.newer, called, witnessed, words, later, early, fresh }) };
 }

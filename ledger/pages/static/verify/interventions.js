@@ -59,8 +59,8 @@ function* answers(history, version, kept) {
       if (event.type === "declined") yield ["other-dice", `called for ${who}'s joint dice, and was declined`];
       else if (event.origin !== "joint" && !event.extra) {
         yield ["other-dice", `called for ${who}'s joint dice, and got ${event.origin} ones`];
-      } else if (event.word && words && !words.has(nonce_entry)) {
-        yield ["no-word-kept", `has a word for ${who} that their device never chose`];
+      } else if (event.word && words && event.cmd > words.since && !words.nonces.has(nonce_entry)) {
+        yield ["no-word-kept", `has a word for ${who} that their device did not keep`];
       }
     }
   }

@@ -1,7 +1,7 @@
 // Going through the entries a command at a time: could an honest ledger have written this?
 import { rollFaults } from "./dice.js";
 import { ALWAYS_PUBLIC, ALWAYS_SEALED } from "./format.js";
-import { History, corrected, thrown } from "./history.js";
+import { History, corrected, lastOf, thrown } from "./history.js";
 
 const COMMITMENTS = ["ruling", "nonce"];
 const RESULTS = ["dice", "declined", "resolution"];
@@ -11,7 +11,7 @@ const MAY_BE_BLIND = [...RESULTS, "amendment", "overruling"];
 export function commands(entries) {
   const found = [];
   for (const entry of entries) {
-    if (found.length && found.at(-1)[0].event.cmd === entry.event.cmd) found.at(-1).push(entry);
+    if (found.length && lastOf(found)[0].event.cmd === entry.event.cmd) lastOf(found).push(entry);
     else found.push([entry]);
   }
   return found;
@@ -132,7 +132,7 @@ export class Record {
 
   #roll(roll, cmd) {
     for (const fault of rollFaults(this.history, roll, cmd)) this.fault(...fault);
-    const version = roll.versions.at(-1);
+    const version = lastOf(roll.versions);
     for (const npc of version.event.attempts.filter((attempt) => attempt.witnessed && attempt.nonce_entry)) {
       const [dice] = thrown(version, npc.character);
       if (dice?.cmd === cmd) this.witnessed[dice.origin === "joint" && dice.witness ? "joint" : "drawn"]++;

@@ -6,7 +6,7 @@ export const plain = (text) => text.replace(/[\0-\x1f\x7f-\x9f\u2028-\u202e\u206
 const figure = (count) => count.toLocaleString("en");
 const counted = (count, one, many = `${one}s`) => `${figure(count)} ${count === 1 ? one : many}`;
 
-export function summary(result, { newer, called, witnessed, words, later }) {
+export function summary(result, { newer, called, witnessed, words, later, early, fresh }) {
   const { ok, problems, sealed, proved_up_to: proved } = result;
   const entries = counted(result.entries, "entry", "entries"), offered = witnessed.joint + witnessed.drawn;
   const changed = new Set(result.interventions.map((act) => act.entry));
@@ -14,12 +14,14 @@ export function summary(result, { newer, called, witnessed, words, later }) {
   const held = proved ? `, unchanged up to entry ${proved}, as the receipt shows` : "";
   return [
     problems.length ? `${counted(problems.length, "problem")} in ${entries}.` : `${entries} in an unbroken chain${held}.`,
-    ok && !proved && "Only a receipt can show that the history was not rewritten.",
-    proved && proved < result.entries && "No receipt covers the entries after that.",
+    ok && !proved && `Only ${fresh ? "an older" : "a"} receipt can show that the history was not rewritten.`,
+    proved && proved < result.entries && `No ${fresh ? "older " : ""}receipt covers the entries after that.`,
+    ok && fresh && proved !== result.entries && "Those kept in the last ten minutes prove nothing yet.",
     newer &&
       `Entry ${newer.n} needs a newer version (${plain(newer.what)}). From there on, only the chain, ` +
         "seals and receipts were checked: upgrade this verifier.",
     ok && words && `${counted(words, "joint roll")} had the very word that was kept.`,
+    early && `This device has no words for ${counted(early, "earlier joint roll")} by its player, so it cannot say who chose them.`,
     called.size && `${figure(clean)} of ${counted(called.size, "called roll")} stand exactly as they fell.`,
     offered &&
       `Of ${counted(offered, "roll")} by NPCs, ${figure(witnessed.joint)} had a player as witness, and ` +

@@ -1,78 +1,51 @@
-// The console: its panels, the view and moment that it shows, and the forms that give commands.
-import { $, ask, oneAtATime } from "../shared/ask.js";
+// The console: what it has beyond the forms and the screen that both pages share.
+import { all, ask, on, oneAtATime, random } from "../shared/ask.js";
+import { filled, lacking } from "../shared/forms.js";
+import { waitFor } from "../shared/giving.js";
 import { live } from "../shared/live.js";
-import { startLog } from "../shared/log.js";
-import { fill, parse } from "../shared/morph.js";
-import { choose, chosen, target } from "./cast.js";
-import { update } from "./composer.js";
-import { open } from "./dialogs.js";
-import { complain, give, put, read, say, state } from "./giving.js";
+import { say } from "../shared/notice.js";
+import { changing } from "../shared/presses.js";
+import { start } from "../shared/screen.js";
 import "./typing.js";
 
-const slider = $("lens").at;
-let at = null;
-let current;
-let greeted = false;
-const lens = () => ({ ...(at && { at }), ...($("lens").view.checked && { view: "player" }) });
-
-function freeze() {
-  const { view } = lens();
-  for (const control of document.querySelectorAll(".writes")) control.inert = Boolean(at || view);
-  $("looking").hidden = !(at || view);
-  $("looking").firstChild.textContent = `The table${view ? " as the players see it" : ""}${at ? `, as it stood at #${at}` : ""}.`;
-}
-
-const refresh = oneAtATime(async () => {
-  const panels = await ask(`/panels?${new URLSearchParams(lens())}`, null, 60).catch((error) => (checkLink(error), Promise.reject(error)));
-  for (const [id, html] of Object.entries(panels.html)) fill($(id), parse(html));
-  state.head = panels.head;
-  Object.assign(slider, { max: panels.head, min: at ? Math.min(slider.min, at) : panels.first, value: at ?? panels.head });
-  if (panels.current && panels.current !== current) choose((member) => member.dataset.name === panels.current);
-  if (panels.uninvited && !greeted) open("players");
-  [current, greeted] = [panels.current, true];
-  freeze();
-  update();
+// Before a roll: who will see it, and its odds. Real dice have none.
+const showOdds = oneAtATime(async () => {
+  for (const form of all("[data-odds]")) {
+    const fields = filled(form).filter(([name]) => !/^(options\.(dice|total|final_total|natural)|damage)/.test(name));
+    const body = { fixed: JSON.parse(form.dataset.with), fields };
+    const { lines = [], refused } = lacking(form) ? {} : await ask("/odds", { body }).catch(() => ({}));
+    const output = form.querySelector("output");
+    if (output.textContent === lines.join("")) continue;
+    changing(() => {
+      output.className = refused ? "refused" : "";
+      output.replaceChildren(...lines.map((textContent) => Object.assign(document.createElement("span"), { textContent })));
+    });
+  }
 });
-const quietly = () => refresh().catch(() => {});
+addEventListener("drawn", showOdds);
+on("input", "[data-odds]", showOdds);
 
-const log = startLog($("right"), complain, lens);
-const checkLink = live({
-  channel: "console",
-  news: (message) => (log.add(message), quietly()),
-  resync: () => (log.load().catch(() => {}), quietly()),
-  ended: () => say({ detail: "This console's link has ended. Start `campaign play` again, or use `campaign invite --gm`." }),
-});
-// Players come and go without writing anything.
-setInterval(() => document.hidden || quietly(), 5_000);
+on("click", "#verify", (control) => waitFor(control, async () => {
+  const { notice, head } = await ask("/verify", { seconds: 600 });
+  say({ html: notice, head, control });
+}));
 
-function look(entry) {
-  at = entry;
-  freeze();
-  log.restart();
-  quietly();
-}
-$("lens").addEventListener("input", ({ target }) => look(target !== slider ? at : slider.valueAsNumber < state.head ? slider.valueAsNumber : null));
-$("back").onclick = () => (($("lens").view.checked = false), look(null));
-
-const closing = (node) => () => node.closest("dialog")?.close();
-
-addEventListener("click", ({ target }) => {
-  const { give: command, at: entry } = target.closest("button")?.dataset ?? {};
-  if (command) give(JSON.parse(command), closing(target));
-  if (entry) look(Number(entry));
+const base64 = (file) => new Promise((done) => {
+  const reader = Object.assign(new FileReader(), { onload: () => done(reader.result.split(",")[1] ?? "") });
+  reader.readAsDataURL(file);
 });
 
-addEventListener("submit", (event) => {
-  const form = event.target;
-  const own = event.submitter?.dataset ?? {};
-  const kind = own.do ?? form.dataset.do;
-  if (!kind) return;
-  event.preventDefault();
-  const command = read(form, { do: kind, ...JSON.parse(form.dataset.with ?? "{}"), ...JSON.parse(own.with ?? "{}") });
-  const place = own.cast ?? form.dataset.cast;
-  // After an attack, the one who is still chosen is the attacker.
-  const cast = kind === "Damage" && target() && chosen().length < 2 ? [target()] : chosen();
-  if (place && !cast.length) return say({ detail: "Pick who it is for, on the left." });
-  if (place) put(command, place, /(names|characters)$/.test(place) ? cast : cast.join(","));
-  give(command, () => (form.reset(), closing(form)()));
-});
+// A sheet that comes twice changes nothing, so each upload can have a new key.
+on("change", "#upload", (input) => waitFor(input.parentNode, async () => {
+  const files = [...input.files], said = [];
+  input.value = "";
+  for (const file of files) {
+    const body = { key: random(16), fixed: { file: file.name, data: await base64(file) } };
+    const { notice, head } = await ask("/upload", { body, seconds: 120 });
+    said.push(notice);
+    say({ html: said.join(""), head });
+  }
+}));
+
+start();
+live();

@@ -1,43 +1,60 @@
 // What a player must be told: a word that was swapped, a history that shrank, receipts that are gone.
-import { $, ask } from "../shared/ask.js";
-import { blocked, kept, mark } from "./kept.js";
+import { $, ask, on, oneAtATime } from "../shared/ask.js";
+import { parse } from "../shared/morph.js";
+import { changing } from "../shared/presses.js";
+import { blocked, entryOf, keep, kept, mark } from "./kept.js";
 
-const heeded = new Set();
+const LOAD = '<label class="button file">Load saved receipts<input type="file" data-load accept=".json,application/json"></label>';
 
-function raise(key, text, { mild = false, heed = () => heeded.add(key) } = {}) {
-  if (heeded.has(key) || $(key)) return;
-  const alarm = Object.assign(document.createElement("p"), { id: key, textContent: text, className: mild ? "mild" : "" });
-  const onclick = () => (heed(), alarm.remove());
-  alarm.append(Object.assign(document.createElement("button"), { textContent: mild ? "I see" : "I have told them", onclick }));
-  $("alarms").append(alarm);
-}
-
-async function checkWord(sent) {
+/** Whether the roll was made with another word than the one that this phone sent. */
+async function wasSwapped(sent) {
   const roll = await ask(`/api/entries/${sent.roll}`).catch((error) => {
     if (error.status !== 404) throw error;
   });
-  const settle = () => mark(sent.word, { settled: true });
-  if (roll?.results?.some((result) => result.word === sent.word)) return mark(sent.word, { settled: true, delivered: true });
+  if (roll?.results?.some((result) => result.word === sent.word)) mark(sent.word, { settled: true, delivered: true });
   // A word that may never have arrived proves nothing.
-  if (sent.delivered === false) return roll?.status === "waiting" || settle();
+  else if (sent.delivered === false) mark(sent.word, { settled: roll?.status !== "waiting" });
   // An amendment has new dice, and the check under Proof looks behind it.
-  if (roll?.corrections?.length) return settle();
-  const text = `Roll #${sent.roll} was NOT made with the word that this phone sent. Do not trust it: save your receipts under Proof, and tell the table.`;
-  raise(`swapped-${sent.word}`, text, { heed: settle });
+  else if (roll?.corrections?.length) mark(sent.word, { settled: true });
+  else return true;
 }
 
-export async function checkAll(receipt) {
-  const { receipts, words } = kept();
-  const [, last, hash] = receipt.split(":");
-  const contradicts = ([, n, other]) => Number(n) > Number(last) || (n === last && other !== hash);
-  if (receipts.some((receipt) => contradicts(receipt.split(":")))) {
-    // Another tab may simply have heard of more by now.
-    const [, now] = (await ask("/api/me")).receipt.split(":");
-    if (now === last) raise("shorter", "The ledger is not what it was: it may have been restored from a backup. Check it under Proof.");
-  }
-  if (blocked) raise("blocked", "This browser will not store your receipts. You can roll, but save them under Proof before you close the page.", { mild: true });
-  else if (!words.length && "hasRolled" in document.body.dataset) {
-    raise("gone", "This browser has none of your earlier receipts: they were cleared, or are on another device. If you saved them, load them under Proof.", { mild: true });
-  } else $("gone")?.remove();
-  for (const sent of words.filter((word) => !word.settled)) await checkWord(sent);
+/** The newest receipt here that the ledger no longer bears out. */
+async function contradicted(receipt) {
+  const contradicts = (held) => entryOf(held) > entryOf(receipt) || (entryOf(held) === entryOf(receipt) && held !== receipt);
+  const newest = kept().receipts.filter(contradicts).pop();
+  // This phone may simply have heard of more by now.
+  return newest && (await ask("/api/me")).receipt === receipt ? newest : null;
 }
+
+async function* found() {
+  const lost = await contradicted($("screen").dataset.receipt);
+  if (lost) yield { key: lost, text: "The ledger is not what it was: it may have been restored from a backup. Check it under Proof." };
+  for (const sent of kept().words.filter(({ settled, word }) => !settled && !kept().heeded.includes(word))) {
+    const text = `Roll #${sent.roll} was NOT made with the word that this phone sent. Do not trust it: save your receipts under Proof, and tell the table.`;
+    if (await wasSwapped(sent)) yield { key: sent.word, text };
+  }
+  if (blocked) yield { key: "blocked", mild: true, text: "This browser will not store your receipts. Save them under Proof before you close the page." };
+  else if ("hasRolled" in document.body.dataset && !kept().words.length) {
+    yield { key: "gone", mild: true, offer: LOAD, text: "This browser has none of your earlier receipts. You can roll without them." };
+  }
+}
+
+function alarm({ key, text, mild, offer = "" }) {
+  const node = parse(`<div class="${mild ? "mild" : ""}"><p></p>${offer}<button type="button" data-heed>${mild ? "I see" : "I have told them"}</button></div>`).firstChild;
+  node.firstChild.textContent = text;
+  node.dataset.key = key;
+  return node;
+}
+
+export const checkAlarms = oneAtATime(async () => {
+  const alarms = [];
+  for await (const one of found()) if (!kept().heeded.includes(one.key)) alarms.push(one);
+  const shown = [...$("alarms").children].map((node) => node.dataset.key);
+  if (shown.join() !== alarms.map(({ key }) => key).join()) changing(() => $("alarms").replaceChildren(...alarms.map(alarm)));
+});
+
+on("click", "[data-heed]", ({ parentNode: heeded }) => {
+  keep((all) => all.heeded.push(heeded.dataset.key));
+  changing(() => heeded.remove());
+});

@@ -1,7 +1,9 @@
 // The receipts and words that this browser keeps, so that its player need not trust the GM.
+import { random } from "../shared/ask.js";
+
 const character = Number(document.body.dataset.character);
 const shelf = `campaign-ledger:${document.body.dataset.campaign}:${character}`;
-let held = { receipts: [], words: [], archives: [] };
+let held = { receipts: [], words: [], archives: [], times: {}, heeded: [] };
 export let blocked = false;
 
 // Read afresh each time, since two tabs may share it.
@@ -24,21 +26,29 @@ export function keep(change) {
   }
 }
 
-export function keepReceipt(receipt) {
+export const entryOf = (receipt) => Number(receipt.split(":")[1]);
+
+function hold(all, receipt) {
+  if (!all.receipts.length) all.since = entryOf(receipt);
   // A later receipt from a rewritten ledger must not replace the one that would expose it.
-  keep((all) => {
-    if (!all.receipts.includes(receipt)) all.receipts.push(receipt);
-    // Storage is small, so the older ones are thinned out.
-    if (all.receipts.length > 2000) all.receipts = all.receipts.filter((_, i) => i % 2 || i > 1500);
-  });
+  if (!all.receipts.includes(receipt)) {
+    all.receipts.push(receipt);
+    all.times[receipt] = Date.now();
+  }
+  // Storage is small, so the older ones are thinned out. Only a new one needs its time.
+  if (all.receipts.length > 2000) all.receipts = all.receipts.filter((_, i) => i % 2 || i > 1500);
+  all.times = Object.fromEntries(Object.entries(all.times).filter(([, time]) => time > Date.now() - 3_600_000));
 }
+
+export const keepReceipt = (receipt) => keep((all) => hold(all, receipt));
 
 // Sends a word that nobody could have predicted, having first kept it with a receipt for the call.
 export async function withWord({ roll, nonces, seal }, receipt, send) {
   // The GM may have seen a word that got no answer, so a retry of that very call sends it again.
-  let word = kept().words.find((sent) => sent.seal === seal && sent.delivered === false)?.word;
+  let word = kept().words.find((sent) => sent.seal === seal)?.word;
   if (!word) {
-    word = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+    word = random(16);
+    keepReceipt(receipt);
     keep((all) => all.words.push(...nonces.map((nonce_entry) => ({ receipt, roll, nonce_entry, word, seal, delivered: false }))));
   }
   const result = await send(word);
@@ -50,12 +60,18 @@ export function mark(word, marks) {
   keep((all) => all.words.filter((sent) => sent.word === word).forEach((sent) => Object.assign(sent, marks)));
 }
 
+/** Returns how many receipts and words the file had. */
 export function takeIn(file) {
-  if (file.character !== character || !file.receipts?.every((receipt) => receipt.startsWith(document.body.dataset.campaign))) {
+  const ours = (receipt) => typeof receipt === "string" && receipt.startsWith(document.body.dataset.campaign);
+  const isList = (list, test) => Array.isArray(list) && list.every(test);
+  if (file?.character !== character || !isList(file.receipts, ours) || !isList(file.archives ?? [], ours) || !isList(file.words, (sent) => ours(sent?.receipt))) {
     throw new Error("That file does not hold this character's receipts.");
   }
   keep((all) => {
+    for (const receipt of file.receipts) all.times[receipt] = Math.min(all.times[receipt] ?? Infinity, file.times?.[receipt] ?? 0);
     for (const list of ["receipts", "archives"]) all[list] = [...new Set([...(file[list] ?? []), ...all[list]])];
     all.words.push(...file.words.filter((sent) => !all.words.some((own) => own.word === sent.word)));
+    all.since = Math.min(all.since ?? 0, file.since ?? 0);
   });
+  return [file.receipts.length, file.words.length];
 }

@@ -1,33 +1,63 @@
 // The Proof tab: checking the record here, and taking away what is needed to check it elsewhere.
-import { $, fetched, link } from "../shared/ask.js";
-import { keep, kept, takeIn } from "./kept.js";
+import { $, fetched, on, save } from "../shared/ask.js";
+import { waitFor } from "../shared/giving.js";
+import { say } from "../shared/notice.js";
+import { changing } from "../shared/presses.js";
+import { checkAlarms } from "./alarms.js";
+import { entryOf, keep, kept, takeIn } from "./kept.js";
+
+const counted = (count, one) => `${count.toLocaleString("en")} ${one}${count === 1 ? "" : "s"}`;
+/** The whole report of this visit's last check. */
+let reported = null;
+
+/** A verdict is of the record as it was checked. Only a bad one holds for what comes after. */
+export function showProof() {
+  if (!$("verdict")) return;
+  const { receipts, words, checked } = kept();
+  const first = Math.min(...receipts.map(entryOf));
+  const held = words.length ? `the words of ${counted(new Set(words.map(({ word }) => word)).size, "roll")}` : "no words, so it cannot say who chose the dice of your earlier rolls";
+  $("holding").textContent = `This phone has receipts from entry #${first} on, and ${held}.`;
+  if (!checked) return;
+  const current = checked.receipt === $("screen").dataset.receipt;
+  if (reported && (current || !checked.ok)) return $("verdict").firstChild === reported || $("verdict").replaceChildren(reported);
+  const outcome = `The last check, up to entry #${entryOf(checked.receipt)}, ${checked.ok ? "found no problem" : "did NOT pass"}.`;
+  $("verdict").textContent = current ? outcome : `${outcome} The record has grown since: check it again.`;
+}
 
 async function archive() {
-  const response = await fetched("/api/archive", {}, 300);
-  const receipt = response.headers.get("x-receipt");
-  keep((all) => all.archives.includes(receipt) || (all.archives = [...all.archives.slice(-50), receipt]));
-  return response.blob();
+  const { answer, headers } = await fetched("/api/archive", { as: "blob", seconds: 300 });
+  const receipt = headers.get("x-receipt");
+  keep((all) => (all.archives = [...new Set([...all.archives.slice(-50), receipt])]));
+  return [answer, receipt];
 }
 
-function save(blob, download) {
-  Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download }).click();
-}
-
-async function check() {
-  $("verdict").textContent = "Checking…";
+on("click", "#verify", (button) => waitFor(button, async () => {
   // What was kept before the archive was asked for must all be in it.
-  const before = structuredClone(kept());
-  const [{ report, verify }, text] = await Promise.all([import("../shared/verify/index.js"), archive().then((blob) => blob.text())]);
-  $("verdict").replaceChildren(report(await verify(text, before, () => {})));
-}
+  const before = JSON.parse(JSON.stringify(kept()));
+  const [{ report, verify }, [blob, receipt]] = await Promise.all([import("../shared/verify/index.js"), archive()]);
+  const found = await verify(await blob.text(), before, () => {});
+  keep((all) => (all.checked = { receipt, ok: found.ok }));
+  reported = report(found);
+  changing(showProof);
+}));
 
-export function startProof({ complain, refresh }) {
-  $("verifier").href = `${link}/verifier`;
-  $("verify").onclick = () => check().catch((error) => (($("verdict").textContent = ""), complain(error)));
-  $("receipts").onclick = (event) => (event.preventDefault(), save(new Blob([JSON.stringify(kept(), null, 1)]), "receipts.json"));
-  $("archive").onclick = (event) => (event.preventDefault(), archive().then((blob) => save(blob, "players.jsonl"), complain));
-  $("reload").onchange = async ({ target }) => {
-    const file = await target.files[0].text().then(JSON.parse).catch(() => ({}));
-    Promise.resolve(file).then(takeIn).then(refresh).catch(complain);
-  };
-}
+on("click", "#archive", (button) => waitFor(button, async () => save((await archive())[0], "players.jsonl")));
+
+on("click", "[data-save]", () => {
+  const { character, since, receipts, words, archives, times } = kept();
+  save(new Blob([JSON.stringify({ character, since, receipts, words, archives, times }, null, 1)]), "receipts.json");
+});
+
+on("change", "[data-load]", (input) => waitFor(input.parentNode, async () => {
+  const file = await input.files[0].text().then(JSON.parse).catch(() => null);
+  input.value = "";
+  const [receipts, words] = takeIn(file);
+  // The last check was made without them.
+  keep((all) => delete all.checked);
+  changing(() => {
+    $("verdict")?.replaceChildren();
+    showProof();
+  });
+  say({ text: `Loaded ${counted(receipts, "receipt")} and ${counted(words, "word")}.`, control: input, head: Number($("screen").dataset.head) });
+  await checkAlarms();
+}));

@@ -1,0 +1,56 @@
+// What is said of a press: beside its control, on screen, and only for as long as it is so.
+import { $, on } from "./ask.js";
+import { parse } from "./morph.js";
+import { changing } from "./presses.js";
+
+const GAP = 6;
+const notice = $("notice");
+let shown = null;
+
+/**
+ * Without a `control`, it goes in the corner. With a `head`, it is of the record up to that entry,
+ * and goes when that has moved on.
+ */
+export function say({ html, text, control, head = Infinity, refused = false }) {
+  changing(() => {
+    shown = { control, head };
+    notice.firstChild.replaceChildren(html ? parse(html) : Object.assign(document.createElement("p"), { textContent: text }));
+    Object.assign(notice, { hidden: false, className: refused ? "refused" : "" });
+    position();
+  });
+}
+
+export function complain(error, control) {
+  const { notice: html, head = Number($("screen").dataset.head) } = error.reply ?? {};
+  say({ html, text: error.message, control, head, refused: true });
+}
+
+function hide() {
+  shown = null;
+  notice.hidden = true;
+  notice.firstChild.replaceChildren();
+}
+
+export const dismiss = () => shown && changing(hide);
+/** The control that the notice is about. */
+export const subject = () => shown?.control;
+
+function position() {
+  const [width, height] = [document.documentElement.clientWidth, window.visualViewport?.height ?? innerHeight];
+  notice.style.maxHeight = `${height * 0.7}px`;
+  const own = notice.getBoundingClientRect();
+  const beside = shown.control?.isConnected ? shown.control.getBoundingClientRect() : { left: width, top: height - 50, bottom: height };
+  const top = beside.bottom + GAP + own.height <= height ? beside.bottom + GAP : beside.top - GAP - own.height;
+  const within = (wanted, most) => `${Math.max(GAP, Math.min(wanted, most - GAP))}px`;
+  Object.assign(notice.style, { left: within(beside.left, width - own.width), top: within(top, height - own.height) });
+}
+
+addEventListener("drawn", () => {
+  if (!shown) return;
+  if (Number($("screen").dataset.head) > shown.head) hide();
+  else position();
+});
+for (const type of ["resize", "scroll"]) addEventListener(type, () => shown && position(), true);
+addEventListener("keydown", ({ key }) => key === "Escape" && dismiss());
+on("click", "#notice .dismiss", dismiss);
+on("input", "#screen", dismiss);

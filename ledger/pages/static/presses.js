@@ -1,0 +1,80 @@
+// A control takes no press for half a second after it is pressed, appears, moves or changes its
+// meaning. So the second half of a double click, or a tap meant for what was there, lands on nothing.
+import { all } from "./ask.js";
+
+const REST = 500;
+const CONTROLS = "button, summary, a[href], input[type=checkbox], input[type=radio]";
+const restsUntil = new WeakMap();
+let holds = 0;
+
+export const writes = (control) => control.type === "submit" && Boolean(control.form);
+const resting = (control) => restsUntil.get(control) > performance.now() || (holds > 0 && writes(control));
+
+function mark() {
+  for (const control of all(CONTROLS)) {
+    if (resting(control)) control.setAttribute("aria-disabled", "true");
+    else control.removeAttribute("aria-disabled");
+  }
+}
+
+export function rest(controls) {
+  for (const control of controls) restsUntil.set(control, performance.now() + REST);
+  mark();
+  setTimeout(mark, REST + 5);
+}
+
+/** What a control would do, where it is, and how much of it is uncovered. */
+function look(control) {
+  const { left, top, width, height } = control.getBoundingClientRect();
+  const inSight = width > 0 && top < innerHeight && top + height > 0;
+  const showing = [0.15, 0.85].map((part) => inSight && control.contains(document.elementFromPoint(left + width / 2, top + height * part)));
+  const meaning = control.matches("input") ? [control.name, control.value] : [control.textContent, control.getAttribute("href")];
+  return JSON.stringify([meaning, writes(control) && control.form.dataset.with, inSight && [Math.round(left), Math.round(top)], showing]);
+}
+
+/** Every change to the page is made through this. */
+export function changing(change) {
+  const before = new Map(all(CONTROLS).map((control) => [look(control), restsUntil.get(control)]));
+  change();
+  const changed = all(CONTROLS).filter((control) => {
+    const now = look(control);
+    if (before.has(now)) restsUntil.set(control, before.get(now));
+    return !before.has(now);
+  });
+  rest(changed);
+}
+
+/** Nothing can be written while this work is under way. */
+export async function holding(work) {
+  holds += 1;
+  mark();
+  try {
+    return await work();
+  } finally {
+    holds -= 1;
+    mark();
+  }
+}
+
+addEventListener("click", (event) => {
+  const control = event.target.closest(CONTROLS);
+  if (!control) return;
+  if (resting(control)) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    return;
+  }
+  rest([control]);
+  if (control.matches("summary") && !event.target.closest("a")) {
+    event.preventDefault();
+    changing(() => control.parentNode.toggleAttribute("open"));
+  }
+}, true);
+
+// Whoever types or ticks in a form has seen it as it is, and may press its button at once.
+addEventListener("input", ({ target }) => {
+  for (const button of target.form ? all("button", target.form) : []) restsUntil.delete(button);
+  mark();
+});
+
+rest(all(CONTROLS));

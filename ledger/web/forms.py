@@ -1,0 +1,114 @@
+"""From a form to the command that it means.
+
+A field is named for its place in the command: `options.dc`, `names[]` for one of a list, or
+`options.dice[Mira]` for one person's. A field named `with` holds more of the command, as JSON.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ledger import inputs
+from ledger.errors import Field, Refused
+from ledger.inputs import Command
+from ledger.web.fields import FIELDS
+from ledger.words import checked_text, signs
+
+Filled = dict[str, Any]
+
+_NAME = re.compile(r"((?:\w+\.)*)(\w+)(?:\[(.*)\])?", re.S)
+# These name a path on the server, or make a ledger.
+_NOT_OVER_THE_WEB = (inputs.ImportRolls, inputs.ImportSheets, inputs.Start)
+
+
+def _kinds(parent: type[Command]) -> Iterator[type[Command]]:
+    for child in parent.__subclasses__():
+        yield from _kinds(child) if child.__name__.startswith("_") else [child]
+
+
+KINDS = [kind for kind in _kinds(Command) if kind not in _NOT_OVER_THE_WEB]
+_BY_NAME = {kind.__name__: kind for kind in KINDS}
+
+
+def filled(fixed: Filled, fields: Sequence[tuple[str, str]]) -> Filled:
+    """What the form was made with, and all that was typed or ticked in it."""
+    try:
+        sent: Filled = json.loads(json.dumps(fixed))
+        for name, typed in fields:
+            if name == "with":
+                sent |= json.loads(typed)
+            else:
+                _put(sent, name, checked_text(typed))
+    except (AttributeError, TypeError, ValueError, RecursionError):
+        raise Refused("That form was not understood.", "Load the page again.") from None
+    return sent
+
+
+def _put(sent: Filled, name: str, typed: str) -> None:
+    if not (found := _NAME.fullmatch(name)):
+        raise ValueError(name)
+    steps, field, whose = found.groups()
+    part = sent
+    for step in steps.split(".")[:-1]:
+        part = part.setdefault(step, {})
+    value = _value(field, typed)
+    if field == "final_total":
+        field, part["final"] = "total", True
+    if whose is None and part.get(field):
+        raise Refused("{field} is given in two ways.", "Clear one of them.", field=Field(field))
+    if whose is None:
+        part[field] = value
+    elif whose and field != "mods":
+        part[field] = (part.get(field) or {}) | {whose: value}
+    else:
+        each = value if isinstance(value, list) else [value]
+        part[field] = (part.get(field) or []) + [f"{whose}={one}" if whose else one for one in each]
+
+
+def _value(field: str, typed: str) -> object:
+    if (control := FIELDS.get(field)) is None:
+        return typed
+    pieces = re.split(control.parted_by, typed) if control.parted_by else [typed]
+    parts = [piece.strip() for piece in pieces if piece.strip()]
+    values = [_number(field, part) if control.shape == "number" else part for part in parts]
+    return values if control.parted_by else next(iter(values), "")
+
+
+def _number(field: str, typed: str) -> int | str:
+    if typed == "true":  # A tick counts once.
+        return typed
+    if not re.fullmatch("[-+]?[0-9]{1,9}", signs(typed)):
+        raise Refused(
+            "'{typed}' is not a whole number.", "Correct {field}.",
+            typed=typed[:40], field=Field(field),
+        )  # fmt: skip
+    return int(signs(typed))
+
+
+def command_of(sent: Filled) -> Command:
+    if (kind := _BY_NAME.get(str(sent.get("do")))) is None:
+        raise Refused("That form names no command that can be given here.")
+    try:
+        shaped = _with_parties(sent) if kind is inputs.Call else _with_one_name(sent)
+    except (AttributeError, TypeError):
+        raise Refused("That form was not understood.", "Load the page again.") from None
+    return inputs.converted(shaped, kind)
+
+
+def _with_parties(sent: Filled) -> Filled:
+    """A form has those who roll, what they all use, and what any uses instead."""
+    if "parties" in sent:
+        return sent
+    rest = {name: part for name, part in sent.items() if name not in ("names", "using", "uses")}
+    names = dict.fromkeys([*sent.get("names", ()), *sent.get("hidden", ())])
+    uses = sent.get("uses", {})
+    for name in uses.keys() - names.keys():
+        raise Refused("{name} is not in this roll.", "Tick them, or clear their row.", name=name)
+    return rest | {"parties": [[name, uses.get(name, sent.get("using"))] for name in names]}
+
+
+def _with_one_name(sent: Filled) -> Filled:
+    """Where a command takes one name, that may be a list with commas."""
+    names = sent.get("name")
+    return sent | {"name": ",".join(names)} if isinstance(names, list) else sent

@@ -1,0 +1,120 @@
+"""All that the console shows, worked out from the record and from where the GM is in it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Literal, NamedTuple
+
+from fastapi import Query
+
+from ledger import inputs
+from ledger.service.results import CharacterSheet, Kind, Rulebook, Scene
+from ledger.service.viewer import Viewer
+from ledger.web.logs import Number
+
+Panel = Literal["", "add", "sheet", "players", "tasks", "standings", "records", "settings"]
+Cast = Annotated[tuple[Number, ...], Query(max_length=300)]
+
+_FALLEN = ("down", "dead")
+
+
+@dataclass(frozen=True)
+class Place:
+    who: Cast = ()
+    """Those who roll. With nobody, it is whoever's turn it is."""
+    target: Cast = ()
+    do: Annotated[str, Query(max_length=100)] = ""
+    """With nothing, it is what the moment calls for."""
+    panel: Panel = ""
+    of: Annotated[Number | None, Query()] = None
+    """The panel's character or session."""
+    entry: Annotated[Number | None, Query()] = None
+    find: Annotated[str, Query(max_length=200)] = ""
+
+
+class Action(NamedTuple):
+    name: str
+    kind: Kind | None = None
+
+    @property
+    def label(self) -> str:
+        free = self.kind and self.kind.dice == "expression" and not self.kind.moves
+        return "Any dice" if free else self.name.replace("-", " ").capitalize()
+
+    @property
+    def befalls(self) -> bool:
+        """Whether it is done to characters, and not by them."""
+        return self.kind is None or bool(self.kind.moves)
+
+
+@dataclass(frozen=True)
+class Screen:
+    viewer: Viewer
+    place: Place
+
+    @cached_property
+    def book(self) -> Rulebook:
+        return self.viewer.rulebook()
+
+    @cached_property
+    def scene(self) -> Scene:
+        place = self.place
+        return self.viewer.scene({*place.who, *place.target, place.of or 0}, place.find)
+
+    @cached_property
+    def cast(self) -> list[CharacterSheet]:
+        return self.scene.party + self.scene.npcs
+
+    def among(self, ids: tuple[int | None, ...]) -> list[CharacterSheet]:
+        """In the order in which they were picked."""
+        return [who for n in dict.fromkeys(ids) for who in self.cast if who.id == n]
+
+    @cached_property
+    def current(self) -> CharacterSheet | None:
+        return next((who for who in self.cast if who.name == self.scene.fight.current), None)
+
+    @cached_property
+    def rollers(self) -> list[CharacterSheet]:
+        return self.among(self.place.who) or ([self.current] if self.current else [])
+
+    @cached_property
+    def actions(self) -> list[Action]:
+        system = self.book.system
+        free = [kind for kind in system.all_kinds.values() if kind not in system.kinds]
+        dying = any(who.health == "dying" for who in self.rollers)
+        rolls = [kind for kind in (*system.kinds, *free) if kind.uses != "life" or dying]
+        others = ("condition", "circumstance", "note", "rest")
+        return [*(Action(kind.name, kind) for kind in rolls), *map(Action, others)]
+
+    @cached_property
+    def action(self) -> Action:
+        """Whoever's turn it is attacks, if they are able. Anyone else makes a check."""
+        for action in (action for action in self.actions if action.name == self.place.do):
+            return action
+        attack = self.book.system.kind_that("attack")
+        their_turn = self.current and self.rollers == [self.current]
+        if attack and their_turn and self.rollers[0].health in (None, "up", "bloodied"):
+            return Action(attack.name, attack)
+        return self.actions[0]
+
+    @property
+    def afterwards(self) -> dict[str, None]:
+        """What is let go of once a command is given. A fight goes back to whoever's turn it is."""
+        return dict.fromkeys(["do", "target", *(["who"] if self.current else [])])
+
+    def present(self, fallen_too: bool = False) -> list[CharacterSheet]:
+        """In a fight, those who are in it come first."""
+        order = self.scene.fight.order
+        able = (who for who in self.cast if fallen_too or who.health not in _FALLEN)
+        return sorted(able, key=lambda who: bool(order) and who.name not in order)
+
+    def foes(self, attacker: CharacterSheet) -> list[CharacterSheet]:
+        """Everyone else, the other side first."""
+        others = (who for who in self.present() if who is not attacker)
+        return sorted(others, key=lambda who: who.npc == attacker.npc)
+
+    @cached_property
+    def hidden(self) -> set[str]:
+        return {fighter.name for fighter in self.scene.fight.fighters if fighter.hidden}
+
+    def may_reveal(self, n: int) -> bool:
+        return self.viewer.rehearse(inputs.Reveal(n)).refusal is None

@@ -1,0 +1,109 @@
+"""The console's routes that write. A page in the players' view or in the past reaches none."""
+
+import base64
+import binascii
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Response
+
+from ledger import inputs
+from ledger.errors import Refused
+from ledger.pages import piece
+from ledger.service.host import digest
+from ledger.web import CONSOLE, refusals
+from ledger.web.gm.looking import Looking, TheConsole, Writing, at_the_table
+from ledger.web.presses import NOTICE, Form, Press, Reply, told
+from ledger.web.wording import for_the_console
+from ledger.words import checked_text, limited, when
+
+router = APIRouter(prefix=CONSOLE, include_in_schema=False, dependencies=[Depends(at_the_table)])
+
+
+@router.post("/do")
+async def do(writer: Writing, viewer: Looking, press: Press) -> Response:
+    def work() -> Reply:
+        command = press.command()
+        if not press.sure and (doubt := viewer.rehearse(command).doubt):
+            return refusals.to_the_gm(doubt, command, press, viewer, doubt=True)
+        try:
+            return told(warnings=writer.console.host.give(command, press.upto).warnings)
+        except Refused as refusal:
+            return refusals.to_the_gm(refusal, command, press, viewer)
+
+    return await writer.once(press, work)
+
+
+@router.get("/given/{key}")
+async def given(console: TheConsole, token: str, key: str) -> bool:
+    return console.presses.has(digest(token), key)
+
+
+@router.post("/odds")
+def odds(viewer: Looking, form: Form) -> dict[str, object]:
+    try:
+        return {"lines": viewer.preview(form.command())}
+    except Refused as refusal:
+        return {"lines": [for_the_console(refusal, advice=False)], "refused": True}
+
+
+def _text(press: Press, name: str) -> str:
+    return checked_text(str(press.filled().get(name, "")))
+
+
+@router.post("/line")
+async def line(writer: Writing, press: Press) -> Response:
+    def work() -> Reply:
+        if (command_line := writer.console.setting.command_line) is None:
+            raise Refused("This server was started without a command line.")
+        said = command_line.run(limited(_text(press, "line"), "line"))
+        return Reply(when(not said.ok, said.text), piece(NOTICE, "printed", said))
+
+    return await writer.once(press, work)
+
+
+@router.get("/completions")
+def completions(console: TheConsole, line: Annotated[str, Query(max_length=2_000)]) -> list[str]:
+    command_line = console.setting.command_line
+    return command_line.complete(line)[:50] if command_line else []
+
+
+@router.post("/upload")
+async def upload(writer: Writing, press: Press) -> Response:
+    def work() -> Reply:
+        name = _text(press, "file")[:200]
+        with tempfile.TemporaryDirectory() as folder:
+            # Of the name that was sent, only a plain ending reaches the disk.
+            ending = Path(name).suffix
+            path = Path(folder, f"upload{when(ending[1:].isalnum() and ending.isascii(), ending)}")
+            try:
+                path.write_bytes(base64.b64decode(_text(press, "data").encode(), validate=True))
+                done = writer.console.host.import_sheets(inputs.ImportSheets(str(path)))
+            except binascii.Error:
+                raise Refused("That file did not arrive whole.", "Upload it again.") from None
+            except Refused as refusal:
+                raise Refused(for_the_console(refusal).replace(str(path), name)) from None
+        left = [
+            f"{sheet.name}: not carried over: {what}"
+            for sheet in done.characters
+            for what in sheet.not_carried_over
+        ]
+        left += [f"Skipped {row.place}: {row.reason}" for row in done.skipped_rows]
+        lines = (f"{sheet.name}, {sheet.status}" for sheet in done.characters)
+        return told("; ".join(lines), left + done.warnings)
+
+    return await writer.once(press, work)
+
+
+@router.post("/links")
+async def links(writer: Writing, viewer: Looking, press: Press) -> Response:
+    def work() -> Reply:
+        """A new link for whoever is named, or else for all who have none."""
+        console, named = writer.console, _text(press, "name")
+        for who in (who for who in viewer.scene().party if not who.secret):
+            if who.name == named or not (named or console.is_invited(who.id)):
+                console.invite(who.id)
+        return Reply()
+
+    return await writer.once(press, work)

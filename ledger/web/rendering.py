@@ -1,0 +1,23 @@
+"""What the served pages' templates may use."""
+
+from collections.abc import Mapping
+
+import msgspec
+from fastapi.responses import HTMLResponse
+from markupsafe import Markup, escape
+
+from ledger.pages import TEMPLATES
+from ledger.web import fields, wording
+
+
+def _attribute(value: object) -> Markup:
+    """Data for a script, in an attribute."""
+    return escape(msgspec.json.encode(value).decode())
+
+
+TEMPLATES.filters["data"] = _attribute
+TEMPLATES.globals |= {"fields": fields, "wording": wording}
+
+
+def rendered(template: str, shown: Mapping[str, object]) -> HTMLResponse:
+    return HTMLResponse(TEMPLATES.get_template(template).render(shown))
