@@ -93,6 +93,10 @@ class Forbidden(Refused):
     """This actor may not give this command."""
 
 
+class Doubtful(Refused):
+    """It is allowed, but looks so like a slip that a page asks first."""
+
+
 class Unseen(Refused):
     """A player gets the same answer for what is secret as for what does not exist."""
 

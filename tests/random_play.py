@@ -177,6 +177,8 @@ class Game:
             *shared, attack, attack, attack, f"death-save {who}", "turn next", "turn next",
             f"damage party,{SECRET}lurker d6 --half-for {self.roll_id()}",
             f"initiative {SECRET}lurker --join --secret", f"condition add {who} prone --rounds 1",
+            f"turn {self.one('hide', 'unhide')} {self.one('Ogre', 'Guard1')}",
+            f"initiative party Ogre {SECRET}lurker --hidden {SECRET}lurker",
             "circumstance add luck --on attacks --mod +1d4 --once",
         )  # fmt: skip
 

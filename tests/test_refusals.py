@@ -15,6 +15,7 @@ from tests.cli.test_command_line import every_command
 
 SOURCE = Path(errors.__file__).parent
 REFUSALS = ("Refused", "Forbidden", "Unseen", "StoreFailed", "Rejected", "Unwanted", "Advice")
+REFUSALS += ("Doubtful",)
 
 
 @cache
@@ -80,10 +81,12 @@ def test_one_refusal_in_each_front_ends_words():
     )  # fmt: skip
     assert str(refusal) == "{Mira} is locked out. Give `insist=True`, or use `amend(7)`."
     assert refusal.worded(typed) == "{Mira} is locked out. Give --insist, or use `amend 7`."
-    assert for_the_console(refusal) == "{Mira} is locked out. Give “insist”, or use “Amend” on #7."
+    assert for_the_console(refusal) == (
+        "{Mira} is locked out. Give “Insist, and record it anyway”, or use “Amend” (#7)."
+    )
     assert for_a_player(refusal) == "{Mira} is locked out. Ask the GM."
     own = Refused("Too few.", "Give {dice}.", dice=Field("dice"))
-    assert for_a_player(own) == "Too few. Give “faces”."
+    assert for_a_player(own) == "Too few. Give “Real dice”."
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ _COMMANDS = {
     "end_condition": "condition end",
     "end_fight": "turn end",
     "grant_inspiration": "inspiration grant",
+    "hide": "turn unhide",
     "import_characters": "character import",
     "import_rolls": "import",
     "rename_character": "character rename",

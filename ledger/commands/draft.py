@@ -6,7 +6,7 @@ from functools import singledispatch
 
 from msgspec.structs import replace
 
-from ledger.errors import Refused
+from ledger.errors import Doubtful, Refused
 from ledger.events import NOBODY, CharacterIntroduced, Ended, Entry, Event, Revealed, Voided
 from ledger.inputs import Command
 from ledger.projections.rolls import Roll, rolls
@@ -26,8 +26,7 @@ class Draft:
     warnings: list[str] = field(default_factory=list)
     hints: dict[str, str] = field(default_factory=dict)
     """For a warning, what to type about it. A page has controls instead."""
-    doubts: list[Refused] = field(default_factory=list)
-    """What looks so like a slip that a page asks before it gives the command."""
+    doubts: list[Doubtful] = field(default_factory=list)
     touched: set[str] = field(default_factory=set)
     """The topics of the entries that have been appended."""
 

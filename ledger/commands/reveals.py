@@ -14,6 +14,7 @@ from ledger.events import (
     NonceDrawn,
     Revealed,
     RulingFixed,
+    Turned,
     WordGiven,
     involved,
 )
@@ -45,6 +46,11 @@ def _check_revealable(draft: Draft, entry: Entry, about: Seen) -> None:
         raise Refused(
             "#{n} is as secret as #{owner}.", "Use {reveal}.",
             n=n, owner=owners[0], reveal=Use("reveal", owners[0]),
+        )  # fmt: skip
+    if isinstance(event, Turned) and entry.secret:
+        raise Refused(
+            "#{n} is only the GM's copy of the order.", "Show a combatant with {hide} instead.",
+            n=n, hide=Use("hide"),
         )  # fmt: skip
     blind = isinstance(event, Called) and event.blind and n not in about.voids
     if blind and state.roll(draft.history, n).waiting():

@@ -115,6 +115,8 @@ class Turned(Event, frozen=True, tag="turn"):
             return "The fight is over"
         if not self.order:
             return "A fight begins, once initiative is rolled"
+        if not self.current:
+            return f"Round {self.round} begins"
         then = when(self.then, f", then {teller.name(self.then)}'s")
         hidden = when(self.hidden, f"; hidden: {listed(map(teller.name, self.hidden))}")
         return f"Round {self.round}: {teller.name(self.current)}'s turn{then}{hidden}"

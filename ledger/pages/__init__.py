@@ -61,7 +61,7 @@ _PLAIN_WORDS = {
 
 def _plainly(line: str) -> str:
     """A roll's line without the terms of art, which are left to its explanation."""
-    line = re.sub(r"(= -?\d+) in the open", r"\1 before any secret", line)
+    line = re.sub(r"(= -?\d+) in the open", r"\1", line)
     return DOT.join(_PLAIN_WORDS.get(part, part) for part in line.split(DOT))
 
 

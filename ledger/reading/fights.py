@@ -123,7 +123,7 @@ class Countdown:
     whose: int
 
     def over(self, now: Turned) -> bool:
-        if now.round != self.round or self.whose not in now.order:
+        if now.round != self.round or not {self.whose, now.current} <= set(now.order):
             return now.round >= self.round
         return now.order.index(now.current) >= now.order.index(self.whose)
 

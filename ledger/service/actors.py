@@ -80,14 +80,13 @@ def _own_roll(
     who: Character,
     history: History,
 ) -> Command:
-    """A roll that has or waits for the player's own dice, and nothing that is the GM's to say."""
-    public, given = history.public(), command.options
-    call = Options(call=True, dice=given.dice, total=given.total, final=given.final)
+    """A roll that waits for the player's own dice, with nothing in it that is the GM's to say."""
+    public, call = history.public(), Options(call=True)
     if state.rulebook(history).settings["player-rolls"] == "off":
         raise Refused("At this table the GM calls for every roll.")
     if who.retired:
         raise Refused("{name} has retired.", name=who.name)
-    options = replace(given, call=True)
+    options = replace(command.options, call=True)
     allowed: Command
     match command:
         case inputs.Call(kind="check" | "save", parties=[(name, using)]):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ledger.commands import decide
 from ledger.commands.draft import Draft
-from ledger.errors import Refused, StoreFailed
+from ledger.errors import Doubtful, Refused, StoreFailed
 from ledger.events import Called
 from ledger.inputs import Command, validated
 from ledger.reading.history import History
@@ -16,7 +16,7 @@ class Rehearsal:
     """Its dice are thrown away unseen, and it knows only what its actor may."""
 
     refusal: Refused | None = None
-    doubt: Refused | None = None
+    doubt: Doubtful | None = None
     call: Called | None = None
     """The roll that it would make."""
 

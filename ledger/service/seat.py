@@ -1,29 +1,33 @@
 """What one player sees of their own character."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
+
+import msgspec
 
 from ledger import topics
 from ledger.errors import Unseen
 from ledger.events import Called, Declined, DiceFell, HealthChanged, Noted, Resolved, WordGiven
 from ledger.export import jsonl
 from ledger.export.story import Story
-from ledger.inputs import Command
+from ledger.inputs import AnswerCall, Attack, Call, Command, Damage, DeathSave, FreeRoll, converted
 from ledger.reading import fights, owed, state
 from ledger.reading.history import readable
 from ledger.reports import log, overview
 from ledger.reports.items import Item, RollItem
-from ledger.requests import Id
+from ledger.requests import Answer, Id, Options
 from ledger.service import writing
 from ledger.service.actors import Actor, check_seen
 from ledger.service.prompts import Joint, Prompt, prompt_for
 from ledger.service.viewer import Viewer
 from ledger.store.rows import Store, batches
+from ledger.store.tables import entries
 from ledger.words import plain
 
 _MET_LATELY = 20
 _ENTRIES_LATELY = 150
+_OwnRoll = Call | Attack | Damage | DeathSave | FreeRoll
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,10 @@ class Me:
     whispers: list[Item]
 
 
+def _thrown(options: Options) -> Answer:
+    return converted({"dice": options.dice, "total": options.total, "final": options.final}, Answer)
+
+
 class Seat(Viewer):
     """The players' view, with one character's own things, and their player's commands."""
 
@@ -58,6 +66,17 @@ class Seat(Viewer):
 
     def give(self, command: Command) -> Item:
         return writing.give(self._store, self._actor, command)
+
+    def give_with_care(self, command: Command, sure: bool) -> Item:
+        """A roll of their own that comes with real dice is called and answered: both or neither."""
+        with self._store.database.transaction(entries):
+            if isinstance(command, _OwnRoll) and (answer := _thrown(command.options)) != Answer():
+                bare = replace(command.options, dice=None, total=None, final=False)
+                call = self.give(msgspec.structs.replace(command, options=bare))
+                command = AnswerCall(call.id, answer)
+            if not sure:
+                self.afresh().check_likely(command)
+            return self.give(command)
 
     def explain(self, id: Id) -> Item:
         check_seen(self._history(), id)
@@ -122,16 +141,15 @@ class Seat(Viewer):
         effects = [entry.n for entry in later if isinstance(entry.event, Called | HealthChanged)]
         return [log.one(history, n) for n in (first, *effects)]
 
-    def has_rolled_jointly(self) -> bool:
-        """Whether their device should have a word, so that it can tell when those are gone."""
-        recent = (entry.event for entry in islice(self._history().backwards(topics.WAITING), 100))
-        results = (
-            result for event in recent if isinstance(event, Resolved) for result in event.results
-        )
-        faces = (
-            face for result in results if result.character == self.who.id for face in result.faces
-        )
-        return any(face.origin == "joint" for face in faces)
+    def rolled_jointly_at(self) -> int | None:
+        """The first time lately, so that a device can tell when it lacks their words."""
+        recent = reversed(list(islice(self._history().backwards(topics.WAITING), 100)))
+        for entry in recent:
+            results = entry.event.results if isinstance(entry.event, Resolved) else ()
+            theirs = (result for result in results if result.character == self.who.id)
+            if any(face.origin == "joint" for result in theirs for face in result.faces):
+                return entry.n
+        return None
 
     def unwitnessed(self) -> Iterator[Joint]:
         """The NPCs' rolls that wait for a word from any player's page."""

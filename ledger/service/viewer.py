@@ -66,6 +66,11 @@ class Viewer(Questions):
     def rehearse(self, command: Command) -> Rehearsal:
         return rehearse(self._history(), self._actor, command)
 
+    def check_likely(self, command: Command) -> None:
+        """Raises the first doubt about it."""
+        if doubt := self.rehearse(command).doubt:
+            raise doubt
+
     def last_deed(self) -> list[Item]:
         """What an undo would take back, or the start of that."""
         history = self._history()

@@ -184,6 +184,9 @@ class Database:
     @contextmanager
     def transaction(self, locking: Table | None = None) -> Iterator[None]:
         """All or nothing, with the write lock taken before anything is read."""
+        if self._writer == threading.get_ident():  # It is part of one that is under way.
+            yield
+            return
         with self.explained():
             connection, self._writer = self.connection, threading.get_ident()
             try:

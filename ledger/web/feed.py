@@ -37,7 +37,7 @@ def _as_json(update: Update) -> bytes:
 
 
 def _as_html(update: Update) -> bytes:
-    return msgspec.json.encode([str(logs.html(item)) for item in update.added[-logs.PAGE :]])
+    return msgspec.json.encode(list(map(str, logs.html(update.added[-logs.PAGE :]))))
 
 
 class Feed:

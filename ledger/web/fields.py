@@ -43,8 +43,8 @@ FIELDS = {
     "dis_for": _tick("Disadvantage", "disadvantage for {}"),
     "secret": _tick("Secret", "in secret"),
     "call": _tick("Ask the phones", "on their phones"),
-    "blind": _tick("Blind", "blind"),
-    "hide_ruling": _tick("Keep the number to beat secret", "the number to beat secret"),
+    "blind": _tick("Blind", "blind, on their phones"),
+    "hide_ruling": _tick("Hide the number to beat", "the number to beat hidden"),
     "show_ruling": _tick("Show the number to beat", "the number to beat shown"),
     "inspiration": _tick("Spend inspiration", "spending inspiration"),
     "inspiration_from": Control("Inspiration from", "inspired by {}", hint="a name"),
@@ -76,7 +76,7 @@ FIELDS = {
     "using": Control("Rolled with", "with {}"),
     "decline": _tick("Decline to defend"),
     # Fights
-    "damage": Control("Damage", "damage {}", "short"),
+    "damage": Control("Rolled damage", "damage {} before any doubling", "short"),
     "attack": Control("Attack", "{}"),
     "bonus": Control("Attack bonus", "{} to hit", "number"),
     "ac": Control("AC", "AC {}", "short"),
@@ -103,13 +103,16 @@ FIELDS = {
     "condition": Control("Condition", "{}"),
     "label": Control("What it is", "“{}”", hint="bless, fog, a rope"),
     "characters": Control("For", "{}"),
-    "on": Control("Bears on", "on {}", hint="checks, saves, attacks, a skill", parted_by=COMMAS),
+    "on": Control("Or only to", "{}", hint="a skill, or dex saves", parted_by=COMMAS),
     "rounds": Control("Rounds", "for {} rounds", "number"),
     "until": Control("Until", "until {}"),
     "once": _tick("Good for one roll"),
     "reopens": _tick("Allows another try"),
     "minimum": Control("Lowest d20", "a d20 is at least {}", "number"),
     "reroll_ones": _tick("Rerolls a 1"),
+    "levels": Control("Levels", "{} levels", "number"),
+    "public": _tick("The whole table"),
+    "final": _tick("Final total"),
     "text": Control("Note", "“{}”"),
     "title": Control("Tonight's title", "“{}”"),
     # Sheets
@@ -119,7 +122,7 @@ FIELDS = {
     "npc": _tick("An NPC", "an NPC"),
     "level": Control("Level", "level {}", "short"),
     "cr": Control("CR", "CR {}", "short"),
-    "hp": Control("Most hit points", "{} hit points", "short"),
+    "hp": Control("Hit points", "{} hit points", "short"),
     "skills": _list("Skills", "names, with commas"),
     "saves": _list("Saves", "abilities, with commas"),
     "attacks": _list("Attacks", "longbow +5 ranged 1d8+3 piercing; …", SEMICOLONS),
@@ -139,8 +142,22 @@ FIELDS = {
     "category": Control("Critical table", "critical table {}"),
 }
 
-FIRST = ("dc", "task", "mods", "dice", "final_total", "adv", "dis", "secret", "hide_ruling")
+FIRST = (
+    "dc",
+    "task",
+    "mods",
+    "dice",
+    "final_total",
+    "adv",
+    "dis",
+    "secret",
+    "blind",
+    "hide_ruling",
+)
 """The options of a roll that are always in view. The rest are one press away."""
+
+OF_THE_OCCASION = ("dc", "task", "secret", "blind", "hide_ruling", "show_ruling", "setback")
+"""These stay when someone else is picked to roll. The others were that person's own."""
 
 # These have controls of their own: a button, a box for each person, or the final total.
 _APART = {"call", "adv_for", "dis_for", "roll_offs", "final", "character", "characters", "scores"}
@@ -173,6 +190,12 @@ def effects_of(book: Rulebook) -> list[str]:
     of_some_rules = ("adv", "dis", "expertise", "minimum", "reroll_ones")
     every = (effect.name for effect in fields(Effect) if effect.name not in _APART)
     return [name for name in every if name not in of_some_rules or book.system.has(name)]
+
+
+def bearings_of(book: Rulebook) -> list[str]:
+    """The sorts of roll that a circumstance can apply to."""
+    words = {"skill": "checks", "save": "saves", "attack": "attacks"}
+    return [word for uses, word in words.items() if book.system.kind_that(uses)]
 
 
 def choices_of(book: Rulebook) -> dict[str, Mapping[str, str]]:

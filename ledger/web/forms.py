@@ -6,7 +6,8 @@ A field is named for its place in the command: `options.dc`, `names[]` for one o
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ledger import inputs
@@ -35,6 +36,7 @@ def filled(fixed: Filled, fields: Sequence[tuple[str, str]]) -> Filled:
     """What the form was made with, and all that was typed or ticked in it."""
     try:
         sent: Filled = json.loads(json.dumps(fixed))
+        _check_once_each(name for name, _ in fields)
         for name, typed in fields:
             if name == "with":
                 sent |= json.loads(typed)
@@ -45,25 +47,34 @@ def filled(fixed: Filled, fields: Sequence[tuple[str, str]]) -> Filled:
     return sent
 
 
+def _check_once_each(names: Iterable[str]) -> None:
+    for name, times in Counter(names).items():
+        if times > 1 and not name.endswith("[]"):
+            raise Refused("{field} is given in two ways.", "Clear one.", field=Field(name[:40]))
+
+
 def _put(sent: Filled, name: str, typed: str) -> None:
     if not (found := _NAME.fullmatch(name)):
         raise ValueError(name)
-    steps, field, whose = found.groups()
+    steps, field, brackets = found.groups()
     part = sent
     for step in steps.split(".")[:-1]:
         part = part.setdefault(step, {})
     value = _value(field, typed)
     if field == "final_total":
         field, part["final"] = "total", True
-    if whose is None and part.get(field):
-        raise Refused("{field} is given in two ways.", "Clear one of them.", field=Field(field))
-    if whose is None:
-        part[field] = value
-    elif whose and field != "mods":
-        part[field] = (part.get(field) or {}) | {whose: value}
-    else:
-        each = value if isinstance(value, list) else [value]
-        part[field] = (part.get(field) or []) + [f"{whose}={one}" if whose else one for one in each]
+    if field == "blind":
+        part["call"] = True
+    part[field] = value if brackets is None else _added(part.get(field), field, brackets, value)
+
+
+def _added(so_far: Any, field: str, whose: str, value: object) -> object:
+    values = value if isinstance(value, list) else [value]
+    if not whose:
+        return [*(so_far or ()), *values]
+    if field == "mods":  # A modifier says by itself whose it is.
+        return [*(so_far or ()), *(f"{whose}={modifier}" for modifier in values)]
+    return (so_far or {}) | {whose: value}
 
 
 def _value(field: str, typed: str) -> object:
@@ -75,9 +86,7 @@ def _value(field: str, typed: str) -> object:
     return values if control.parted_by else next(iter(values), "")
 
 
-def _number(field: str, typed: str) -> int | str:
-    if typed == "true":  # A tick counts once.
-        return typed
+def _number(field: str, typed: str) -> int:
     if not re.fullmatch("[-+]?[0-9]{1,9}", signs(typed)):
         raise Refused(
             "'{typed}' is not a whole number.", "Correct {field}.",

@@ -1,5 +1,6 @@
 """The log as both pages show it and hear of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import Lock
 from typing import Annotated, Literal
@@ -21,8 +22,11 @@ _CORRECTIONS = ("amendment", "overruling", "void", "reveal", "dispute", "settlem
 _REMEMBERED = 16
 
 
-def html(item: Item) -> Markup:
-    return Markup(piece("web/templates/log.html", "entry", item))
+def html(items: Sequence[Item]) -> list[Markup]:
+    """Where a turn is written twice, for the players and for the GM, the GM's is enough."""
+    twins = {item.id - 1 for item in items if item.kind == "turn" and item.secret}
+    shown = (item for item in items if item.kind != "turn" or item.secret or item.id not in twins)
+    return [Markup(piece("web/templates/log.html", "entry", item)) for item in shown]
 
 
 @dataclass(frozen=True)
@@ -68,7 +72,7 @@ class Window:
             raise
         except Refused:  # There is no such session at that moment.
             items = []
-        return Shown(list(map(html, items[:PAGE])), items[PAGE - 1].id if items[PAGE:] else None)
+        return Shown(html(items[:PAGE]), items[PAGE - 1].id if items[PAGE:] else None)
 
     def _shows(self, item: Item) -> bool:
         if self.show == "rolls":

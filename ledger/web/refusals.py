@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from ledger import inputs
-from ledger.errors import Field, Omit, Refused, Use
+from ledger.errors import Doubtful, Field, Omit, Refused, Use
 from ledger.inputs import Command
 from ledger.pages import piece
 from ledger.service.viewer import Viewer
@@ -24,22 +24,21 @@ class Way(NamedTuple):
     sure: bool = False
 
 
-def to_the_gm(
-    refusal: Refused, command: Command | None, press: Press, viewer: Viewer, doubt: bool = False
-) -> Reply:
-    ways = list(_ways(refusal, command, doubt)) if command else []
+def to_the_gm(refusal: Refused, command: Command | None, press: Press, viewer: Viewer) -> Reply:
+    ways = list(_ways(refusal, command)) if command else []
     # Where the refusal says all that would reopen a task, that is one press too.
     given = {fact.name: fact.value for fact in refusal.facts.values() if isinstance(fact, Field)}
     lock = given if "reopens" in given and given.get("task") else None
     on = dict.fromkeys(fact.on for fact in refusal.facts.values() if isinstance(fact, Use))
     entries = [n for n in on if isinstance(n, int)]
     sheets = [viewer.character(name) for name in on if isinstance(name, str)]
-    detail = for_the_console(refusal, advice=not (lock or doubt))
+    detail = for_the_console(refusal, advice=not (lock or isinstance(refusal, Doubtful)))
     return Reply(detail, piece(NOTICE, "refused", detail, ways, press.upto, lock, entries, sheets))
 
 
-def to_a_player(refusal: Refused, command: Command | None, doubt: bool = False) -> Reply:
-    detail, ways = for_a_player(refusal), [_anyway(command)] if command and doubt else []
+def to_a_player(refusal: Refused, command: Command | None) -> Reply:
+    detail = for_a_player(refusal)
+    ways = [_anyway(command)] if command and isinstance(refusal, Doubtful) else []
     return Reply(detail, piece(NOTICE, "refused", detail, ways))
 
 
@@ -47,11 +46,11 @@ def _anyway(command: Command) -> Way:
     return Way("I mean it: record it as it is", msgspec.to_builtins(command), sure=True)
 
 
-def _ways(refusal: Refused, command: Command, doubt: bool) -> Iterator[Way]:
+def _ways(refusal: Refused, command: Command) -> Iterator[Way]:
     for way in refusal.ways_out:
         if (retry := _with(command, way)) and retry != command:
             yield Way(_words(way), msgspec.to_builtins(retry))
-    if doubt:
+    if isinstance(refusal, Doubtful):
         yield _anyway(command)
 
 

@@ -25,6 +25,7 @@ CONTROLS = {
     "export": "“Download” under “Records”",
     "grant_inspiration": "“Inspire” on the sheet",
     "heal": "“Heal”",
+    "hide": "“Show”, once you have pressed their name",
     "import_characters": "“Upload”",
     "import_rolls": "“import” in the terminal",
     "initiative": "“Initiative”",

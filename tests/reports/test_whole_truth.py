@@ -18,7 +18,7 @@ def test_what_was_rolled_what_stands_and_why_are_all_shown(a5e, line):
         overrule last success --why 'the guard is asleep'
         check Tor str --dc 15 --dice 5
         amend --mod '+9 crowbar'""")
-    text = a5e.text(line).replace("\\", "")
+    text = re.sub(r"\\|</?a\b[^>]*>", "", a5e.text(line))
     assert "Overruled by #8, from 8 (failure) against 15: the guard is asleep" in text
     assert "Amended by #12, from 9 (failure) against 15" in text
 

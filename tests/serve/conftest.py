@@ -1,7 +1,20 @@
+from dataclasses import dataclass
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.serve.serving import Server
+from tests.serve import controls
+from tests.serve.phones import LAPTOP, PHONE
+from tests.serve.serving import Server, client_of
+
+# Safari 15.0 has none of these.
+_AS_ON_IOS_15 = """
+delete AbortSignal.timeout; delete window.BroadcastChannel; delete window.structuredClone;
+delete Array.prototype.at; delete Array.prototype.findLast; delete Object.hasOwn;
+delete SubmitEvent.prototype.submitter; delete HTMLFormElement.prototype.requestSubmit;
+delete HTMLElement.prototype.inert; delete HTMLDialogElement.prototype.showModal;
+delete Crypto.prototype.randomUUID;
+"""
 
 
 @pytest.fixture
@@ -22,21 +35,63 @@ def serve():
 
 @pytest.fixture
 def join(browser):
-    """Opens a link, on a phone unless told otherwise. No page may throw or break its policy."""
+    """Opens a link, on an old phone by default. No page may throw or break its policy."""
     errors, contexts = [], []
 
-    def open_link(link, before=None, **how):
-        contexts.append(browser.new_context(**{"viewport": {"width": 360, "height": 720}} | how))
+    def open_link(link, before=None, status="Live", **how):
+        contexts.append(browser.new_context(**PHONE | how))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error))
         page.on("console", lambda it: "Content Security" in it.text and errors.append(it.text))
+        page.add_init_script(_AS_ON_IOS_15)
         if before:
             before(page)
         page.goto(link)
-        expect(page.locator("#link")).to_have_text("Live")
+        expect(page.locator("#link")).to_have_text(status)
         return page
 
     yield open_link
     for context in contexts:
         context.close()
     assert errors == []
+
+
+@dataclass
+class Explored:
+    """A page in one scene, with all its screens and controls."""
+
+    link: str
+    size: dict
+    screens: dict
+    controls: list
+    moment: controls.Moment
+
+
+@pytest.fixture
+def explore(new_table, serve):
+    """Gives the console and the phone of each scene. A control is listed where it is first seen."""
+
+    def pages(which):
+        table, seen = new_table(), set()
+        table("init Nothing --rules a5e")
+        server = serve(table)
+        for name, (script, player) in controls.SCENES.items():
+            scene = new_table()
+            scene.play(script)
+            if name == "fight":
+                own = scene.campaign.seat("Tor")
+                own.answer(own.check("Tor", "str").id, controls.REAL_DICE)
+            paths = {
+                "console": scene("invite --gm")["path"],
+                "phone": scene.campaign.invite(player),
+            }
+            scene.desk.close()
+            controls.put_in_place(scene.db, table.db)
+            link = server.address + paths[which]
+            found = controls.screens(controls.fetcher(client_of(link)))
+            new = [it for it in controls.controls(found) if it.name not in seen]
+            seen.update(it.name for it in new)
+            size = LAPTOP if which == "console" else PHONE
+            yield Explored(link, size, found, new, controls.Moment(table))
+
+    return pages

@@ -1,11 +1,15 @@
 """The page in a real browser, at a phone's size. CAMPAIGN_TEST_SHOTS keeps pictures of it."""
 
 import os
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 expect.set_options(timeout=15_000)
+
+PHONE = {"viewport": {"width": 360, "height": 640}}
+LAPTOP = {"viewport": {"width": 1366, "height": 650}}
 
 
 def shot(page, name):
@@ -18,14 +22,33 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-def download(page, link):
+def roll(within):
+    within.locator("button.roll").first.click()
+
+
+def fill(within, **fields):
+    for label, value in fields.items():
+        within.get_by_label(label.replace("_", " "), exact=True).filter(visible=True).fill(value)
+
+
+def tick(within, label):
+    within.locator(".chip:visible").filter(has_text=re.compile(rf"^\s*{label}\b")).first.click()
+
+
+def says(page, text):
+    expect(page.locator("#notice")).to_contain_text(text)
+    expect(page.locator("#notice")).to_be_in_viewport(ratio=1)
+
+
+def download(page, name):
     with page.expect_download() as started:
-        page.locator(link).click()
+        button(page, name).click()
     started.value.save_as(started.value.suggested_filename)
+    return Path(started.value.suggested_filename)
 
 
 def downloads(page):
     button(page, "Proof").click()
-    download(page, "#receipts")
-    download(page, "#archive")
+    download(page, "The players' archive")
+    download(page, "Save my receipts")
     return "verify players.jsonl --receipt-file receipts.json"

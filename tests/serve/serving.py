@@ -44,7 +44,11 @@ class Server:
         return self.address + self.table(f"invite {name}")["path"]
 
     def client(self, name):
-        return httpx.Client(base_url=self.link(name), trust_env=False, timeout=20, verify=_TLS)
+        return client_of(self.link(name))
+
+
+def client_of(link, **how):
+    return httpx.Client(base_url=link, trust_env=False, timeout=20, verify=_TLS, **how)
 
 
 def events(response):

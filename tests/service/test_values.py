@@ -130,7 +130,13 @@ def test_the_library_spells_no_flag_and_names_only_fields_that_have_one():
     assert [it.name for it in SOURCES if re.search(r"(?<![\w-])--[a-z{]", it.read_text())] == []
     flags = {it for _, command in every_command() for param in command.params for it in param.opts}
     for path, node in calls("Field", "Give", "Omit"):
-        foreign = path in ("tables.py", "api.py", "routes.py")  # Their Field is pydantic's.
+        # Their Field is pydantic's.
+        foreign = path in (
+            "tables.py",
+            "api.py",
+            "presses.py",
+            "logs.py",
+        )
         if not foreign and isinstance(node.args[0], ast.Constant):
             assert flag(Field(node.args[0].value, True)) in {*flags, "--db"}
 

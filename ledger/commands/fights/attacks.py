@@ -13,7 +13,7 @@ from ledger.commands.rolling.attempts import Occasion, Way
 from ledger.commands.rolling.calls import introduce, place
 from ledger.commands.rolling.plans import Plan
 from ledger.dice import damage
-from ledger.errors import Field, Give, Omit, Refused, Use
+from ledger.errors import Doubtful, Field, Give, Omit, Refused, Use
 from ledger.events import Attempt, Called, Term
 from ledger.projections.characters import Character
 from ledger.reading import fights, names, owed, state
@@ -155,10 +155,11 @@ def death_save(command: inputs.DeathSave, draft: Draft) -> int:
 def _check_once_a_turn(draft: Draft, who: Character) -> None:
     """The GM may have a reason, and is only warned."""
     if made := owed.death_save_made(draft.history, who.id):
-        refusal = Refused(
+        refusal = Doubtful(
             "{name} has already made a death save this turn (#{n}).",
             "The next is due as their turn comes round.", name=who.name, n=made,
         )  # fmt: skip
         if draft.seat:
-            raise refusal
+            raise Refused(refusal.reason, refusal.advice, **refusal.facts)
         draft.warn(str(refusal))
+        draft.doubts.append(refusal)

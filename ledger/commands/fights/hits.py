@@ -12,7 +12,7 @@ from ledger.commands.rolling.calls import place
 from ledger.commands.rolling.saved import Saved
 from ledger.dice import damage
 from ledger.dice.supply import Throw
-from ledger.errors import Field, Give, Omit, Refused, Use
+from ledger.errors import Doubtful, Field, Give, Omit, Refused, Use
 from ledger.events import Called, DiceFell, NonceDrawn, of_kinds
 from ledger.kinds import DAMAGE
 from ledger.projections.characters import Character
@@ -186,7 +186,7 @@ def warn_of_paying_twice(draft: Draft, victim: Character) -> None:
             f"#{hit.n} still owes {victim.name} its damage.",
             "If this was it, `undo`, and pay the hit as `owed` says.",
         )
-        doubt = Refused(
+        doubt = Doubtful(
             "#{n} hit {name}, and its damage is still owed.", "If this is it, give {hit}.",
             n=hit.n, name=victim.name, hit=Give("hit", hit.n),
         )  # fmt: skip

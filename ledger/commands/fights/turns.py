@@ -10,7 +10,7 @@ from ledger.commands import striking
 from ledger.commands.characters import active
 from ledger.commands.draft import Draft, decide
 from ledger.commands.rolling.calls import introduce
-from ledger.errors import Refused, Use, uses
+from ledger.errors import Doubtful, Refused, Use, uses
 from ledger.events import NOBODY, Called, Ended, Entry, Revealed, Turned, Voided, of_kinds
 from ledger.projections.rolls import Roll
 from ledger.reading import fights, owed, state
@@ -35,7 +35,7 @@ def _able(history: History, cast: Sequence[int]) -> Iterator[int]:
 
 def _up_next(history: History, now: Turned) -> int:
     """Whoever's turn it is comes last, and so goes again only if nobody else can."""
-    after = now.order.index(now.current) + 1 if now.order else 0
+    after = now.order.index(now.current) + 1 if now.current else 0
     return next(_able(history, now.order[after:] + now.order[:after]), NOBODY)
 
 
@@ -51,8 +51,8 @@ def next_turn(command: inputs.NextTurn, draft: Draft) -> int:
     for debt in owed.death_save(draft.history):
         name = state.sheets(draft.history, [debt.character])[debt.character].name
         draft.warn(f"{name}'s turn has passed without its death save.")
-        draft.doubts.append(Refused("{name} still owes this turn's death save.", name=name))
-    wraps = now.order.index(who) <= now.order.index(now.current)
+        draft.doubts.append(Doubtful("{name} still owes this turn's death save.", name=name))
+    wraps = bool(now.current) and now.order.index(who) <= now.order.index(now.current)
     then = replace(now, current=who, round=now.round + wraps)
     n = _record(draft, then, state.standing_rolls(draft.history, now.rolls), command.note)
     for countdown in fights.countdowns(draft.history):
@@ -86,8 +86,8 @@ def hide(command: inputs.HideCombatant, draft: Draft) -> int:
         return _record(draft, then, rolls, command.note, appearing=named)
     if set(now.order) <= unseen | named:
         raise Refused("That would leave nobody in the players' order.", "Show someone else first.")
-    if now.current in named:
-        draft.warn("The players saw this turn begin, so their order changes when it ends.")
+    if (seen := fights.fight(draft.history.public())) and seen.current in named:
+        draft.warn("The players saw their turn begin, and see them until another's does.")
     return _record(draft, replace(now, hidden=(*now.hidden, *sorted(named))), rolls, command.note)
 
 
@@ -125,19 +125,23 @@ def _record(
 def _as_players_know_it(
     draft: Draft, now: Turned, rolls: Sequence[Roll], was: Turned | None, appearing: Iterable[int]
 ) -> Turned | None:
+    """They see whoever rolled openly or has been shown, and is not hidden.
+
+    While it is the turn of anyone else, the last turn that they saw goes on, or else none.
+    """
     if rolls[0].secret:
         return None
     told = [roll for roll in rolls if not roll.secret]
     rollers = (attempt.character for roll in told for attempt in roll.called.attempts)
     known = {*rollers, *appearing, *(was.order if was else ())} - set(now.hidden)
+    numbers = tuple(roll.n for roll in told)
     if now.current and now.current not in known and was and was.current in now.order:
-        # For the players, the last turn that they saw goes on.
         order = tuple(who for who in now.order if who in known or who == was.current)
-        then = was.then if was.then in order else NOBODY
-        return replace(was, rolls=tuple(roll.n for roll in told), order=order, then=then)
+        return Turned(
+            numbers, order, was.round, was.current, then=was.then if was.then in order else NOBODY
+        )
     order = tuple(who for who in now.order if who in known)
-    current = now.current if now.current in order else next(iter(order), NOBODY)
-    shown = Turned(tuple(roll.n for roll in told), order, now.round, current)
+    shown = Turned(numbers, order, now.round, now.current if now.current in order else NOBODY)
     return _with_next(draft.history.public(), shown)
 
 

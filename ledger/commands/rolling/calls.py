@@ -26,7 +26,7 @@ from ledger.dice import damage, notation
 from ledger.dice.faces import drawn
 from ledger.dice.hand import Hand
 from ledger.dice.supply import Throw
-from ledger.errors import Field, Omit, Refused
+from ledger.errors import Doubtful, Field, Omit, Refused
 from ledger.events import Attempt, Called, CharacterIntroduced, Resolved, Term
 from ledger.kinds import FREE, kind_of
 from ledger.projections.characters import THE_GM, Character
@@ -87,6 +87,8 @@ def place(planned: Plan) -> int:
     if occasion.defended:
         _spare_the_defence(planned, hands[occasion.cast[1].id], verdict)
     recording.check_typed(draft, call, hands, {who.id: who.name for who in occasion.cast})
+    if options.call and verdict.status != "waiting" and any(map(entered, planned.throws.values())):
+        draft.doubts.append(Doubtful("The dice are typed in already, so nobody would be asked."))
     locks.warn_of_repeat(draft, call, occasion.cast)
 
     public, ruling = call, None

@@ -65,10 +65,15 @@ def preview(history: History, command: Call | Attack) -> list[str]:
     elif plan.hide_target or any(
         from_secret(term) for attempt in call.attempts for term in attempt.terms
     ):
-        seen = "Public, but the total, the target and secret terms are sealed."
+        seen = "The players see the dice and the outcome, but no secret number."
     else:
-        seen = "Public: the players see all of it."
-    named = [*cast, *state.sheets(history, call.victims).values()]
+        seen = "The players see all of it."
+    hidden = command.hidden if isinstance(command, Call) else ()
+    unseen = {who for name in hidden for who in plan.occasion.meant(name, "hidden")}
+    named = [
+        *(who for who in cast if who.id not in unseen),
+        *state.sheets(history, call.victims).values(),
+    ]
     if strangers := [who.name for who in named if not who.known and not options.secret]:
         seen += f" They will learn of {listed(strangers)}."
     chances = judgement.chances(call)

@@ -4,7 +4,7 @@ from ledger.commands.draft import Draft
 from ledger.dice import damage, notation
 from ledger.dice.hand import Hand
 from ledger.dice.supply import Throw
-from ledger.errors import Refused
+from ledger.errors import Doubtful
 from ledger.events import Attempt, Called
 from ledger.kinds import kind_of
 from ledger.rules.system import added, bonus_dice, floor
@@ -32,7 +32,7 @@ def warn_if_impossible(draft: Draft, call: Called, who: int, hand: Hand, name: s
             f"it gives {low}{when(high > low, f' to {high}')}."
         )
         draft.warn(said, "It is recorded; to correct it, `amend` it.")
-        draft.doubts.append(Refused("{said}", said=said))
+        draft.doubts.append(Doubtful("{said}", said=said))
 
 
 def _reach(attempt: Attempt, throw: Throw) -> tuple[int, int]:

@@ -10,7 +10,7 @@ export const filled = (form) => fieldsOf(form).filter(isGiven).map((field) => [f
 /** The first field that must be given and is not, with what to say of it. */
 export function lacking(form) {
   const fields = fieldsOf(form), given = fields.filter(isGiven);
-  const needed = fields.find((field) => field.dataset.needs && !given.some((other) => other.name === field.name));
+  const needed = fields.find((field) => field.dataset.needs && !field.closest(".unpicked") && !given.some((other) => other.name === field.name));
   if (needed) return [needed, needed.dataset.needs];
   const gap = fields.find((field) => "together" in field.dataset && !isGiven(field) && given.some((other) => other.name === field.name));
   return gap && [gap, "Give the face of every die, or leave them all empty."];

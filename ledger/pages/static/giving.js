@@ -1,15 +1,19 @@
 // Giving a form's command just once. Its key belongs to what the user set up, and is kept until the
 // outcome is known, so that the server can tell a press that comes again from a new one.
-import { $, Refusal, ask, fetched, on, random, save } from "./ask.js";
+import { $, Refusal, ask, fetched, on, place, random, save } from "./ask.js";
 import { filled, lacking } from "./forms.js";
 import { complain, dismiss, say, subject } from "./notice.js";
 import { holding, rest, writes } from "./presses.js";
 import { move, refresh, still } from "./screen.js";
 
+// Someone who was told to press again may do so just after the page has found the answer by itself.
+const SECOND_THOUGHTS = 8_000;
+
+/** For each form whose outcome the user has not seen: its key, and what it then meant. */
 const keys = new WeakMap();
 /** The last press that got no answer. */
 let unanswered = null;
-let deliver = (form, press, post) => post(press);
+let deliver = (form, body, post) => post(body);
 
 /** For a page that adds steps of its own to a press. */
 export function deliverBy(steps) {
@@ -17,12 +21,6 @@ export function deliverBy(steps) {
 }
 
 const data = (node, name) => JSON.parse(node.dataset[name] ?? "{}");
-
-function fixed(button) {
-  const command = data(button.form, "with");
-  for (const [part, more] of Object.entries(data(button, "with"))) command[part] = { ...command[part], ...more };
-  return command;
-}
 
 function keyed(form) {
   const { run, head } = $("screen").dataset;
@@ -32,68 +30,81 @@ function keyed(form) {
   return { key: keys.get(form).key };
 }
 
-/** A way out is a form of its own. `origin` is the one that was refused, and `control` its button. */
-async function give(pressed, recovering = false) {
-  const { button, form, control, origin, press } = pressed;
-  const post = (body) => ask(form.dataset.post ?? "/do", { body, seconds: 15 });
+/** A way out is a form in a notice. It may stand in for the form that was refused. */
+function pressOf(button) {
+  const { form } = button;
+  const beside = ($("notice").contains(button) && subject()) || button;
+  const setUp = ("instead" in form.dataset && beside.closest("form")) || form;
+  const fixed = data(form, "with");
+  for (const [part, more] of Object.entries(data(button, "with"))) fixed[part] = { ...fixed[part], ...more };
+  return { button, form, beside, setUp, body: { fixed, fields: filled(form), ...data(form, "press"), ...keyed(setUp) } };
+}
+
+async function send({ form, body, setUp }) {
+  form.classList.add("sent");
+  try {
+    const reply = await deliver(form, body, (body) => ask(form.dataset.post ?? "/do", { body, seconds: 15 }));
+    setUp.reset();
+    move(data(setUp, "then"));
+    return reply;
+  } finally {
+    form.classList.remove("sent");
+  }
+}
+
+async function give(press, recovering = false) {
+  const { button, form, beside, setUp } = press;
+  const forget = () => keys.get(setUp)?.key === press.body.key && keys.delete(setUp);
   unanswered = null;
   button.setAttribute("aria-busy", "true");
   try {
-    const reply = await still(() => deliver(form, press, post));
-    // The user has not seen this answer come, and may yet press again.
-    if (!recovering) keys.delete(form);
-    if (origin === form || "instead" in form.dataset) finish(origin);
+    const { notice, head, again } = await still(() => send(press));
+    if (recovering) setTimeout(forget, SECOND_THOUGHTS);
+    else forget();
     dismiss();
     await refresh().catch(() => {});
-    if (reply.again && !recovering) say({ text: "That was on the record already. Nothing more was written.", head: reply.head });
-    else if (reply.notice) say({ html: reply.notice, head: reply.head, control: form.dataset.post === "/line" ? control : null });
+    if (again && !recovering) say({ text: "That was on the record already. Nothing more was written.", head });
+    else if (notice) say({ html: notice, head, control: form.dataset.post === "/line" ? beside : null });
   } catch (error) {
     if (error instanceof Refusal) {
-      keys.delete(form);
-      complain(error, control);
+      forget();
+      complain(error, beside);
     } else {
-      unanswered = pressed;
-      // A way out is gone with its notice, so the form that it stood in for takes its key.
-      if ("instead" in form.dataset) keys.set(origin, { ...keys.get(form), meant: origin.dataset.with });
-      say({ text: `${error.message} Press again: it cannot be recorded twice.`, control, refused: true });
+      unanswered = press;
+      say({ text: `${error.message} Press again: it cannot be recorded twice.`, control: beside, refused: true });
     }
   }
   button.removeAttribute("aria-busy");
   rest([button]);
 }
 
-function finish(form) {
-  form.reset();
-  move(data(form, "then"));
-}
-
 on("click", "button", (button, event) => {
   if (!writes(button)) return;
   event.preventDefault();
-  const { form } = button;
-  const control = $("notice").contains(button) ? subject() ?? button : button;
-  const [field, text] = lacking(form) ?? [];
-  if (field) {
-    field.focus();
-    return say({ text, control, head: Number($("screen").dataset.head), refused: true });
-  }
-  const press = { fixed: fixed(button), fields: filled(form), ...data(form, "press"), ...keyed(form) };
-  holding(() => give({ button, form, control, origin: control.closest("form") ?? form, press }));
+  const [field, text] = lacking(button.form) ?? [];
+  if (!field) return holding(() => give(pressOf(button)));
+  field.focus();
+  if (!$("notice").contains(button)) say({ text, control: button, head: Number($("screen").dataset.head), refused: true });
 });
 addEventListener("submit", (event) => event.preventDefault());
 
 // To change a form is to mean something else.
 on("input", "form", (form) => {
   keys.delete(form);
-  if (unanswered?.origin === form) unanswered = null;
+  if (unanswered?.setUp === form) unanswered = null;
 });
 
 /** Once the server is heard again, a press that did reach it is seen through. */
 export async function recover() {
   const lost = unanswered;
-  if (lost && (await ask(`/given/${lost.press.key}`)) && lost === unanswered) {
-    await holding(() => give(lost, true));
-  }
+  if (!lost || place.has("at")) return;
+  const arrived = await ask(`/given/${lost.body.key}`);
+  if (lost !== unanswered) return;
+  if (arrived) return holding(() => give(lost, true));
+  unanswered = null;
+  const [{ run, head }, sent] = [$("screen").dataset, keys.get(lost.setUp)?.sent ?? []];
+  const text = run === sent[0] || Number(head) === sent[1] ? "That was not recorded." : "The program was restarted. See in the log whether that was recorded.";
+  if (subject() === lost.beside) say({ text: `${text} Press again: it cannot be recorded twice.`, control: lost.beside, head: Number(head), refused: true });
 }
 
 /** For a control that writes nothing, but may take a while. */

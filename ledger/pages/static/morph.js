@@ -28,11 +28,11 @@ export function morph(node, fresh) {
   }
   if (node.hasAttribute("data-keep") && node.dataset.empty === fresh.dataset.empty) return;
   if (node.defaultChecked !== fresh.defaultChecked) node.checked = fresh.defaultChecked;
-  const { value } = fresh;
+  const chosen = fresh.value;
   for (const { name } of [...node.attributes]) if (!OWN.includes(name) && !fresh.hasAttribute(name)) node.removeAttribute(name);
   for (const { name, value } of fresh.attributes) if (!OWN.includes(name) && node.getAttribute(name) !== value) node.setAttribute(name, value);
   fill(node, fresh);
-  if (node.hasAttribute("data-place") && node.value !== value) node.value = value;
+  if (node.hasAttribute("data-place") && node.value !== chosen) node.value = chosen;
 }
 
 // What was typed or ticked for one thing must never end up in the control for another.

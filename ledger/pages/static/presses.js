@@ -8,7 +8,9 @@ const restsUntil = new WeakMap();
 let holds = 0;
 
 export const writes = (control) => control.type === "submit" && Boolean(control.form);
-const resting = (control) => restsUntil.get(control) > performance.now() || (holds > 0 && writes(control));
+// A form that is on its way is about to be emptied, so it takes nothing more.
+const isSent = (control) => Boolean(control.form?.classList.contains("sent"));
+const resting = (control) => restsUntil.get(control) > performance.now() || (holds > 0 && writes(control)) || isSent(control);
 
 function mark() {
   for (const control of all(CONTROLS)) {
@@ -73,8 +75,10 @@ addEventListener("click", (event) => {
 
 // Whoever types or ticks in a form has seen it as it is, and may press its button at once.
 addEventListener("input", ({ target }) => {
-  for (const button of target.form ? all("button", target.form) : []) restsUntil.delete(button);
+  const form = target.closest("form");
+  for (const button of form ? all("button", form) : []) restsUntil.delete(button);
   mark();
 });
+addEventListener("beforeinput", (event) => isSent(event.target) && event.preventDefault());
 
 rest(all(CONTROLS));

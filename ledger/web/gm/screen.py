@@ -116,5 +116,10 @@ class Screen:
     def hidden(self) -> set[str]:
         return {fighter.name for fighter in self.scene.fight.fighters if fighter.hidden}
 
+    @cached_property
+    def unseen(self) -> list[CharacterSheet]:
+        """Those whom an open roll would give away."""
+        return [who for who in self.cast if who.name in self.hidden or who.id in self.scene.unmet]
+
     def may_reveal(self, n: int) -> bool:
         return self.viewer.rehearse(inputs.Reveal(n)).refusal is None

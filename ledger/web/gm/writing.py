@@ -25,9 +25,9 @@ router = APIRouter(prefix=CONSOLE, include_in_schema=False, dependencies=[Depend
 async def do(writer: Writing, viewer: Looking, press: Press) -> Response:
     def work() -> Reply:
         command = press.command()
-        if not press.sure and (doubt := viewer.rehearse(command).doubt):
-            return refusals.to_the_gm(doubt, command, press, viewer, doubt=True)
         try:
+            if not press.sure:
+                viewer.check_likely(command)
             return told(warnings=writer.console.host.give(command, press.upto).warnings)
         except Refused as refusal:
             return refusals.to_the_gm(refusal, command, press, viewer)

@@ -90,9 +90,7 @@ def _give(seat: Seat, press: Press) -> Reply:
     command = None
     try:
         command = press.command()
-        if not press.sure and (doubt := seat.rehearse(command).doubt):
-            return refusals.to_a_player(doubt, command, doubt=True)
-        item = seat.give(command)
+        item = seat.give_with_care(command, press.sure)
     except StoreFailed:  # Its message names the GM's file or server.
         return Reply("The ledger cannot be used just now. Tell the GM.")
     except Refused as refusal:

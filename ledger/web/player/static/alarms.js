@@ -35,7 +35,7 @@ async function* found() {
     if (await wasSwapped(sent)) yield { key: sent.word, text };
   }
   if (blocked) yield { key: "blocked", mild: true, text: "This browser will not store your receipts. Save them under Proof before you close the page." };
-  else if ("hasRolled" in document.body.dataset && !kept().words.length) {
+  else if (Number(document.body.dataset.rolledAt) <= kept().since && !kept().words.length) {
     yield { key: "gone", mild: true, offer: LOAD, text: "This browser has none of your earlier receipts. You can roll without them." };
   }
 }

@@ -15,7 +15,7 @@ export function showProof() {
   if (!$("verdict")) return;
   const { receipts, words, checked } = kept();
   const first = Math.min(...receipts.map(entryOf));
-  const held = words.length ? `the words of ${counted(new Set(words.map(({ word }) => word)).size, "roll")}` : "no words, so it cannot say who chose the dice of your earlier rolls";
+  const held = words.length ? `the secret words that it chose for ${counted(new Set(words.map(({ word }) => word)).size, "roll")}` : "no words. It chooses one for each roll that it makes, and cannot vouch for any other";
   $("holding").textContent = `This phone has receipts from entry #${first} on, and ${held}.`;
   if (!checked) return;
   const current = checked.receipt === $("screen").dataset.receipt;
