@@ -100,7 +100,7 @@ def target21(new_table):
     return table
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     program = os.environ.get("CAMPAIGN_TEST_BROWSER") or shutil.which("chromium")
     if not program:

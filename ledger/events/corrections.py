@@ -13,7 +13,7 @@ Decision = Literal["upheld", "voided", "overruled", "corrected"]
 DECISIONS: dict[str, str] = {
     "upheld": "it stands",  # A player would read "upheld" as having won.
     "voided": "it is voided",
-    "overruled": "it is overruled",
+    "overruled": "its outcome is overruled",
     "corrected": "it has been corrected",
 }
 

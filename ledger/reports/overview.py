@@ -134,7 +134,8 @@ def sheet(history: History, who: Character, whole: bool = False) -> CharacterShe
     )
 
 
-def whole_sheet(history: History, who: Character) -> CharacterSheet:
+def whole_sheet(history: History, who: Character, at_a_glance: bool = False) -> CharacterSheet:
+    """`at_a_glance`, it has no bonuses, and only the passive scores that a GM keeps in view."""
     book, in_force = state.rulebook(history), state.in_force(history, [who.id])
     found, system = sheet(history, who, whole=True), book.system
     if found.scores is None:
@@ -147,6 +148,8 @@ def whole_sheet(history: History, who: Character) -> CharacterSheet:
     skills = sorted(book.skills.items())
     check, save = system.kind_that("skill"), system.kind_that("save")
     passive = system.kind_that("skill", dice="none")
+    if at_a_glance:
+        check, save, skills = None, None, [(name, book.skills[name]) for name in system.watchful]
     tries, unrolled = dict[str, Attempt](), dict[str, Attempt]()
     if check:
         tries |= {ability: attempt(check, ability) for ability in system.abilities}

@@ -42,14 +42,15 @@ class Scene:
 
 
 def scene(history: History, also: Collection[int] = (), sought: str = "") -> Scene:
-    """It takes in whoever is `also` wanted, and the NPCs whose names hold what is `sought`."""
+    """It has the NPCs whose names hold what is `sought`. Those `also` wanted have their bonuses."""
     roster = {who.id: who for who in state.roster(history).values() if not who.retired}
     now = fights.fight(history)
     npcs = [who.id for who in roster.values() if who.npc and key(sought) in key(who.name)]
     present = {who.id for who in roster.values() if not who.npc or who.id in also}
     present |= {*npcs[-NPCS:], *(now.order if now else ())}
     people = [who for n in sorted(present) for who in state.sheets(history, [n]).values()]
-    cast = [overview.whole_sheet(history, who) for who in people]
+    picked = {*also, now and now.current}
+    cast = [overview.whole_sheet(history, who, who.id not in picked) for who in people]
     bands: dict[str, list[int]] = {}
     for who in (who for who in people if who.band):
         bands.setdefault(who.band, []).append(who.id)

@@ -84,12 +84,12 @@ def _answer(history: History, _: Actor, debt: owed.Debt, who: Character) -> Prom
     call, told = roll.call(), log.one(history, roll.n)
     attempt, kind = call.attempt(who.id), kind_of(call)
     others = [
-        person.name + when(person.total is not None, f" ({person.total})")
+        (person.character or person.name) + when(person.total is not None, f" ({person.total})")
         for person in (told.results if isinstance(told, RollItem) else ())
         if person.character != who.name
     ]
     parts = [
-        "Defence" if attempt.may_defend else when(others or kind.against == "order", kind.title),
+        "Defence" if attempt.may_defend else when(others and kind.against != "order", kind.title),
         when(others and kind.against == "rivals", f"against {listed(others)}"),
         when(call.task, f"“{call.task}”"),
         when(debt.dc is not None, f"{kind.target} {debt.dc}"),
@@ -100,7 +100,7 @@ def _answer(history: History, _: Actor, debt: owed.Debt, who: Character) -> Prom
     return Prompt(
         inputs.AnswerCall(roll.n, Answer(character=who.name)),
         who.name,
-        test_of(call, attempt, _namer(history, call)),
+        kind.title if kind.against == "order" else test_of(call, attempt, _namer(history, call)),
         roll.n,
         " · ".join(filter(None, parts)),
         throwing(call, attempt),

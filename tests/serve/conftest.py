@@ -1,4 +1,7 @@
+import os
+from copy import copy
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -6,6 +9,7 @@ from playwright.sync_api import expect
 from tests.serve import controls
 from tests.serve.phones import LAPTOP, PHONE
 from tests.serve.serving import Server, client_of
+from tests.table import Table
 
 # Safari 15.0 has none of these.
 _AS_ON_IOS_15 = """
@@ -17,8 +21,14 @@ delete Crypto.prototype.randomUUID;
 """
 
 
+def _stop(server):
+    server.stop()
+    assert (server.process.returncode, server.output[-3000:]) == (0, ""), "it logs nothing"
+
+
 @pytest.fixture
-def serve():
+def own_server():
+    """For a test that stops its server, gives it other flags, or replaces its file."""
     servers = []
 
     def start(table, *words):
@@ -27,10 +37,31 @@ def serve():
 
     yield start
     for server in servers:
-        server.stop()
-        assert (server.process.returncode, server.output) == (0, ""), (
-            "it logs no token and no error"
-        )
+        _stop(server)
+
+
+@pytest.fixture(scope="session")
+def shared_server(tmp_path_factory):
+    table = Table(tmp_path_factory.mktemp("served") / "served.db")
+    table("init Nothing --rules a5e")
+    table.desk.close()
+    server = Server(table)
+    yield server
+    _stop(server)
+
+
+@pytest.fixture
+def serve(shared_server):
+    """A server follows whichever file has its ledger's name, so one does for most tests."""
+
+    def start(table):
+        os.link(table.db, "served.db")
+        Path("served.db").replace(shared_server.table.db)
+        server = copy(shared_server)
+        server.table = table
+        return server
+
+    return start
 
 
 @pytest.fixture
@@ -68,13 +99,11 @@ class Explored:
 
 
 @pytest.fixture
-def explore(new_table, serve):
+def explore(new_table, shared_server):
     """Gives the console and the phone of each scene. A control is listed where it is first seen."""
 
     def pages(which):
-        table, seen = new_table(), set()
-        table("init Nothing --rules a5e")
-        server = serve(table)
+        table, seen = new_table(shared_server.table.db), set()
         for name, (script, player) in controls.SCENES.items():
             scene = new_table()
             scene.play(script)
@@ -87,7 +116,7 @@ def explore(new_table, serve):
             }
             scene.desk.close()
             controls.put_in_place(scene.db, table.db)
-            link = server.address + paths[which]
+            link = shared_server.address + paths[which]
             found = controls.screens(controls.fetcher(client_of(link)))
             new = [it for it in controls.controls(found) if it.name not in seen]
             seen.update(it.name for it in new)

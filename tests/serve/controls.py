@@ -139,7 +139,7 @@ def turn_to(page, query):
         const [{ place }, { go }] = await Promise.all([from("ask"), from("screen")]);
         for (const name of [...place.keys()]) place.delete(name);
         for (const [name, value] of new URLSearchParams(query)) place.append(name, value);
-        for (const form of document.querySelectorAll("#screen form")) form.remove();
+        for (const form of document.querySelectorAll("#screen form")) form.replaceWith();
         await go({});
     }""",
         query,
@@ -158,7 +158,7 @@ def set_up(button):
             if (it.type === "radio" || it.type === "checkbox") {
                 it.checked ||= (it.type === "radio" || /^names?$/.test(name)) && !ticked(it.name);
             } else if (it.options) {
-                if (it.dataset.needs || name === "settings") it.selectedIndex = 1;
+                if (it.dataset.needs || /settings|character/.test(name)) it.selectedIndex = 1;
             } else if (!it.value && name in samples && !it.dataset.whose) it.value = samples[name];
         }
         button.form.dispatchEvent(new Event("input", { bubbles: true }));

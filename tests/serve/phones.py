@@ -15,6 +15,7 @@ LAPTOP = {"viewport": {"width": 1366, "height": 650}}
 def shot(page, name):
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
     if folder := os.environ.get("CAMPAIGN_TEST_SHOTS"):
+        page.wait_for_timeout(600)  # Until its controls take presses again.
         page.screenshot(path=Path(folder, f"{name}.png"), animations="disabled")
 
 

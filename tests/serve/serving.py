@@ -43,6 +43,9 @@ class Server:
     def link(self, name):
         return self.address + self.table(f"invite {name}")["path"]
 
+    def console(self):
+        return self.address + self.table("invite --gm")["path"]
+
     def client(self, name):
         return client_of(self.link(name))
 

@@ -23,9 +23,9 @@ def head(table):
     return table.campaign.updates().upto
 
 
-def test_a_bot_can_answer_once_for_its_own_character_and_dispute(either, serve):
+def test_a_bot_can_answer_once_for_its_own_character_and_dispute(either, own_server):
     either("character add Mir")
-    server = serve(either)
+    server = own_server(either)
     mira, mir = server.client("Mira"), server.client("Mir")
     n = either("check Mira,Tor stealth --dc 12 --adv --call")["id"]
 
@@ -75,7 +75,7 @@ def test_no_planted_secret_comes_through_any_route_or_stream(new_table, serve, s
     server, last = serve(table), head(table)
     described = httpx.get(f"{server.address}/openapi.json", trust_env=False).json()
     routes = {path.removeprefix("/t/{token}/"): list(it) for path, it in described["paths"].items()}
-    routes |= {path: ["get"] for path in ("", "panels", "luck", "log", "story/{id}", "events")}
+    routes |= {path: ["get"] for path in ("", "pulse", "screen?tab=proof&entry={id}")}
     statuses, public = set(), {it["id"] for it in table("log --view player")}
 
     for path, (method,) in routes.items():
@@ -85,7 +85,7 @@ def test_no_planted_secret_comes_through_any_route_or_stream(new_table, serve, s
                 client.get("api/standings")
                 time.sleep(0.15 * (method == "post"))
             url = f"{client.base_url}{path.format(id=n)}".rstrip("/")
-            url += f"?view=gm&after=0&last=500&count=500&before={last}"
+            url += f"{'&' if '?' in url else '?'}view=gm&after=0&last=500&before={last}"
             bodies = {"dispute": {"why": "hm"}, "rolls": {"kind": "check", "using": "str"}}
             body = None if method == "get" else bodies.get(path.rpartition("/")[2], WORD)
             with client.stream(method, url, json=body) as response:
@@ -101,8 +101,8 @@ def test_no_planted_secret_comes_through_any_route_or_stream(new_table, serve, s
     assert statuses == {(200, ""), (409, ""), (404, '{"detail":"Not Found"}')}
 
 
-def test_the_guards(a5e, serve):
-    server = serve(a5e)
+def test_the_guards(a5e, own_server):
+    server = own_server(a5e)
     assert server.address.startswith("http://127.0.0.1:") and "Only this" in server.said["reach"]
     mira = server.client("Mira")
     token = str(mira.base_url).rstrip("/").rpartition("/")[2]

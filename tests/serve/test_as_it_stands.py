@@ -12,13 +12,13 @@ TEXT = "() => document.body.innerText"
 
 
 @pytest.mark.parametrize("seed", [2])
-def test_an_open_page_equals_a_fresh_load(new_table, serve, join, seed):
+def test_an_open_page_equals_a_fresh_load(new_table, own_server, join, seed):
     table = new_table()
     game = Game(table, random.Random(seed), a5e=True, reveals=True)
     table("initiative party Ogre")
     n = table("contest Mira:str Tor --call --blind")["id"]
-    server = serve(table)
-    gm, mira = server.address + table("invite --gm")["path"], server.link("Mira")
+    server = own_server(table)
+    gm, mira = server.console(), server.link("Mira")
     pages = [
         join(gm, **LAPTOP),
         join(f"{gm}?view=player&entry={n}", **LAPTOP),

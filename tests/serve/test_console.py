@@ -2,11 +2,22 @@
 
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.serve.phones import button, downloads, shot
+from tests.fights.conftest import FIGHTERS
+from tests.serve.phones import (
+    LAPTOP,
+    button,
+    download,
+    downloads,
+    fill,
+    roll,
+    says,
+    shot,
+    tick,
+)
 
-LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 STAT_BLOCK = """```statblock
 name: Lurker
 ac: 5
@@ -17,96 +28,101 @@ actions:
 ```"""
 
 
-def fill(within, **fields):
-    for label, value in fields.items():
-        within.get_by_label(label.replace("_", " "), exact=True).fill(value)
+def give(gm, sentence):
+    """Press the button that says so, and wait for what comes of it."""
+    button(gm, sentence).click()
+    expect(gm.locator("[aria-busy]")).to_have_count(0)
 
 
-def pick(gm, name, using=None):
-    button(gm, name).click()
-    if using:
-        gm.locator(f"[value='{using}']").click()
+def latest(gm, text):
+    expect(gm.locator("#latest")).to_contain_text(text)
 
 
-def says(gm, text):
-    expect(gm.locator("#said")).to_contain_text(text)
+@pytest.fixture
+def brawl(new_table):
+    table = new_table()
+    table.play(f"{FIGHTERS}character add Lurker --npc --hp 5")
+    return table
 
 
-def test_a_whole_evening_is_played_from_the_console_and_two_phones(new_table, serve, join):
+@pytest.fixture
+def gm(brawl, serve, join):
+    return join(serve(brawl).console(), **LAPTOP)
+
+
+def test_a_whole_evening_is_played_from_the_console_and_two_phones(new_table, own_server, join):
     table = new_table()
     table("init Evening --rules a5e")
-    gm = join(serve(table, "play", "--no-browser").said["link"], **LAPTOP)
-    editor = gm.locator("#editor")
+    gm = join(own_server(table, "play", "--no-browser").said["link"], **LAPTOP)
+    button(gm, "Add a character").click()
     for name in ("Mira", "Tor"):
-        button(gm, "Add").click()
-        fill(
-            editor,
-            Name=name,
-            dex="16",
-            Hit_points="20",
-            AC="12",
-            Add_attacks="axe +25 2d6+9 slashing",
-        )
-        button(editor, "Add").click()
-        says(gm, f"{name} joins the party")
+        fill(gm, Name=name, dex="16", Hit_points="20", AC="12", Attacks="axe +25 2d6+9 slashing")
+        gm.keyboard.press("Enter")
+        latest(gm, f"{name} joins the party")
+        expect(gm.locator("[aria-busy]")).to_have_count(0)
     Path("lurker.md").write_text(STAT_BLOCK)
     gm.locator("#upload").set_input_files("lurker.md")
     says(gm, "Lurker, added")
     button(gm, "Players").click()
-    expect(gm.locator("#players")).to_contain_text("on this computer only")
+    give(gm, "Make a link for each player who has none")
+    expect(gm.locator("#aside")).to_contain_text("on this computer only")
     shot(gm, "30-links")
     mira, tor = (
         join(gm.get_by_text(f"Open {it}'s page").get_attribute("href")) for it in ("Mira", "Tor")
     )
-    gm.keyboard.press("Escape")
-    button(gm, "Start session").click()
-    expect(gm.get_by_text("connected")).to_have_count(2)
+    give(gm, "Start the session")
+    expect(gm.locator("#left").get_by_text("● phone")).to_have_count(2)
 
-    pick(gm, "Mira", "check:stealth")
+    button(gm, "Mira").click()
+    tick(gm, "stealth")
     expect(gm.get_by_label("DC", exact=True)).to_be_focused()
     fill(gm, DC="24", Task="slip past")
-    expect(gm.locator("#odds")).to_contain_text(
-        "Public: the players see all of it.Mira · d20 + 3 dex · 0%"
+    expect(gm.locator("output")).to_contain_text(
+        "The players see all of it.Mira · d20 + 3 dex · 0%"
     )
-    button(gm, "Call to phones").click()
-    button(mira, "Roll").click()
-    expect(gm.locator("#log")).to_contain_text("joint")
-    fill(gm, DC="5", Task="slip past", Physical_faces="9")
-    expect(gm.locator("#odds")).to_contain_text("cannot try again")
-    button(gm, "Roll").click()
-    button(gm, "Repeatable").click()
-    says(gm, "= 12 against DC 5 · success")
+    give(gm, "Ask for it on the phones")
+    roll(mira)
+    expect(gm.locator("#log")).to_contain_text("phone dice")
+    tick(gm, "stealth")
+    fill(gm, DC="5", Task="slip past", Real_dice="9")
+    expect(gm.locator("output")).to_contain_text("cannot try again")
+    give(gm, "Mira: stealth check · DC 5 · at “slip past” · real dice 9")
+    shot(gm, "35-locked")
+    give(gm, "It may simply be tried again")
+    latest(gm, "= 12 against DC 5 · success")
+    n = table("explain last")["id"]
 
-    tor.locator("#log summary").first.click()
+    tor.locator(f"#e{n} .stamp a").click()
     fill(tor, **{"What looks wrong?": "<img src=x> she failed"})
-    button(tor, "Dispute").click()
-    expect(gm.locator("#attention")).to_contain_text("<img src=x> she failed")
-    gm.get_by_placeholder("Your reason").fill("it may be tried again")
-    button(gm, "It stands").click()
-    newest = gm.locator("#log > .card").first
-    newest.locator("summary").click()
-    fill(newest, New_DC="13")
-    button(newest, "Amend").click()
-    expect(tor.locator("#log")).to_contain_text("Amended by")
+    button(tor, f"Dispute #{n}").click()
+    expect(gm.locator("#owed")).to_contain_text("<img src=x> she failed")
+    button(gm, "Settle it…").click()
+    gm.get_by_text("Amend…").click()
+    fill(gm, DC="13")
+    give(gm, f"Amend #{n} · DC 13")
+    tick(gm, "I have corrected it")
+    fill(gm, Why="it was dark")
+    shot(gm, "36-dispute")
+    give(gm, "Settle: corrected · because “it was dark”")
+    expect(tor.locator("#aside")).to_contain_text("Amended by")
 
-    button(gm, "Roll initiative").click()
-    expect(mira.locator("#status")).to_contain_text("Round 1")
-    expect(gm.locator("#who")).to_have_text(table("turn show")["current"])
-    pick(gm, "Lurker")
-    gm.get_by_label("Against Tor").click()
-    expect(gm.locator("#odds")).to_contain_text("secret terms are sealed")
-    fill(gm, Physical_faces="15")
-    button(gm, "Attack").click()
-    fill(gm, Damage_of_the_hit="6")
-    button(gm, "Deal its damage").click()
+    button(gm, "Initiative").click()
+    tick(gm, "Hidden Lurker")
+    fill(gm, **{"Mira: Real dice": "2", "Tor: Real dice": "1", "Lurker: Real dice": "19"})
+    expect(gm.locator("output")).to_contain_text("Lurker · d20")
+    expect(gm.locator("output")).not_to_contain_text("They will learn")
+    gm.keyboard.press("Enter")
+    expect(gm.locator("#fight h2")).to_have_text("Round 1: Lurker's turn hidden")
+    expect(mira.locator(".turn")).to_have_text("Round 1")
+    expect(mira.locator("#screen")).not_to_contain_text("Lurker")
+    give(gm, "Show Lurker to the players")
+    expect(mira.locator(".turn")).to_have_text("Round 1: Lurker's turn")
+    tick(gm, "Tor")
+    fill(gm, Real_dice="15")
+    give(gm, "Lurker attacks Tor with bite · real dice 15")
+    fill(gm.locator("#owed"), Real_dice="4")
+    give(gm, "Roll for Lurker · real dice 4")
     expect(tor.locator("#status")).to_contain_text("14 of 20")
-    fill(gm, Amount="2")
-    button(gm, "Damage").click()
-    expect(tor.locator("#status")).to_contain_text("12 of 20")
-    pick(gm, "Tor")
-    fill(gm, Amount="6")
-    button(gm, "Heal").click()
-    expect(tor.locator("#status")).to_contain_text("18 of 20")
     gm.keyboard.press("/")
     gm.keyboard.type("damage Lu")
     gm.keyboard.press("Tab")
@@ -114,81 +130,172 @@ def test_a_whole_evening_is_played_from_the_console_and_two_phones(new_table, se
     gm.keyboard.type("9\n")
     expect(gm.locator(".member.down")).to_contain_text("Lurker")
 
-    gm.get_by_label("As players see it").click()
+    gm.get_by_text("As players see it").click()
     expect(gm.locator(".member.down")).not_to_contain_text("AC")
+    shot(gm, "37-players-view")
+    gm.get_by_text("Back to the table, with its secrets").click()
+    gm.get_by_label("Move back through the session").fill(str(n))
+    expect(gm.locator("#fight")).to_have_count(0)
     button(gm, "Back to the table").click()
-    gm.locator("#e1 summary").click()
-    button(gm.locator("#e1"), "The table then").click()
-    expect(gm.locator(".member")).to_have_count(0)
-    button(gm, "Back to the table").click()
-    button(gm, "End fight").click()
-    says(gm, "The fight is over")
-    button(gm, "End session").click()
-    says(gm, "Receipt")
-    receipt = gm.locator("#said pre").inner_text().split()[-1]
-
-    button(gm, "Records").click()
-    expect(gm.locator("#tallies")).to_contain_text("Mean d20")
+    give(gm, "End the fight")
+    give(gm, "End the session")
+    receipt = gm.locator("#aside .receipt").inner_text()
     shot(gm, "34-records")
-    gm.get_by_label("Recap").check()
-    with gm.expect_download() as download:
-        button(gm, "Download").click()
-    assert "A fight of 1 round" in download.value.path().read_text("utf-8")
-    gm.get_by_label("Recap").uncheck()
-    button(gm, "Verify the record").click()
-    says(gm, "internally consistent")
+
+    tick(gm, "Only the recap")
+    assert "A fight of 1 round" in download(gm, "Download").read_text("utf-8")
+    tick(gm, "Only the recap")
     gm.get_by_label("Format").select_option("jsonl")
-    for name in ("Download", "Download a backup"):
-        with gm.expect_download() as download:
-            button(gm, name).click()
-        download.value.save_as(download.value.suggested_filename)
-    assert table(f"verify campaign-player.jsonl --receipt {receipt}")["proved_up_to"]
-    assert new_table("campaign-backup.db")("receipt")["receipt"] == receipt
+    gm.get_by_label("How much").select_option("")
+    assert table(f"verify {download(gm, 'Download')} --receipt {receipt}")["proved_up_to"]
+    assert new_table(download(gm, "Download a backup"))("receipt")["receipt"] == receipt
+    button(gm, "Check the record").click()
+    says(gm, "internally consistent")
     assert table(downloads(mira))["ok"]
 
 
-def test_a_command_is_written_once_and_nothing_is_lost_in_a_restart(a5e, serve, join):
-    a5e("invite Mira --address localhost")
-    server = serve(a5e, "play", "--no-browser")
-    one, other = (join(server.said["link"], **LAPTOP) for _ in range(2))
-    pick(one, "Tor", "check:athletics")
-    button(one, "Roll").dblclick()
-    says(one, "Tor · Strength")
+def test_what_a_gm_does_most_takes_few_presses(brawl, gm):
+    def takes(most, *steps, leaves):
+        """A text is a button or a chip to press. A list is typed where the focus is."""
+        for step in steps:
+            if isinstance(step, list):
+                expect(gm.locator("[data-next]:focus")).to_have_count(1)
+                gm.keyboard.type(step[0])
+            elif step.startswith("+"):
+                tick(gm, step[1:])
+            else:
+                expect(button(gm, step)).to_be_in_viewport()
+                give(gm, step)
+        expect(gm.locator("#log")).to_contain_text(leaves)
+        assert sum(isinstance(step, str) for step in steps) <= most
 
+    takes(3, "Tor", "+athletics", ["14"], "Tor: athletics check · DC 14", leaves="DC 14")
+    takes(3, "Mira", "Attack Ogre", "Mira attacks Ogre with sword", leaves="sword at Ogre")
+    brawl.play("damage Mira 9\ninitiative Tor Wight Mira Lurker --hidden Lurker -d 19,15,9,3")
+    takes(3, "Heal", "+Mira", ["7"], "Heal Mira 7", leaves="Mira heals 7")
+    takes(3, "+Wight", "Tor attacks Wight with brand", leaves="brand at Wight")
+    takes(3, "Mira", "+stealth", ["17"], "Mira: stealth check · DC 17", leaves="DC 17")
+    takes(1, "Next turn", leaves="Wight's turn, then Mira's")
+    brawl("attack Wight Tor --dice 19")
+    takes(1, "Roll for Wight", leaves="Tor takes")
+    takes(2, "Lurker", "Show Lurker to the players", leaves="Lurker appears")
+    takes(2, "Lurker", "Hide Lurker from the players", leaves="hidden: Lurker")
+    assert brawl("turn show --view player")["order"] == ["Tor", "Wight", "Mira"]
+
+    brawl("check Wight str --dc 30 --task door")
+    button(gm, "Check").click()
+    tick(gm, "str")
+    fill(gm, DC="9", Task="door")
+    again = "Wight: str check · DC 9 · at “door”"
+    give(gm, again)
+    takes(2, "Let Wight try “door” again", again, leaves="against DC 9")
+    assert brawl("circumstance list") == []
+
+
+def test_what_is_recorded_is_what_was_set_up_for_that_very_thing(brawl, gm):
+    brawl("initiative Mira Ogre Tor --dice 19,9,3")
+    button(gm, "Damage").click()
+    fill(gm, Amount="5")
+    gm.keyboard.press("Enter")
+    says(gm, "Pick who it is for")  # Not whoever's turn it is.
+
+    button(gm, "Check").click()
+    tick(gm, "stealth")
+    fill(gm, DC="12", Real_dice="17", Modifier="+2 rope")
+    button(gm, "Tor").click()
+    expect(gm.locator("#desk .go")).to_have_text("Tor: stealth check · DC 12")
+    fill(gm, Modifier="+2 rope", Final_total="181")
+    gm.keyboard.press("Enter")
+    says(gm, "cannot give 181")
+    fill(gm, Final_total="14")
+    gm.keyboard.press("Enter")
+    latest(gm, "= 14 against DC 12")
+
+    hit = brawl("attack Mira Ogre --dice 15")["id"]
+    button(gm, "Damage").click()
+    tick(gm, "Ogre")
+    fill(gm, Amount="6")
+    give(gm, "Damage Ogre 6")
+    give(gm, "It is the damage of that hit")
+    expect(gm.locator("#owed")).to_have_count(0)
+    brawl(f"overrule {hit} miss --why cover")
+    assert brawl("character show Ogre")["hp"] == 59
+
+    button(gm, "Lurker").click()
+    tick(gm, "stealth")
+    expect(gm.locator("#desk .go")).to_have_text("Lurker: stealth check · in secret")
+
+
+def test_a_press_is_not_for_what_has_just_changed_under_it(brawl, gm):
+    brawl("initiative Mira Ogre Tor --dice 19,9,3")
+    end = button(gm, "End the fight")
+    expect(end).to_be_enabled()
+    # The record moves on while the page is not yet told.
+    gm.route("**/screen?*", lambda route: None)
+    note = brawl("note --public 'A player wrote this.'")["id"]
+    gm.locator("footer button", has_text="Undo").click()
+    says(gm, "Something has just been added")
+    assert not brawl(f"explain {note}")["voided"]
+    gm.unroute_all(behavior="ignoreErrors")
+    gm.reload()
+
+    expect(end).to_be_enabled()
+    pressed_at_once = """() => new Promise((done) => new MutationObserver(() => {
+        const owed = document.querySelector("#owed .go");
+        if (owed) done([owed.click(), owed.hasAttribute("aria-busy")][1]);
+    }).observe(document.body, { childList: true, subtree: true }))"""
+    gm.evaluate(f"() => {{ window.taken = ({pressed_at_once})() }}")
+    brawl("check Tor str --call")
+    assert gm.evaluate("window.taken") is False
+
+
+def test_a_lost_answer_is_found_and_a_restart_loses_and_doubles_nothing(brawl, own_server, join):
     def lose_the_answer(route):
         route.fetch()
         route.abort()
 
-    for restart in (False, True):
-        one.route("**/do", lose_the_answer, times=1)
-        fill(one, Note=f"restart: {restart}")
-        button(one, "Keep secret").click()
-        says(one, "cannot be reached")
-        if restart:
-            fill(one, Command="half typed")
-            server.stop()
-            server.start()
-            expect(one.locator("#log")).to_contain_text("restart: True")
-            expect(one.locator("#link")).to_have_text("Live")
-        button(one, "Keep secret").click()
-        says(one, "may already be on the record" if restart else "Note: restart")
-    expect(one.get_by_label("Command")).to_have_value("half typed")
-    a5e("condition add Tor prone")
-    assert [it["kind"] for it in a5e("log")[4:]] == ["check", "note", "note", "condition"]
-    for gm in (one, other):
-        expect(gm.locator("#cast")).to_contain_text("prone")
-        expect(gm.locator("#log > li")).to_have_count(8)
+    server = own_server(brawl, "play", "--no-browser")
+    gm = join(server.said["link"], **LAPTOP)
+    gm.route("**/do?*", lose_the_answer, times=1)
+    button(gm, "Note").click()
+    fill(gm, Note="The first.")
+    gm.keyboard.press("Enter")
+    expect(button(gm, "Check")).to_have_attribute("aria-pressed", "true")
+    expect(gm.locator("#notice")).to_be_hidden()
+
+    gm.route("**/given/**", lambda route: route.abort())
+    gm.route("**/do?*", lose_the_answer, times=1)
+    button(gm, "Note").click()
+    fill(gm, Command="half typed", Note="The second.")
+    give(gm, "Keep secret: “The second.”")
+    says(gm, "No answer came")
+    server.stop()
+    server.start()
+    gm.unroute("**/given/**")
+    expect(gm.locator("#link")).to_have_text("Live")
+    says(gm, "restarted")
+    give(gm, "Keep secret: “The second.”")
+    says(gm, "may already be on the record")
+    expect(gm.get_by_label("Command")).to_have_value("half typed")
+    assert [it["text"] for it in brawl("log --search note")] == [
+        "Note: The first.",
+        "Note: The second.",
+    ]
+
+    brawl("invite Mira --address localhost")
+    button(gm, "Players").click()
+    expect(gm.locator(".codes")).to_contain_text("Their link still works")
 
 
-def test_the_demo_ends_in_a_fight_that_fits_a_laptop_and_a_tablet(new_table, serve, join):
-    gm = join(serve(new_table(), "demo", "--play", "--no-browser").said["link"], **LAPTOP)
-    button(gm.locator("#players"), "Close").click()
+def test_the_demo_ends_in_a_fight_that_fits_a_laptop_and_a_tablet(new_table, own_server, join):
+    gm = join(own_server(new_table(), "demo", "--play", "--no-browser").said["link"], **LAPTOP)
     expect(gm.locator(".member")).to_have_count(18)
-    pick(gm, "Tor")
-    gm.get_by_label("Against Ferryman").click()
-    expect(gm.locator("#odds")).to_contain_text("%")
-    expect(button(gm, "Attack")).to_be_in_viewport()
-    gm.locator("#left").evaluate("it => it.scrollTo(0, 0)")
+    button(gm, "Tor").click()
+    button(gm, "Attack").click()
+    tick(gm, "Ferryman")
+    expect(gm.locator("output")).to_contain_text("%")
+    for part in ("#desk .go", "output", "#owed", "#fight", "footer"):
+        expect(gm.locator(part)).to_be_in_viewport(ratio=1)
     shot(gm, "31-console-light")
     gm.emulate_media(color_scheme="dark")
     shot(gm, "32-console-dark")

@@ -7,10 +7,11 @@ from pathlib import Path
 import httpx
 
 from ledger.service.actors import PERMISSIONS
-from ledger.web.gm import commands, routes
+from ledger.web import forms
+from ledger.web.gm import routes, writing
 
-UPLOAD = {"key": "k", "name": "a.csv", "data": base64.b64encode(b"name,level\nPip,1\n").decode()}
-BODY = UPLOAD | {"command": {"do": "AddNote", "text": "x"}, "line": "note x"}
+UPLOAD = {"file": "a.csv", "data": base64.b64encode(b"name,level\nPip,1\n").decode()}
+BODY = {"key": "k", "fixed": UPLOAD | {"do": "AddNote", "text": "x", "line": "note x"}}
 
 
 def test_only_the_gm_on_this_computer_finds_any_route(a5e, serve):
@@ -29,10 +30,10 @@ def test_only_the_gm_on_this_computer_finds_any_route(a5e, serve):
         (gm, {"Host": "table.test"}),
     ]  # fmt: skip
     nowhere = client.get("/nowhere")
-    for route in routes.router.routes:
+    for route in (*routes.router.routes, *writing.router.routes):
         (method,) = route.methods
         for token, headers in strangers:
-            url = route.path.format(token=token, id=1)
+            url = route.path.format(token=token, key="k")
             found = client.request(
                 method, url, headers=headers, json=BODY if method == "POST" else None
             )
@@ -48,8 +49,8 @@ def test_only_the_gm_on_this_computer_finds_any_route(a5e, serve):
     assert a5e("receipt") == before and gm.encode() not in Path(a5e.db).read_bytes()
 
 
-def test_the_console_stays_inside_the_ledger(a5e, serve):
-    link = serve(a5e, "serve", "--remote-gm").address + a5e("invite --gm")["path"]
+def test_the_console_stays_inside_the_ledger(a5e, own_server):
+    link = own_server(a5e, "serve", "--remote-gm").address + a5e("invite --gm")["path"]
     gm = httpx.Client(base_url=link, trust_env=False, headers={"X-Forwarded-For": "127.0.0.2"})
     Path("party.csv").write_text("name,level\nPip,1\n")
     files, before = sorted(Path().iterdir()), a5e("receipt")
@@ -58,18 +59,16 @@ def test_the_console_stays_inside_the_ledger(a5e, serve):
         "verify party.csv", "verify --receipt-file party.csv", "--db new.db init X -r a5e", "demo",
         "shell", "serve", "play", "verifier -o v.html", "invite --gm", "restore party.csv",
     ):  # fmt: skip
-        refusal = gm.post("line", json={"key": line, "line": line}).json()["detail"]
+        refusal = gm.post("line", json={"key": line, "fixed": {"line": line}}).json()["detail"]
         assert re.search("only for the terminal|one ledger", refusal), line
     sent = {"do": "ImportSheets", "path": "party.csv"}
-    assert gm.post("do", json={"key": "k", "command": sent}).status_code == 409
-    assert not any("path" in kind.__struct_fields__ for kind in commands.KINDS)
-    assert gm.post("upload", json=UPLOAD | {"data": "A" * 14 * 10**6}).status_code == 413
+    assert gm.post("do", json={"key": "k", "fixed": sent}).status_code == 409
+    assert not any("path" in kind.__struct_fields__ for kind in forms.KINDS)
+    assert gm.post("upload", json={"fixed": {"data": "A" * 14 * 10**6}}).status_code == 413
     assert (sorted(Path().iterdir()), a5e("receipt")) == (files, before)
 
-    assert (
-        "Pip, added"
-        in gm.post("upload", json=UPLOAD | {"key": "u", "name": "../../x.csv"}).json()["text"]
-    )
+    upload = {"key": "u", "fixed": UPLOAD | {"file": "../../x.csv"}}
+    assert "Pip, added" in gm.post("upload", json=upload).json()["notice"]
     a5e("check Tor str --dc 30 --task wall")
-    ways = gm.post("line", json={"key": "w", "line": "check Tor str -t wall"}).json()["ways"]
-    assert ways[0] == {"label": "--insist", "line": "check Tor str -t wall --insist"}
+    typed = {"key": "w", "fields": [["line", "check Tor str -t wall"]]}
+    assert "check Tor str -t wall --insist" in gm.post("line", json=typed).json()["notice"]

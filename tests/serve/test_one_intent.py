@@ -38,6 +38,11 @@ class Trial:
         set_up(button)
         return button
 
+    def press(self, button):
+        """As soon as it takes a press, if it is still there."""
+        click = "it => !it.isConnected || (!it.ariaDisabled && (it.click(), true))"
+        self.page.wait_for_function(click, arg=button, polling=20)
+
     def settled(self):
         expect(self.page.locator("[aria-busy]")).to_have_count(0)
         self.page.evaluate("() => new Promise((done) => setTimeout(done))")
@@ -66,7 +71,7 @@ class Trial:
             route.continue_(post_data=json.dumps(spoilt))
 
         self.page.route(is_a_write, spoil, times=1)
-        button.evaluate("it => it.click()")
+        self.press(button)
         notice = self.page.locator("#notice")
         expect(notice).to_contain_text("not a whole number")
         expect(notice).to_be_in_viewport(ratio=1)
@@ -81,12 +86,10 @@ class Trial:
     def with_its_reply_lost(self, button):
         self.page.route(is_a_write, lambda route: (route.fetch(), route.abort()), times=1)
         set_up(button)
-        button.evaluate("it => it.click()")
+        self.press(button)
         expect(self.page.locator("#notice")).to_contain_text("cannot be recorded twice")
         self.settled()
-        # Press whatever has taken its place, as soon as that can be pressed.
-        self.page.wait_for_function("it => !it.isConnected || !it.ariaDisabled", arg=button)
-        button.evaluate("it => it.isConnected && it.click()")
+        self.press(button)
         self.settled()
 
 

@@ -26,7 +26,7 @@ def played(new_table, serve):
         table(f"check {marker}lurker str --task {marker}task --mod -20 --secret --total 1")
         table("check party str --call --blind")
         server = serve(table)
-        return table, server, server.address + table("invite --gm")["path"]
+        return table, server, server.console()
 
     return play
 
@@ -67,7 +67,7 @@ def test_no_screen_or_route_of_the_players_view_or_of_a_phone_has_a_secret(playe
 def test_neither_the_players_view_nor_the_past_writes_or_shows_the_present(a5e, serve):
     n = a5e("check Tor str --dc 12 --dice 3")["id"]
     a5e.play(f"overrule {n} success --why afterwards\ncharacter add Latecomer")
-    gm = client_of(serve(a5e).address + a5e("invite --gm")["path"])
+    gm = client_of(serve(a5e).console())
     before = a5e("receipt")
     command = {"do": "Void", "id": n, "why": "so"}
     every = [it for it in (*routes.router.routes, *writing.router.routes) if "POST" in it.methods]

@@ -4,14 +4,20 @@ import os
 import shutil
 import socket
 import subprocess
+import threading
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import click
+import httpx
 import pytest
 import zxingcpp
 from playwright.sync_api import expect
+
+from tests.serve.phones import roll
+from tests.serve.serving import client_of
 
 PREFIX = "/games/crown"
 NGINX = """
@@ -112,6 +118,56 @@ def test_the_page_works_behind_a_tls_proxy_under_a_prefix(a5e, serve, browser, l
     rolls_at(link, browser, a5e)
 
 
+@pytest.fixture
+def buffering():
+    """Starts a proxy that passes on nothing of a response until it has all of it."""
+
+    class Proxy(BaseHTTPRequestHandler):
+        def do_GET(self):
+            body = self.rfile.read(int(self.headers.get("content-length", 0)))
+            with suppress(httpx.HTTPError, OSError):
+                asked = server.request(
+                    self.command, self.path, content=body, headers=dict(self.headers)
+                )
+                self.send_response(asked.status_code)
+                self.send_header("content-type", asked.headers["content-type"])
+                self.end_headers()
+                self.wfile.write(asked.content)
+
+        do_POST = do_GET
+
+        def log_message(self, *_):
+            pass
+
+    def start(address):
+        server.base_url = address
+        threading.Thread(target=proxy.serve_forever, daemon=True).start()
+        return f"127.0.0.1:{proxy.server_port}"
+
+    server = client_of("")
+    with ThreadingHTTPServer(("127.0.0.1", 0), Proxy) as proxy:
+        yield start
+        proxy.shutdown()
+
+
+def test_a_call_comes_through_a_proxy_that_buffers_the_stream(a5e, serve, join, buffering):
+    def with_a_clock(page):
+        page.clock.install()
+
+    link = a5e(f"invite Mira --address {buffering(serve(a5e).address)}")["link"]
+    mira = join(link, with_a_clock, status="Updating each second")
+    # The page's own time is held still and then let run, so a busy machine cannot fail this.
+    mira.clock.pause_at(mira.evaluate("Date.now() / 1000 + 60"))
+    n = a5e("check Mira stealth --dc 12 --call")["id"]
+    for _ in range(4):
+        mira.wait_for_timeout(300)
+        mira.clock.run_for(700)
+    expect(mira.locator(".call")).to_have_count(1)
+    mira.clock.resume()
+    roll(mira)
+    assert fell(a5e, n) == "joint"
+
+
 def test_a_player_rolls_and_verifies_in_webkit(a5e, serve, listening):
     driver, xvfb = program("WebKitWebDriver", "webkit2gtk-driver"), program("Xvfb", "xvfb")
     from selenium import webdriver
@@ -137,7 +193,7 @@ def test_a_player_rolls_and_verifies_in_webkit(a5e, serve, listening):
         webkit.get(link)
         shown("#link", "Live")
         n = a5e("check Mira stealth --dc 12 --call")["id"]
-        shown("button.roll").click()
+        shown("button.roll:not([aria-disabled])").click()
         assert fell(a5e, n) == "joint"
 
         a5e("verifier -o verifier.html")

@@ -7,8 +7,8 @@ from tests.serve.serving import events, until
 
 
 @pytest.mark.skipif(os.name != "posix", reason="an open file cannot be replaced")
-def test_the_server_goes_on_with_a_backup_that_is_put_back(a5e, serve):
-    with serve(a5e).client("Mira") as mira:
+def test_the_server_goes_on_with_a_backup_that_is_put_back(a5e, own_server):
+    with own_server(a5e).client("Mira") as mira:
         a5e.play("backup old.db\nnote --public lost\nnote --public lost")
         with mira.stream("GET", "/api/events") as response:
             stream = events(response)

@@ -26,6 +26,8 @@ export function morph(node, fresh) {
     if (node.data !== fresh.data) node.data = fresh.data;
     return;
   }
+  // An entry of the log seldom changes, and holds nothing that is the reader's.
+  if (node.nodeName === "LI" && node.isEqualNode(fresh)) return;
   if (node.hasAttribute("data-keep") && node.dataset.empty === fresh.dataset.empty) return;
   if (node.defaultChecked !== fresh.defaultChecked) node.checked = fresh.defaultChecked;
   const chosen = fresh.value;
@@ -49,7 +51,8 @@ function fill(parent, fresh) {
     spare.set(key, [...(spare.get(key) ?? []), node]);
   }
   const pairs = [...fresh.childNodes].map((node) => [spare.get(identity(node))?.shift(), node]);
-  for (const node of [...spare.values()].flat()) node.remove();
+  // Not `node.remove()`: in a form, that may be the field of the same name.
+  for (const node of [...spare.values()].flat()) parent.removeChild(node);
   // To move an element would take the focus from it, so the text around it moves instead.
   let next = parent.firstChild;
   for (const [old, node] of pairs) {

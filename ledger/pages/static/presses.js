@@ -6,6 +6,7 @@ const REST = 500;
 const CONTROLS = "button, summary, a[href], input[type=checkbox], input[type=radio]";
 const restsUntil = new WeakMap();
 let holds = 0;
+let last = { x: 0, y: 0, until: 0 };
 
 export const writes = (control) => control.type === "submit" && Boolean(control.form);
 // A form that is on its way is about to be emptied, so it takes nothing more.
@@ -14,8 +15,8 @@ const resting = (control) => restsUntil.get(control) > performance.now() || (hol
 
 function mark() {
   for (const control of all(CONTROLS)) {
-    if (resting(control)) control.setAttribute("aria-disabled", "true");
-    else control.removeAttribute("aria-disabled");
+    if (!resting(control)) control.removeAttribute("aria-disabled");
+    else if (!control.hasAttribute("aria-disabled")) control.setAttribute("aria-disabled", "true");
   }
 }
 
@@ -25,13 +26,13 @@ export function rest(controls) {
   setTimeout(mark, REST + 5);
 }
 
-/** What a control would do, where it is, and how much of it is uncovered. */
+/** What a control would do and where it is; and if it writes, how much of it is uncovered. */
 function look(control) {
   const { left, top, width, height } = control.getBoundingClientRect();
-  const inSight = width > 0 && top < innerHeight && top + height > 0;
-  const showing = [0.15, 0.85].map((part) => inSight && control.contains(document.elementFromPoint(left + width / 2, top + height * part)));
-  const meaning = control.matches("input") ? [control.name, control.value] : [control.textContent, control.getAttribute("href")];
-  return JSON.stringify([meaning, writes(control) && control.form.dataset.with, inSight && [Math.round(left), Math.round(top)], showing]);
+  const shows = (part) => control.contains(document.elementFromPoint(left + width / 2, top + height * part));
+  const meaning = control.nodeName === "INPUT" ? [control.name, control.value] : [control.textContent, control.getAttribute("href")];
+  const writing = writes(control) ? [control.form.dataset.with, shows(0.15), shows(0.85)] : [];
+  return [...meaning, ...writing, Math.round(left), Math.round(top)].join("\n");
 }
 
 /** Every change to the page is made through this. */
@@ -43,7 +44,9 @@ export function changing(change) {
     if (before.has(now)) restsUntil.set(control, before.get(now));
     return !before.has(now);
   });
-  rest(changed);
+  // Whatever a press has uncovered is not what its second half was meant for.
+  const uncovered = performance.now() < last.until && document.elementFromPoint(last.x, last.y)?.closest(CONTROLS);
+  rest(uncovered && !resting(uncovered) ? [...changed, uncovered] : changed);
 }
 
 /** Nothing can be written while this work is under way. */
@@ -66,6 +69,7 @@ addEventListener("click", (event) => {
     event.stopImmediatePropagation();
     return;
   }
+  last = { x: event.x, y: event.y, until: performance.now() + REST };
   rest([control]);
   if (control.matches("summary") && !event.target.closest("a")) {
     event.preventDefault();

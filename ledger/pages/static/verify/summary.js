@@ -20,8 +20,8 @@ export function summary(result, { newer, called, witnessed, words, later, early,
     newer &&
       `Entry ${newer.n} needs a newer version (${plain(newer.what)}). From there on, only the chain, ` +
         "seals and receipts were checked: upgrade this verifier.",
-    ok && words && `${counted(words, "phone roll")} had the very word that was kept.`,
-    early && `This device has no words for ${counted(early, "earlier phone roll")} by its player, so it cannot say who chose them.`,
+    ok && words && `${counted(words, "joint roll")} had the very word that was kept.`,
+    early && `This device has no words for ${counted(early, "earlier joint roll")} by its player, so it cannot say who chose them.`,
     called.size && `${figure(clean)} of ${counted(called.size, "called roll")} stand exactly as they fell.`,
     offered &&
       `Of ${counted(offered, "roll")} by NPCs, ${figure(witnessed.joint)} had a player as witness, and ` +

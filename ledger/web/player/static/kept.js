@@ -45,7 +45,7 @@ export const keepReceipt = (receipt) => keep((all) => hold(all, receipt));
 // Sends a word that nobody could have predicted, having first kept it with a receipt for the call.
 export async function withWord({ roll, nonces, seal }, receipt, send) {
   // The GM may have seen a word that got no answer, so a retry of that very call sends it again.
-  let word = kept().words.find((sent) => sent.seal === seal)?.word;
+  let word = kept().words.find((sent) => sent.seal === seal && sent.delivered === false)?.word;
   if (!word) {
     word = random(16);
     keepReceipt(receipt);

@@ -37,7 +37,7 @@ on("click", "#verify", (button) => waitFor(button, async () => {
   const [{ report, verify }, [blob, receipt]] = await Promise.all([import("../shared/verify/index.js"), archive()]);
   const found = await verify(await blob.text(), before, () => {});
   keep((all) => (all.checked = { receipt, ok: found.ok }));
-  reported = report(found);
+  reported = report({ ...found, text: found.text.replaceAll("joint roll", "phone roll") });
   changing(showProof);
 }));
 

@@ -1,0 +1,60 @@
+"""Who is in the order that the players see."""
+
+import pytest
+
+from tests.table import holds
+
+
+@pytest.fixture
+def ambush(brawl):
+    """The Wight, whom the players have not met, goes first."""
+    brawl("initiative Wight Mira Ogre Tor --hidden Wight --dice 19,15,9,3")
+    brawl.seen = lambda: brawl("turn show --view player")
+    return brawl
+
+
+def test_one_who_is_hidden_from_the_start_is_in_no_order_that_the_players_see(ambush):
+    assert holds(ambush("turn show"), current="Wight", order=["Wight", "Mira", "Ogre", "Tor"])
+    assert [it["hidden"] for it in ambush("turn show")["fighters"]] == [True, False, False, False]
+    assert holds(ambush.seen(), round=1, current=None, order=["Mira", "Ogre", "Tor"])
+    assert "Wight" not in ambush.text("export -f jsonl")
+    ambush("turn next")
+    assert ambush.seen()["current"] == "Mira"
+
+
+def test_whoever_an_ambusher_drops_owes_one_death_save_in_both_views(ambush):
+    ambush("damage Mira 30")
+    assert ambush("owed --view player") == []
+    ambush("turn next")
+    for view in ("gm", "player"):
+        assert [it["kind"] for it in ambush(f"owed --view {view}")] == ["death-save"]
+    ambush("death-save Mira --dice 12")
+    assert ambush("owed") == ambush("owed --view player") == []
+
+
+def test_showing_and_hiding_last_from_turn_to_turn_and_can_be_undone(ambush):
+    ambush.play("turn unhide Wight\nturn next\nturn hide Ogre\nturn next")
+    assert holds(ambush.seen(), current="Mira", order=["Wight", "Mira", "Tor"])
+    ambush.play("undo\nundo")
+    assert ambush.seen()["order"] == ["Wight", "Mira", "Ogre", "Tor"]
+
+
+def test_a_turn_that_the_players_saw_begin_stays_in_their_sight(ambush):
+    ambush.play("turn next\nturn next\nturn hide Ogre")
+    assert "see them until" in ambush.said and ambush.seen()["current"] == "Ogre"
+    ambush("turn next")
+    assert holds(ambush.seen(), current="Tor", order=["Mira", "Tor"])
+
+
+def test_what_cannot_be_hidden_or_shown_is_refused(ambush):
+    ambush("character add Pip")
+    twin = next(it["id"] for it in ambush("log") if it["kind"] == "turn" and it["secret"])
+    for line, why in {
+        "turn hide Wight": "hidden already",
+        "turn unhide Ogre": "order already",
+        "turn hide Pip": "not in the order",
+        "turn hide Mira,Ogre,Tor": "leave nobody",
+        "initiative Pip --join --hidden Tor": "This roll is for Pip",
+        f"reveal {twin}": "turn unhide",
+    }.items():
+        assert why in ambush.refuses(line)
