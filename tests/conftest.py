@@ -102,7 +102,9 @@ def target21(new_table):
 
 @pytest.fixture(scope="session")
 def browser():
-    program = os.environ.get("CAMPAIGN_TEST_BROWSER") or shutil.which("chromium")
+    # The shell is the same engine, and takes two thirds of the time.
+    found = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    program = os.environ.get("CAMPAIGN_TEST_BROWSER") or found
     if not program:
         pytest.skip("needs chromium on PATH, or its path in CAMPAIGN_TEST_BROWSER")
     from playwright.sync_api import sync_playwright

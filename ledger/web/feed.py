@@ -1,6 +1,7 @@
 """Server-sent events. The GM writes from another process, so the ledger is watched."""
 
 import asyncio
+import secrets
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
@@ -51,6 +52,8 @@ class Feed:
         (self.head, self._hash), self.holders = self._look()
         self.streams: Counter[bytes | str] = Counter()
         """By link, and by browser."""
+        self.run = secrets.token_hex(4)
+        """It tells this run of the program from the last."""
         self.closed = False
 
     def _look(self) -> tuple[tuple[int, bytes], dict[bytes, int]]:
@@ -89,7 +92,7 @@ class Feed:
     def pulse(self, link: bytes) -> str:
         """It differs whenever that link's page would. To ask for it is to be listening."""
         self._heard[link] = time.monotonic()
-        record = f"{self.head} {self._hash.hex()[:16]}"
+        record = f"{self.run} {self.head} {self._hash.hex()[:16]}"
         if self.holders.get(link, 1) > THE_GM:
             return record
         return f"{record} {hash((*self.connected(), *self.holders))}"

@@ -1,7 +1,6 @@
 """One intent, one command. Every write from either page comes this way."""
 
 import asyncio
-import secrets
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict, dataclass, field, replace
@@ -61,7 +60,6 @@ def told(text: str = "", warnings: list[str] | None = None) -> Reply:
 @dataclass
 class Presses:
     feed: Feed
-    run: str = field(default_factory=lambda: secrets.token_hex(4))
     _given: dict[bytes, dict[str, asyncio.Future[Reply]]] = field(
         default_factory=lambda: defaultdict(dict)
     )
@@ -82,8 +80,8 @@ class Presses:
         return JSONResponse(asdict(reply), 409 if reply.detail else 200)
 
     async def _first(self, press: Press, work: Callable[[], Awaitable[Reply]]) -> Reply:
-        run, head = press.first_sent or (self.run, 0)
-        if run != self.run and self.feed.head > head:
+        run, head = press.first_sent or (self.feed.run, 0)
+        if run != self.feed.run and self.feed.head > head:
             return Reply(
                 "The program was restarted, so that may already be on the record. "
                 "Look in the log, and press again only if it is not."

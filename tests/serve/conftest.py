@@ -1,4 +1,5 @@
 import os
+from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
@@ -78,7 +79,8 @@ def join(browser):
         if before:
             before(page)
         page.goto(link)
-        expect(page.locator("#link")).to_have_text(status)
+        if status:
+            expect(page.locator("#link")).to_have_text(status)
         return page
 
     yield open_link
@@ -89,38 +91,53 @@ def join(browser):
 
 @dataclass
 class Explored:
-    """A page in one scene, with all its screens and controls."""
+    """A page in one scene, with all its screens, and the controls that no earlier scene had."""
 
-    link: str
     size: dict
     screens: dict
     controls: list
     moment: controls.Moment
+    join: Callable
+
+    def open(self):
+        def with_the_oracle(page):
+            page.add_init_script(controls.IN_THE_PAGE)
+
+        return self.join(self.moment.new_link(), with_the_oracle, status=None, **self.size)
+
+
+@pytest.fixture(scope="session")
+def scenes(tmp_path_factory):
+    """Each scene's ledger, whose phone to try, and each page's screens once they are found."""
+    made = []
+    for script, player in controls.SCENES:
+        scene = Table(tmp_path_factory.mktemp("scene") / "scene.db")
+        scene.play(script)
+        if not made:
+            own = scene.campaign.seat("Tor")
+            own.answer(own.check("Tor", "str").id, controls.REAL_DICE)
+        scene.desk.close()
+        made.append((scene.db, player, {}))
+    return made
 
 
 @pytest.fixture
-def explore(new_table, shared_server):
-    """Gives the console and the phone of each scene. A control is listed where it is first seen."""
+def explore(scenes, new_table, shared_server, join):
+    """Gives the console, or the phone, of each scene in turn."""
 
     def pages(which):
         table, seen = new_table(shared_server.table.db), set()
-        for name, (script, player) in controls.SCENES.items():
-            scene = new_table()
-            scene.play(script)
-            if name == "fight":
-                own = scene.campaign.seat("Tor")
-                own.answer(own.check("Tor", "str").id, controls.REAL_DICE)
-            paths = {
-                "console": scene("invite --gm")["path"],
-                "phone": scene.campaign.invite(player),
-            }
-            scene.desk.close()
-            controls.put_in_place(scene.db, table.db)
-            link = shared_server.address + paths[which]
-            found = controls.screens(controls.fetcher(client_of(link)))
-            new = [it for it in controls.controls(found) if it.name not in seen]
+        size = LAPTOP if which == "console" else PHONE
+        for ledger, player, screens in scenes:
+            holder = "--gm" if which == "console" else player
+            moment = controls.Moment(table, ledger, f"{holder} --address {shared_server.address}")
+            if which not in screens:
+                # What a later scene adds is all near its first screen.
+                presses = 1 if seen and which == "console" else 9
+                get = controls.fetcher(client_of(moment.new_link()))
+                screens[which] = controls.screens(get, presses)
+            new = [it for it in controls.controls(screens[which]) if it.name not in seen]
             seen.update(it.name for it in new)
-            size = LAPTOP if which == "console" else PHONE
-            yield Explored(link, size, found, new, controls.Moment(table))
+            yield Explored(size, screens[which], new, moment, join)
 
     return pages

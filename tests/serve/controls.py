@@ -37,7 +37,7 @@ turn next"""
 DEFENCE = f"""{TARGET21}\
 settings player-rolls=off
 contest Dave:str Richard --dice 14"""
-SCENES = {"fight": (BOSS_FIGHT, "Mira"), "dying": (DYING, "Mira"), "target21": (DEFENCE, "Richard")}
+SCENES = [(BOSS_FIGHT, "Mira"), (DYING, "Mira"), (DEFENCE, "Richard")]
 """Between them they bring up every control. Each comes with whose phone to try."""
 
 REAL_DICE = Answer(dice=[9])
@@ -56,7 +56,10 @@ class Control:
     found: list[tuple[str, int]] = field(default_factory=list)
 
 
-WRITING = "#screen form button:not([type])"
+IN_THE_PAGE = Path(__file__).with_suffix(".js").read_text("utf-8")
+
+
+_ROLLS = "//*[@id='log']/li[contains(@class, 'card')]"
 
 
 def _shape(place):
@@ -64,19 +67,26 @@ def _shape(place):
     if "entry" in place:
         return "entry", place["entry"][0]
     if "panel" in place:
-        return "panel", place["panel"][0], *place.get("of", ())
+        return "panel", place["panel"][0], *(min(int(of), 4) for of in place.get("of", ()))
     if "start" in place:
         return "start", place["start"][0], "using" in place, "target" in place
     who, doing = place.get("who", ()), [*place.get("do", ()), *place.get("tab", ())]
-    return *doing, min(len(who), 2) if doing else (*who[:2][-1:], len(who) > 1), "target" in place
+    if not doing:
+        return "who", who[0] if len(who) == 1 else len(who) > 1
+    return *doing, len(who) > 1, "target" in place and len(who) < 2
 
 
 def _onwards(html, place):
     changes = [json.loads(data) for data in html.xpath("//@data-go")]
     changes += [{box.name: "2d6"} for box in html.xpath("//*[@id='tray']//input[@data-place]")]
-    kinds = {entry.get("class"): entry.get("id")[1:] for entry in html.xpath("//*[@id='log']/li")}
-    disputed = html.xpath("//*[@id='owed']//a/text()")
-    changes += [{"entry": n.lstrip("#")} for n in (*kinds.values(), *disputed)]
+    kinds = {
+        entry.get("class").split()[1] + entry.xpath("string(.//*[@class='gm-only'])"): entry.get(
+            "id"
+        )[1:]
+        for entry in html.xpath("//*[@id='log']/li")
+    }
+    rolls = {entry.get("class"): entry.get("id")[1:] for entry in html.xpath(_ROLLS)}
+    changes += [{"entry": n} for n in (*kinds.values(), *rolls.values())]
     for change in changes:
         if change.keys().isdisjoint(("at", "before")):
             there = place | {
@@ -86,15 +96,18 @@ def _onwards(html, place):
             yield {name: values for name, values in there.items() if values}
 
 
-def screens(get, **start):
-    """Each screen that presses lead to, by its query. `get` fetches one."""
-    queue, seen, found = [{name: [value] for name, value in start.items()}], set(), {}
-    for place in queue:
-        if _shape(place) not in seen:
-            seen.add(_shape(place))
-            query = urlencode(place, doseq=True)
-            found[query] = lxml.html.fromstring(get(query))
-            queue += _onwards(found[query], place)
+def screens(get, presses=9, **start):
+    """Each screen that so many presses lead to, by its query. `get` fetches one."""
+    places, seen, found = [{name: [value] for name, value in start.items()}], set(), {}
+    for _ in range(presses + 1):
+        onwards = []
+        for place in places:
+            if _shape(place) not in seen:
+                seen.add(_shape(place))
+                query = urlencode(place, doseq=True)
+                found[query] = lxml.html.fromstring(get(query))
+                onwards += _onwards(found[query], place)
+        places = onwards
     return found
 
 
@@ -114,7 +127,8 @@ def controls(found):
             if not button.xpath("ancestor::*[@hidden or @class='behind']"):
                 form = form_of(button)
                 fixed = json.loads(form.get("data-with", "{}"))
-                parts = [form.get("data-post"), fixed.get("do"), fixed.get("kind")]
+                parts = [form.get("data-post"), fixed.get("do")]
+                parts += [] if button.get("data-with") else [fixed.get("kind")]
                 parts += [*sorted(fixed.keys() - {"do", "kind"}), button.get("data-with")]
                 name = " ".join(filter(None, parts))
                 by_name.setdefault(name, Control(name)).found.append((query, place))
@@ -131,43 +145,6 @@ def fetcher(client):
     return get
 
 
-def turn_to(page, query):
-    """As a fresh load would have it, in a fraction of the time."""
-    page.evaluate(
-        """async (query) => {
-        const from = (name) => import(new URL(`../static/shared/${name}.js`, location));
-        const [{ place }, { go }] = await Promise.all([from("ask"), from("screen")]);
-        for (const name of [...place.keys()]) place.delete(name);
-        for (const [name, value] of new URLSearchParams(query)) place.append(name, value);
-        for (const form of document.querySelectorAll("#screen form")) form.replaceWith();
-        await go({});
-    }""",
-        query,
-    )
-
-
-def set_up(button):
-    """Fill in its form as a user would, with something of each thing that it asks for."""
-    button.evaluate(
-        """(button, samples) => {
-        button.closest("details")?.setAttribute("open", "");
-        const fields = [...button.form.elements].filter((it) => it.name && it.checkVisibility());
-        const ticked = (name) => fields.some((it) => it.name === name && it.checked);
-        for (const it of fields) {
-            const name = /(\\w+)(\\[.*)?$/.exec(it.name)[1];
-            if (it.type === "radio" || it.type === "checkbox") {
-                it.checked ||= (it.type === "radio" || /^names?$/.test(name)) && !ticked(it.name);
-            } else if (it.options) {
-                if (it.dataset.needs || /settings|character/.test(name)) it.selectedIndex = 1;
-            } else if (!it.value && name in samples && !it.dataset.whose) it.value = samples[name];
-        }
-        button.form.dispatchEvent(new Event("input", { bubbles: true }));
-        button.scrollIntoView({ block: "nearest" });
-    }""",
-        SAMPLES,
-    )
-
-
 def put_in_place(ledger, place):
     Path(shutil.copy(ledger, "again.db")).replace(place)
 
@@ -175,12 +152,20 @@ def put_in_place(ledger, place):
 class Moment:
     """A ledger's file as it stands, to be put back under the server."""
 
-    def __init__(self, table):
-        self.table, self.kept = table, shutil.copy(table.db, "moment.db")
+    def __init__(self, table, kept, invitation):
+        self.table, self.kept, self.invitation = table, kept, invitation
+        self.restore()
         self.head = table.campaign.updates().upto
 
     def restore(self):
         put_in_place(self.kept, self.table.db)
+
+    def new_link(self):
+        """A player's comes with a new allowance of requests."""
+        self.restore()
+        link = self.table(f"invite {self.invitation}")["link"]
+        self.kept = shutil.copy(self.table.db, "moment.db")
+        return link
 
     def intents(self):
         """The commands since. A call and the answer that a phone then gives it are one."""

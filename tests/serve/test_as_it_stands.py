@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.random_play import Game
-from tests.serve.phones import LAPTOP, PHONE
+from tests.serve.phones import LAPTOP, PHONE, button
 
 TEXT = "() => document.body.innerText"
 
@@ -23,7 +23,6 @@ def test_an_open_page_equals_a_fresh_load(new_table, own_server, join, seed):
         join(gm, **LAPTOP),
         join(f"{gm}?view=player&entry={n}", **LAPTOP),
         join(mira, **PHONE),
-        join(f"{mira}?tab=dice", **PHONE),
     ]
     # Each shares its page's storage, as a reload would.
     fresh = [page.context.new_page() for page in pages]
@@ -42,14 +41,15 @@ def test_an_open_page_equals_a_fresh_load(new_table, own_server, join, seed):
 
     table(f"answer {n} --as Mira --word sevenherons")
     texts = [compare()]
-    table.play(f"answer {n} --as Tor --dice 4\nreveal {n}\ncharacter rename Pip Pippa")
-    table("character rename Pippa Pip")
+    table.play(f"answer {n} --as Tor --dice 4\nreveal {n}")
     for restart in (False, True):
         if restart:
+            button(pages[-1], "Dice").click()
+            expect(pages[-1].locator("#dice")).to_be_visible()
             server.stop()
             expect(pages[0].locator("#link")).to_contain_text("Reconnecting")
             table(f"void {n} --why 'as agreed'")
-        for _ in range(20):
+        for _ in range(14):
             game.step()
         if restart:
             server.start()

@@ -53,6 +53,7 @@ def test_two_players_roll_a_contest_dispute_it_reconnect_and_verify(a5e, own_ser
     expected = [f"e{it['id']}" for it in reversed(a5e("log --view player"))]
     for page in (mira, tor):
         expect(page.locator("#result .headline")).to_contain_text("Tor wins")
+        expect(page.locator("#log > li")).to_have_count(len(expected))
         assert page.locator("#log > li").evaluate_all("all => all.map(it => it.id)") == expected
     shot(mira, "06-settled")
 

@@ -40,7 +40,7 @@ def sensible(form):
 def test_no_refusal_of_anything_typed_has_a_flag_or_a_python_name(explore, which):
     said, tried, keys = set(), set(), count()
     for explored in explore(which):
-        client = client_of(explored.link)
+        client = client_of(explored.moment.new_link())
         for form in {form_of(it) for html in explored.screens.values() for it in buttons(html)}:
             fixed = json.loads(form.get("data-with", "{}"))
             for box in form.xpath(".//input[@name][not(@type)]") if "do" in fixed else ():

@@ -1,6 +1,7 @@
 // Hearing of changes. The stream beats each second; whenever it does not, the page polls instead.
 import { $, Refusal, ask, link, place, random } from "./ask.js";
 import { recover } from "./giving.js";
+import { changing } from "./presses.js";
 import { foreshadow, refresh } from "./screen.js";
 
 const MISSED_BEAT = 1_700;
@@ -13,14 +14,15 @@ let stream = null;
 let beating = false;
 let silence;
 let listenAt = 0;
-let drawing = null;
 let ended = false;
 
 function status(state, text = STATUS[state]) {
   if (ended || (document.body.dataset.link === state && $("link").textContent === text)) return;
   ended = state === "ended";
-  document.body.dataset.link = state;
-  $("link").textContent = text;
+  changing(() => {
+    document.body.dataset.link = state;
+    $("link").textContent = text;
+  });
 }
 
 function trouble(error) {
@@ -30,12 +32,8 @@ function trouble(error) {
 
 async function hear({ pulse, entries = [] }) {
   try {
-    foreshadow(entries);
-    // A slow screen is not asked for again at each beat.
-    if (pulse !== $("screen").dataset.pulse || entries.length) {
-      if (drawing?.pulse !== pulse) drawing = { pulse, done: refresh().finally(() => (drawing = null)) };
-      await drawing.done;
-    }
+    if (pulse !== $("screen").dataset.pulse) foreshadow(entries);
+    await refresh(pulse);
     status(beating ? "live" : "polling");
     await recover();
   } catch (error) {

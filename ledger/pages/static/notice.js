@@ -16,7 +16,6 @@ export function say({ html, text, control, head = Infinity, refused = false }) {
     shown = { control, head };
     notice.firstChild.replaceChildren(html ? parse(html) : Object.assign(document.createElement("p"), { textContent: text }));
     Object.assign(notice, { hidden: false, className: refused ? "refused" : "" });
-    position();
   });
 }
 
@@ -45,12 +44,8 @@ function position() {
   Object.assign(notice.style, { left: within(beside.left, width - own.width), top: within(top, height - own.height) });
 }
 
-addEventListener("drawn", () => {
-  if (!shown) return;
-  if (Number($("screen").dataset.head) > shown.head) hide();
-  else position();
-});
-for (const type of ["resize", "scroll"]) addEventListener(type, () => shown && position(), true);
+addEventListener("drawn", () => shown && Number($("screen").dataset.head) > shown.head && hide());
+for (const type of ["changed", "resize", "scroll"]) addEventListener(type, () => shown && position(), true);
 addEventListener("keydown", ({ key }) => key === "Escape" && dismiss());
 on("click", "#notice .dismiss", dismiss);
 on("input", "#screen", dismiss);

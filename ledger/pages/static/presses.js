@@ -39,6 +39,7 @@ function look(control) {
 export function changing(change) {
   const before = new Map(all(CONTROLS).map((control) => [look(control), restsUntil.get(control)]));
   change();
+  dispatchEvent(new Event("changed"));
   const changed = all(CONTROLS).filter((control) => {
     const now = look(control);
     if (before.has(now)) restsUntil.set(control, before.get(now));

@@ -15,15 +15,24 @@ function draw(change) {
   }));
 }
 
-export const refresh = oneAtATime(async () => {
+let wanted = null;
+
+const redraw = oneAtATime(async () => {
   await paused;
   const asked = place.toString();
+  if (asked === drawnFor && wanted === $("screen").dataset.pulse) return; // The one before has brought it.
   const html = await ask("/screen", { as: "text", seconds: 60 });
   if (asked !== place.toString()) return; // Another is on its way.
   draw(() => morph($("screen"), parse(html).firstElementChild));
   document.title = $("screen").dataset.title;
   if (asked !== drawnFor) history.replaceState(null, "", (drawnFor = asked) ? `${link}?${asked}` : link);
 });
+
+/** With a `pulse`, only if the screen is not already as of that. */
+export function refresh(pulse = null) {
+  wanted = pulse;
+  return redraw();
+}
 
 /** The screen stays still under a command, and is drawn once when that is over. */
 export function still(work) {
@@ -52,7 +61,7 @@ export async function go(changes, control) {
   dismiss();
   move(changes);
   try {
-    await holding(refresh);
+    await holding(() => refresh());
   } catch (error) {
     for (const name of [...place.keys()]) place.delete(name);
     for (const [name, value] of new URLSearchParams(drawnFor)) place.append(name, value);

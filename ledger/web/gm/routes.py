@@ -48,7 +48,7 @@ def _shown(
         "console": console if viewer.sees_all else None,
         "connected": [] if viewer.past else console.feed.connected(),
         "pulse": pulse,
-        "run": console.presses.run,
+        "run": console.feed.run,
     }
 
 

@@ -99,7 +99,8 @@ class Screen:
     @property
     def afterwards(self) -> dict[str, None]:
         """What is let go of once a command is given. A fight goes back to whoever's turn it is."""
-        return dict.fromkeys(["do", "target", *(["who"] if self.current else [])])
+        fighting = self.current or (self.action.kind and self.action.kind.against == "order")
+        return dict.fromkeys(["do", "target", *(["who"] if fighting else [])])
 
     def present(self, fallen_too: bool = False) -> list[CharacterSheet]:
         """In a fight, those who are in it come first."""

@@ -36,7 +36,6 @@ def _shown(
     pulse: Annotated[str, Depends(_pulse)],
     seat: Seated,
     feed: TheFeed,
-    presses: ThePresses,
     place: Annotated[Place, Depends()],
     window: Annotated[logs.Window, Depends()],
 ) -> dict[str, object]:
@@ -49,7 +48,7 @@ def _shown(
         "window": window,
         "opened": logs.opened(seat, place.entry),
         "pulse": pulse,
-        "run": presses.run,
+        "run": feed.run,
     }
 
 

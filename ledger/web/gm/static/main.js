@@ -4,7 +4,6 @@ import { filled, lacking } from "../shared/forms.js";
 import { waitFor } from "../shared/giving.js";
 import { live } from "../shared/live.js";
 import { say } from "../shared/notice.js";
-import { changing } from "../shared/presses.js";
 import { start } from "../shared/screen.js";
 import "./typing.js";
 
@@ -16,10 +15,9 @@ const showOdds = oneAtATime(async () => {
     const { lines = [], refused } = lacking(form) ? {} : await ask("/odds", { body }).catch(() => ({}));
     const output = form.querySelector("output");
     if (output.textContent === lines.join("")) continue;
-    changing(() => {
-      output.className = refused ? "refused" : "";
-      output.replaceChildren(...lines.map((textContent) => Object.assign(document.createElement("span"), { textContent })));
-    });
+    // Its height is fixed, so this moves nothing.
+    output.className = refused ? "refused" : "";
+    output.replaceChildren(...lines.map((textContent) => Object.assign(document.createElement("span"), { textContent })));
   }
 });
 addEventListener("drawn", showOdds);
