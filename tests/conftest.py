@@ -100,11 +100,15 @@ def target21(new_table):
     return table
 
 
+def chromium():
+    """The headless shell is the same engine, and takes two thirds of the time."""
+    found = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    return os.environ.get("CAMPAIGN_TEST_BROWSER") or found
+
+
 @pytest.fixture(scope="session")
 def browser():
-    # The shell is the same engine, and takes two thirds of the time.
-    found = shutil.which("chromium-headless-shell") or shutil.which("chromium")
-    program = os.environ.get("CAMPAIGN_TEST_BROWSER") or found
+    program = chromium()
     if not program:
         pytest.skip("needs chromium on PATH, or its path in CAMPAIGN_TEST_BROWSER")
     from playwright.sync_api import sync_playwright

@@ -11,6 +11,7 @@ import httpx
 from playwright.sync_api import sync_playwright
 
 from tests.benchmarks.measuring import ratio, report
+from tests.conftest import chromium
 from tests.serve.serving import Server
 from tests.table import Table
 
@@ -21,13 +22,13 @@ async def clicks(server, links):
     heard = asyncio.Queue()
 
     async def page(client, link):
-        """As the page does: hear the news, and then fetch its panels."""
+        """As the page does: hear the news, and then fetch its screen."""
         async with client.stream("GET", f"{link}/events") as response:
             heard.put_nowait(None)
             async for line in response.aiter_lines():
-                if line.startswith("data: ") and json.loads(line[6:]).get("entries"):
+                if line.startswith("data: ") and json.loads(line[6:])["entries"]:
                     heard.put_nowait(time.perf_counter())
-                    await client.get(f"{link}/panels")
+                    await client.get(f"{link}/screen")
                     fetched.put_nowait(None)
 
     fetched, waits, bare = asyncio.Queue(), [], []
@@ -46,7 +47,7 @@ async def clicks(server, links):
             "options": {"dc": 12},
         }
         start = time.perf_counter()
-        await gm.post(f"{server.said['link']}/do", json={"key": str(click), "command": command})
+        await gm.post(f"{server.said['link']}/do", json={"key": str(click), "fixed": command})
         waits.append(max([await heard.get() for _ in links]) - start)
         for _ in links:
             await fetched.get()
@@ -79,12 +80,12 @@ def measure(small, large, scratch):
         for it in (large, small)
     ]
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = playwright.chromium.launch(executable_path=chromium()).new_page()
 
         def opens(server):
             server.table("note --public 'So that nothing is remembered.'")
             page.goto(server.said["link"])
-            page.wait_for_selector(".member", state="attached")
+            page.wait_for_selector("[data-link=live] .member", state="attached")
             page.wait_for_selector("#log > li", state="attached")
 
         ratio(
