@@ -1,6 +1,7 @@
 import os
 import shutil
 import uuid
+from functools import cache
 
 import pytest
 
@@ -50,6 +51,30 @@ def new_table(tmp_path):
         table.desk.close()
 
 
+@pytest.fixture(scope="session")
+def ledger_after(tmp_path_factory):
+    """The ledger that a script leaves. It is played once, since most tests begin with the same."""
+
+    @cache
+    def play(script):
+        table = Table(tmp_path_factory.mktemp("played") / "played.db")
+        table.play(script)
+        table.desk.close()
+        return table.db
+
+    return play
+
+
+@pytest.fixture
+def table_after(new_table, ledger_after):
+    def make(script):
+        table = new_table()
+        shutil.copy(ledger_after(script), table.db)
+        return table
+
+    return make
+
+
 @pytest.fixture
 def postgres():
     """Makes the URLs of empty schemas."""
@@ -86,18 +111,14 @@ def either(empty):
 
 
 @pytest.fixture
-def a5e(new_table):
+def a5e(table_after):
     """Mira has +6 stealth and +5 perception, Tor +7 athletics. The Ogre, with +4 str, is sealed."""
-    table = new_table()
-    table.play(A5E)
-    return table
+    return table_after(A5E)
 
 
 @pytest.fixture
-def target21(new_table):
-    table = new_table()
-    table.play(TARGET21)
-    return table
+def target21(table_after):
+    return table_after(TARGET21)
 
 
 def chromium():

@@ -4,7 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field
@@ -16,6 +16,8 @@ from ledger.web.feed import Feed
 
 NOTICE = "web/templates/notice.html"
 _REMEMBERED = 200
+
+Fate = Literal["arrived", "lost", "unknown"]
 
 
 class Form(BaseModel):
@@ -64,24 +66,27 @@ class Presses:
         default_factory=lambda: defaultdict(dict)
     )
 
-    def has(self, link: bytes, key: str) -> bool:
-        return key in self._given[link]
+    def fate(self, link: bytes, key: str, first_sent: tuple[str, int] | None) -> Fate:
+        """Of a press that got no answer. Keys from before a restart are not remembered."""
+        if key in self._given[link]:
+            return "arrived"
+        run, head = first_sent or (self.feed.run, 0)
+        return "unknown" if run != self.feed.run and self.feed.head > head else "lost"
 
     async def once(
         self, link: bytes, press: Press, work: Callable[[], Awaitable[Reply]]
     ) -> JSONResponse:
         """A press that comes again gets the first one's reply."""
-        given, again = self._given[link], self.has(link, press.key)
-        if not again:
-            given[press.key] = asyncio.ensure_future(self._first(press, work))
+        given, fate = self._given[link], self.fate(link, press.key, press.first_sent)
+        if not (again := fate == "arrived"):
+            given[press.key] = asyncio.ensure_future(self._first(fate, work))
             for old in list(given)[:-_REMEMBERED]:
                 del given[old]
         reply = replace(await asyncio.shield(given[press.key]), head=self.feed.head, again=again)
         return JSONResponse(asdict(reply), 409 if reply.detail else 200)
 
-    async def _first(self, press: Press, work: Callable[[], Awaitable[Reply]]) -> Reply:
-        run, head = press.first_sent or (self.feed.run, 0)
-        if run != self.feed.run and self.feed.head > head:
+    async def _first(self, fate: Fate, work: Callable[[], Awaitable[Reply]]) -> Reply:
+        if fate == "unknown":
             return Reply(
                 "The program was restarted, so that may already be on the record. "
                 "Look in the log, and press again only if it is not."

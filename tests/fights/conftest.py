@@ -10,9 +10,8 @@ character add Wight --npc --ac 14 --hp 45 --attack "claw +4 1d6+2 necrotic" --im
 
 
 @pytest.fixture
-def brawl(new_table):
-    table = new_table()
-    table.play(FIGHTERS)
+def brawl(table_after):
+    table = table_after(FIGHTERS)
     table.hp = lambda name: table(f"character show {name}")["hp"]
     yield table
     assert table("verify")["ok"] and table("verify --view player")["ok"]

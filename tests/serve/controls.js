@@ -13,7 +13,7 @@ window.oracle = (() => {
   window.EventSource = class { close() {} };
   window.setInterval = () => {};
   window.fetch = async (url, how) => {
-    if (!/\/(do|line|links)\?/.test(url)) return url.includes("/given/") ? new Response("false") : real(url, how);
+    if (!/\/(do|line|links)\?/.test(url)) return url.includes("/given/") ? new Response('"lost"') : real(url, how);
     const [body, way] = [JSON.parse(how.body), tamper];
     tamper = null;
     if (way === "spoil") body.fields = [["dice", "twelve ".repeat(5)]];

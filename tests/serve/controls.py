@@ -21,6 +21,8 @@ session start "The barrow"
 check Tor str --dc 25 --task "the stone door" --dice 2
 contest Mira:dex Tor --dice 9,4
 check Wight stealth --dc 12 --secret
+note --public "A slip."
+undo
 condition add Tor fatigue
 inspiration grant Tor
 circumstance add bless --for Mira --on attacks --mod +1d4
@@ -76,15 +78,15 @@ def _shape(place):
     return *doing, len(who) > 1, "target" in place and len(who) < 2
 
 
+def _sort_of(entry):
+    classes = entry.get("class").split()
+    return classes[1], "struck" in classes, bool(entry.find_class("gm-only"))
+
+
 def _onwards(html, place):
     changes = [json.loads(data) for data in html.xpath("//@data-go")]
     changes += [{box.name: "2d6"} for box in html.xpath("//*[@id='tray']//input[@data-place]")]
-    kinds = {
-        entry.get("class").split()[1] + entry.xpath("string(.//*[@class='gm-only'])"): entry.get(
-            "id"
-        )[1:]
-        for entry in html.xpath("//*[@id='log']/li")
-    }
+    kinds = {_sort_of(entry): entry.get("id")[1:] for entry in html.xpath("//*[@id='log']/li")}
     rolls = {entry.get("class"): entry.get("id")[1:] for entry in html.xpath(_ROLLS)}
     changes += [{"entry": n} for n in (*kinds.values(), *rolls.values())]
     for change in changes:

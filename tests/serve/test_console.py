@@ -55,6 +55,7 @@ def test_a_whole_evening_is_played_from_the_console_and_two_phones(new_table, ow
     table("init Evening --rules a5e")
     gm = join(own_server(table, "play", "--no-browser").said["link"], **LAPTOP)
     button(gm, "Add a character").click()
+    tick(gm, "A player's character")
     for name in ("Mira", "Tor"):
         fill(gm, Name=name, dex="16", Hit_points="20", AC="12", Attacks="axe +25 2d6+9 slashing")
         gm.keyboard.press("Enter")
@@ -204,6 +205,9 @@ def test_what_is_recorded_is_what_was_set_up_for_that_very_thing(brawl, gm):
     fill(gm, DC="12", Real_dice="17", Modifier="+2 rope")
     button(gm, "Tor").click()
     expect(gm.locator("#desk .go")).to_have_text("Tor: stealth check · DC 12")
+    for sentence in ("Tor, Mira: stealth check · DC 12", "Tor: stealth check · DC 12"):
+        button(gm, "Also Mira").click()
+        expect(gm.locator("#desk .go")).to_have_text(sentence)
     fill(gm, Modifier="+2 rope", Final_total="181")
     gm.keyboard.press("Enter")
     says(gm, "cannot give 181")
@@ -222,8 +226,18 @@ def test_what_is_recorded_is_what_was_set_up_for_that_very_thing(brawl, gm):
     assert brawl("character show Ogre")["hp"] == 59
 
     button(gm, "Lurker").click()
+    expect(gm.locator("#desk .go")).to_contain_text("in secret")
     tick(gm, "stealth")
+    tick(gm, "Secret")  # From habit.
     expect(gm.locator("#desk .go")).to_have_text("Lurker: stealth check · in secret")
+
+    save = brawl("save Tor,Ogre dex --dc 10 --dice 19,2")["id"]
+    button(gm, "Damage").click()
+    button(gm, f"All who rolled save #{save}").click()
+    tick(gm, "Half")
+    fill(gm, Amount="10")
+    give(gm, f"Damage Tor, Ogre 10 · half on save #{save}")
+    assert [brawl(f"character show {it}")["hp"] for it in ("Tor", "Ogre")] == [35, 49]
 
 
 def test_a_press_is_not_for_what_has_just_changed_under_it(brawl, gm):

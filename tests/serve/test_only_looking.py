@@ -18,7 +18,7 @@ def text_of(html):
 
 
 @pytest.fixture
-def played(new_table, serve):
+def with_secrets(new_table, serve):
     def play(seed):
         table = new_table()
         random_play.play(table, seed, steps=45, reveals=False)
@@ -32,8 +32,8 @@ def played(new_table, serve):
 
 
 @pytest.mark.parametrize("seed", [0, 1])
-def test_no_screen_or_route_of_the_players_view_or_of_a_phone_has_a_secret(played, seed):
-    table, server, link = played(seed)
+def test_no_screen_or_route_of_the_players_view_or_of_a_phone_has_a_secret(with_secrets, seed):
+    table, server, link = with_secrets(seed)
     gm, last = client_of(link), table.campaign.updates().upto
     assert leaks(gm.get("screen").text), "the GM's own view has them"
 

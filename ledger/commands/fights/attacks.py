@@ -28,9 +28,16 @@ def attack(command: inputs.Attack, draft: Draft) -> int:
     planned, victim = plan(command, draft)
     if not command.options.secret:
         introduce(draft, [victim])
+        _warn_if_hidden(draft, planned.occasion.cast[0])
     n = place(planned)
     hits.after_the_dice(draft, n, None if _dice_typed(command) else command.damage)
     return n
+
+
+def _warn_if_hidden(draft: Draft, who: Character) -> None:
+    if who.npc and who.id in fights.hidden(draft.history):
+        warning = f"The players see this attack, but {who.name} is still hidden in the order."
+        draft.warn(warning, "`turn unhide` shows them.")
 
 
 def _dice_typed(command: inputs.Attack) -> str:

@@ -49,11 +49,24 @@ addEventListener("drawn", () => all("form").forEach(speak));
 
 on("input", "form", speak);
 
+/** Empty it for the next time, but for a choice that is likely to be the same. */
+export function empty(form) {
+  const staying = all("[data-stays] :checked", form);
+  form.reset();
+  for (const choice of staying) choice.checked = true;
+}
+
+on("click", ".fold > summary", ({ parentNode: fold }) => {
+  if (!fold.open) return;
+  fold.scrollIntoView({ block: "nearest" });
+  if (matchMedia("(pointer: fine)").matches) fold.querySelector("input, select").focus();
+});
+
 on("click", "[data-tick]", (button) => {
   const wanted = JSON.parse(button.dataset.tick);
   const ticks = fieldsOf(button.form).filter((field) => wanted[field.name]?.includes(field.value));
   const checked = !ticks.every((tick) => tick.checked);
-  for (const tick of ticks) tick.checked = checked;
+  for (const tick of ticks) tick.checked = checked || tick.type === "radio";
   ticks[0]?.dispatchEvent(new Event("input", { bubbles: true }));
 });
 

@@ -1,7 +1,7 @@
 // Giving a form's command just once. Its key belongs to what the user set up, and is kept until the
 // outcome is known, so that the server can tell a press that comes again from a new one.
 import { $, Refusal, ask, fetched, on, place, random, save } from "./ask.js";
-import { filled, lacking } from "./forms.js";
+import { empty, filled, lacking } from "./forms.js";
 import { complain, dismiss, say, subject } from "./notice.js";
 import { holding, rest, writes } from "./presses.js";
 import { move, refresh, still } from "./screen.js";
@@ -44,7 +44,7 @@ async function send({ form, body, setUp }) {
   form.classList.add("sent");
   try {
     const reply = await deliver(form, body, (body) => ask(form.dataset.post ?? "/do", { body, seconds: 15 }));
-    setUp.reset();
+    empty(setUp);
     move(data(setUp, "then"));
     return reply;
   } finally {
@@ -97,14 +97,14 @@ on("input", "form", (form) => {
 /** Once the server is heard again, a press that did reach it is seen through. */
 export async function recover() {
   const lost = unanswered;
-  if (!lost || place.has("at")) return;
-  const arrived = await ask(`/given/${lost.body.key}`);
+  const [run, head] = (lost && keys.get(lost.setUp)?.sent) ?? [];
+  if (!run || place.has("at")) return;
+  const fate = await ask(`/given/${lost.body.key}`, { query: { run, head } });
   if (lost !== unanswered) return;
-  if (arrived) return holding(() => give(lost, true));
+  if (fate === "arrived") return holding(() => give(lost, true));
   unanswered = null;
-  const [{ run, head }, sent] = [$("screen").dataset, keys.get(lost.setUp)?.sent ?? []];
-  const text = run === sent[0] || Number(head) === sent[1] ? "That was not recorded." : "The program was restarted. See in the log whether that was recorded.";
-  if (subject() === lost.beside) say({ text: `${text} Press again: it cannot be recorded twice.`, control: lost.beside, head: Number(head), refused: true });
+  const text = fate === "lost" ? "That was not recorded." : "The program was restarted. See in the log whether that was recorded.";
+  if (subject() === lost.beside) complain(new Error(`${text} Press again: it cannot be recorded twice.`), lost.beside);
 }
 
 /** For a control that writes nothing, but may take a while. */

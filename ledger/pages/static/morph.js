@@ -41,7 +41,7 @@ export function morph(node, fresh) {
 function identity(node) {
   if (node.nodeType !== Node.ELEMENT_NODE) return node.nodeName;
   const choice = node.matches("option, [type=radio], [type=checkbox]") && node.value;
-  return JSON.stringify([node.nodeName, node.getAttribute("id"), node.getAttribute("name"), choice, node.dataset.key ?? node.dataset.with, node.dataset.of]);
+  return JSON.stringify([node.nodeName, node.getAttribute("id"), node.getAttribute("name"), choice, node.dataset.key ?? node.dataset.with ?? node.classList[0], node.dataset.of]);
 }
 
 function fill(parent, fresh) {

@@ -68,6 +68,8 @@ addEventListener("click", (event) => {
   if (resting(control)) {
     event.preventDefault();
     event.stopImmediatePropagation();
+    // A press that is not taken should be seen not to be.
+    (control.closest(".chip") ?? control).animate({ opacity: [0.3, 1] }, 250);
     return;
   }
   last = { x: event.x, y: event.y, until: performance.now() + REST };

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 from fastapi import Query
 
 from ledger import inputs
+from ledger.errors import Use
 from ledger.service.results import CharacterSheet, Kind, Rulebook, Scene
 from ledger.service.viewer import Viewer
 from ledger.web.logs import Number
@@ -124,3 +125,11 @@ class Screen:
 
     def may_reveal(self, n: int) -> bool:
         return self.viewer.rehearse(inputs.Reveal(n)).refusal is None
+
+    def voids_of(self, n: int) -> list[int]:
+        """What to void to bring an entry back. The refusal of voiding it again says so."""
+        refusal = self.viewer.rehearse(inputs.Void(n, "again")).refusal
+        ways = (
+            fact for fact in (refusal.facts.values() if refusal else ()) if isinstance(fact, Use)
+        )
+        return [way.on for way in ways if isinstance(way.on, int)]

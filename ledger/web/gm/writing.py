@@ -14,7 +14,7 @@ from ledger.pages import piece
 from ledger.service.host import digest
 from ledger.web import CONSOLE, refusals
 from ledger.web.gm.looking import Looking, TheConsole, Writing, at_the_table
-from ledger.web.presses import NOTICE, Form, Press, Reply, told
+from ledger.web.presses import NOTICE, Fate, Form, Press, Reply, told
 from ledger.web.wording import for_the_console
 from ledger.words import checked_text, limited, when
 
@@ -36,8 +36,8 @@ async def do(writer: Writing, viewer: Looking, press: Press) -> Response:
 
 
 @router.get("/given/{key}")
-async def given(console: TheConsole, token: str, key: str) -> bool:
-    return console.presses.has(digest(token), key)
+async def given(console: TheConsole, token: str, key: str, run: str, head: int) -> Fate:
+    return console.presses.fate(digest(token), key, (run, head))
 
 
 @router.post("/odds")

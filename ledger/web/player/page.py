@@ -12,7 +12,7 @@ from ledger.service.seat import Seat
 from ledger.web import LINK, logs, refusals, streams
 from ledger.web.player.joining import Seated, TheFeed
 from ledger.web.player.screen import Place, Screen
-from ledger.web.presses import Press, Presses, Reply
+from ledger.web.presses import Fate, Press, Presses, Reply
 from ledger.web.rendering import rendered
 from ledger.web.writes import in_turn
 
@@ -103,8 +103,8 @@ def _give(seat: Seat, press: Press) -> Reply:
 
 
 @router.get("/given/{key}")
-async def given(seat: Seated, presses: ThePresses, key: str) -> bool:
-    return presses.has(seat.token_hash, key)
+async def given(seat: Seated, presses: ThePresses, key: str, run: str, head: int) -> Fate:
+    return presses.fate(seat.token_hash, key, (run, head))
 
 
 @router.get("/verifier")

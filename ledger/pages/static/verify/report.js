@@ -31,7 +31,7 @@ export function report({ ok, problems, interventions, text }) {
     element("h2", "", verdict),
     ...text.split("\n").map((line) => element("p", "", line)),
     ...list("Problems", problems.map((problem) => `#${problem.entry}: ${problem.message}`)),
-    ...list("Between a call and its result, latest first", interventions.map((act) => act.text).reverse()),
+    ...list("No problem, but worth knowing, latest first", interventions.map((act) => act.text).reverse()),
     element("h3", "", "Checked"), element("p", "quiet", CHECKED),
     element("h3", "", "Not checked"), element("p", "quiet", NOT_CHECKED),
   );
