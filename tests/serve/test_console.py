@@ -135,6 +135,8 @@ def test_a_whole_evening_is_played_from_the_console_and_two_phones(new_table, ow
     expect(gm.locator(".member.down")).not_to_contain_text("AC")
     shot(gm, "37-players-view")
     gm.get_by_text("Back to the table, with its secrets").click()
+    expect(gm.locator(".member.down")).to_contain_text("AC")
+    expect(gm.locator("#link")).to_have_text("Live")
     gm.get_by_label("Move back through the session").fill(str(n))
     expect(gm.locator("#fight")).to_have_count(0)
     button(gm, "Back to the table").click()

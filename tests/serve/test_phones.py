@@ -166,6 +166,7 @@ def test_a_player_fights_from_the_sheet_witnesses_the_gm_and_checks_it_all(brawl
     roll(mira)
     expect(mira.locator("#result")).to_contain_text("rolled blind")
     brawl.play("health Wight 0\nturn next\nturn next\nturn next")
+    expect(mira.locator(".turn")).to_have_text("Round 2: your turn")
     fill(mira, d20="12")
     roll(mira)
     expect(mira.locator("#status")).to_contain_text("saves made: 1")
