@@ -131,6 +131,13 @@ def last_session(history: History) -> int:
     return next((event.number for event in markers if isinstance(event, SessionStarted)), 0)
 
 
+def latest_sessions(history: History, count: int) -> list[Session]:
+    """Oldest first."""
+    last = last_session(history)
+    wanted = map(topics.session, range(max(last - count, 0) + 1, last + 1))
+    return list(sessions(history.read(*wanted).live).values())
+
+
 def session(history: History, which: Id) -> Session:
     number = last_session(history) if is_last(which) else _number(which, "a session")
     found = sessions(history.read(topics.session(number), topics.session(number + 1)).live)

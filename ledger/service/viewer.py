@@ -56,6 +56,9 @@ class Viewer(Questions):
     def last_session(self) -> int | None:
         return state.last_session(self._history()) or None
 
+    def latest_sessions(self, count: int) -> list[Session]:
+        return state.latest_sessions(self._history(), count)
+
     def scene(self, also: Collection[int] = (), sought: str = "") -> Scene:
         return scene(self._history(), also, sought)
 

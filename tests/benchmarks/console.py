@@ -29,9 +29,9 @@ async def clicks(server, links):
                 if line.startswith("data: ") and json.loads(line[6:])["entries"]:
                     heard.put_nowait(time.perf_counter())
                     await client.get(f"{link}/screen")
-                    fetched.put_nowait(None)
+                    fetched.put_nowait(time.perf_counter())
 
-    fetched, waits, bare = asyncio.Queue(), [], []
+    fetched, waits, screens, bare = asyncio.Queue(), [], [], []
     clients = [
         httpx.AsyncClient(trust_env=False, timeout=60, verify=False) for _ in range(len(links) + 1)
     ]
@@ -49,14 +49,13 @@ async def clicks(server, links):
         start = time.perf_counter()
         await gm.post(f"{server.said['link']}/do", json={"key": str(click), "fixed": command})
         waits.append(max([await heard.get() for _ in links]) - start)
-        for _ in links:
-            await fetched.get()
+        screens.append(max([await fetched.get() for _ in links]) - start)
         start = time.perf_counter()
         await gm.get(f"{server.address}/static/shared/ask.js")
         bare.append(time.perf_counter() - start)
     for task in pages:
         task.cancel()
-    return [statistics.quantiles(it, n=20)[-1] * 1000 for it in (waits, bare)]
+    return [statistics.quantiles(it, n=20)[-1] * 1000 for it in (waits, screens, bare)]
 
 
 def measure(small, large, scratch):
@@ -65,7 +64,7 @@ def measure(small, large, scratch):
     table.play("".join(f"character add Player{n:02}\n" for n in range(PLAYERS)))
     server = Server(table, "play", "--no-browser")
     links = [it["link"] for it in table(f"invite party --address {server.address}")]
-    last, bare = asyncio.run(clicks(server, links))
+    last, whole, bare = asyncio.run(clicks(server, links))
     server.stop()
     detail = f"a bare request takes {bare:.1f} ms"
     report(
@@ -74,6 +73,7 @@ def measure(small, large, scratch):
         "100 ms",
         detail,
     )
+    report("the same, until the last has its own whole screen too", f"{whole:.0f} ms", "", "")
 
     servers = [
         Server(Table(shutil.copy(it, scratch / f"console-{it.name}")), "play", "--no-browser")

@@ -146,6 +146,21 @@ def test_the_log_is_searched_narrowed_linked_into_and_turned_back_to_its_start(a
     assert shown == [f"e{it['id']}" for it in reversed(a5e("log --view player"))]
 
 
+def test_every_session_of_a_long_campaign_can_be_picked(a5e, server):
+    get = fetcher(client_of(server.link("Mira")))
+
+    def listed(query=""):
+        options = lxml.html.fromstring(get(query)).xpath("//select[@name='session']/option")
+        return {int(it.get("value")): it.text for it in options[1:]}
+
+    assert listed() == {}
+    a5e.play("session start\n" * 20)
+    assert listed() == {n: f"Session {n}" for n in range(1, 21)}
+    a5e.play("session start\n" * 3)
+    assert listed() == {3: "Earlier sessions…"} | {n: f"Session {n}" for n in range(4, 24)}
+    assert listed("session=3") == {n: f"Session {n}" for n in range(1, 24)}
+
+
 def test_proof_says_only_what_this_phone_knows_and_its_receipts_can_be_carried(a5e, mira):
     button(mira, "Proof").click()
     download(mira, "The players' archive")
