@@ -13,6 +13,7 @@ from ledger.errors import Advice, Field, Omit, Refused, Use, uses
 from ledger.events import Term, TermKind
 from ledger.projections.characters import Character
 from ledger.reading import fights, names, state
+from ledger.reading.history import History
 from ledger.requests import Effect
 from ledger.rules.rulebook import Rulebook
 from ledger.words import changed, key, listed, phrase, pick, pick_word, resembling, starting, within
@@ -33,10 +34,13 @@ def add(command: inputs.AddCircumstance, draft: Draft) -> int:
         until=effect.until or "",
         once=effect.once,
     )
-    if event.reopens:
-        _warn_if_nothing_reopens(draft, event)
     # What befalls only secret characters is as secret as they are.
     secret = command.secret or (bool(cast) and all(character.secret for character in cast))
+    if event.reopens:
+        _warn_if_nothing_reopens(draft, event)
+        if not secret and _reopens_only_secrets(draft.history, event):
+            draft.warn(f"The players did not see '{event.task}' fail, so this is secret too.")
+            secret = True
     return draft.add(event, secret=secret or not all(c.known for c in cast), note=command.note)
 
 
@@ -111,6 +115,14 @@ def _warn_if_nothing_reopens(draft: Draft, change: events.CircumstanceAdded) -> 
         tasks = (state.task(draft.history, who, change.task) for who in change.characters)
         if not any(task and task.state == "locked" for task in tasks):
             draft.warn(f"No one named is locked out of '{change.task}'.", "See `retries`.")
+
+
+def _reopens_only_secrets(history: History, change: events.CircumstanceAdded) -> bool:
+    """Then it would tell the players what was tried, and that it failed."""
+    cast = (change.characters or state.roster(history)) if change.task else ()
+    tasks = (state.task(history, who, change.task) for who in cast)
+    failures = state.standing_rolls(history, {task.last for task in tasks if task and task.failed})
+    return bool(failures) and all(roll.results_secret for roll in failures)
 
 
 @decide.register

@@ -104,6 +104,7 @@ class Turned(Event, frozen=True, tag="turn"):
     over: bool = False
     then: Number = NOBODY  # Who goes next, of those who can take a turn as this is written.
     hidden: tuple[Number, ...] = ()  # Those whom the GM has taken out of the players' order.
+    unhidden: tuple[Number, ...] = ()  # Those whom this very entry brings into it.
 
     secrecy = "chosen"
 
@@ -115,6 +116,8 @@ class Turned(Event, frozen=True, tag="turn"):
             return "The fight is over"
         if not self.order:
             return "A fight begins, once initiative is rolled"
+        if self.unhidden:
+            return f"The players now see {listed(map(teller.name, self.unhidden))} in the order"
         if not self.current:
             return f"Round {self.round} begins"
         then = when(self.then, f", then {teller.name(self.then)}'s")

@@ -94,7 +94,7 @@ def explain(page: Page, entry: Entry) -> list[Section]:
             _own(people, person, face_text(face)) for person in people for face in person.faces
         ]
         parts["Terms"] = [
-            _own(people, person, _term(page, term))
+            _own(people, person, _term(page, term) + when(_replaced(person, term), " (replaced)"))
             for person in people
             for term in person.terms
             if term.kind not in RETRYING
@@ -135,6 +135,12 @@ def _term(page: Page, term: ShownTerm) -> str:
     sources = listed(_cited(page, term))
     what = f"{sums.amount(term) or _EFFECTS.get(term.kind, '')} {term.label}".strip()
     return f"{what}, from {sources}" if sources else f"{what}, on the GM's word"
+
+
+def _replaced(person: Participant, term: ShownTerm) -> bool:
+    """The GM's last word on an armour class stands in for any other."""
+    said = [other for other in person.terms if other.kind == "said-armour"]
+    return bool(said) and term.kind in ("armour", "said-armour") and term is not said[-1]
 
 
 def _answers(telling: Telling) -> Iterator[str]:

@@ -23,10 +23,11 @@ from ledger.service.prompts import Joint, Prompt, prompt_for
 from ledger.service.viewer import Viewer
 from ledger.store.rows import Store, batches
 from ledger.store.tables import entries
-from ledger.words import plain
+from ledger.words import plain, when
 
 _MET_LATELY = 20
 _ENTRIES_LATELY = 150
+_OTHER_DICE = "Something secret changes this roll's dice, so what you typed was not used."
 _OwnRoll = Call | Attack | Damage | DeathSave | FreeRoll
 
 
@@ -68,11 +69,20 @@ class Seat(Viewer):
         return writing.give(self._store, self._actor, command)
 
     def give_with_care(self, command: Command, sure: bool) -> Item:
-        """A roll of their own that comes with real dice is called and answered: both or neither."""
+        """A roll of their own that comes with real dice is called and answered: both or neither.
+
+        But if a secret changes its dice, they have thrown the wrong ones, and it is left waiting.
+        """
         with self._store.database.transaction(entries):
             if isinstance(command, _OwnRoll) and (answer := _thrown(command.options)) != Answer():
                 bare = replace(command.options, dice=None, total=None, final=False)
-                call = self.give(msgspec.structs.replace(command, options=bare))
+                asking = msgspec.structs.replace(command, options=bare)
+                shown, call = self.afresh().rehearse(asking).call, self.give(asking)
+                made = state.roll(self.afresh()._history(), call.id).call()
+                if shown and shown.attempts[0].dice != made.attempts[0].dice:
+                    again = when(made.attempts[0].dice, " Throw those that it now shows.")
+                    call.warnings.append(_OTHER_DICE + again)
+                    return call
                 command = AnswerCall(call.id, answer)
             if not sure:
                 self.afresh().check_likely(command)

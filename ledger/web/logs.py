@@ -23,10 +23,18 @@ _REMEMBERED = 16
 
 
 def html(items: Sequence[Item]) -> list[Markup]:
-    """Where a turn is written twice, for the players and for the GM, the GM's is enough."""
-    twins = {item.id - 1 for item in items if item.kind == "turn" and item.secret}
-    shown = (item for item in items if item.kind != "turn" or item.secret or item.id not in twins)
-    return [Markup(piece("web/templates/log.html", "entry", item)) for item in shown]
+    return [Markup(piece("web/templates/log.html", "entry", item)) for item in without_twins(items)]
+
+
+def without_twins(items: Sequence[Item]) -> list[Item]:
+    """A turn may be written for the players and then for the GM, whose copy counts if it differs."""
+    turns = {item.id: item for item in items if item.kind == "turn"}
+    spare = {
+        gms.id if gms.text == theirs.text else theirs.id
+        for gms in turns.values()
+        if gms.secret and (theirs := turns.get(gms.id - 1)) and not theirs.secret
+    }
+    return [item for item in items if item.id not in spare]
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
@@ -55,8 +55,8 @@ class Reply:
     again: bool = False
 
 
-def told(text: str = "", warnings: list[str] | None = None) -> Reply:
-    return Reply(notice=piece(NOTICE, "told", text, warnings or []))
+def told(text: str = "", warnings: Sequence[str] = (), to_show: Sequence[str] = ()) -> Reply:
+    return Reply(notice=piece(NOTICE, "told", text, warnings, to_show))
 
 
 @dataclass

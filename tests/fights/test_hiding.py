@@ -39,6 +39,31 @@ def test_showing_and_hiding_last_from_turn_to_turn_and_can_be_undone(ambush):
     assert ambush.seen()["order"] == ["Wight", "Mira", "Ogre", "Tor"]
 
 
+def test_showing_is_told_as_that_and_not_as_another_turn(ambush):
+    ambush.play("turn unhide Wight\nturn next")
+    turns = [it["text"] for it in ambush("log --view player") if it["kind"] == "turn"]
+    assert turns[-2:] == [
+        "The players now see Wight in the order",
+        "Round 1: Mira's turn, then Ogre's",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("attack", "known"),
+    [
+        ("attack Wight Mira", ["15 armour class, from #2 (replaced)", "17 armour class"]),
+        ("attack Wight Mira --hide-ruling", []),
+        ("attack Mira Wight", []),
+    ],
+)
+def test_an_amended_armour_class_is_as_secret_as_the_first(brawl, attack, known):
+    n = brawl(f"{attack} --dice 12")["id"]
+    brawl(f"amend {n} --ac 17")
+    lines = brawl.text(f"explain {n} --view player").splitlines()
+    armour = [it.strip() for it in lines if "armour class," in it]
+    assert [it.removesuffix(", on the GM's word") for it in armour] == known
+
+
 def test_a_turn_that_the_players_saw_begin_stays_in_their_sight(ambush):
     ambush.play("turn next\nturn next\nturn hide Ogre")
     assert "see them until" in ambush.said and ambush.seen()["current"] == "Ogre"

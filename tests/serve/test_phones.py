@@ -121,6 +121,20 @@ def test_real_dice_are_recorded_as_they_were_typed(brawl, serve, join):
     expect(mira.locator("#result summary")).to_contain_text("13")
 
 
+@pytest.mark.parametrize("typed", [{"d20": "14"}, {"or the total, bonus and all": "20"}])
+def test_real_dice_that_a_secret_has_changed_are_asked_for_again(brawl, serve, join, typed):
+    brawl.play("initiative Mira Wight --dice 19,9\ncondition add Wight prone")
+    mira = join(serve(brawl).link("Mira") + "?start=attack&using=sword&target=Wight")
+    fill(mira, **typed)
+    roll(mira)
+    says(mira, "what you typed was not used")
+    assert brawl("explain last")["status"] == "waiting"
+    for box, face in zip(mira.get_by_label("d20", exact=True).all(), ("3", "14"), strict=True):
+        box.fill(face)
+    roll(mira)
+    expect(mira.locator("#result summary")).to_contain_text("20, hit")
+
+
 def test_a_swapped_word_raises_the_alarm_until_it_is_heeded_and_fails_verify(a5e, serve, join):
     def swap(route):
         swapped = route.request.post_data_json | {"fields": [["answer.word", "thegmschoice"]]}

@@ -114,11 +114,11 @@ def _record(
     was = fights.fight(draft.history.public())
     was = _bare(was) if was and was.rolls[:1] == now.rolls[:1] else None
     shown = _as_players_know_it(draft, now, rolls, was, appearing)
-    written = []
+    written, unhidden = [], tuple(sorted(appearing))
     if shown and (shown != was or shown == now):
-        written.append(draft.add(shown, note=note))
+        written.append(draft.add(replace(shown, unhidden=unhidden), note=note))
     if shown != now:
-        written.append(draft.add(now, secret=True, note=note))
+        written.append(draft.add(replace(now, unhidden=unhidden), secret=True, note=note))
     return written[-1]
 
 
@@ -151,7 +151,7 @@ def _with_next(history: History, now: Turned) -> Turned:
 
 
 def _bare(turn: Turned) -> Turned:
-    return replace(turn, at="", cmd=0, by="", note="")
+    return replace(turn, at="", cmd=0, by="", note="", unhidden=())
 
 
 def reconcile(draft: Draft, linked: Linked) -> None:

@@ -75,6 +75,7 @@ def _secrecy(
 ) -> Callable[[Term], bool]:
     """Whether a term goes to the new ruling. `sealed` is the old one, if it is still a secret."""
     hidden = [term for terms in sealed.terms.values() for term in terms] if sealed else []
+    target_hidden = any(term.kind in recording.OF_THE_TARGET for term in hidden)
     had = [term for attempt in roll.call().attempts for term in attempt.terms]
 
     def is_secret(term: Term) -> bool:
@@ -82,7 +83,9 @@ def _secrecy(
             return term in hidden
         # A die that came before a sealed one would be handed that one's face.
         behind = term.kind == "dice" and any(earlier.kind == "dice" for earlier in hidden)
-        return behind or from_secret(term) or bool(sealed and term.kind in recording.OF_THE_TARGET)
+        return (
+            behind or from_secret(term) or (target_hidden and term.kind in recording.OF_THE_TARGET)
+        )
 
     return is_secret
 

@@ -16,6 +16,7 @@ from ledger.web.gm.looking import Looking, TheConsole, TheLens
 from ledger.web.gm.screen import Place, Screen
 from ledger.web.presses import NOTICE
 from ledger.web.rendering import rendered
+from ledger.words import when
 
 router = APIRouter(prefix=CONSOLE, include_in_schema=False)
 
@@ -99,9 +100,10 @@ def download(
     written, view = io.BytesIO(), viewer.view if secrets else "player"
     viewer.export(format, written, session=part, view=view, recap=recap)
     ending = "txt" if format == "discord" else format
+    name = when(part, f"session-{part}-") + when(recap, "recap-") + view
     return Response(
         written.getvalue(),
-        headers=_saved_as(f"{view}.{ending}"),
+        headers=_saved_as(f"{name}.{ending}"),
         media_type="application/octet-stream",
     )
 

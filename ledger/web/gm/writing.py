@@ -12,6 +12,8 @@ from ledger import inputs
 from ledger.errors import Refused
 from ledger.pages import piece
 from ledger.service.host import digest
+from ledger.service.results import Item
+from ledger.service.viewer import Viewer
 from ledger.web import CONSOLE, refusals
 from ledger.web.gm.looking import Looking, TheConsole, Writing, at_the_table
 from ledger.web.presses import NOTICE, Fate, Form, Press, Reply, told
@@ -28,11 +30,20 @@ async def do(writer: Writing, viewer: Looking, press: Press) -> Response:
         try:
             if not press.sure:
                 viewer.check_likely(command)
-            return told(warnings=writer.console.host.give(command, press.upto).warnings)
+            item = writer.console.host.give(command, press.upto)
+            return told(warnings=item.warnings, to_show=_given_away(viewer, command, item))
         except Refused as refusal:
             return refusals.to_the_gm(refusal, command, press, viewer)
 
     return await writer.once(press, work)
+
+
+def _given_away(viewer: Viewer, command: inputs.Command, item: Item) -> list[str]:
+    """Whoever has just attacked in the open, and is still hidden in the order."""
+    if not isinstance(command, inputs.Attack) or item.secret:
+        return []
+    hidden = (fighter.name for fighter in viewer.fight().fighters if fighter.hidden)
+    return [name for name in hidden if name == command.name]
 
 
 @router.get("/given/{key}")

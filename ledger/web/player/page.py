@@ -12,7 +12,7 @@ from ledger.service.seat import Seat
 from ledger.web import LINK, logs, refusals, streams
 from ledger.web.player.joining import Seated, TheFeed
 from ledger.web.player.screen import Place, Screen
-from ledger.web.presses import Fate, Press, Presses, Reply
+from ledger.web.presses import Fate, Press, Presses, Reply, told
 from ledger.web.rendering import rendered
 from ledger.web.writes import in_turn
 
@@ -94,8 +94,8 @@ def _give(seat: Seat, press: Press) -> Reply:
         return Reply("The ledger cannot be used just now. Tell the GM.")
     except Refused as refusal:
         return refusals.to_a_player(refusal, command)
-    if item.receipt is None:
-        return Reply()
+    if item.receipt is None or item.warnings:
+        return told(warnings=item.warnings)
     for prompt in seat.afresh().prompts():
         if prompt.entry == item.id and prompt.joint and prompt.character == seat.who.name:
             return Reply(waits=prompt.joint._asdict() | {"receipt": item.receipt})
