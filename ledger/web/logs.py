@@ -27,7 +27,7 @@ def html(items: Sequence[Item]) -> list[Markup]:
 
 
 def without_twins(items: Sequence[Item]) -> list[Item]:
-    """A turn may be written for the players and then for the GM, whose copy counts if it differs."""
+    """A turn may be written for the players and then for the GM, whose copy may say more."""
     turns = {item.id: item for item in items if item.kind == "turn"}
     spare = {
         gms.id if gms.text == theirs.text else theirs.id

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.serve import controls
-from tests.serve.phones import LAPTOP, PHONE
+from tests.serve.phones import LAPTOP, PHONE, WATCH_PRESSES
 from tests.serve.serving import Server, client_of
 from tests.table import Table
 
@@ -75,7 +75,7 @@ def join(browser):
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error))
         page.on("console", lambda it: "Content Security" in it.text and errors.append(it.text))
-        page.add_init_script(_AS_ON_IOS_15)
+        page.add_init_script(_AS_ON_IOS_15 + WATCH_PRESSES)
         if before:
             before(page)
         page.goto(link)

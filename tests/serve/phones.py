@@ -11,6 +11,10 @@ expect.set_options(timeout=15_000)
 PHONE = {"viewport": {"width": 360, "height": 640}}
 LAPTOP = {"viewport": {"width": 1366, "height": 650}}
 
+WATCH_PRESSES = """addEventListener("click", ({ target }) => {
+    window.pressedTooSoon = Boolean(target.closest("[aria-disabled]"));
+}, true);"""
+
 
 def shot(page, name):
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
@@ -23,8 +27,19 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def _click(control):
+    """A redraw may set it resting just as the pointer comes down. A user then presses again."""
+    control.click()
+    while control.page.evaluate("window.pressedTooSoon"):
+        control.click()
+
+
+def press(within, name):
+    _click(button(within, name))
+
+
 def roll(within):
-    within.locator("button.roll").first.click()
+    _click(within.locator("button.roll").first)
 
 
 def fill(within, **fields):
@@ -33,7 +48,7 @@ def fill(within, **fields):
 
 
 def tick(within, label):
-    within.locator(".chip:visible").filter(has_text=re.compile(rf"^\s*{label}\b")).first.click()
+    _click(within.locator(".chip:visible").filter(has_text=re.compile(rf"^\s*{label}\b")).first)
 
 
 def says(page, text):
@@ -43,13 +58,13 @@ def says(page, text):
 
 def download(page, name):
     with page.expect_download() as started:
-        button(page, name).click()
+        press(page, name)
     started.value.save_as(started.value.suggested_filename)
     return Path(started.value.suggested_filename)
 
 
 def downloads(page):
-    button(page, "Proof").click()
+    press(page, "Proof")
     download(page, "The players' archive")
     download(page, "Save my receipts")
     return "verify players.jsonl --receipt-file receipts.json"

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.random_play import Game
-from tests.serve.phones import LAPTOP, PHONE, button
+from tests.serve.phones import LAPTOP, PHONE, press
 
 TEXT = "() => document.body.innerText"
 
@@ -44,7 +44,7 @@ def test_an_open_page_equals_a_fresh_load(new_table, own_server, join, seed):
     table.play(f"answer {n} --as Tor --dice 4\nreveal {n}")
     for restart in (False, True):
         if restart:
-            button(pages[-1], "Dice").click()
+            press(pages[-1], "Dice")
             expect(pages[-1].locator("#dice")).to_be_visible()
             server.stop()
             expect(pages[0].locator("#link")).to_contain_text("Reconnecting")

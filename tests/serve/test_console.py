@@ -12,6 +12,7 @@ from tests.serve.phones import (
     download,
     downloads,
     fill,
+    press,
     roll,
     says,
     shot,
@@ -30,7 +31,7 @@ actions:
 
 def give(gm, sentence):
     """Press the button that says so, and wait for what comes of it."""
-    button(gm, sentence).click()
+    press(gm, sentence)
     expect(gm.locator("[aria-busy]")).to_have_count(0)
 
 
@@ -54,7 +55,7 @@ def test_a_whole_evening_is_played_from_the_console_and_two_phones(new_table, ow
     table = new_table()
     table("init Evening --rules a5e")
     gm = join(own_server(table, "play", "--no-browser").said["link"], **LAPTOP)
-    button(gm, "Add a character").click()
+    press(gm, "Add a character")
     tick(gm, "A player's character")
     for name in ("Mira", "Tor"):
         fill(gm, Name=name, dex="16", Hit_points="20", AC="12", Attacks="axe +25 2d6+9 slashing")
@@ -64,7 +65,7 @@ def test_a_whole_evening_is_played_from_the_console_and_two_phones(new_table, ow
     Path("lurker.md").write_text(STAT_BLOCK)
     gm.locator("#upload").set_input_files("lurker.md")
     says(gm, "Lurker, added")
-    button(gm, "Players").click()
+    press(gm, "Players")
     give(gm, "Make a link for each player who has none")
     expect(gm.locator("#aside")).to_contain_text("on this computer only")
     assert "Lurker" not in gm.locator("body").inner_text()
@@ -75,7 +76,7 @@ def test_a_whole_evening_is_played_from_the_console_and_two_phones(new_table, ow
     give(gm, "Start the session")
     expect(gm.locator("#left").get_by_text("● phone")).to_have_count(2)
 
-    button(gm, "Mira").click()
+    press(gm, "Mira")
     tick(gm, "stealth")
     expect(gm.get_by_label("DC", exact=True)).to_be_focused()
     fill(gm, DC="24", Task="slip past")
@@ -96,9 +97,9 @@ def test_a_whole_evening_is_played_from_the_console_and_two_phones(new_table, ow
 
     tor.locator(f"#e{n} .stamp a").click()
     fill(tor, **{"What looks wrong?": "<img src=x> she failed"})
-    button(tor, f"Dispute #{n}").click()
+    press(tor, f"Dispute #{n}")
     expect(gm.locator("#owed")).to_contain_text("<img src=x> she failed")
-    button(gm, "Settle it…").click()
+    press(gm, "Settle it…")
     gm.get_by_text("Amend…").click()
     fill(gm, DC="13")
     give(gm, f"Amend #{n} · DC 13")
@@ -108,7 +109,7 @@ def test_a_whole_evening_is_played_from_the_console_and_two_phones(new_table, ow
     give(gm, "Settle: corrected · because “it was dark”")
     expect(tor.locator("#aside")).to_contain_text("Amended by")
 
-    button(gm, "Initiative").click()
+    press(gm, "Initiative")
     tick(gm, "Hidden Lurker")
     fill(gm, **{"Mira: Real dice": "2", "Tor: Real dice": "1", "Lurker: Real dice": "19"})
     expect(gm.locator("output")).to_contain_text("Lurker · d20")
@@ -119,9 +120,9 @@ def test_a_whole_evening_is_played_from_the_console_and_two_phones(new_table, ow
     expect(mira.locator("#screen")).not_to_contain_text("Lurker")
     tick(gm, "Tor")
     fill(gm, Real_dice="15")
-    give(gm, "Lurker attacks Tor with bite · real dice 15")
+    give(gm, "Lurker, unseen until now, attacks Tor with bite · real dice 15")
     says(gm, "still hidden in the order")
-    button(gm.locator("#notice"), "Show Lurker to the players").click()
+    press(gm.locator("#notice"), "Show Lurker to the players")
     expect(mira.locator(".turn")).to_have_text("Round 1: Lurker's turn")
     expect(gm.locator("#log").get_by_text("The players now see Lurker")).to_have_count(1)
     fill(gm.locator("#owed"), Real_dice="4")
@@ -142,7 +143,7 @@ def test_a_whole_evening_is_played_from_the_console_and_two_phones(new_table, ow
     expect(gm.locator("#link")).to_have_text("Live")
     gm.get_by_label("Move back through the session").fill(str(n))
     expect(gm.locator("#fight")).to_have_count(0)
-    button(gm, "Back to the table").click()
+    press(gm, "Back to the table")
     give(gm, "End the fight")
     give(gm, "End the session")
     receipt = gm.locator("#aside .receipt").inner_text()
@@ -155,7 +156,7 @@ def test_a_whole_evening_is_played_from_the_console_and_two_phones(new_table, ow
     gm.get_by_label("How much").select_option("")
     assert table(f"verify {download(gm, 'Download')} --receipt {receipt}")["proved_up_to"]
     assert new_table(download(gm, "Download a backup"))("receipt")["receipt"] == receipt
-    button(gm, "Check the record").click()
+    press(gm, "Check the record")
     says(gm, "internally consistent")
     assert table(downloads(mira))["ok"]
 
@@ -189,7 +190,7 @@ def test_what_a_gm_does_most_takes_few_presses(brawl, gm):
     assert brawl("turn show --view player")["order"] == ["Tor", "Wight", "Mira"]
 
     brawl("check Wight str --dc 30 --task door")
-    button(gm, "Check").click()
+    press(gm, "Check")
     tick(gm, "str")
     fill(gm, DC="9", Task="door")
     again = "Wight: str check · DC 9 · at “door”"
@@ -200,18 +201,18 @@ def test_what_a_gm_does_most_takes_few_presses(brawl, gm):
 
 def test_what_is_recorded_is_what_was_set_up_for_that_very_thing(brawl, gm):
     brawl("initiative Mira Ogre Tor --dice 19,9,3")
-    button(gm, "Damage").click()
+    press(gm, "Damage")
     fill(gm, Amount="5")
     gm.keyboard.press("Enter")
     says(gm, "Pick who it is for")  # Not whoever's turn it is.
 
-    button(gm, "Check").click()
+    press(gm, "Check")
     tick(gm, "stealth")
     fill(gm, DC="12", Real_dice="17", Modifier="+2 rope")
-    button(gm, "Tor").click()
+    press(gm, "Tor")
     expect(gm.locator("#desk .go")).to_have_text("Tor: stealth check · DC 12")
     for sentence in ("Tor, Mira: stealth check · DC 12", "Tor: stealth check · DC 12"):
-        button(gm, "Also Mira").click()
+        press(gm, "Also Mira")
         expect(gm.locator("#desk .go")).to_have_text(sentence)
     fill(gm, Modifier="+2 rope", Final_total="181")
     gm.keyboard.press("Enter")
@@ -221,7 +222,7 @@ def test_what_is_recorded_is_what_was_set_up_for_that_very_thing(brawl, gm):
     latest(gm, "= 14 against DC 12")
 
     hit = brawl("attack Mira Ogre --dice 15")["id"]
-    button(gm, "Damage").click()
+    press(gm, "Damage")
     tick(gm, "Ogre")
     fill(gm, Amount="6")
     give(gm, "Damage Ogre 6")
@@ -230,15 +231,15 @@ def test_what_is_recorded_is_what_was_set_up_for_that_very_thing(brawl, gm):
     brawl(f"overrule {hit} miss --why cover")
     assert brawl("character show Ogre")["hp"] == 59
 
-    button(gm, "Lurker").click()
+    press(gm, "Lurker")
     expect(gm.locator("#desk .go")).to_contain_text("in secret")
     tick(gm, "stealth")
     tick(gm, "Secret")  # From habit.
     expect(gm.locator("#desk .go")).to_have_text("Lurker: stealth check · in secret")
 
     save = brawl("save Tor,Ogre dex --dc 10 --dice 19,2")["id"]
-    button(gm, "Damage").click()
-    button(gm, f"All who rolled save #{save}").click()
+    press(gm, "Damage")
+    press(gm, f"All who rolled save #{save}")
     tick(gm, "Half")
     fill(gm, Amount="10")
     give(gm, f"Damage Tor, Ogre 10 · half on save #{save}")
@@ -276,7 +277,7 @@ def test_a_lost_answer_is_found_and_a_restart_loses_and_doubles_nothing(brawl, o
     server = own_server(brawl, "play", "--no-browser")
     gm = join(server.said["link"], **LAPTOP)
     gm.route("**/do?*", lose_the_answer, times=1)
-    button(gm, "Note").click()
+    press(gm, "Note")
     fill(gm, Note="The first.")
     gm.keyboard.press("Enter")
     expect(button(gm, "Check")).to_have_attribute("aria-pressed", "true")
@@ -284,7 +285,7 @@ def test_a_lost_answer_is_found_and_a_restart_loses_and_doubles_nothing(brawl, o
 
     gm.route("**/given/**", lambda route: route.abort())
     gm.route("**/do?*", lose_the_answer, times=1)
-    button(gm, "Note").click()
+    press(gm, "Note")
     fill(gm, Command="half typed", Note="The second.")
     give(gm, "Keep secret: “The second.”")
     says(gm, "No answer came")
@@ -302,15 +303,15 @@ def test_a_lost_answer_is_found_and_a_restart_loses_and_doubles_nothing(brawl, o
     ]
 
     brawl("invite Mira --address localhost")
-    button(gm, "Players").click()
+    press(gm, "Players")
     expect(gm.locator(".codes")).to_contain_text("Their link still works")
 
 
 def test_the_demo_ends_in_a_fight_that_fits_a_laptop_and_a_tablet(new_table, own_server, join):
     gm = join(own_server(new_table(), "demo", "--play", "--no-browser").said["link"], **LAPTOP)
     expect(gm.locator(".member")).to_have_count(18)
-    button(gm, "Tor").click()
-    button(gm, "Attack").click()
+    press(gm, "Tor")
+    press(gm, "Attack")
     tick(gm, "Ferryman")
     expect(gm.locator("output")).to_contain_text("%")
     for part in ("#desk .go", "output", "#owed", "#fight", "footer"):

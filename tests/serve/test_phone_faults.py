@@ -12,7 +12,7 @@ from freezegun import freeze_time
 from playwright.sync_api import expect
 
 from tests.serve.controls import fetcher
-from tests.serve.phones import button, download, downloads, roll, says, shot
+from tests.serve.phones import download, downloads, press, roll, says, shot
 from tests.serve.serving import client_of
 
 CALL = "check Mira dex --dc 15 --call"
@@ -129,9 +129,9 @@ def test_the_log_is_searched_narrowed_linked_into_and_turned_back_to_its_start(a
     a5e.play("roll d6 --repeat 100\n" * 5)
     mira.goto(f"{(link := server.link('Mira'))}#e6")
     expect(mira.locator("#aside dl")).to_contain_text("It belongs to session 1")
-    button(mira, "Back").click()
-    button(mira, "Earlier").click()
-    button(mira, "Later").click()
+    press(mira, "Back")
+    press(mira, "Earlier")
+    press(mira, "Later")
     mira.get_by_label("Search the log").fill("stealth mira")
     expect(mira.locator("#log > li")).to_have_count(2)
     mira.get_by_label("Session").select_option("1")
@@ -162,7 +162,7 @@ def test_every_session_of_a_long_campaign_can_be_picked(a5e, server):
 
 
 def test_proof_says_only_what_this_phone_knows_and_its_receipts_can_be_carried(a5e, mira):
-    button(mira, "Proof").click()
+    press(mira, "Proof")
     download(mira, "The players' archive")
     a5e(CALL)
     roll(mira)
@@ -177,7 +177,7 @@ def test_proof_says_only_what_this_phone_knows_and_its_receipts_can_be_carried(a
     mira.goto(mira.url.replace("127.0.0.1", "localhost"))  # As when a tunnel changes its name.
     expect(mira.locator("#alarms")).to_contain_text("none of your earlier receipts")
     expect(mira.locator("#holding")).to_contain_text("no words")
-    button(mira, "Check the record").click()
+    press(mira, "Check the record")
     verdict = mira.locator("#verdict")
     for said in ("1 of 1 called roll", "no words for 1 earlier phone roll", "prove nothing yet"):
         expect(verdict).to_contain_text(said)
@@ -187,7 +187,7 @@ def test_proof_says_only_what_this_phone_knows_and_its_receipts_can_be_carried(a
     mira.locator("#alarms [data-load]").set_input_files("old.json")
     says(mira, "receipts and 1 word")
     expect(mira.locator("#alarms p")).to_have_count(0)
-    button(mira, "Check the record").click()
+    press(mira, "Check the record")
     expect(verdict).to_contain_text("as the receipt shows")
 
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.fights.conftest import FIGHTERS
-from tests.serve.phones import button, download, downloads, fill, roll, says, shot
+from tests.serve.phones import button, download, downloads, fill, press, roll, says, shot
 
 
 @pytest.fixture
@@ -37,9 +37,9 @@ def test_two_players_roll_a_contest_dispute_it_reconnect_and_verify(a5e, own_ser
     tor.locator("#result .stamp a").click()
     tor.get_by_label("What looks wrong?").fill("<b>I had a torch</b>")
     shot(tor, "04-disputing")
-    button(tor, f"Dispute #{n}").click()
+    press(tor, f"Dispute #{n}")
     expect(mira.locator(".is-dispute")).to_contain_text("<b>I had a torch</b>")
-    button(tor, "Back").click()
+    press(tor, "Back")
 
     server.stop()
     mira.locator("#log > li").last.scroll_into_view_if_needed()
@@ -57,7 +57,7 @@ def test_two_players_roll_a_contest_dispute_it_reconnect_and_verify(a5e, own_ser
         assert page.locator("#log > li").evaluate_all("all => all.map(it => it.id)") == expected
     shot(mira, "06-settled")
 
-    button(mira, "Sheet").click()
+    press(mira, "Sheet")
     for text in ("poisoned", "fog", "locked", "Contest standings"):
         expect(mira.locator("#sheet")).to_contain_text(text)
     shot(mira, "07-sheet")
@@ -83,7 +83,7 @@ def test_real_dice_are_recorded_as_they_were_typed(brawl, serve, join):
     roll(mira)
     says(mira, "Give the face of every die")
     fill(mira, d20="", **{"or the total, bonus and all": "181"})
-    button(mira, "Record a total of 181").click()
+    press(mira, "Record a total of 181")
     says(mira, "cannot give 181: it gives 4 to 26")
     shot(mira, "21-typed")
     fill(mira, **{"or the total, bonus and all": "14"})
@@ -93,18 +93,18 @@ def test_real_dice_are_recorded_as_they_were_typed(brawl, serve, join):
 
     # A roll of their own is not on the record until it is made, nor if its faces are refused.
     before = brawl("receipt")
-    button(mira, "Sheet").click()
-    button(mira, "sword +6").click()
-    button(mira, "Ogre").click()
+    press(mira, "Sheet")
+    press(mira, "sword +6")
+    press(mira, "Ogre")
     fill(mira, d20="21")
     roll(mira)
     says(mira, "A d20 cannot show 21")
     assert brawl("receipt") == before
     brawl("health Ogre 0")
     expect(mira.locator(".call")).to_have_count(0)  # No other target is put in its place.
-    button(mira, "Wight").click()
+    press(mira, "Wight")
     fill(mira, d20="20")
-    button(mira, "Record d20: 20").click()
+    press(mira, "Record d20: 20")
     expect(mira.locator(".call")).to_contain_text("will be doubled")
     fill(mira, d6="2")
     roll(mira)
@@ -147,7 +147,7 @@ def test_a_swapped_word_raises_the_alarm_until_it_is_heeded_and_fails_verify(a5e
     expect(mira.locator("#alarms")).to_contain_text("NOT made with the word")
     shot(mira, "12-alarm")
     mira.reload()
-    button(mira, "I have told them").click()
+    press(mira, "I have told them")
     mira.reload()
 
     status, output = a5e.run(downloads(mira))
@@ -160,9 +160,9 @@ def test_a_player_fights_from_the_sheet_witnesses_the_gm_and_checks_it_all(brawl
     brawl("settings witness=on")
     mira = join(serve(brawl).link("Mira"))
     expect(mira.locator("#status")).to_contain_text("Round 1: your turn")
-    button(mira, "Sheet").click()
-    button(mira, "sword +6").click()
-    button(mira, "Wight").click()
+    press(mira, "Sheet")
+    press(mira, "sword +6")
+    press(mira, "Wight")
     shot(mira, "13-fighting")
     mira.route("**/do?*", lambda route: (route.fetch(), route.abort()), times=1)
     button(mira, "Roll sword at Wight").dblclick()
@@ -185,11 +185,11 @@ def test_a_player_fights_from_the_sheet_witnesses_the_gm_and_checks_it_all(brawl
     roll(mira)
     expect(mira.locator("#status")).to_contain_text("saves made: 1")
 
-    button(mira, "Dice").click()
+    press(mira, "Dice")
     expect(mira.locator("#dice tbody")).to_contain_text("Mira")
     shot(mira, "16-dice")
-    button(mira, "Proof").click()
-    button(mira, "Check the record").click()
+    press(mira, "Proof")
+    press(mira, "Check the record")
     expect(mira.locator("#verdict")).to_contain_text("is blind")
     expect(mira.locator("#alarms p")).to_have_count(0)
     shot(mira, "15-verified")
