@@ -3,7 +3,11 @@ window.oracle = (() => {
   const shared = (name) => import(new URL(`../static/shared/${name}.js`, location));
   const pause = (ms) => new Promise((done) => setTimeout(done, ms));
   const until = async (test) => {
-    while (!test()) await pause(10);
+    const limit = performance.now() + 20_000;
+    while (!test()) {
+      if (performance.now() > limit) throw new Error(`Never so: ${test}, at ${location.search}`);
+      await pause(10);
+    }
   };
   const idle = () => until(() => !document.querySelector("[aria-busy]"));
   const real = window.fetch;
