@@ -137,6 +137,7 @@ def test_a_whole_evening_is_played_from_the_console_and_two_phones(new_table, ow
 
     gm.get_by_text("As players see it").click()
     expect(gm.locator(".member.down")).not_to_contain_text("AC")
+    expect(gm.locator("#link")).to_have_text("Live")
     shot(gm, "37-players-view")
     gm.get_by_text("Back to the table, with its secrets").click()
     expect(gm.locator(".member.down")).to_contain_text("AC")
