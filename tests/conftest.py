@@ -137,3 +137,8 @@ def browser():
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=quiet)
+
+
+def pytest_collection_modifyitems(items):
+    """The long tests go first, so that no worker is left with one at the end."""
+    items.sort(key=lambda test: test.path.parent.name not in ("serve", "store"))
