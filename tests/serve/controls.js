@@ -13,11 +13,11 @@ window.oracle = (() => {
   const real = window.fetch;
   let [tamper, taken] = [null, new Set()];
 
-  // The news would only make the page draw itself more often.
+  // No news comes, or the page would find a dropped reply by itself, before the second press.
   window.EventSource = class { close() {} };
-  window.setInterval = () => {};
   window.fetch = async (url, how) => {
-    if (!/\/(do|line|links)\?/.test(url)) return url.includes("/given/") ? new Response('"lost"') : real(url, how);
+    if (url.includes("/pulse?")) return new Promise(() => {});
+    if (!/\/(do|line|links)\?/.test(url)) return real(url, how);
     const [body, way] = [JSON.parse(how.body), tamper];
     tamper = null;
     if (way === "spoil") body.fields = [["dice", "twelve ".repeat(5)]];

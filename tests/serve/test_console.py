@@ -223,9 +223,10 @@ def test_what_is_recorded_is_what_was_set_up_for_that_very_thing(brawl, gm):
     latest(gm, "= 14 against DC 12")
 
     hit = brawl("attack Mira Ogre --dice 15")["id"]
+    expect(gm.locator("#owed")).to_be_visible()
     press(gm, "Damage")
-    tick(gm, "Ogre")
     fill(gm, Amount="6")
+    tick(gm, "Ogre")
     give(gm, "Damage Ogre 6")
     give(gm, "It is the damage of that hit")
     expect(gm.locator("#owed")).to_have_count(0)
