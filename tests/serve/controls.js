@@ -33,7 +33,6 @@ window.oracle = (() => {
     for (const name of [...place.keys()]) place.delete(name);
     for (const [name, value] of new URLSearchParams(query)) place.append(name, value);
     for (const form of document.querySelectorAll("#screen form")) form.replaceWith();
-    localStorage.clear(); // Or a phone would say that its ledger has been put back.
     await go({});
   }
 
@@ -51,6 +50,8 @@ window.oracle = (() => {
   }
 
   async function setUp(query, place, samples) {
+    // The ledger has just been put back. A phone's alarm at that would move the controls in mid-try.
+    document.adoptedStyleSheets = [await new CSSStyleSheet().replace("#alarms { display: none }")];
     await turnTo(query);
     const button = document.querySelectorAll("#screen form button:not([type])")[place];
     button.closest("details")?.setAttribute("open", "");
