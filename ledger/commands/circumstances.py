@@ -39,7 +39,9 @@ def add(command: inputs.AddCircumstance, draft: Draft) -> int:
     if event.reopens:
         _warn_if_nothing_reopens(draft, event)
         if not secret and _reopens_only_secrets(draft.history, event):
-            draft.warn(f"The players did not see '{event.task}' fail, so this is secret too.")
+            draft.warn(
+                f"The players did not see '{event.task}' fail, so they are not told of this change."
+            )
             secret = True
     return draft.add(event, secret=secret or not all(c.known for c in cast), note=command.note)
 

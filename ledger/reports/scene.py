@@ -7,7 +7,9 @@ from itertools import islice
 from ledger import topics
 from ledger.events import Called, SessionStarted
 from ledger.kinds import kind_of
+from ledger.projections.characters import Character
 from ledger.projections.disputes import Dispute
+from ledger.projections.health import Health
 from ledger.projections.sessions import Session
 from ledger.reading import fights, state
 from ledger.reading.history import History
@@ -23,6 +25,15 @@ _RECENT_ROLLS = 8
 
 
 @dataclass(frozen=True)
+class Believed:
+    """Someone's health as the players have it, where a secret has made it otherwise."""
+
+    health: Health
+    secrets: list[int]
+    """The latest entries that they have not seen."""
+
+
+@dataclass(frozen=True)
 class Scene:
     session: Session | None
     party: list[CharacterSheet]
@@ -31,6 +42,7 @@ class Scene:
     """How many more NPCs there are."""
     unmet: set[int]
     """Those whose names the players have not heard."""
+    believed: dict[int, Believed]
     bands: dict[str, list[int]]
     fight: Fight
     circumstances: list[Circumstance]
@@ -66,6 +78,7 @@ def scene(history: History, also: Collection[int] = (), sought: str = "") -> Sce
         [who for who in cast if who.npc],
         len(roster.keys() - present),
         {who.id for who in people if not who.known},
+        {who.id: told for who in people if (told := _believed(history, who))},
         bands,
         fight(history),
         overview.circumstances(history, present),
@@ -73,6 +86,22 @@ def scene(history: History, also: Collection[int] = (), sought: str = "") -> Sce
         [log.one(history, n) for n in saves[:1]],
         _open_disputes(history),
     )
+
+
+def _believed(history: History, who: Character) -> Believed | None:
+    if who.secret:
+        return None
+    true, told = (fights.health(view, who) for view in (history, history.public()))
+    if _on_a_phone(true) == _on_a_phone(told):
+        return None
+    unseen = (entry.n for entry in history.backwards(topics.health(who.id)) if entry.secret)
+    return Believed(told, sorted(islice(unseen, 3)))
+
+
+def _on_a_phone(health: Health) -> object:
+    return (
+        health.hp, health.maximum, health.temporary, health.look, health.successes, health.failures
+    )  # fmt: skip
 
 
 def _is_unjudged(history: History, n: int, call: Called) -> bool:

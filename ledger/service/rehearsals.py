@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ledger.commands import decide
 from ledger.commands.draft import Draft
+from ledger.commands.rolling import giveaways
 from ledger.errors import Doubtful, Refused, StoreFailed
 from ledger.events import Called
 from ledger.inputs import Command, validated
@@ -30,4 +31,16 @@ def rehearse(history: History, actor: Actor, command: Command) -> Rehearsal:
     except Refused as refusal:
         return Rehearsal(refusal)
     rolls = any(entry.n == n and isinstance(entry.event, Called) for entry in draft.entries)
-    return Rehearsal(None, next(iter(draft.doubts), None), draft.roll(n).call() if rolls else None)
+    roll = draft.roll(n) if rolls else None
+    if roll and not roll.secret and not actor.seat:
+        draft.doubts.extend(giveaways.doubts(history, roll.call()))
+    return Rehearsal(None, _as_one(draft.doubts), roll.call() if roll else None)
+
+
+def _as_one(doubts: list[Doubtful]) -> Doubtful | None:
+    """One "I mean it" answers them all, so all must be heard."""
+    if len(doubts) < 2:
+        return next(iter(doubts), None)
+    reasons = dict.fromkeys(doubt.worded(advice=False) for doubt in doubts)
+    ways = {way.name: way for doubt in doubts for way in doubt.ways_out}
+    return Doubtful("{reasons}", reasons=" ".join(reasons), **ways)

@@ -70,7 +70,7 @@ class Viewer(Questions):
         return rehearse(self._history(), self._actor, command)
 
     def check_likely(self, command: Command) -> None:
-        """Raises the first doubt about it."""
+        """Raises any doubts about it."""
         if doubt := self.rehearse(command).doubt:
             raise doubt
 

@@ -13,7 +13,7 @@ SPACES, COMMAS, SEMICOLONS = r"[\s,;]+", ",", ";"
 class Control(NamedTuple):
     label: str
     says: str
-    """What it adds to the button's sentence, around its value."""
+    """What it adds to the button's sentence, around its value. A "(s)" goes for 1."""
     shape: Literal["text", "short", "number", "tick"] = "text"
     hint: str = ""
     parted_by: str = ""
@@ -70,7 +70,7 @@ FIELDS = {
     "roll_offs": Control("Tie-break d20", "tie-break {}", "number", parted_by=SPACES),
     "note": Control("Remark", "remark “{}”"),
     "expression": Control("Dice", "{}", hint="2d6+3, or a saved roll"),
-    "repeat": Control("Times", "{} times", "number"),
+    "repeat": Control("Times", "{} time(s)", "number"),
     "character": Control("Whose", "for {}"),
     "names": Control("Who", "{}"),
     "using": Control("Rolled with", "with {}"),
@@ -104,13 +104,13 @@ FIELDS = {
     "label": Control("What it is", "“{}”", hint="bless, fog, a rope"),
     "characters": Control("For", "{}"),
     "on": Control("Or only to", "{}", hint="a skill, or dex saves", parted_by=COMMAS),
-    "rounds": Control("Rounds", "for {} rounds", "number"),
+    "rounds": Control("Rounds", "for {} round(s)", "number"),
     "until": Control("Until", "until {}"),
     "once": _tick("Good for one roll"),
     "reopens": _tick("Allows another try"),
     "minimum": Control("Lowest d20", "a d20 is at least {}", "number"),
     "reroll_ones": _tick("Rerolls a 1"),
-    "levels": Control("Levels", "{} levels", "number"),
+    "levels": Control("Levels", "{} level(s)", "number"),
     "public": _tick("The whole table"),
     "final": _tick("Final total"),
     "text": Control("Note", "“{}”"),
@@ -122,7 +122,7 @@ FIELDS = {
     "npc": _tick("An NPC", "an NPC"),
     "level": Control("Level", "level {}", "short"),
     "cr": Control("CR", "CR {}", "short"),
-    "hp": Control("Hit points", "{} hit points", "short"),
+    "hp": Control("Hit points", "{} hit point(s)", "short"),
     "skills": _list("Skills", "names, with commas"),
     "saves": _list("Saves", "abilities, with commas"),
     "attacks": _list("Attacks", "longbow +5 ranged 1d8+3 piercing; …", SEMICOLONS),

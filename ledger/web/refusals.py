@@ -57,6 +57,8 @@ def _ways(refusal: Refused, command: Command) -> Iterator[Way]:
 def _words(way: Field) -> str:
     if isinstance(way, Omit):
         return f"Do it without “{label(way)}”"
+    if way.name == "secret":
+        return "Do it in secret"
     if way.value is True or way.name == "hit":
         return label(way)
     return f"Do it with {label(way)} {way.value}"

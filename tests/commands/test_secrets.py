@@ -138,6 +138,6 @@ def test_a_secret_player_character_may_defend_and_the_ledger_verifies(target21):
 def test_reopening_a_task_is_as_secret_as_its_failure(a5e, unseen, whose):
     a5e.play(f"check Mira int --dc 40 --task trapdoor {unseen}")
     change = a5e(f"circumstance add lantern {whose} --task trapdoor --reopens --once")
-    assert change["secret"] == bool(unseen) == ("secret too" in str(change["warnings"]))
+    assert change["secret"] == bool(unseen) == ("not told" in str(change["warnings"]))
     assert a5e("check Mira int --dc 40 --task trapdoor --secret")["outcome"] == "failure"
     assert ("lantern" in a5e.text("export -f jsonl")) == (not unseen)

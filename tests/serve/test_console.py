@@ -248,6 +248,37 @@ def test_what_is_recorded_is_what_was_set_up_for_that_very_thing(brawl, gm):
     assert [brawl(f"character show {it}")["hp"] for it in ("Tor", "Ogre")] == [35, 49]
 
 
+def test_the_console_says_what_a_secret_keeps_from_the_players(brawl, gm):
+    brawl.play("damage Mira 22\ninitiative Wight Mira --dice 19,3")
+    tick(gm, "Mira")
+    tick(gm, "Secret")
+    expect(gm.locator("output")).to_contain_text("not even what Mira loses")
+    fill(gm, Real_dice="15", Rolled_damage="8")
+    gm.keyboard.press("Enter")
+    says(gm, "The players still see Mira's hit points")
+    expect(gm.locator(".believed")).to_contain_text("players see 8/30")
+    brawl("turn next")
+    give(gm, "Roll for Mira")
+    says(gm, "have not seen the wound")
+    shot(gm, "38-secret-wound")
+    gm.keyboard.press("Escape")
+    wound = gm.locator(".believed a").text_content()
+    gm.locator(".believed a").click()
+    give(gm, f"Reveal {wound} to the players, for good")
+    expect(gm.locator(".believed")).to_have_count(0)
+    assert brawl("character show Mira --view player")["hp"] == 0
+
+    brawl("check Tor int --dc 40 --task trapdoor --secret")
+    press(gm, "Tor")
+    tick(gm, "int")
+    fill(gm, DC="9", Task="trapdoor")
+    again = "Tor: int check · DC 9 · at “trapdoor”"
+    for sentence in (again, "Let Tor try “trapdoor” again", again, "Do it in secret"):
+        give(gm, sentence)
+    latest(gm, "against DC 9")
+    assert "trapdoor" not in brawl.text("export -f jsonl")
+
+
 def test_a_press_is_not_for_what_has_just_changed_under_it(brawl, gm):
     brawl("initiative Mira Ogre Tor --dice 19,9,3")
     end = button(gm, "End the fight")

@@ -38,7 +38,7 @@ def deal(draft: Draft, linked: Linked, roll: Roll, unnamed: Iterable[int] = ()) 
             del stale[kept]
         else:
             fresh.append((replace(due, place=first.get(victim.id, 0)), secret))
-            _warn(draft, linked, roll, victim)
+            _warn(draft, linked, roll, victim, secret)
     striking.follow(
         draft, [linked.seen.entries[n] for n in stale], f"#{roll.n} is worked out again"
     )
@@ -63,7 +63,7 @@ def _is_secret(draft: Draft, linked: Linked, roll: Roll, victim: Character) -> b
     )
 
 
-def _warn(draft: Draft, linked: Linked, roll: Roll, victim: Character) -> None:
+def _warn(draft: Draft, linked: Linked, roll: Roll, victim: Character, secret: bool) -> None:
     if roll.n >= draft.cmd and fights.health(draft.history, victim).maximum is None:
         draft.warn(
             f"{victim.name} has no hit points on the sheet. It is recorded, and will count once "
@@ -74,6 +74,11 @@ def _warn(draft: Draft, linked: Linked, roll: Roll, victim: Character) -> None:
         draft.warn(
             f"What {victim.name} takes would give #{save} away, so it is secret until that is "
             "revealed."
+        )
+    elif secret and not victim.secret:
+        draft.warn(
+            f"The players still see {victim.name}'s hit points from before this.",
+            "Use `reveal` on the change itself to show them that alone.",
         )
 
 

@@ -14,7 +14,7 @@ from ledger.reading.history import History
 from ledger.reports import sums
 from ledger.reports.explanation import percent
 from ledger.rules import judgement
-from ledger.words import listed
+from ledger.words import listed, when
 
 _OF_THE_DICE = ("dice", "total", "natural", "final", "critical_die")
 
@@ -58,8 +58,11 @@ def preview(history: History, command: Call | Attack) -> list[str]:
         plan.occasion.options,
     )
     from_secret = recording.secrecy(history, cast)
+    victims = state.sheets(history, call.victims).values()
     if options.secret:
-        seen = "Secret: the players see nothing of it."
+        wounds = listed(who.name for who in victims if not who.secret)
+        even = when(wounds, f", not even what {wounds} loses")
+        seen = f"Secret: the players see nothing of it{even}."
     elif options.blind:
         seen = "Blind: the players see the call, and not how it falls."
     elif plan.hide_target or any(
@@ -70,10 +73,7 @@ def preview(history: History, command: Call | Attack) -> list[str]:
         seen = "The players see all of it."
     hidden = command.hidden if isinstance(command, Call) else ()
     unseen = {who for name in hidden for who in plan.occasion.meant(name, "hidden")}
-    named = [
-        *(who for who in cast if who.id not in unseen),
-        *state.sheets(history, call.victims).values(),
-    ]
+    named = [*(who for who in cast if who.id not in unseen), *victims]
     if strangers := [who.name for who in named if not who.known and not options.secret]:
         seen += f" They will learn of {listed(strangers)}."
     chances = judgement.chances(call)

@@ -21,7 +21,7 @@ function words(field) {
   const option = field.selectedOptions?.[0];
   const value = option ? option.dataset.words ?? option.text : field.value.trim();
   const short = value.length > 60 ? `${value.slice(0, 60)}…` : value;
-  const said = field.name === "with" ? says : says.replace("{}", () => short);
+  const said = field.name === "with" ? says : says.replace("(s)", value === "1" ? "" : "s").replace("{}", () => short);
   return whose ? `${whose}: ${said}` : said;
 }
 
