@@ -60,6 +60,7 @@ class Luck:
     success_rate: float | None = None
     damage_dealt: int = 0
     damage_taken: int = 0
+    taken_in_secret: bool = False
     attacks: int = 0
     damage_rolls: int = 0
     death_saves: int = 0
@@ -78,6 +79,7 @@ class Luck:
         self.death_saves = count("kind", "death-save")
         self.natural_20s, self.natural_1s = count("natural", 20), count("natural", 1)
         self.damage_dealt, self.damage_taken = count("damage", "dealt"), count("damage", "taken")
+        self.taken_in_secret = bool(count("damage", "secret"))
         self.judged = count("outcome", "success") + count("outcome", "failure")
         if self.judged:
             self.success_rate = round(count("outcome", "success") / self.judged, 3)
@@ -96,9 +98,12 @@ class Luck:
     def cells(self) -> list[str]:
         average = "" if self.average is None else f"{self.average:.1f}"
         rate = "" if self.success_rate is None else f"{self.success_rate:.0%}"
+        taken = f"{self.damage_taken:,}"
+        if self.taken_in_secret:
+            taken = f"{taken}+" if self.damage_taken else "?"
         return [
             f"{self.rolls:,}", average, f"{self.natural_20s:,}", f"{self.natural_1s:,}", rate,
-            f"{self.damage_dealt:,}", f"{self.damage_taken:,}", self.verdict,
+            f"{self.damage_dealt:,}", taken, self.verdict,
         ]  # fmt: skip
 
 

@@ -53,6 +53,8 @@ def _named(history: History, found: Mapping[int | str, Tally]) -> dict[str, Tall
     names = {who: character.name for who, character in sheets.items()} | {NOBODY: "GM"}
     named = defaultdict[str, Tally](lambda: Tally(float))
     for who, tally in found.items():
+        if history.view == "player" and isinstance(who, int) and who in sheets:
+            tally["damage", "secret"] = sheets[who].secret
         add(named[who if isinstance(who, str) else names.get(who, "someone")], tally)
     return named
 

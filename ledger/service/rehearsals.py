@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ledger.commands import decide
 from ledger.commands.draft import Draft
-from ledger.commands.rolling import giveaways
+from ledger.commands.rolling import doubts
 from ledger.errors import Doubtful, Refused, StoreFailed
 from ledger.events import Called
 from ledger.inputs import Command, validated
@@ -32,15 +32,15 @@ def rehearse(history: History, actor: Actor, command: Command) -> Rehearsal:
         return Rehearsal(refusal)
     rolls = any(entry.n == n and isinstance(entry.event, Called) for entry in draft.entries)
     roll = draft.roll(n) if rolls else None
-    if roll and not roll.secret and not actor.seat:
-        draft.doubts.extend(giveaways.doubts(history, roll.call()))
+    if roll and not actor.seat:
+        draft.doubts.extend(doubts.about(history, roll))
     return Rehearsal(None, _as_one(draft.doubts), roll.call() if roll else None)
 
 
-def _as_one(doubts: list[Doubtful]) -> Doubtful | None:
+def _as_one(raised: list[Doubtful]) -> Doubtful | None:
     """One "I mean it" answers them all, so all must be heard."""
-    if len(doubts) < 2:
-        return next(iter(doubts), None)
-    reasons = dict.fromkeys(doubt.worded(advice=False) for doubt in doubts)
-    ways = {way.name: way for doubt in doubts for way in doubt.ways_out}
+    if len(raised) < 2:
+        return next(iter(raised), None)
+    reasons = dict.fromkeys(doubt.worded(advice=False) for doubt in raised)
+    ways = {way.name: way for doubt in raised for way in doubt.ways_out}
     return Doubtful("{reasons}", reasons=" ".join(reasons), **ways)

@@ -248,6 +248,18 @@ def test_what_is_recorded_is_what_was_set_up_for_that_very_thing(brawl, gm):
     assert [brawl(f"character show {it}")["hp"] for it in ("Tor", "Ogre")] == [35, 49]
 
 
+def test_a_fireball_from_a_phone_is_dealt_as_it_was_rolled(brawl, gm):
+    brawl("roll fireball --as Mira --dice 1,2,3,4,5,6,1,4")
+    press(gm, "Damage")
+    fill(gm, Amount="fireball")
+    tick(gm, "Ogre")
+    give(gm, "Damage Ogre fireball")
+    says(gm, "Those dice came to 26")
+    give(gm, "Do it with Rolled total 26")
+    assert brawl("character show Ogre")["hp"] == 59 - 13
+    assert brawl("stats")["characters"]["Mira"]["damage_dealt"] == 13
+
+
 def test_the_console_says_what_a_secret_keeps_from_the_players(brawl, gm):
     brawl.play("damage Mira 22\ninitiative Wight Mira --dice 19,3")
     tick(gm, "Mira")

@@ -1,4 +1,4 @@
-"""The GM is told where the players believe otherwise, and asked before a roll gives that away."""
+"""The GM is told where the players believe otherwise, and asked before a likely slip."""
 
 import pytest
 
@@ -75,3 +75,26 @@ def test_every_doubt_is_told_at_once(brawl):
     doubt = viewer_of(brawl).rehearse(slip).doubt
     assert "cannot give 181" in str(doubt) and "only been tried in secret" in str(doubt)
     assert [way.name for way in doubt.ways_out] == ["secret"]
+
+
+@pytest.mark.parametrize("amount", ["fireball", "8d6 fire", "8d6"])
+@pytest.mark.parametrize("rolled", ["fireball", "8d6"])
+def test_damage_whose_dice_were_just_rolled_offers_that_total_once(brawl, rolled, amount):
+    def doubt(amount, **options):
+        blast = inputs.Damage(["Ogre"], amount, options=Options(**options))
+        return viewer_of(brawl).rehearse(blast).doubt
+
+    assert not doubt(amount)
+    brawl.play(f"roll {rolled} --as Mira --dice 1,2,3,4,5,6,1,4\nsave Ogre dex --dc 12")
+    assert [(way.name, way.value) for way in doubt(amount).ways_out] == [("total", 26)]
+    assert not doubt(amount, total=26) and not doubt("7d6") and not doubt("26")
+    brawl(f"damage Ogre '{amount}' --total 26")
+    assert not doubt(amount)
+
+
+def test_the_players_are_not_told_that_a_sealed_npc_took_nothing(brawl):
+    brawl.play("attack Wight Mira --dice 15 --damage 5\ndamage Wight 9")
+    for view, right in (("gm", ["9", "5", "14"]), ("player", ["?", "5", "5+"])):
+        stats = viewer_of(brawl, view).stats()
+        taken = {row[0]: row[stats.HEADINGS.index("Taken")] for row in stats.rows()}
+        assert [taken[name] for name in ("Wight", "Mira", "Everyone")] == right
