@@ -20,6 +20,10 @@ class Give(Field):
     """A way out: the same command with this value. A page shows it as a button."""
 
     value: object = True
+    button: str = ""
+    """What the button says, where the field's own name would not tell what comes of it."""
+    note: str = ""
+    """What the entry should then say of where the value came from."""
 
 
 class Omit(Field):

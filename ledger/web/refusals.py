@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from ledger import inputs
-from ledger.errors import Doubtful, Field, Omit, Refused, Use
+from ledger.errors import Doubtful, Field, Give, Omit, Refused, Use
 from ledger.inputs import Command
 from ledger.pages import piece
 from ledger.service.viewer import Viewer
@@ -57,8 +57,8 @@ def _ways(refusal: Refused, command: Command) -> Iterator[Way]:
 def _words(way: Field) -> str:
     if isinstance(way, Omit):
         return f"Do it without “{label(way)}”"
-    if way.name == "secret":
-        return "Do it in secret"
+    if isinstance(way, Give) and way.button:
+        return way.button
     if way.value is True or way.name == "hit":
         return label(way)
     return f"Do it with {label(way)} {way.value}"
@@ -72,6 +72,8 @@ def _with(command: Command, way: Field) -> Command | None:
     for place in places[:1]:
         place.pop(way.name, None)
         place.update({} if isinstance(way, Omit) else {way.name: way.value})
+        if isinstance(way, Give) and way.note:
+            place["note"] = "; ".join(filter(None, (place.get("note"), way.note)))
         with suppress(Refused):
             return forms.command_of(given)
     return None

@@ -249,13 +249,14 @@ def test_what_is_recorded_is_what_was_set_up_for_that_very_thing(brawl, gm):
 
 
 def test_a_fireball_from_a_phone_is_dealt_as_it_was_rolled(brawl, gm):
-    brawl("roll fireball --as Mira --dice 1,2,3,4,5,6,1,4")
+    rolled = brawl("roll fireball --as Mira --dice 1,2,3,4,5,6,1,4")["id"]
     press(gm, "Damage")
     fill(gm, Amount="fireball")
     tick(gm, "Ogre")
     give(gm, "Damage Ogre fireball")
     says(gm, "Those dice came to 26")
-    give(gm, "Do it with Rolled total 26")
+    give(gm, "Use that 26")
+    assert brawl("explain last")["note"] == f"as rolled at #{rolled}"
     assert brawl("character show Ogre")["hp"] == 59 - 13
     assert brawl("stats")["characters"]["Mira"]["damage_dealt"] == 13
 
@@ -285,7 +286,9 @@ def test_the_console_says_what_a_secret_keeps_from_the_players(brawl, gm):
     tick(gm, "int")
     fill(gm, DC="9", Task="trapdoor")
     again = "Tor: int check · DC 9 · at “trapdoor”"
-    for sentence in (again, "Let Tor try “trapdoor” again", again, "Do it in secret"):
+    give(gm, again)
+    says(gm, "Record it as a failure, whatever the dice")
+    for sentence in ("Let Tor try “trapdoor” again", again, "Do it in secret"):
         give(gm, sentence)
     latest(gm, "against DC 9")
     assert "trapdoor" not in brawl.text("export -f jsonl")

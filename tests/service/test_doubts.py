@@ -98,3 +98,13 @@ def test_the_players_are_not_told_that_a_sealed_npc_took_nothing(brawl):
         stats = viewer_of(brawl, view).stats()
         taken = {row[0]: row[stats.HEADINGS.index("Taken")] for row in stats.rows()}
         assert [taken[name] for name in ("Wight", "Mira", "Everyone")] == right
+
+
+@pytest.mark.parametrize(
+    ("script", "doubted"),
+    [("", False), ("attack Wight Tor --dice 2", True), ("turn unhide Wight", False)],
+)
+def test_open_damage_that_would_name_someone_hidden_is_doubted(brawl, script, doubted):
+    brawl.play(f"initiative Mira Ogre Wight --hidden Wight --dice 19,9,3\n{script}")
+    doubt = viewer_of(brawl).rehearse(inputs.Damage(["Ogre", "Wight"], 5)).doubt
+    assert ("Wight is hidden" in str(doubt)) == doubted

@@ -14,6 +14,7 @@ from ledger.reading import fights, state
 from ledger.reading.history import History
 
 _LATELY = 16
+_IN_SECRET = Give("secret", button="Do it in secret")
 
 
 def about(history: History, roll: Roll) -> Iterator[Doubtful]:
@@ -32,9 +33,10 @@ def _rolled_already(history: History, call: Called, result: Result) -> Iterator[
     n = next((n for n, earlier in calls.items() if _dice(earlier) == _dice(call)), None)
     if n and kind_of(calls[n]) is FREE and (verdict := state.roll(history, n).verdict):
         total = verdict.results[0].total
+        same = Give("total", total, f"Use that {total}", f"as rolled at #{n}")
         yield Doubtful(
             "Those dice came to {rolled} at #{n}, and this would roll them again.",
-            "Give {total}.", rolled=total, n=n, total=Give("total", total),
+            "Give {total}.", rolled=total, n=n, total=same,
         )  # fmt: skip
 
 
@@ -49,15 +51,21 @@ def _giveaways(history: History, call: Called) -> Iterator[Doubtful]:
     if call.task and _is_tried(history, call) and not _is_tried(history.public(), call):
         yield Doubtful(
             "'{task}' has only been tried in secret. The players would see its name, and this try.",
-            "Add {secret}.", task=call.task, secret=Give("secret"),
+            "Add {secret}.", task=call.task, secret=_IN_SECRET,
         )  # fmt: skip
+    if kind_of(call).moves and not call.cause:
+        for who in state.sheets(history, fights.hidden(history) & set(call.victims)).values():
+            yield Doubtful(
+                "{name} is hidden, and the players would see that name on this roll.",
+                "Add {secret}.", name=who.name, secret=_IN_SECRET,
+            )  # fmt: skip
     if kind_of(call).uses == "life":
         for who in state.sheets(history, call.involves()).values():
             if not who.secret and fights.health(history.public(), who).look != "dying":
                 yield Doubtful(
                     "The players have not seen the wound that left {name} dying, "
                     "and they would see this roll.",
-                    "Add {secret}.", name=who.name, secret=Give("secret"),
+                    "Add {secret}.", name=who.name, secret=_IN_SECRET,
                 )  # fmt: skip
 
 
