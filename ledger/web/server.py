@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 import mimetypes
 import socket
 from contextlib import AbstractContextManager, suppress
@@ -118,6 +119,7 @@ class _Server(uvicorn.Server):
         super().handle_exit(sig, frame)
 
     async def watch_and_serve(self, listener: socket.socket) -> None:
+        gc.freeze()  # Or each full collection goes through the libraries, in mid-request.
         asyncio.get_running_loop().set_exception_handler(_unless_hung_up)
         await asyncio.gather(self.feed.watch(), self.serve([listener]))
 
