@@ -1,7 +1,7 @@
 """The ways in which the ledger says no. A refusal is data, and each front end words its ways."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -20,9 +20,9 @@ class Give(Field):
     """A way out: the same command with this value. A page shows it as a button."""
 
     value: object = True
-    button: str = ""
+    button: str = field(default="", compare=False)
     """What the button says, where the field's own name would not tell what comes of it."""
-    note: str = ""
+    note: str = field(default="", compare=False)
     """What the entry should then say of where the value came from."""
 
 

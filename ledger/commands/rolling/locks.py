@@ -55,8 +55,9 @@ def terms(
             "If they have, use {add_circumstance} with {reopens}, {characters} and {task}. "
             "With {insist} the attempt is recorded, and fails. With {again} this task may simply "
             "be tried again, and any may with retry-lock=off in {change_settings}.",
-            who=who.name, name=task.name, n=task.last, again=Give("repeatable"),
+            who=who.name, name=task.name, n=task.last,
             insist=Give("insist", button="Record it as a failure, whatever the dice"),
+            again=Give("repeatable"),
             reopens=Field("reopens"), characters=Field("characters", who.name),
             task=Field("task", task.name),
             **uses("add_circumstance", "change_settings"),
