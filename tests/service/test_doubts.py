@@ -92,6 +92,12 @@ def test_damage_whose_dice_were_just_rolled_offers_that_total_once(brawl, rolled
     assert not doubt(amount)
 
 
+@pytest.mark.parametrize("then", ["", "answer last --decline", "answer last\nundo"])
+def test_a_roll_with_no_total_is_not_offered(brawl, then):
+    brawl.play(f"roll fireball --as Mira --call\n{then}")
+    assert viewer_of(brawl).rehearse(inputs.Damage(["Ogre"], "fireball")).doubt is None
+
+
 def test_the_players_are_not_told_that_a_sealed_npc_took_nothing(brawl):
     brawl.play("attack Wight Mira --dice 15 --damage 5\ndamage Wight 9")
     for view, right in (("gm", ["9", "5", "14"]), ("player", ["?", "5", "5+"])):

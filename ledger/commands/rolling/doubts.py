@@ -30,9 +30,12 @@ def _rolled_already(history: History, call: Called, result: Result) -> Iterator[
         return
     lately = islice(history.backwards(topics.ROLLS), _LATELY)
     calls = {entry.n: entry.event for entry in lately if isinstance(entry.event, Called)}
-    n = next((n for n, earlier in calls.items() if _dice(earlier) == _dice(call)), None)
-    if n and kind_of(calls[n]) is FREE and (verdict := state.roll(history, n).verdict):
-        total = verdict.results[0].total
+    dice = _dice(call)
+    n = next((n for n, earlier in calls.items() if _dice(earlier) == dice), None)
+    if n is None or kind_of(calls[n]) is not FREE:
+        return
+    verdict = state.roll(history, n).verdict
+    if verdict and (total := verdict.results[0].total) is not None:
         same = Give("total", total, f"Use that {total}", f"as rolled at #{n}")
         yield Doubtful(
             "Those dice came to {rolled} at #{n}, and this would roll them again.",
