@@ -12,6 +12,7 @@ from ledger.commands.rolling.attempts import no_inspiration
 from ledger.errors import Advice, Field, Omit, Refused, Use, uses
 from ledger.events import Term, TermKind
 from ledger.projections.characters import Character
+from ledger.projections.retries import Task
 from ledger.reading import fights, names, state
 from ledger.reading.history import History
 from ledger.requests import Effect
@@ -36,9 +37,12 @@ def add(command: inputs.AddCircumstance, draft: Draft) -> int:
     )
     # What befalls only secret characters is as secret as they are.
     secret = command.secret or (bool(cast) and all(character.secret for character in cast))
-    if event.reopens:
-        _warn_if_nothing_reopens(draft, event)
-        if not secret and _reopens_only_secrets(draft.history, event):
+    if event.reopens and event.task:
+        tried = _tried(draft.history, event)
+        # A misspelt task would otherwise go unnoticed until the retry is refused.
+        if event.characters and not any(task.state == "locked" for task in tried):
+            draft.warn(f"No one named is locked out of '{event.task}'.", "See `retries`.")
+        if not secret and _failed_only_in_secret(draft.history, tried):
             draft.warn(
                 f"The players did not see '{event.task}' fail, so they are not told of this change."
             )
@@ -111,19 +115,15 @@ def _bearing(typed: str, book: Rulebook) -> str:
     return skill.name if skill else ability
 
 
-def _warn_if_nothing_reopens(draft: Draft, change: events.CircumstanceAdded) -> None:
-    """A misspelt task would otherwise go unnoticed until the retry is refused."""
-    if change.task and change.characters:
-        tasks = (state.task(draft.history, who, change.task) for who in change.characters)
-        if not any(task and task.state == "locked" for task in tasks):
-            draft.warn(f"No one named is locked out of '{change.task}'.", "See `retries`.")
+def _tried(history: History, change: events.CircumstanceAdded) -> list[Task]:
+    """Its task, for each of those whom it is for that has tried it."""
+    cast = change.characters or state.roster(history)
+    return [task for who in cast if (task := state.task(history, who, change.task))]
 
 
-def _reopens_only_secrets(history: History, change: events.CircumstanceAdded) -> bool:
-    """Then it would tell the players what was tried, and that it failed."""
-    cast = (change.characters or state.roster(history)) if change.task else ()
-    tasks = (state.task(history, who, change.task) for who in cast)
-    failures = state.standing_rolls(history, {task.last for task in tasks if task and task.failed})
+def _failed_only_in_secret(history: History, tried: Sequence[Task]) -> bool:
+    """Then to reopen it would tell the players what was tried, and that it failed."""
+    failures = state.standing_rolls(history, {task.last for task in tried if task.failed})
     return bool(failures) and all(roll.results_secret for roll in failures)
 
 

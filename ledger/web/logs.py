@@ -23,10 +23,12 @@ _REMEMBERED = 16
 
 
 def html(items: Sequence[Item]) -> list[Markup]:
-    return [Markup(piece("web/templates/log.html", "entry", item)) for item in without_twins(items)]
+    return [
+        Markup(piece("web/templates/log.html", "entry", item)) for item in _without_twins(items)
+    ]
 
 
-def without_twins(items: Sequence[Item]) -> list[Item]:
+def _without_twins(items: Sequence[Item]) -> list[Item]:
     """A turn may be written for the players and then for the GM, whose copy may say more."""
     turns = {item.id: item for item in items if item.kind == "turn"}
     spare = {
