@@ -76,6 +76,11 @@ def hidden(history: History) -> set[int]:
     return {*now.hidden, *set(now.order).difference(seen.order if seen else ())} if now else set()
 
 
+def in_view(history: History, who: Character) -> bool:
+    """Whether the players may hear what befalls them. An open sheet shows it, hidden or not."""
+    return who.known and not (who.secret and who.id in hidden(history))
+
+
 def turns_backwards(history: History) -> Iterator[tuple[int, Turned]]:
     """How each command left the fight. The GM's entry comes after the players', and so wins."""
     command = None

@@ -83,3 +83,18 @@ def test_what_cannot_be_hidden_or_shown_is_refused(ambush):
         f"reveal {twin}": "turn unhide",
     }.items():
         assert why in ambush.refuses(line)
+
+
+@pytest.mark.parametrize("then", ["turn unhide Wight", "turn end\ninitiative Wight Tor"])
+@pytest.mark.parametrize(
+    "blow", ["damage Wight 25", "damage Wight 25 --secret", "damage Mira,Wight 25"]
+)
+def test_what_befalls_a_hidden_npc_is_not_told_until_it_is_seen_again(brawl, blow, then):
+    brawl.play("initiative Mira Wight --dice 19,9\nturn hide Wight")
+    before = brawl.text("log --view player").count("Wight")
+    brawl(blow)
+    assert brawl.text("log --view player").count("Wight") == before
+    assert brawl("character show Mira --view player")["hp"] == brawl.hp("Mira")
+    assert brawl.hp("Wight") == 20
+    brawl.play(then)
+    assert brawl("character show Wight --view player")["health"] == "bloodied"

@@ -79,9 +79,9 @@ def test_every_doubt_is_told_at_once(brawl):
 
 @pytest.mark.parametrize("amount", ["fireball", "8d6 fire", "8d6"])
 @pytest.mark.parametrize("rolled", ["fireball", "8d6"])
-def test_damage_whose_dice_were_just_rolled_offers_that_total_once(brawl, rolled, amount):
-    def doubt(amount, **options):
-        blast = inputs.Damage(["Ogre"], amount, options=Options(**options))
+def test_damage_whose_dice_were_just_rolled_offers_that_total_once_for_each(brawl, rolled, amount):
+    def doubt(amount, victim="Ogre", **options):
+        blast = inputs.Damage([victim], amount, options=Options(**options))
         return viewer_of(brawl).rehearse(blast).doubt
 
     assert not doubt(amount)
@@ -90,6 +90,7 @@ def test_damage_whose_dice_were_just_rolled_offers_that_total_once(brawl, rolled
     assert not doubt(amount, total=26) and not doubt("7d6") and not doubt("26")
     brawl(f"damage Ogre '{amount}' --total 26")
     assert not doubt(amount)
+    assert "came to 26" in str(doubt(amount, "Tor"))
 
 
 @pytest.mark.parametrize("then", ["", "answer last --decline", "answer last\nundo"])
@@ -106,11 +107,8 @@ def test_the_players_are_not_told_that_a_sealed_npc_took_nothing(brawl):
         assert [taken[name] for name in ("Wight", "Mira", "Everyone")] == right
 
 
-@pytest.mark.parametrize(
-    ("script", "doubted"),
-    [("", False), ("attack Wight Tor --dice 2", True), ("turn unhide Wight", False)],
-)
+@pytest.mark.parametrize(("script", "doubted"), [("turn hide Ogre", True), ("", False)])
 def test_open_damage_that_would_name_someone_hidden_is_doubted(brawl, script, doubted):
     brawl.play(f"initiative Mira Ogre Wight --hidden Wight --dice 19,9,3\n{script}")
     doubt = viewer_of(brawl).rehearse(inputs.Damage(["Ogre", "Wight"], 5)).doubt
-    assert ("Wight is hidden" in str(doubt)) == doubted
+    assert ("Ogre is hidden" in str(doubt)) == doubted and "Wight" not in str(doubt)

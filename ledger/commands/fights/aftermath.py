@@ -51,7 +51,10 @@ def follow_up(draft: Draft, append: Callable[[], None]) -> None:
         hits.warn_of_debts(draft, rolls)
         wounds.warn_of_levels(draft)
         turns.reconcile(draft, rolls)
-        append()
+        if draft.pending:  # The new order may bring someone back into view.
+            append()
+            looks.reconcile(draft)
+            append()
 
 
 def _touched_rolls(draft: Draft) -> Linked | None:

@@ -78,10 +78,11 @@ def _dice(draft: Draft, amount: int | str, name: str | None) -> saved.Saved:
 def _plan(
     draft: Draft, kind: Kind, dice: saved.Saved, victims: Sequence[Character], options: Options
 ) -> Plan:
-    """A public roll does not name a victim whom the players have not heard of."""
-    if not any(who.known for who in victims):
+    """A public roll does not name a victim whom the players know nothing of just now."""
+    in_view = [who.id for who in victims if fights.in_view(draft.history, who)]
+    if not in_view:
         options = dataclasses.replace(options, secret=True)
-    named = [who.id for who in victims if who.known or options.secret]
+    named = [who.id for who in victims] if options.secret else in_view
     if len(named) < len(victims) and options.call:
         raise Refused("A call cannot keep a victim secret.", "Leave out {call}.", call=Omit("call"))
     return amounts.plan(draft, kind, dice, named, options)

@@ -15,12 +15,20 @@ from ledger.words import when
 
 def reconcile(draft: Draft) -> None:
     history, hurt = draft.history, topics.numbers(topics.HEALTH, draft.touched)
-    for who in state.sheets(history, hurt | draft.introduced).values():
+    for who in state.sheets(history, hurt | draft.introduced | _appearing(draft)).values():
         true = fights.health(history, who)
         public = true if who.secret else fights.health(history.public(), who)
-        if who.known and public.look and public.look != public.shown:
+        if public.look and public.look != public.shown and fights.in_view(history, who):
             draft.add(Looked(who.id, public.look))
         _senseless(draft, who, true.senseless, secret=who.secret or not public.senseless)
+
+
+def _appearing(draft: Draft) -> set[int]:
+    """Those who have come into the players' order. They may have been hurt while hidden."""
+    if topics.FIGHT not in draft.touched:
+        return set()
+    was, now = (fights.fight(moment.public()) for moment in (draft.before, draft.history))
+    return set(now.order if now else ()).difference(was.order if was else ())
 
 
 def _senseless(draft: Draft, who: Character, senseless: bool, secret: bool) -> None:

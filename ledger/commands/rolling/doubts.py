@@ -31,7 +31,8 @@ def _rolled_already(history: History, call: Called, result: Result) -> Iterator[
     lately = islice(history.backwards(topics.ROLLS), _LATELY)
     calls = {entry.n: entry.event for entry in lately if isinstance(entry.event, Called)}
     dice = _dice(call)
-    n = next((n for n, earlier in calls.items() if _dice(earlier) == dice), None)
+    alike = (n for n, earlier in calls.items() if _dice(earlier) == dice)
+    n = next((n for n in alike if not _dealt_to_others(history, n, call)), None)
     if n is None or kind_of(calls[n]) is not FREE:
         return
     verdict = state.roll(history, n).verdict
@@ -41,6 +42,15 @@ def _rolled_already(history: History, call: Called, result: Result) -> Iterator[
             "Those dice came to {rolled} at #{n}, and this would roll them again.",
             "Give {total}.", rolled=total, n=n, total=same,
         )  # fmt: skip
+
+
+def _dealt_to_others(history: History, n: int, call: Called) -> bool:
+    """Then the same blast may yet catch someone who was forgotten."""
+    earlier = state.roll(history, n)
+    if not (earlier.verdict and kind_of(earlier.called).moves):
+        return False
+    called_out = earlier.verdict.results[0].called_out is not None
+    return called_out and set(earlier.called.victims).isdisjoint(call.victims)
 
 
 def _dice(call: Called) -> str:
