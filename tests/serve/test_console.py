@@ -248,6 +248,15 @@ def test_what_is_recorded_is_what_was_set_up_for_that_very_thing(brawl, gm):
     assert [brawl(f"character show {it}")["hp"] for it in ("Tor", "Ogre")] == [35, 49]
 
 
+@pytest.mark.parametrize("action", ["Damage", "Heal", "Condition"])
+def test_the_boxes_on_the_left_change_whom_it_befalls(gm, action):
+    press(gm, action)
+    expect(button(gm, action)).to_have_attribute("aria-pressed", "true")
+    for control, picked in (("Mira", "Mira"), ("Also Tor", "Mira, Tor"), ("Also Mira", "Tor")):
+        press(gm.locator("#left"), control)
+        expect(gm.locator("#desk .go [data-of^=name]").first).to_have_text(picked)
+
+
 def test_a_fireball_from_a_phone_is_dealt_as_it_was_rolled(brawl, gm):
     rolled = brawl("roll fireball --as Mira --dice 1,2,3,4,5,6,1,4")["id"]
     press(gm, "Damage")
