@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 __all__ = [  # noqa: F405
     "Amendment", "Answer", "Audit", "Campaign", "CharacterSheet", "Circumstance", "Dispute",
-    "Effect", "Fight", "HealthStep", "Item", "LogFilter", "Odds", "Options", "Owed",
+    "Effect", "Fight", "HealthStep", "Holding", "Item", "LogFilter", "Odds", "Options", "Owed",
     "Participant", "Refused", "Retry", "RollImport", "RollItem", "Session", "Sheet",
     "SheetImport", "Skill", "Standing", "Stats", "Step", "TurnItem", "Update", "verify_archive",
 ]  # fmt: skip

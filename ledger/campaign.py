@@ -10,7 +10,6 @@ from ledger import inputs, web
 from ledger.commands import decide
 from ledger.discord import Posted
 from ledger.errors import Refused, Use
-from ledger.events import Until
 from ledger.export.story import Story
 from ledger.imports.results import RollImport, SheetImport
 from ledger.progress import Progress, counter
@@ -107,18 +106,29 @@ class Campaign(Questions):
 
     def add_character(
         self, name: str, sheet: Sheet | None = None,
-        *, npc: bool = False, secret: bool | None = None, count: int = 1, note: str = "",
+        *, npc: bool = False, secret: bool | None = None, count: int = 1, ally: bool = False,
+        note: str = "",
     ) -> Item:  # fmt: skip
         """An NPC is sealed unless `secret` is False. `count` makes a numbered band."""
-        return self.give(inputs.AddCharacter(name, sheet or Sheet(), npc, secret, count, note=note))
+        lines = sheet or Sheet()
+        return self.give(inputs.AddCharacter(name, lines, npc, secret, count, ally, note=note))
+
+    def copy_character(
+        self, name: str, new: str, *, count: int = 1, ally: bool | None = None, note: str = ""
+    ) -> Item:
+        """The same sheet, unhurt and with its counters full."""
+        return self.give(inputs.CopyCharacter(name, new, count, ally, note=note))
 
     def change_character(
         self, name: str, sheet: Sheet | None = None,
-        *, remove: Sequence[str] = (), secret: bool = False, note: str = "",
+        *, remove: Sequence[str] = (), secret: bool = False, ally: bool | None = None,
+        note: str = "",
     ) -> Item:  # fmt: skip
         """Write some lines on a sheet, and strike others."""
         lines = sheet or Sheet()
-        return self.give(inputs.ChangeCharacter(name, lines, texts(remove), secret, note=note))
+        return self.give(
+            inputs.ChangeCharacter(name, lines, texts(remove), secret, ally, note=note)
+        )
 
     def rename_character(self, old: str, new: str, *, note: str = "") -> Item:
         """Their history goes with them."""
@@ -143,11 +153,14 @@ class Campaign(Questions):
     def add_condition(
         self, name: str, condition: str,
         *, level: int | str | None = None, secret: bool = False, rounds: int | None = None,
-        until: Until | None = None, note: str = "",
+        until: str | None = None, concentration: str | None = None, shown: bool = False,
+        note: str = "",
     ) -> Item:  # fmt: skip
         """Without a `level`, a condition that has levels goes up by one."""
         return self.give(
-            inputs.AddCondition(name, condition, level, secret, rounds, until, note=note)
+            inputs.AddCondition(
+                name, condition, level, secret, rounds, until, concentration, shown, note=note
+            )
         )
 
     def end_condition(
@@ -165,10 +178,13 @@ class Campaign(Questions):
         return self.give(inputs.SpendInspiration(name, note=note))
 
     def add_circumstance(
-        self, label: str, effect: Effect | None = None, *, secret: bool = False, note: str = ""
-    ) -> Item:
-        """It bears on rolls until it is ended."""
-        return self.give(inputs.AddCircumstance(label, effect or Effect(), secret, note=note))
+        self, label: str, effect: Effect | None = None,
+        *, secret: bool = False, shown: bool = False, note: str = "",
+    ) -> Item:  # fmt: skip
+        """It bears on rolls until it is ended. One that is `shown` is public on a sealed NPC."""
+        return self.give(
+            inputs.AddCircumstance(label, effect or Effect(), secret, shown, note=note)
+        )
 
     def end_circumstance(self, id_or_label: Id, *, note: str = "") -> Item:
         """End a circumstance."""
@@ -193,22 +209,20 @@ class Campaign(Questions):
         return self._call("group", names, using, options)
 
     def initiative(
-        self,
-        names: Names,
-        options: Options | None = None,
-        *,
-        using: str = "dex",
-        join: bool = False,
-        hidden: Names = (),
-    ) -> RollItem:
-        """Start a fight, or `join` the one under way.
+        self, names: Names, options: Options | None = None,
+        *, using: str = "dex", join: bool = False, hidden: Names = (), together: bool = False,
+        again: bool = False,
+    ) -> RollItem:  # fmt: skip
+        """Start a fight, `join` the one under way, or roll `again` for its order.
 
         One who uses something else is "NAME:SKILL". Those who are `hidden` roll in secret.
         """
         split = (str(name).partition(":") for name in texts(names))
         parties = [(name, own or using) for name, _, own in split]
         how = options or Options()
-        return self._roll(inputs.Call("initiative", parties, how, join, texts(hidden)))
+        return self._roll(
+            inputs.Call("initiative", parties, how, join, texts(hidden), together, again)
+        )
 
     def contest(self, parties: Sequence[str], options: Options | None = None) -> RollItem:
         """Each party is "NAME:SKILL" or "NAME:ABILITY". After the first, "NAME" will do."""
@@ -238,21 +252,54 @@ class Campaign(Questions):
     # Fighting
 
     def attack(
-        self, name: str, target: str, attack: str | None = None, options: Options | None = None,
+        self, name: str | None, target: str, attack: str | None = None,
+        options: Options | None = None,
         *, damage: int | str | None = None, bonus: int | None = None, ac: int | None = None,
-        ranged: bool = False,
+        ranged: bool = False, magical: bool = False, powers: Names = (), then_next: bool = False,
     ) -> RollItem:  # fmt: skip
         """Drawn or joint dice roll a hit's damage too. With others it is `damage`, or else owed."""
         how = options or Options()
-        return self._roll(inputs.Attack(name, target, attack, how, damage, bonus, ac, ranged))
+        return self._roll(
+            inputs.Attack(
+                name,
+                target,
+                attack,
+                how,
+                damage,
+                bonus,
+                ac,
+                ranged,
+                magical,
+                texts(powers),
+                then_next,
+            )
+        )
+
+    def use(
+        self, name: str, power: str, targets: Names = (), options: Options | None = None,
+        *, roll: Id | None = None, spend: str | None = None, damage: int | str | None = None,
+        then_next: bool = False,
+    ) -> Item:  # fmt: skip
+        """All that a power does, perhaps in answer to a `roll`. Its rolls are the `others`."""
+        how = options or Options()
+        return self.give(
+            inputs.UsePower(name, power, texts(targets), how, roll, spend, damage, then_next)
+        )
+
+    def concentrate(self, name: str, options: Options | None = None) -> RollItem:
+        """The oldest save that they owe for their concentration."""
+        return self._roll(inputs.Concentrate(name, options or Options()))
 
     def damage(
         self, names: Names = (), amount: int | str | None = None, options: Options | None = None,
         *, character: str | None = None, half_for: Id | None = None, hit: Id | None = None,
+        magical: bool = False,
     ) -> RollItem:  # fmt: skip
         """One roll for all. With no names, it settles what `hit` or else the last hit owes."""
         how = options or Options()
-        return self._roll(inputs.Damage(texts(names), amount, how, character, half_for, hit))
+        return self._roll(
+            inputs.Damage(texts(names), amount, how, character, half_for, hit, magical)
+        )
 
     def heal(
         self, names: Names, amount: int | str, options: Options | None = None,
@@ -275,6 +322,10 @@ class Campaign(Questions):
         """Pass the turn on, and end whatever runs out."""
         return self.give(inputs.NextTurn(note=note))
 
+    def move_turn(self, name: str, after: str, *, note: str = "") -> Item:
+        """Put someone after another in the order, to settle a tie or a delay."""
+        return self.give(inputs.MoveCombatant(name, after, note=note))
+
     def hide(self, name: str, *, hidden: bool = True, note: str = "") -> Item:
         """Take someone out of the order that the players see, or put them into it."""
         return self.give(inputs.HideCombatant(name, hidden, note=note))
@@ -293,6 +344,29 @@ class Campaign(Questions):
     ) -> Item:
         """The party's, unless it names others."""
         return self.give(inputs.Rest(length, texts(names), haven, note=note))
+
+    # Counting
+
+    def spend(
+        self, names: Names, thing: str, count: int | None = None,
+        *, secret: bool = False, note: str = "",
+    ) -> Item:  # fmt: skip
+        """Each of them spends one, or so many."""
+        return self.give(inputs.Spend(texts(names), thing, count, secret, note=note))
+
+    def gain(
+        self, names: Names, thing: str, count: int | None = None,
+        *, secret: bool = False, new: bool = False, note: str = "",
+    ) -> Item:  # fmt: skip
+        """A `new` thing is not taken for one whose name starts the same."""
+        return self.give(inputs.Gain(texts(names), thing, count, secret, new, note=note))
+
+    def hand_over(
+        self, name: str, to: str, thing: str, count: int | None = None,
+        *, secret: bool = False, note: str = "",
+    ) -> Item:  # fmt: skip
+        """One entry, so that nothing is made or lost."""
+        return self.give(inputs.HandOver(name, to, thing, count, secret, note=note))
 
     # Correcting
 

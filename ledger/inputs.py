@@ -9,7 +9,6 @@ from typing import Literal, TypeVar
 import msgspec
 
 from ledger.errors import Field, Refused
-from ledger.events import Until
 from ledger.requests import Amendment, Answer, Effect, Id, Options, Sheet
 from ledger.words import checked_text, listed, resembling, when
 
@@ -55,6 +54,14 @@ class AddCharacter(_Remarked, frozen=True):
     npc: bool = False
     secret: bool | None = None
     count: int = 1
+    ally: bool = False
+
+
+class CopyCharacter(_Remarked, frozen=True):
+    name: str
+    new: str
+    count: int = 1
+    ally: bool | None = None
 
 
 class ChangeCharacter(_Remarked, frozen=True):
@@ -62,6 +69,7 @@ class ChangeCharacter(_Remarked, frozen=True):
     sheet: Sheet = Sheet()
     remove: Sequence[str] = ()
     secret: bool = False
+    ally: bool | None = None
 
 
 class RenameCharacter(_Remarked, frozen=True):
@@ -93,7 +101,9 @@ class AddCondition(_Remarked, frozen=True):
     level: int | str | None = None
     secret: bool = False
     rounds: int | None = None
-    until: Until | None = None
+    until: str | None = None
+    concentration: str | None = None
+    shown: bool = False
 
 
 class EndCondition(_Remarked, frozen=True):
@@ -114,6 +124,7 @@ class AddCircumstance(_Remarked, frozen=True):
     label: str
     effect: Effect = Effect()
     secret: bool = False
+    shown: bool = False
 
 
 class EndCircumstance(_Remarked, frozen=True):
@@ -131,10 +142,14 @@ class Call(Command, frozen=True):
     options: Options = Options()
     join: bool = False
     hidden: Sequence[str] = ()
+    together: bool = False
+    again: bool = False
 
 
 class Attack(Command, frozen=True):
-    name: str
+    """With no name it is whoever's turn it is. A band attacks one after another."""
+
+    name: str | None
     target: str
     attack: str | None = None
     options: Options = Options()
@@ -142,6 +157,51 @@ class Attack(Command, frozen=True):
     bonus: int | None = None
     ac: int | None = None
     ranged: bool = False
+    magical: bool = False
+    powers: Sequence[str] = ()
+    then_next: bool = False
+
+
+class UsePower(Command, frozen=True):
+    name: str
+    power: str
+    targets: Sequence[str] = ()
+    options: Options = Options()
+    roll: Id | None = None
+    spend: str | None = None
+    damage: int | str | None = None
+    then_next: bool = False
+
+
+class Concentrate(Command, frozen=True):
+    """The oldest save that is owed, or the one for the wound `entry`."""
+
+    name: str
+    options: Options = Options()
+    entry: int | None = None
+
+
+class Spend(_Remarked, frozen=True):
+    names: Sequence[str]
+    thing: str
+    count: int | None = None
+    secret: bool = False
+
+
+class Gain(_Remarked, frozen=True):
+    names: Sequence[str]
+    thing: str
+    count: int | None = None
+    secret: bool = False
+    new: bool = False
+
+
+class HandOver(_Remarked, frozen=True):
+    name: str
+    to: str
+    thing: str
+    count: int | None = None
+    secret: bool = False
 
 
 class Damage(Command, frozen=True):
@@ -153,6 +213,7 @@ class Damage(Command, frozen=True):
     character: str | None = None
     half_for: Id | None = None
     hit: Id | None = None
+    magical: bool = False
 
 
 class Heal(Command, frozen=True):
@@ -175,6 +236,11 @@ class SetHealth(_Remarked, frozen=True):
 
 class NextTurn(_Remarked, frozen=True):
     pass
+
+
+class MoveCombatant(_Remarked, frozen=True):
+    name: str
+    after: str
 
 
 class HideCombatant(_Remarked, frozen=True):
@@ -258,6 +324,8 @@ class ImportSheets(_Remarked, frozen=True):
     path: str
     columns: Mapping[str, str] = {}
     dry_run: bool = False
+    only: str | None = None
+    count: int = 1
 
 
 class ImportRolls(_Remarked, frozen=True):

@@ -19,6 +19,7 @@ LABELS = {
     "lacks": "lacks {}",
     "armour": "armour class",
     "target": "the target is {}",
+    "targets": "the target's {}",
     "dying": "at no hit points",
     "trivial": "trivial",
     "impossible": "impossible",

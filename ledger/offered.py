@@ -9,6 +9,7 @@ from ledger.projections.disputes import Dispute as Dispute
 from ledger.projections.sessions import Session as Session
 from ledger.projections.setup import Skill as Skill
 from ledger.reports.fights import Fight as Fight, HealthStep as HealthStep
+from ledger.reports.holdings import Holding as Holding
 from ledger.reports.items import (
     Item as Item,
     Participant as Participant,

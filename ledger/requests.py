@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Literal
 
-from ledger.events import Keep, Until
+from ledger.events import Keep
 
 View = Literal["gm", "player"]
 Id = int | str
@@ -51,6 +51,8 @@ class Sheet(_Request):
     immunities: Sequence[str] = ()
     vulnerabilities: Sequence[str] = ()
     rolls: Sequence[str] = ()
+    counters: Sequence[str] = ()
+    powers: Sequence[str] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,8 +70,10 @@ class Effect(_Request):
     minimum: int | None = None
     reroll_ones: bool = False
     rounds: int | None = None
-    until: Until | None = None
+    until: str | None = None
     once: bool = False
+    effect: str | None = None
+    concentration: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

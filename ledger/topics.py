@@ -15,6 +15,9 @@ FIGHT = "fight"
 WAITING = "waiting"
 HITS = "hits"
 TIMED = "timed"
+PER_SESSION = "per-session"
+COUNTERS = "counters:"
+CONCENTRATIONS = "concentration:"
 HEALTH = "health:"
 OPENINGS = "openings"
 UNOPENED = "unopened"
@@ -64,6 +67,15 @@ def whispers(who: int) -> str:
 
 def health(who: int) -> str:
     return f"{HEALTH}{who}"
+
+
+def counters(who: int) -> str:
+    return f"{COUNTERS}{who}"
+
+
+def concentration(n: int) -> str:
+    """One concentration, with the effects that it keeps up and the saves made for it."""
+    return f"{CONCENTRATIONS}{n}"
 
 
 def saved_roll(text: str) -> str:

@@ -31,15 +31,18 @@ why = click.option("--why", "-w", required=True, metavar="TEXT", help="The reaso
 session = click.option("--session", metavar="N", help="One session: its number, or `last`.")
 character = click.option("--as", "character", metavar="NAME", help="Whose roll it is.")
 
+then_next = click.option("--next", "then_next", is_flag=True, help="Then pass the turn on.")
 lasting = (
     click.option(
         "--rounds", type=int, metavar="N", help="It ends as this turn comes round the Nth time."
     ),
     click.option(
         "--until",
-        type=click.Choice(["short-rest", "long-rest", "session-end"]),
-        help="It ends then.",
+        metavar="WHEN",
+        help='short-rest, long-rest, session-end, or "start of NAME" or "end of NAME".',
     ),
+    click.option("--concentration", metavar="NAME", help="It lasts while they concentrate on it."),
+    click.option("--open", "shown", is_flag=True, help="Let the players see it on a sealed NPC."),
 )
 
 

@@ -109,7 +109,10 @@ def rank(who: CharacterSheet) -> str:
 
 
 def marks(who: CharacterSheet) -> list[str]:
-    flags = {"NPC": who.npc, "secret": who.secret and who.scores, "retired": who.retired}
+    flags = {
+        "ally" if who.ally else "NPC": who.npc, "secret": who.secret and who.scores,
+        "retired": who.retired,
+    }  # fmt: skip
     return [mark for mark, applies in flags.items() if applies]
 
 
@@ -141,9 +144,12 @@ def sheet(who: CharacterSheet) -> Iterator[str]:
         "tools": who.tools,
         "languages": who.languages,
         "features": who.features,
-        "now": who.states(),
+        "counters": who.counted(),
+        "now": [each.text for each in who.effects or ()] + ["inspired"] * bool(who.inspiration),
     }
     yield from (plain(f"  {name:<10} {', '.join(held)}") for name, held in lines.items() if held)
+    for place, power in enumerate(who.powers or ()):
+        yield plain(f"  {when(not place, 'powers'):<10} {power.name}={power.text}")
 
 
 def _bonuses(who: CharacterSheet) -> dict[str, list[str]]:

@@ -69,6 +69,10 @@ final = option("--final", is_flag=True, help="Take that total as it is: add noth
 damage = option(
     "--damage", metavar="N|DICE", help="A hit's damage as called out, before any doubling."
 )
+powers = option(
+    "--with", "powers", multiple=True, metavar="POWER", help="Use a power for this attack alone."
+)
+magical = option("--magical", is_flag=True, help="Defences against the nonmagical do not stop it.")
 certain: Shared = together(
     option("--trivial", is_flag=True, help="It succeeds with no roll, unless they want one."),
     impossible,

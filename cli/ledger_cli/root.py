@@ -16,6 +16,7 @@ SECTIONS = {
     "characters": "Setting up",
     "play": "Playing",
     "fights": "Fighting",
+    "powers": "Powers and counters",
     "looking_back": "Looking back",
     "disputes": "Settling disputes",
     "verifier": "Settling disputes",

@@ -7,6 +7,7 @@ from ledger.errors import Field, Use
 _FLAGS = {
     "character": "--as", "characters": "--for", "columns": "--column", "helpers": "--helper",
     "hit": "--from", "mods": "--mod", "receipts": "--receipt", "roll_offs": "--roll-off",
+    "powers": "--with", "shown": "--open", "targets": "--for",
 }  # fmt: skip
 _COMMANDS = {
     "add_character": "character add",
@@ -21,7 +22,9 @@ _COMMANDS = {
     "disputes": "dispute list",
     "end_condition": "condition end",
     "end_fight": "turn end",
+    "fight": "turn show",
     "grant_inspiration": "inspiration grant",
+    "move_turn": "turn move",
     "hide": "turn unhide",
     "import_characters": "character import",
     "import_rolls": "import",

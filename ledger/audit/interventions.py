@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ledger.audit.claims import Answered
-from ledger.events import Amended, Called, DiceFell, Entry, Overruled, Voided
+from ledger.events import Amended, Called, DiceFell, Entry, Overruled, PowerUsed, Voided
 from ledger.projections.rolls import Roll, Version, rolls
 from ledger.reading.history import PAGE, History
 from ledger.reports.page import Page, page
@@ -16,7 +16,7 @@ NAMED = 10
 """How many the text names. The rest are counted, so that it stays short."""
 
 Sort = Literal[
-    "amended", "rerolled", "overruled", "voided", "waiting", "other-dice", "no-word-kept"
+    "amended", "rerolled", "overruled", "voided", "waiting", "other-dice", "no-word-kept", "power"
 ]
 
 
@@ -53,7 +53,7 @@ def _of(told: Page, roll: Roll, kept: Mapping[int, Answered]) -> Iterator[tuple[
         yield "voided", f"was voided by #{void.n}: {void.event.why}"
         return
     for index, version in enumerate(roll.versions):
-        if isinstance(event := version.event, Amended):
+        if isinstance(event := version.event, Amended) and not _is_a_reaction(told, event):
             before, after = roll.call(index - 1), roll.call(index)
             if "mistyped" in event.rerolls.values():
                 yield "amended", f"had what was typed of its dice corrected, by #{version.n}"
@@ -63,6 +63,7 @@ def _of(told: Page, roll: Roll, kept: Mapping[int, Answered]) -> Iterator[tuple[
             if event.rerolls:
                 yield "rerolled", f"was rerolled by #{version.n}"
         yield from _answers(told, version, kept)
+    yield from _reactions(told, roll)
     for entry in _voided_throws(told, roll):
         yield "voided", f"had further dice at #{entry.n}, voided by #{told.voids[entry.n].n}"
     for entry in roll.overrulings:
@@ -72,6 +73,22 @@ def _of(told: Page, roll: Roll, kept: Mapping[int, Answered]) -> Iterator[tuple[
         yield "waiting", "is still waiting for dice"
     elif roll.status == "blind" or (roll.results_secret and not roll.secret):
         yield "waiting", "is blind, and has not been revealed"
+
+
+def _is_a_reaction(told: Page, event: Amended) -> bool:
+    """Then it is listed under the roll that the power answered."""
+    used = told.history.fetch([event.power] if event.power else [])
+    return any(isinstance(entry.event, PowerUsed) and entry.event.roll for entry in used)
+
+
+def _reactions(told: Page, roll: Roll) -> Iterator[tuple[Sort, str]]:
+    for entry in told.follow_ups.get(roll.n, ()):
+        if isinstance(used := entry.event, PowerUsed) and entry.n not in told.voids:
+            text = f"was answered by {told.name(used.character)}'s {used.name}, at #{entry.n}"
+            if used.written < roll.n:
+                yield "power", text
+            else:
+                yield "amended", f"{text}, which was put on the sheet after the roll"
 
 
 def _judged_by(call: Called) -> object:
@@ -126,8 +143,12 @@ def summary(found: Iterable[Intervention], called: Collection[int]) -> Iterator[
     if called:
         clean = len(called) - len(changed.intersection(called))
         yield f"{clean:,} of {counted(len(called), 'called roll')} stand exactly as they fell."
-    if others := len(changed.difference(called)):
+    if others := len({act.entry for act in listed if act.kind != "power"}.difference(called)):
         yield f"{counted(others, 'other roll')} had a correction."
+    # They are the rules at work, and would crowd the GM's own corrections out of the list.
+    if answered := len({act.entry for act in listed if act.kind == "power"}):
+        yield f"{counted(answered, 'roll')} had a reaction by a power that was on the sheet before."
+    listed = [act for act in listed if act.kind != "power"]
     yield from (f"  {act.text[:200]}" for act in sorted(listed[-NAMED:], key=lambda act: act.entry))
     if rest := Counter(act.kind for act in listed[:-NAMED]):
         kinds = ", ".join(f"{count:,} {kind}" for kind, count in rest.items())

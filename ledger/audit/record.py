@@ -1,11 +1,14 @@
 """Going through the ledger a command at a time: could an honest one have written this?"""
 
+from contextlib import suppress
+
 from ledger import events
-from ledger.audit import dice, terms
+from ledger.audit import dice, terms, upkeep
 from ledger.audit.entries import OF_A_VERSION, Entries, commitments, is_ordinary
 from ledger.audit.findings import Findings
 from ledger.audit.interventions import Noticed
 from ledger.audit.known import Known
+from ledger.audit.powers import Uses
 from ledger.audit.wounds import Wounds
 from ledger.errors import Damaged, Refused, StoreFailed
 from ledger.events import (
@@ -59,6 +62,8 @@ class Record:
             self._rolls(honest, before, after)
             for n, fault in self.wounds.faults(honest, before, after):
                 self.found.report(n, fault)
+            for n, fault in Uses(honest, self.known, after, self.found.unopened).faults():
+                self.found.report(n, fault)
             self.known.advance(honest, after)
         except Damaged as damage:
             self.found.report(damage.n, damage.cause)
@@ -68,6 +73,9 @@ class Record:
             self.found.report(first.n, f"its command cannot be judged: {error}")
 
     def finish(self) -> None:
+        with suppress(*FORGED if self.found.problems else ()):
+            for n, fault in upkeep.of_counters(self.history, self.found.unopened):
+                self.found.report(n, fault)
         voided = seen(self.voids, "gm").voids
         unchecked = self.found.unchecked
         unchecked.rolls, unchecked.waiting = len(self.unchecked), len(self.waiting - voided.keys())
@@ -114,6 +122,8 @@ class Record:
             self.voids.append(entry)
         elif isinstance(event, Amended | events.Overruled):
             self.noticed.changed.add(event.call)
+        elif isinstance(event, events.PowerUsed) and event.roll:
+            self.noticed.changed.add(event.roll)
         if isinstance(event, Called | Amended) and any(
             a.nonce_entry and not a.witnessed for a in event.attempts
         ):
@@ -137,7 +147,8 @@ class Record:
     def _roll(self, roll: Roll, cmd: int, before: History, after: History) -> None:
         version = roll.versions[-1]
         if version.n >= cmd:
-            known = self.known if self.known.changed < roll.n else self.known.before(roll, after)
+            unchanged = self.known.changed < roll.n and not roll.called.in_series
+            known = self.known if unchanged else self.known.before(roll, after)
             then = before if before.upto == roll.n - 1 else after.at(roll.n - 1)
             for fault in terms.faults(roll, known, then, self.unknown):
                 self.found.report(version.n, fault)
@@ -147,6 +158,9 @@ class Record:
                 self.unchecked.add(roll.n)
         for n, fault in dice.faults(roll, cmd, after):
             self.found.report(n, fault)
+        if roll.called.concentration:
+            for n, fault in upkeep.of_concentration(roll, cmd, after, self.found.unopened):
+                self.found.report(n, fault)
         self.waiting.discard(roll.n)
         self.unknown.discard(roll.n)
         if roll.called.blind and not roll.verdict:

@@ -1,5 +1,6 @@
 """Checking a call's terms against the entries that they claim to come from."""
 
+import dataclasses
 from collections.abc import Iterator, Set
 from itertools import product
 from typing import NamedTuple
@@ -9,16 +10,20 @@ from ledger.audit.known import Known
 from ledger.events import Attempt, Called, Term
 from ledger.kinds import kind_of
 from ledger.projections.characters import Character
+from ledger.projections.circumstances import Circumstances
 from ledger.projections.rolls import Roll, rolls
-from ledger.reading import state
+from ledger.reading import powers, state
 from ledger.reading.history import History
 from ledger.rules.arms import weapons
 from ledger.rules.judgement import dice_of, with_totals
 from ledger.rules.rulebook import Rulebook
-from ledger.rules.system import RETRYING, RuleSystem, Strike, approach_of, derived
+from ledger.rules.system import OF_A_REACTION, RETRYING, RuleSystem, approach_of, derived, extras
 from ledger.words import key
 
-_NEVER_THE_GMS_WORD = ("ability", "proficiency", "help", "inspiration", "armour", "critical")
+_NEVER_THE_GMS_WORD = (
+    "ability", "proficiency", "help", "inspiration", "armour", "critical", "threat", "extra",
+    "guard",
+)  # fmt: skip
 
 
 def faults(roll: Roll, known: Known, before: History, unopened: Set[int]) -> Iterator[str]:
@@ -26,8 +31,13 @@ def faults(roll: Roll, known: Known, before: History, unopened: Set[int]) -> Ite
     book = Rulebook(known.setup, rules.system(call.rules))
     yield from _of_any_call(roll, call, book.system, known)
     kind = kind_of(call)
+    lent = {n: each for n, each in powers.lent_to(before, roll).items() if n < version.n}
+    if lent:
+        known = dataclasses.replace(known, in_force=known.in_force | lent)
     if kind.dice == "expression":
+        yield from _of_an_amount(call, lent, before, unopened)
         return
+    yield from _of_reactions(roll, call)
     if call.defended != (kind.against == "rivals" and book.system.defended):
         yield f"{call.rules} has no such roll"
     if call.settings != book.house_rules:
@@ -64,6 +74,26 @@ def _of_any_call(roll: Roll, call: Called, system: RuleSystem, known: Known) -> 
             contested and attempt is not first and system.resists(first, attempt)
         ):
             yield "it is wrong about who attempted the task"
+
+
+def _of_an_amount(
+    call: Called, lent: Circumstances, before: History, unopened: Set[int]
+) -> Iterator[str]:
+    """What a hit's damage takes over from its attack is an invariant of fights."""
+    for term in (term for attempt in call.attempts for term in extras(attempt)):
+        attacks = (entry.event for entry in before.fetch([call.cause]))
+        attack = next((event for event in attacks if isinstance(event, Called)), None)
+        if call.cause in unopened or not unopened.isdisjoint(term.sources):
+            continue
+        if not attack or (term.late and term not in powers.added_to_damage(lent, attack)):
+            yield f"the term '{_said(term)}' does not follow from its sources"
+
+
+def _of_reactions(roll: Roll, call: Called) -> Iterator[str]:
+    used = {version.event.power for version in roll.versions[1:]} - {0}
+    for term in (term for attempt in call.attempts for term in attempt.terms):
+        if term.kind in OF_A_REACTION and not used.intersection(term.sources):
+            yield f"the term '{_said(term)}' comes from no power that answered this roll"
 
 
 def _resisting(call: Called) -> list[bool]:
@@ -105,15 +135,15 @@ class _Derivation(NamedTuple):
         for term in missing:
             if all_known and self._is_surely_due(term):
                 yield f"the term '{_said(term)}' was due, from #{term.sources[0]}, and is missing"
+        if weapon and all_known and call.magical < weapon.magical:
+            yield "it takes a magical attack for one that is not"
         if all_known and attempt.dice and attempt.dice != dice_of(call, attempt):
             yield "its dice are not those that its terms call for"
 
     def _expected(self, attempt: Attempt, who: Character) -> list[Term]:
         call, book, known = self.call, self.book, self.known
         kind, skill = kind_of(call), book.skills[attempt.skill] if attempt.skill else None
-        victims = map(known.sheet, call.victims)
-        strike = next((Strike(call.weapon, call.ranged, victim) for victim in victims), None)
-        approach = approach_of(kind, attempt, skill, strike)
+        approach = approach_of(call, attempt, skill, next(map(known.sheet, call.victims), None))
         terms = book.terms(who, approach, call.task, known.in_force)
         if call.task and kind.locks and call.attempts_task(attempt):
             tried = known.named.get(key(call.task), 0) <= self.before.upto
@@ -167,7 +197,7 @@ def _unmatched(recorded: list[Term], due: list[Term]) -> tuple[list[Term], list[
 
 
 def _gist(term: Term) -> tuple[object, ...]:
-    return term.kind, term.value, term.sides, term.sources
+    return term.kind, term.value, term.sides, term.sources, term.type, term.late
 
 
 def _claims(

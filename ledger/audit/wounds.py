@@ -3,7 +3,16 @@
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
 
-from ledger.events import Amended, Called, Entry, HealthChanged, Overruled, Resolved, Voided
+from ledger.events import (
+    Amended,
+    Called,
+    Entry,
+    HealthChanged,
+    Overruled,
+    PowerUsed,
+    Resolved,
+    Voided,
+)
 from ledger.kinds import kind_of
 from ledger.reading.history import History
 from ledger.reading.invariants import Breach, Inspection
@@ -51,5 +60,7 @@ class Wounds:
                     yield entry.n
             elif isinstance(event, _JUDGING) and event.call < command[0].n:
                 yield event.call
+            elif type(event) is PowerUsed and event.roll:
+                yield event.roll
             elif type(event) is Voided and self._voids_too:
                 yield from reached(after, entry.topics(after.fetch))

@@ -2,7 +2,9 @@
 
 # Importing a module registers its commands with `decide`.
 # ruff: noqa: F401
-from ledger.commands import characters, circumstances, disputes, reveals, setup, voids
+from ledger.commands import characters, counters, disputes, inspiration, reveals, setup, voids
 from ledger.commands.draft import decide as decide
-from ledger.commands.fights import attacks, health, rests, turns
+from ledger.commands.effects import circumstances, concentration, conditions
+from ledger.commands.fights import death_saves, health, rests, series, turns
+from ledger.commands.powers import using
 from ledger.commands.rolling import amendments, answers, calls

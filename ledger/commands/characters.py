@@ -1,14 +1,17 @@
 """Adding characters and changing their sheets."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+
+from msgspec.structs import replace
 
 from ledger import events, inputs
 from ledger.commands import traits
 from ledger.commands.draft import Draft, decide
-from ledger.errors import Field, Give, Refused, uses
+from ledger.errors import Field, Give, Omit, Refused, uses
 from ledger.events import Trait
 from ledger.projections.characters import Character, Line
 from ledger.reading import names, state
+from ledger.rules import powers
 from ledger.rules.rulebook import Rulebook
 from ledger.words import key, phrase, within
 
@@ -19,19 +22,63 @@ _CR: Line = ("cr", "")
 
 @decide.register
 def add(command: inputs.AddCharacter, draft: Draft) -> int:
-    book, name, npc = state.rulebook(draft.history), phrase(command.name, "name"), command.npc
+    book, npc = state.rulebook(draft.history), command.npc or command.ally
     secret = npc if command.secret is None else command.secret
     lines = tuple(with_defaults(traits.of(command.sheet, book), book).values())
-    band, members = "", [name]
-    if (count := within(command.count, 1, MAX_BAND, Field("count"))) > 1:
-        if not npc:
+    event = events.CharacterAdded(phrase(command.name, "name"), lines, npc, ally=command.ally)
+    _warn_of_costs(
+        draft, event.name, lines, [line.name for line in lines if line.kind == "counter"]
+    )
+    return add_some(draft, event, command.count, secret, command.note)[0]
+
+
+def add_some(
+    draft: Draft, event: events.CharacterAdded, count: int, secret: bool, note: str
+) -> list[int]:
+    """One, or a numbered band."""
+    added = [event]
+    if within(count, 1, MAX_BAND, Field("count")) > 1:
+        if not event.npc:
             raise Refused(
                 "{count} makes a band of NPCs.", "Add {npc}.", count=Field("count"), npc=Give("npc")
             )
-        band, members = name, _numbered(draft, name, count, secret)
-    check_free(draft, name)
-    added = (events.CharacterAdded(member, lines, npc, band) for member in members)
-    return draft.add_all(((event, secret) for event in added), command.note)
+        members = _numbered(draft, event.name, count, secret)
+        added = [replace(event, name=member, band=event.name) for member in members]
+    check_free(draft, event.name)
+    return [draft.add(each, secret=secret, note=note) for each in added]
+
+
+@decide.register
+def copy(command: inputs.CopyCharacter, draft: Draft) -> int:
+    """What is secret of the sheet is as secret in the copy."""
+    cast = names.several(draft.history, [command.name], absent_too=True)
+    who = (
+        cast[0]
+        if len({each.band or each.id for each in cast}) == 1
+        else names.only(cast, command.name)
+    )
+    shown = who if who.secret else public_sheet(draft, who)
+    npc, ally = (
+        who.npc or command.count > 1 or bool(command.ally),
+        who.ally if command.ally is None else command.ally,
+    )
+    event = events.CharacterAdded(
+        phrase(command.new, "name"), tuple(shown.traits.values()), npc, ally=ally
+    )
+    added = add_some(draft, event, command.count, who.secret, command.note)
+    hidden = tuple(line for name, line in who.traits.items() if shown.traits.get(name) != line)
+    struck = tuple(Trait(*name) for name in shown.traits if name not in who.traits)
+    for n in added if hidden or struck else ():
+        rules = state.rulebook(draft.history).system.id
+        draft.add(events.SheetChanged(n, hidden, struck, rules), secret=True)
+    return added[0]
+
+
+def _warn_of_costs(draft: Draft, name: str, lines: Iterable[Trait], held: Collection[str]) -> None:
+    for line in lines:
+        for cost in line.power.spends if line.power else ():
+            if powers.cost(cost, held)[0] is None:
+                draft.warn(f"{name} has no {cost} yet, and cannot use {line.name} without it.")
 
 
 def _numbered(draft: Draft, name: str, count: int, secret: bool) -> list[str]:
@@ -71,7 +118,11 @@ def change(command: inputs.ChangeCharacter, draft: Draft) -> int:
     for character in names.several(draft.history, [command.name]):
         # A public "+1" counts from what the players know.
         known = character if command.secret or character.secret else public_sheet(draft, character)
-        lines = traits.of(command.sheet, book, known)
+        held = [counter.name for counter in state.purse(draft.history, character.id).held]
+        lines = traits.of(command.sheet, book, known, held)
+        held += [name for kind, name in lines if kind == "counter"]
+        _warn_of_costs(draft, character.name, lines.values(), held)
+        _take_side(draft, character, command)
         gone = [line for typed in command.remove for line in traits.to_remove(typed, character)]
         # Doubling a skill implies it, but must not wipe out a printed bonus.
         implied = {("skill", skill) for kind, skill in lines if kind == "double"}
@@ -81,6 +132,17 @@ def change(command: inputs.ChangeCharacter, draft: Draft) -> int:
     if not draft.entries:
         raise Refused("That changes nothing on the sheet.", "See {character}.", **uses("character"))
     return draft.entries[0].n
+
+
+def _take_side(draft: Draft, who: Character, command: inputs.ChangeCharacter) -> None:
+    if command.ally is not None and not who.npc:
+        raise Refused(
+            "{name} is in the party, and only an NPC is an ally.", "Leave out {ally}.",
+            name=who.name, ally=Omit("ally"),
+        )  # fmt: skip
+    if command.ally not in (None, who.ally):
+        event = events.SideTaken(who.id, bool(command.ally))
+        draft.add(event, secret=command.secret or not who.known, note=command.note)
 
 
 def write_changes(

@@ -38,6 +38,8 @@ def is_reconciled(history: History, entry: Entry) -> bool:
             return bool(event.cause)
         case events.ConditionAdded():
             return event.at_zero
+        case events.Ended(follows=True):
+            return True
         case events.Ended() if event.character and entry.n != event.cmd:
             ended = (target.event for target in history.fetch([event.target]))
             return any(

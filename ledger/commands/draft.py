@@ -1,13 +1,23 @@
 """The entries of one command, before they are committed."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import singledispatch
 
 from msgspec.structs import replace
 
 from ledger.errors import Doubtful, Refused
-from ledger.events import NOBODY, CharacterIntroduced, Ended, Entry, Event, Revealed, Voided
+from ledger.events import (
+    NOBODY,
+    CharacterIntroduced,
+    Ended,
+    Entry,
+    Event,
+    Lasting,
+    Revealed,
+    Voided,
+    bearer,
+)
 from ledger.inputs import Command
 from ledger.projections.rolls import Roll, rolls
 from ledger.reading.history import History
@@ -29,6 +39,9 @@ class Draft:
     doubts: list[Doubtful] = field(default_factory=list)
     touched: set[str] = field(default_factory=set)
     """The topics of the entries that have been appended."""
+
+    settle: Callable[["Draft"], None] = lambda draft: None
+    """Appends what is drafted, with its consequences. In a rehearsal it does nothing."""
 
     def __post_init__(self) -> None:
         self.before, self.cmd = self.history, self.history.upto + 1
@@ -77,9 +90,20 @@ class Draft:
             self.add(event, secret=secret, note=note)
         return first
 
+    def is_secret(self, n: int) -> bool:
+        """Of an entry of this command, or one that has been read."""
+        return self.entries[n - self.cmd].secret if n >= self.cmd else n in self.history.secrets
+
+    def finish(self, n: int, effect: Lasting, note: str = "") -> int:
+        """End it, unless this command has already."""
+        for entry in self.pending:
+            if isinstance(entry.event, Ended) and entry.event.target == n:
+                return entry.n
+        return self.end(n, bearer(effect), note=note)
+
     def end(self, n: int, character: int = NOBODY, cause: int = 0, note: str = "") -> int:
         """End a condition, a circumstance or an inspiration, as secretly as it began."""
-        return self.add(Ended(n, character, cause), secret=n in self.history.secrets, note=note)
+        return self.add(Ended(n, character, cause), secret=self.is_secret(n), note=note)
 
 
 @singledispatch

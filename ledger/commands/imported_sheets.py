@@ -2,8 +2,9 @@
 
 import re
 
-from ledger.commands import characters, circumstances, traits
+from ledger.commands import characters, traits
 from ledger.commands.draft import Draft
+from ledger.commands.effects import circumstances
 from ledger.errors import Refused
 from ledger.events import CharacterAdded, Trait
 from ledger.imports.results import ImportedSheet

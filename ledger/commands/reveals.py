@@ -5,13 +5,16 @@ from ledger.commands.draft import Draft, decide
 from ledger.commands.rolling.calls import introduce
 from ledger.errors import Refused, Use
 from ledger.events import (
+    Amended,
     Called,
     CharacterAdded,
+    Counted,
     DiceFell,
     Entry,
     HealthChanged,
     Naming,
     NonceDrawn,
+    PowerUsed,
     Revealed,
     RulingFixed,
     Turned,
@@ -23,6 +26,7 @@ from ledger.reading import state
 from ledger.reading.consequences import gives_away
 from ledger.reading.history import History
 from ledger.reading.linked import linked
+from ledger.reading.powers import made_with
 from ledger.reading.seen import Seen
 
 _ANSWERS = (DiceFell, WordGiven)
@@ -32,7 +36,8 @@ _ANSWERS = (DiceFell, WordGiven)
 def reveal(command: inputs.Reveal, draft: Draft) -> int:
     entry, about = state.lead(draft.history, command.id)
     _check_revealable(draft, entry, about)
-    opened = [each for each in _with_effects(draft.history, entry, about) if each.secret]
+    whole = _with_powers(draft.history, _with_effects(draft.history, entry, about))
+    opened = [each for each in whole if each.secret]
     if not opened:
         raise Refused("#{n} has nothing to reveal.", "The players can already see it.", n=entry.n)
     introduce(draft, state.sheets(draft.history, involved(opened) - {entry.n}).values())
@@ -42,6 +47,8 @@ def reveal(command: inputs.Reveal, draft: Draft) -> int:
 def _check_revealable(draft: Draft, entry: Entry, about: Seen) -> None:
     event, n = entry.event, entry.n
     owners = (event.character,) if isinstance(event, Naming) else event.corrects()
+    if isinstance(event, PowerUsed) and event.roll:
+        owners = (event.roll,)
     if owners and entry.secret:
         raise Refused(
             "#{n} is as secret as #{owner}.", "Use {reveal}.",
@@ -60,11 +67,36 @@ def _check_revealable(draft: Draft, entry: Entry, about: Seen) -> None:
         )  # fmt: skip
 
 
+def _with_powers(history: History, entries: list[Entry]) -> list[Entry]:
+    """The use of a power goes with all its parts, but for what a secret sheet paid."""
+    found = {entry.n: entry for entry in entries}
+    uses = [entry.n for entry in entries if isinstance(entry.event, PowerUsed)]
+    uses += [n for entry in entries for n in made_with(history, entry)]
+    for n in uses:
+        about = history.about([n])
+        for part in about.entries.values():
+            paid_in_secret = isinstance(part.event, Counted) and _is_sealed(
+                history, part.event.giver
+            )
+            if part.n == n or (part.event.part_of() == n and not paid_in_secret):
+                whole = (
+                    []
+                    if isinstance(part.event, Amended)
+                    else _with_effects(history, part, history.about([part.n]))
+                )
+                found |= {entry.n: entry for entry in whole}
+    return [found[n] for n in sorted(found)]
+
+
 def _with_effects(history: History, entry: Entry, about: Seen) -> list[Entry]:
     """All of it, with its damage. A secret victim's hit points go with their sheet instead."""
     if isinstance(entry.event, CharacterAdded):
-        found = about.entries | history.read(topics.health(entry.n)).entries
+        found = (
+            about.entries | history.read(topics.health(entry.n), topics.counters(entry.n)).entries
+        )
         return [found[n] for n in sorted(found)]
+    if isinstance(entry.event, PowerUsed):
+        return [each for each in about.entries.values() if _follows_up(each, entry.n)]
     if not isinstance(entry.event, Called):
         return list(about.entries.values())
     found = linked(history, history, (), [entry.n]).seen.entries
@@ -89,11 +121,19 @@ def _with_effects(history: History, entry: Entry, about: Seen) -> list[Entry]:
     return [found[n] for n in sorted(opened)]
 
 
+def _follows_up(entry: Entry, n: int) -> bool:
+    return entry.n == n or n in entry.event.corrects()
+
+
+def _is_sealed(history: History, who: int) -> bool:
+    sheet = history.about([who]).entries.get(who)
+    return bool(sheet and sheet.secret)
+
+
 def _is_felt(damage: Roll) -> bool:
     """Whether the players may know what it does."""
     return not damage.secret or damage.called.veiled
 
 
 def _stays_secret(history: History, wound: HealthChanged, save: Roll | None) -> bool:
-    victim = history.about([wound.character]).entries.get(wound.character)
-    return bool(victim and victim.secret) or gives_away(save, wound.character)
+    return _is_sealed(history, wound.character) or gives_away(save, wound.character)

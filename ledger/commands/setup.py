@@ -3,8 +3,9 @@
 import secrets
 
 from ledger import events, inputs, rules
+from ledger.commands import counters
 from ledger.commands.draft import Draft, decide
-from ledger.commands.fights.rests import end_until
+from ledger.commands.effects import lasting
 from ledger.errors import Omit, Refused, uses
 from ledger.projections.setup import Setup
 from ledger.reading import names, state
@@ -12,7 +13,7 @@ from ledger.rules.rulebook import Rulebook
 from ledger.words import MAX_BONUS, key, phrase, pick_word, within
 
 # A circumstance's `on` gives these words a meaning of their own.
-_RESERVED = ("checks", "saves")
+_RESERVED = ("checks", "saves", "attacks", "ac", "damage", "concentration", "max hp")
 
 
 @decide.register
@@ -63,12 +64,18 @@ def add_skill(command: inputs.AddSkill, draft: Draft) -> int:
 @decide.register
 def start_session(command: inputs.StartSession, draft: Draft) -> int:
     if running := state.current_session(draft.history):
-        end_until(draft, ["session-end"])
+        _end_what_lasts_a_session(draft)
         draft.add(events.SessionEnded(running))
         draft.warn(f"Session {running} was still open, and has been ended.")
     title = phrase(command.title, "title") if command.title.strip() else ""
     event = events.SessionStarted(state.last_session(draft.history) + 1, title)
-    return draft.add(event, note=command.note)
+    n = draft.add(event, note=command.note)
+    counters.refill_for_a_session(draft)
+    return n
+
+
+def _end_what_lasts_a_session(draft: Draft) -> None:
+    lasting.end_all(draft, lambda _, effect: effect.until == "session-end")
 
 
 @decide.register
@@ -77,7 +84,7 @@ def end_session(command: inputs.EndSession, draft: Draft) -> int:
         raise Refused(
             "No session is open.", "Begin one with {start_session}.", **uses("start_session")
         )
-    end_until(draft, ["session-end"])
+    _end_what_lasts_a_session(draft)
     return draft.add(events.SessionEnded(running), note=command.note)
 
 

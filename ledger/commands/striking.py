@@ -13,6 +13,7 @@ from ledger.events import Amended, Entry, RollPart, Voided
 from ledger.projections.characters import characters
 from ledger.projections.rolls import rolls
 from ledger.reading.history import PAGE, History
+from ledger.reading.powers import made_with
 from ledger.reading.seen import Seen, seen
 from ledger.words import key
 
@@ -95,12 +96,21 @@ def _with_parts(history: History, head: Entry) -> list[Entry]:
                 "#{n} showed the players something, which cannot be taken back.",
                 "For an earlier entry, use {void}.", n=head.n, **uses("void"),
             )  # fmt: skip
-        case Amended():
+        case Amended() if not event.power:
             return _from_version(history, head, event.call)
+        case Amended() | events.PowerUsed():
+            return _whole_use(history, event.part_of() or head.n)
         case events.Called():
             live = history.about([head.n]).live
             caused = (entry for entry in live if entry.event.caused_by() == head.n)
-            return [head, *(part for entry in caused for part in _with_parts(history, entry))]
+            used = (part for n in made_with(history, head) for part in _whole_use(history, n))
+            return [
+                head,
+                *used,
+                *(part for entry in caused for part in _with_parts(history, entry)),
+            ]
+        case events.SessionStarted():
+            return [head, *events.of_kinds(heads_of(history, event.cmd), events.Refilled)]
         case (
             events.Rested() | events.SessionEnded() | events.ConditionAdded(at_zero=False, cause=0)
         ):
@@ -111,6 +121,18 @@ def _with_parts(history: History, head: Entry) -> list[Entry]:
         case Voided():
             _check_corrections_fit(history, event)
     return [head]
+
+
+def _whole_use(history: History, n: int) -> list[Entry]:
+    """A power, with all that it paid, rolled and brought about."""
+    about = history.about([n])
+    found = [about.entries[n]]
+    for entry in (entry for entry in about.live if entry.event.part_of() == n):
+        if isinstance(entry.event, Amended):
+            found += _from_version(history, entry, entry.event.call)
+        else:
+            found += _with_parts(history, entry)
+    return found
 
 
 def _from_version(history: History, amendment: Entry, call: int) -> list[Entry]:
@@ -128,7 +150,10 @@ def _from_version(history: History, amendment: Entry, call: int) -> list[Entry]:
         and isinstance(entry.event, events.Ended)
         and entry.event.cause == call
     )
-    return [amendment, *parts, *spent]
+    # The first later reaction takes those after it.
+    reactions = [version.event.power for version in later[1:] if version.event.power]
+    paid = _whole_use(history, reactions[0]) if reactions else []
+    return [amendment, *parts, *spent, *paid]
 
 
 def _came_with(history: History, head: Entry) -> list[Entry]:

@@ -1,18 +1,23 @@
 """From a sheet as typed to its traits."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+
+from msgspec.structs import replace
 
 from ledger.dice import damage
 from ledger.errors import Advice, Field, Refused, Use
-from ledger.events import NOBODY, Trait, TraitKind
+from ledger.events import DEFENCES, NOBODY, PERIODS, Period, Trait, TraitKind
 from ledger.projections.characters import Character, Line
 from ledger.requests import Sheet
+from ledger.rules import phrases, powers
 from ledger.rules.arms import Weapon
 from ledger.rules.rulebook import Rulebook
 from ledger.words import (
     MAX_BONUS,
     changed,
+    key,
+    limited,
     one_of,
     phrase,
     pick,
@@ -23,6 +28,13 @@ from ledger.words import (
 )
 
 MAX_HIT_POINTS = 100_000
+MAX_COUNT = 1_000_000_000
+MAX_COUNTERS = 1_000
+MAX_POWERS = 500
+MAX_NAME = 200
+
+_COUNTER = re.compile(r"\s*([0-9][0-9,]{0,14})\s*(?:(?:per|each|/)[\s-]*(.+))?", re.I)
+_PERIODS: dict[str, Period] = {per: per for per in PERIODS} | {"day": "long-rest"}
 
 _FRACTIONS = {"1/8": "0.125", "1/4": "0.25", "1/2": "0.5"}
 _RATINGS = {str(whole): str(whole) for whole in range(31)} | {
@@ -31,15 +43,72 @@ _RATINGS = {str(whole): str(whole) for whole in range(31)} | {
 _EXPERTISE = ("d4", "d6", "d8", "d10", "d12")
 
 
-def of(sheet: Sheet, book: Rulebook, who: Character | None = None) -> dict[Line, Trait]:
-    """`who` has the sheet that is being changed, if there is one."""
+def of(
+    sheet: Sheet, book: Rulebook, who: Character | None = None, held: Collection[str] = ()
+) -> dict[Line, Trait]:
+    """`who` has the sheet that is being changed, if there is one, and the counters `held`."""
+    who = who or Character(NOBODY, "")
     for line, value in vars(sheet).items():
         if value:
             book.allow(line, f"A sheet with {line.replace('_', ' ')}")
     found: dict[Line, Trait] = {}
-    for trait in _traits(sheet, book, who or Character(NOBODY, "")):
+    within(len(sheet.counters), 0, MAX_COUNTERS, "The number of counters on a sheet")
+    within(len(sheet.powers), 0, MAX_POWERS, "The number of powers on a sheet")
+    for trait in _traits(sheet, book, who):
         found.setdefault((trait.kind, trait.name), trait)
+    for text in sheet.counters:
+        _put(found, _counter(text), who)
+
+    def named(kind: TraitKind) -> list[str]:
+        return [name for its_kind, name in {**who.traits, **found} if its_kind == kind]
+
+    reader = powers.Reader(book, named("attack"), [*dict.fromkeys([*named("counter"), *held])])
+    for text in sheet.powers:
+        _put(found, _power(text, reader), who)
+    within(len(named("counter")), 0, MAX_COUNTERS, "The number of counters on a sheet")
+    within(len(named("power")), 0, MAX_POWERS, "The number of powers on a sheet")
     return found
+
+
+def _put(found: dict[Line, Trait], trait: Trait, who: Character) -> None:
+    """Under the spelling that the sheet has for it, if any."""
+    lines = (name for kind, name in (*who.traits, *found) if kind == trait.kind)
+    name = next((name for name in lines if key(name) == key(trait.name)), trait.name)
+    if found.setdefault((trait.kind, name), replace(trait, name=name)) != replace(trait, name=name):
+        raise Refused("The {kind} {name} is given twice.", "Keep one.", kind=trait.kind, name=name)
+
+
+def short_name(typed: str, what: str) -> str:
+    name = phrase(typed, f"{what}'s name")
+    within(len(name), 1, MAX_NAME, f"The number of characters in a {what}'s name")
+    if ";" in name:
+        raise Refused("A {what}'s name cannot hold a semicolon.", "Choose another.", what=what)
+    return name
+
+
+def _counter(text: str) -> Trait:
+    name, _, amount = limited(text, "counter").partition("=")
+    if not (found := _COUNTER.fullmatch(signs(amount).strip())):
+        raise Refused(
+            "'{text}' is not a counter.", 'Write it like "slot 3=2 per long-rest".', text=text
+        )
+    most = within(int(found[1].replace(",", "")), 0, MAX_COUNT, "A counter")
+    per = pick(found[2], _PERIODS, "time to refill called", one_of(PERIODS)) if found[2] else ""
+    return Trait("counter", short_name(name, "counter").lower(), most, per)
+
+
+def _power(text: str, reader: powers.Reader) -> Trait:
+    name, sign, clauses = limited(text, "power").partition("=")
+    if not sign or not clauses.strip("; "):
+        raise Refused(
+            "'{text}' is not a power.", 'Write it like "shield=+5 on ac; 1 round; spends slot 1".',
+            text=text,
+        )  # fmt: skip
+    name = short_name(name, "power").lower()
+    try:
+        return Trait("power", name, power=reader.power(clauses))
+    except Refused as refusal:
+        raise Refused("In {name}: {why}", name=name, why=refusal) from None
 
 
 def _traits(sheet: Sheet, book: Rulebook, who: Character) -> Iterator[Trait]:
@@ -94,16 +163,11 @@ def _for_fights(sheet: Sheet, who: Character) -> Iterator[Trait]:
     yield from (
         Trait("attack", weapon.name, weapon.stored) for weapon in map(Weapon.typed, sheet.attacks)
     )
-    yield from (
-        Trait("resist", damage.damage_type(damage_type)) for damage_type in sheet.resistances
+    defences = zip(
+        DEFENCES, (sheet.resistances, sheet.immunities, sheet.vulnerabilities), strict=True
     )
-    yield from (
-        Trait("immune", damage.damage_type(damage_type)) for damage_type in sheet.immunities
-    )
-    yield from (
-        Trait("vulnerable", damage.damage_type(damage_type))
-        for damage_type in sheet.vulnerabilities
-    )
+    for kind, typed in defences:
+        yield from (Trait(kind, name) for text in typed for name in phrases.defended(text))
     for name, sign, amount in (text.partition("=") for text in sheet.rolls):
         if not sign or not name.strip()[:1].isalpha():
             raise Refused("A saved roll has a name.", 'Write it like "fireball=8d6 fire".')

@@ -10,6 +10,7 @@ from ledger.errors import Refused, Use, uses
 from ledger.events import Entry, RollPart, Voided
 from ledger.reading import state
 from ledger.reading.history import History
+from ledger.reading.powers import made_with
 from ledger.reading.seen import Seen
 from ledger.words import phrase
 
@@ -47,6 +48,7 @@ def _check_voidable(history: History, entry: Entry, about: Seen) -> None:
             n=n,
             void=Use("void", void.n),
         )
+    _check_not_part_of_more(history, entry)
     if isinstance(entry.event, events.ConditionAdded) and _only_follows(history, entry):
         raise Refused(
             "#{n} only follows from other entries.", "Void its cause, or use {end_condition}.",
@@ -56,6 +58,22 @@ def _check_voidable(history: History, entry: Entry, about: Seen) -> None:
         raise Refused(
             "#{n} only follows from other entries.", "Void its cause, or use {undo}.",
             n=n, **uses("undo"),
+        )  # fmt: skip
+
+
+def _check_not_part_of_more(history: History, entry: Entry) -> None:
+    """An effect that is a term of one roll cannot go and leave the roll as it is."""
+    event, whole = entry.event, 0
+    if isinstance(event, events.PowerUsed | events.CircumstanceAdded):
+        attacks = events.of_kinds(history.command(event.cmd), events.Called)
+        used = event.part_of() or entry.n
+        whole = next((each.n for each in attacks if used in made_with(history, each)), 0)
+    if isinstance(event, events.CircumstanceAdded) and (event.roll or event.cause):
+        whole = event.power
+    if whole:
+        raise Refused(
+            "#{n} is part of #{whole}.", "To take all of that back, use {void}.",
+            n=entry.n, whole=whole, void=Use("void", whole),
         )  # fmt: skip
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ledger.dice.supply import THROWN, Supply, Throw
 from ledger.events import Declined, DiceFell, DieRole, Face, Redo, Result
 
-_RETAKEN: tuple[DieRole, ...] = ("d20", "main", "expertise", "free", "critical")
+_RETAKEN: tuple[DieRole, ...] = ("d20", "main", "expertise", "free", "extra", "critical")
 
 
 def sole_d20(fell: Iterable[Face]) -> int | None:

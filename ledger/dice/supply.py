@@ -11,7 +11,7 @@ from ledger.errors import Refused
 from ledger.events import Declined, DiceFell, Die, DieRole, Face, Origin
 from ledger.words import counted
 
-THROWN: tuple[DieRole, ...] = ("d20", "main", "expertise", "bonus", "free")
+THROWN: tuple[DieRole, ...] = ("d20", "main", "expertise", "bonus", "free", "extra")
 """The dice of a character's one throw. Any others are extra."""
 
 

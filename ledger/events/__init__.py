@@ -14,8 +14,12 @@ from ledger.events.base import *
 from ledger.events.campaign import *
 from ledger.events.characters import *
 from ledger.events.corrections import *
+from ledger.events.effects import *
 from ledger.events.fights import *
+from ledger.events.lasting import *
+from ledger.events.powers import *
 from ledger.events.rolls import *
+from ledger.events.traits import *
 from ledger.events.values import *
 
 FORMAT = 3

@@ -62,6 +62,10 @@ class Event(Value, frozen=True, kw_only=True, tag_field="type"):
         """The roll that it follows from, and goes with. Most events have none."""
         return 0
 
+    def part_of(self) -> int:
+        """The use of a power that it belongs to, and goes with. Most events have none."""
+        return 0
+
     @classmethod
     def tag(cls) -> str:
         """Its `type` in the stored text."""
@@ -103,6 +107,11 @@ def of_kinds(entries: Iterable[Entry], *kinds: type[Event]) -> list[Entry]:
 def involved(entries: Iterable[Entry]) -> set[int]:
     """The characters that any of the entries names."""
     return {who for entry in entries for who in entry.event.involves() if who}
+
+
+def about_each(*numbers: int) -> set[str]:
+    """Some may be no entry."""
+    return {about(n) for n in numbers if n}
 
 
 def inherited(n: int, targets: Collection[int], fetch: Fetch) -> set[str]:

@@ -1,34 +1,30 @@
-"""Characters, and what befalls them: sheets, conditions, circumstances and inspiration."""
+"""Characters: their names, their sheets, their side and their inspiration."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ledger import topics
-from ledger.events.base import Event, Fetch, Teller, inherited
-from ledger.events.values import NOBODY, Number, Term, Trait, Until
-from ledger.words import counted, listed, when
-
-_UNTIL = {
-    "": "",
-    "short-rest": ", until a short rest",
-    "long-rest": ", until a long rest",
-    "session-end": ", until the session ends",
-}
+from ledger.events.base import Event, Fetch, Teller
+from ledger.events.effects import MAX_HP
+from ledger.events.traits import Trait
+from ledger.events.values import Number
 
 
-def _lasting(rounds: int, until: Until) -> str:
-    return when(rounds, f", for {counted(rounds, 'round')}") + _UNTIL[until]
+def _of_lines(who: int, lines: Iterable[Trait], replacing: bool = False) -> Iterator[str]:
+    for line in lines:
+        if line.kind == "hp":
+            yield topics.health(who)
+        elif line.kind == "roll":
+            yield topics.saved_roll(line.name)
+        elif line.kind == "counter":
+            yield topics.counters(who)
+            yield from [topics.PER_SESSION] if line.per == "session" else []
+        # The power that a new one replaces may have changed the maximum.
+        elif line.kind == "power" and (replacing or _changes_the_maximum(line)):
+            yield topics.health(who)
 
 
-def _timed(rounds: int, until: Until) -> set[str]:
-    return {topics.TIMED} if rounds or until else set()
-
-
-def _of_lines(who: int, lines: Iterable[Trait]) -> set[str]:
-    return {
-        topics.health(who) if line.kind == "hp" else topics.saved_roll(line.name)
-        for line in lines
-        if line.kind in ("hp", "roll")
-    }
+def _changes_the_maximum(line: Trait) -> bool:
+    return line.power is not None and any(MAX_HP in phrase.on for phrase in line.power.effects)
 
 
 def _of_naming(who: int) -> set[str]:
@@ -40,19 +36,21 @@ class CharacterAdded(Event, frozen=True, tag="character"):
     traits: tuple[Trait, ...]
     npc: bool = False
     band: str = ""
+    ally: bool = False
 
     secrecy = "chosen"
 
     def topics(self, n: int, fetch: Fetch) -> set[str]:
         own = {topics.ROSTER, topics.character(n), topics.name(self.name)}
-        return own | _of_lines(n, self.traits)
+        return own.union(_of_lines(n, self.traits))
 
     def line(self, n: int, teller: Teller) -> str:
         # Scores of 10 are the default, and would bury the rest.
         notable = (
             trait.words for trait in self.traits if (trait.kind, trait.value) != ("score", 10)
         )
-        joins = "is added as an NPC" if self.npc else "joins the party"
+        role = "an ally" if self.ally else "an NPC"
+        joins = f"is added as {role}" if self.npc else "joins the party"
         return f"{teller.name(n)} {joins}: {', '.join(notable)}"
 
     def gist(self, n: int, teller: Teller) -> str:
@@ -62,6 +60,8 @@ class CharacterAdded(Event, frozen=True, tag="character"):
 class CharacterIntroduced(Event, frozen=True, tag="introduction"):
     character: Number
     name: str
+    ally: bool = False
+    band: str = ""
 
     secrecy = "public"
 
@@ -107,6 +107,22 @@ class CharacterRetired(Event, frozen=True, tag="retirement"):
         return (self.character,)
 
 
+class SideTaken(Event, frozen=True, tag="side"):
+    character: Number
+    ally: bool = False
+
+    secrecy = "chosen"
+
+    def topics(self, n: int, fetch: Fetch) -> set[str]:
+        return _of_naming(self.character)
+
+    def line(self, n: int, teller: Teller) -> str:
+        return f"{teller.name(self.character)} is {'now' if self.ally else 'no longer'} an ally"
+
+    def involves(self) -> tuple[int, ...]:
+        return (self.character,)
+
+
 class SheetChanged(Event, frozen=True, tag="sheet"):
     character: Number
     traits: tuple[Trait, ...] = ()
@@ -116,7 +132,7 @@ class SheetChanged(Event, frozen=True, tag="sheet"):
     secrecy = "chosen"
 
     def topics(self, n: int, fetch: Fetch) -> set[str]:
-        lines = _of_lines(self.character, self.traits + self.removed)
+        lines = _of_lines(self.character, self.traits + self.removed, replacing=True)
         return {topics.character(self.character), *lines}
 
     def line(self, n: int, teller: Teller) -> str:
@@ -129,39 +145,6 @@ class SheetChanged(Event, frozen=True, tag="sheet"):
 
     def involves(self) -> tuple[int, ...]:
         return (self.character,)
-
-
-class ConditionAdded(Event, frozen=True, tag="condition"):
-    character: Number
-    name: str
-    level: int = 0
-    rounds: Number = 0
-    until: Until = ""
-    cause: Number = 0  # The roll that brought it on.
-    at_zero: bool = False  # It lasts for as long as they have no hit points.
-
-    secrecy = "chosen"
-
-    @property
-    def words(self) -> str:
-        return f"{self.name} {self.level}" if self.level else self.name
-
-    def topics(self, n: int, fetch: Fetch) -> set[str]:
-        cause = {topics.about(self.cause)} if self.cause else set()
-        return {topics.character(self.character), *cause, *_timed(self.rounds, self.until)}
-
-    def line(self, n: int, teller: Teller) -> str:
-        lasting = _lasting(self.rounds, self.until)
-        return f"{teller.name(self.character)}'s condition: {self.words}{lasting}"
-
-    def gist(self, n: int, teller: Teller) -> str:
-        return self.line(n, teller)
-
-    def involves(self) -> tuple[int, ...]:
-        return (self.character,)
-
-    def caused_by(self) -> int:
-        return self.cause
 
 
 class InspirationGranted(Event, frozen=True, tag="inspiration"):
@@ -182,72 +165,4 @@ class InspirationGranted(Event, frozen=True, tag="inspiration"):
         return (self.character,)
 
 
-class CircumstanceAdded(Event, frozen=True, tag="circumstance"):
-    label: str
-    characters: tuple[Number, ...] = ()
-    task: str = ""
-    on: tuple[str, ...] = ()
-    terms: tuple[Term, ...] = ()
-    reopens: bool = False
-    rounds: Number = 0
-    until: Until = ""
-    once: bool = False
-
-    secrecy = "chosen"
-
-    def words(self, names: Iterable[str]) -> str:
-        text = f"“{self.label}” for {listed(names) or 'everyone'}"
-        text += when(self.task, f" at “{self.task}”") + when(self.on, f" on {listed(self.on)}")
-        effects = [
-            (term.amount or term.kind.replace("reroll", "1s rerolled"))
-            + when(term.label != self.label, f" {term.label}")
-            for term in self.terms
-        ]
-        if self.reopens:
-            effects.append("a meaningful change")
-        text += when(effects, f": {', '.join(effects)}")
-        return text + _lasting(self.rounds, self.until) + when(self.once, ", once")
-
-    def topics(self, n: int, fetch: Fetch) -> set[str]:
-        whose = map(topics.circumstances, self.characters or [NOBODY])
-        return {*whose, *_timed(self.rounds, self.until)}
-
-    def line(self, n: int, teller: Teller) -> str:
-        return f"Circumstance {self.words(map(teller.name, self.characters))}"
-
-    def gist(self, n: int, teller: Teller) -> str:
-        return f"“{self.label}”"
-
-    def involves(self) -> tuple[int, ...]:
-        return self.characters
-
-
-class Ended(Event, frozen=True, tag="ending"):
-    """A condition, a circumstance or an inspiration is over. `cause` is the roll that spent it."""
-
-    target: Number
-    character: Number = NOBODY
-    cause: Number = 0
-    place: Number = 0  # When it ended, where a correction has shown that to be earlier.
-
-    secrecy = "shared"
-
-    def topics(self, n: int, fetch: Fetch) -> set[str]:
-        cause = {topics.about(self.cause)} if self.cause else set()
-        return inherited(n, [self.target], fetch) | cause
-
-    def line(self, n: int, teller: Teller) -> str:
-        how = when(self.cause, f", by #{self.cause}") + when(self.place, f", as of #{self.place}")
-        return f"Ends {teller.mention(self.target)}{how}"
-
-    def involves(self) -> tuple[int, ...]:
-        return (self.character,)
-
-    def corrects(self) -> tuple[int, ...]:
-        return (self.target,)
-
-    def caused_by(self) -> int:
-        return self.cause
-
-
-Naming = CharacterIntroduced | CharacterRenamed | CharacterRetired
+Naming = CharacterIntroduced | CharacterRenamed | CharacterRetired | SideTaken

@@ -1,5 +1,7 @@
 """Hit points, how people look, turns and rests."""
 
+from collections.abc import Callable
+
 from ledger import topics
 from ledger.events.base import Event, Fetch, Teller
 from ledger.events.values import NOBODY, Change, Look, Number
@@ -20,6 +22,10 @@ _CHANGES: dict[Change, str] = {
 _STEPS = {
     "critical": "doubled for the critical",
     "saved": "halved for the save",
+    "spared": "none, for the save",
+    "evaded": "none, for the save and evasion",
+    "evasion": "halved by evasion",
+    "halved": "halved by {}",
     "resist": "resists {}",
     "immune": "immune to {}",
     "vulnerable": "vulnerable to {}",
@@ -105,8 +111,24 @@ class Turned(Event, frozen=True, tag="turn"):
     then: Number = NOBODY  # Who goes next, of those who can take a turn as this is written.
     hidden: tuple[Number, ...] = ()  # Those whom the GM has taken out of the players' order.
     unhidden: tuple[Number, ...] = ()  # Those whom this very entry brings into it.
+    bands: dict[str, tuple[Number, ...]] = {}  # Those who share a turn, and stand together.
+    moves: tuple[tuple[Number, Number], ...] = ()  # Who has been put after whom, in turn.
 
     secrecy = "chosen"
+
+    def band_of(self, who: int) -> str:
+        return next((band for band, members in self.bands.items() if who in members), "")
+
+    def sharing(self, who: int) -> tuple[int, ...]:
+        """Everyone whose turn it is when it is theirs."""
+        return self.bands.get(self.band_of(who), (who,))
+
+    def place_of(self, who: int) -> int:
+        """In the order, where a band has that of its first member."""
+        return min(map(self.order.index, self.sharing(who)))
+
+    def called(self, who: int, name: Callable[[int], str]) -> str:
+        return self.band_of(who) or name(who)
 
     def topics(self, n: int, fetch: Fetch) -> set[str]:
         return {topics.FIGHT}
@@ -120,9 +142,9 @@ class Turned(Event, frozen=True, tag="turn"):
             return f"The players now see {listed(map(teller.name, self.unhidden))} in the order"
         if not self.current:
             return f"Round {self.round} begins"
-        then = when(self.then, f", then {teller.name(self.then)}'s")
+        then = when(self.then, f", then {self.called(self.then, teller.name)}'s")
         hidden = when(self.hidden, f"; hidden: {listed(map(teller.name, self.hidden))}")
-        return f"Round {self.round}: {teller.name(self.current)}'s turn{then}{hidden}"
+        return f"Round {self.round}: {self.called(self.current, teller.name)}'s turn{then}{hidden}"
 
     def gist(self, n: int, teller: Teller) -> str:
         return self.line(n, teller)

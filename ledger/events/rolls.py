@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from ledger import topics
-from ledger.events.base import Event, Fetch, Teller
+from ledger.events.base import Event, Fetch, Teller, about_each
 from ledger.events.values import (
     NOBODY,
     Attempt,
@@ -66,14 +66,22 @@ class Called(Event, frozen=True, tag="call"):
     repeatable: bool = False
 
     # In a fight
-    fight: Literal["", "start", "join"] = ""
+    fight: Literal["", "start", "join", "again"] = ""
+    bands: dict[str, tuple[Number, ...]] = {}  # Each shares the initiative of its first member.
     victims: tuple[Number, ...] = ()
     weapon: str = ""
     ranged: bool = False
+    magical: bool = False
+    in_series: bool = False  # Earlier attacks of its command had their consequences before it.
     cause: Number = 0  # The attack whose damage this is.
     half_for: Number = 0
+    spares: bool = False  # Those who made that save take none, and not half.
     critical: bool = False  # Its dice are doubled.
     temporary: bool = False
+    power: Number = 0
+    label: str = ""  # The name of its power, or of the saved roll that it is.
+    concentration: Number = 0  # What this save is to keep up.
+    wound: Number = 0  # The place of the wound that called for that.
 
     # Who started it, and who sees it
     blind: bool = False  # Its dice and results are sealed until it is revealed.
@@ -103,14 +111,16 @@ class Called(Event, frozen=True, tag="call"):
             found = {topics.task(attempt.character, self.task) for attempt in self.attempts}
         if self.opposed or kind_of(self).against == "rivals":
             found.add(topics.CONTESTS)
+        if self.concentration:
+            found.add(topics.concentration(self.concentration))
         return found
 
     def topics(self, n: int, fetch: Fetch) -> set[str]:
         found, uses = self.at_stake(), kind_of(self).uses
         # `last` stays the attack, and is not its damage.
         found.update((topics.about(self.cause), topics.HITS) if self.cause else (topics.ROLLS,))
-        if self.half_for:
-            found.add(topics.about(self.half_for))
+        if self.half_for or self.power:
+            found |= about_each(self.half_for, self.power)
         if self.repeatable:
             found.add(topics.repeatable(self.task))
         if self.own:
@@ -135,10 +145,14 @@ class Called(Event, frozen=True, tag="call"):
         return self.line(n, teller)
 
     def involves(self) -> tuple[int, ...]:
-        return (*[attempt.character for attempt in self.attempts], self.rival, *self.victims)
+        named = (*[attempt.character for attempt in self.attempts], self.rival, *self.victims)
+        return sum(self.bands.values(), named)
 
     def caused_by(self) -> int:
         return self.cause
+
+    def part_of(self) -> int:
+        return self.power
 
 
 class RulingFixed(Event, frozen=True, tag="ruling"):
@@ -295,11 +309,12 @@ class Amended(Event, frozen=True, tag="amendment"):
     rerolls: dict[int, Redo] = {}
     task: str | None = None  # With None, these two are as first called.
     setback: str | None = None
+    power: Number = 0  # The reaction that it is, if it is not the GM's correction.
 
     secrecy = "shared"
 
     def topics(self, n: int, fetch: Fetch) -> set[str]:
-        found = {topics.about(self.call), *_awaited(self.attempts)}
+        found = about_each(self.call, self.power) | _awaited(self.attempts)
         if self.task:
             found |= {topics.task(attempt.character, self.task) for attempt in self.attempts}
         call = _call_of(n, self.call, fetch)
@@ -307,7 +322,12 @@ class Amended(Event, frozen=True, tag="amendment"):
 
     def line(self, n: int, teller: Teller) -> str:
         redone = (f" · {teller.name(who)}{_REDONE[redo]}" for who, redo in self.rerolls.items())
+        if self.power:
+            return f"#{self.call} is judged again, for {teller.mention(self.power)}"
         return f"Amends #{self.call}{''.join(redone)}"
+
+    def part_of(self) -> int:
+        return self.power
 
     def corrects(self) -> tuple[int, ...]:
         return (self.call,)

@@ -1,11 +1,10 @@
-"""The parts that events are made of: lines of a sheet, terms, attempts, dice and results."""
+"""The parts that events are made of: terms, attempts, dice and results."""
 
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from ledger.labels import LABELS
-from ledger.words import when
 
 NOBODY = 0
 
@@ -21,7 +20,7 @@ Redo = Literal["new", "best", "lower", "higher", "mistyped"]
 """Which dice an amendment takes again: all, all to keep the best, one d20 of two, or those typed.
 """
 
-Until = Literal["", "short-rest", "long-rest", "session-end"]
+Until = Literal["", "short-rest", "long-rest", "session-end", "turn-start", "turn-end"]
 Look = Literal["up", "bloodied", "dying", "down", "stable", "dead"]
 Change = Literal[
     "damage", "healing", "temporary", "saved", "failed", "revived", "rest", "set", "stable", "dead"
@@ -36,13 +35,9 @@ DieRole = Literal[
     "roll-off",
     "replaced",
     "free",
+    "extra",
     "mistyped",
 ]
-TraitKind = Literal[
-    "level", "cr", "score", "skill", "save", "tool", "language", "specialty",
-    "expertise-die", "expertise-cap", "double", "jack-of-all-trades",
-    "ac", "hp", "attack", "resist", "immune", "vulnerable", "roll",
-]  # fmt: skip
 TermKind = Literal[
     "ability", "proficiency", "modifier", "dice",
     "advantage", "disadvantage", "help", "inspiration",
@@ -50,49 +45,14 @@ TermKind = Literal[
     "tool", "innate", "removed", "reopening",
     "trivial", "impossible", "lock", "untrained", "unable", "failure",
     "minimum", "reroll", "armour", "said-armour", "guard", "critical", "dying",
+    "extra", "threat", "success", "foretold",
 ]  # fmt: skip
-DEFENCES: tuple[TraitKind, ...] = ("resist", "immune", "vulnerable")
 FLAT: tuple[TermKind, ...] = ("ability", "proficiency", "modifier")
 """The kinds of term that simply add to a total."""
 
 
 class Value(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     pass
-
-
-class Trait(Value, frozen=True):
-    """One line of a character sheet."""
-
-    kind: TraitKind
-    name: str = ""
-    value: int | str | None = None
-
-    @property
-    def words(self) -> str:
-        kind, name, value = self.kind, self.name, self.value
-        match kind:
-            case "level" | "cr":
-                return f"{'CR' if kind == 'cr' else kind} {value or ''}".strip()
-            case "ac":
-                return f"AC {value or ''}".strip()
-            case "hp":
-                return f"{value or ''} hit points".strip()
-            case "attack" | "roll":
-                return f"{name} {value or ''}".strip()
-            case "resist" | "immune" | "vulnerable":
-                return f"{kind.replace('resist', 'resistant')} to {name}"
-            case "score":
-                return f"{name} {value}"
-            case "skill" | "save":
-                bonus = "" if value is None else f" {value:+}"
-                return name + when(kind == "save", " save") + bonus
-            case "expertise-die" | "expertise-cap":
-                return f"{name} {kind.replace('-', ' ')}" + when(value, f" d{value}")
-            case "specialty":
-                return f"{name.replace(':', ' (', 1)})"
-            case "double":
-                return f"{name} doubled"
-        return name or kind
 
 
 class Term(Value, frozen=True):
@@ -109,6 +69,8 @@ class Term(Value, frozen=True):
     sources: tuple[Number, ...] = ()
     code: str = ""
     facts: tuple[str, ...] = ()
+    type: str = ""  # Of extra damage, if it is not the attack's first.
+    late: bool = False  # A reaction brought it, so no total that was called out covers it.
 
     @classmethod
     def coded(
@@ -126,6 +88,10 @@ class Term(Value, frozen=True):
         """What it adds, as it would be typed."""
         if self.kind == "dice":
             return f"{self.value:+}d{self.sides}"
+        if self.kind == "extra":
+            return f"{self.value:+}{f'd{self.sides}' if self.sides else ''} {self.type}".strip()
+        if self.kind == "threat":
+            return f"critical on {self.value}:"
         if self.kind in ("armour", "said-armour"):
             return str(self.value)
         if self.kind == "guard":
@@ -178,3 +144,4 @@ class Result(Value, frozen=True):
     declined: bool = False
     final: bool = False
     parts: tuple[int, ...] = ()  # Of damage, the amount of each of its types.
+    extras: tuple[int, ...] = ()  # What each extra term came to, of those that were rolled.

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from ledger import events
-from ledger.events import ConditionAdded, Entry, Trait, TraitKind
+from ledger.events import Concentrated, ConditionAdded, Entry, Power, Trait, TraitKind
 
 Line = tuple[TraitKind, str]
 
 _BEARING = (
     events.Called, events.ConditionAdded, events.Ended, events.InspirationGranted,
     events.CharacterAdded, events.CharacterIntroduced, events.SheetChanged,
-    events.CharacterRenamed, events.CharacterRetired,
+    events.CharacterRenamed, events.CharacterRetired, events.SideTaken, events.Concentrated,
 )  # fmt: skip
 
 
@@ -29,15 +29,26 @@ class Character:
     sources: dict[Line, int] = field(default_factory=dict)
     conditions: dict[int, ConditionAdded] = field(default_factory=dict)
     inspiration: int | None = None
+    ally: bool = False
+    powers: dict[str, Power] = field(default_factory=dict)
+    concentrating: dict[int, Concentrated] = field(default_factory=dict)
+    """Once a command is over, there is at most one."""
+    last_concentration: int = 0
 
     @property
     def known(self) -> bool:
         """Whether the players have heard the name."""
         return self.introduced or not self.secret
 
+    @property
+    def foe(self) -> bool:
+        return self.npc and not self.ally
+
     def copy(self) -> "Character":
-        traits, sources = dict(self.traits), dict(self.sources)
-        return replace(self, traits=traits, sources=sources, conditions=dict(self.conditions))
+        return replace(
+            self, traits=dict(self.traits), sources=dict(self.sources), powers=dict(self.powers),
+            conditions=dict(self.conditions), concentrating=dict(self.concentrating),
+        )  # fmt: skip
 
     def has(self, kind: TraitKind, name: str = "") -> bool:
         return (kind, name) in self.traits
@@ -62,9 +73,13 @@ class Character:
     def _write(self, n: int, traits: Iterable[Trait], removed: Iterable[Trait] = ()) -> None:
         for trait in removed:
             self.traits.pop((trait.kind, trait.name), None)
+            if trait.kind == "power":
+                self.powers.pop(trait.name, None)
             self.sources[trait.kind, trait.name] = n
         for trait in traits:
             self.traits[trait.kind, trait.name] = trait
+            if trait.power:
+                self.powers[trait.name] = trait.power
             self.sources[trait.kind, trait.name] = n
 
 
@@ -84,12 +99,13 @@ def characters(
                         cast[attempt.inspired_by].inspiration = None
             case events.CharacterAdded():
                 cast[entry.n] = Character(entry.n, event.name, event.npc, event.band)
-                cast[entry.n].secret = entry.secret
+                cast[entry.n].secret, cast[entry.n].ally = entry.secret, event.ally
                 cast[entry.n]._write(entry.n, event.traits)
             case events.CharacterIntroduced():
                 met = Character(event.character, event.name, secret=True)
                 met = cast.setdefault(event.character, met)
-                met.name, met.introduced = event.name, True
+                met.name, met.introduced, met.ally = event.name, True, event.ally
+                met.band = met.band or event.band
             case _ if who := cast.get(event.involves()[0]):
                 _befall(who, entry)
     return cast
@@ -101,6 +117,7 @@ def _befall(who: Character, entry: Entry) -> None:
             who.conditions[entry.n] = event
         case events.Ended():
             who.conditions.pop(event.target, None)
+            who.concentrating.pop(event.target, None)
             who.inspiration = None if who.inspiration == event.target else who.inspiration
         case events.SheetChanged():
             who._write(entry.n, event.traits, event.removed)
@@ -108,5 +125,9 @@ def _befall(who: Character, entry: Entry) -> None:
             who.inspiration = entry.n
         case events.CharacterRenamed():
             who.name = event.name
+        case events.Concentrated():
+            who.concentrating[entry.n], who.last_concentration = event, entry.n
+        case events.SideTaken():
+            who.ally = event.ally
         case events.CharacterRetired():
             who.retired = True

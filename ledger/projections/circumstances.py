@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ledger.events import Attempt, CircumstanceAdded, Ended, Entry, of_kinds
-from ledger.kinds import Kind
+from ledger.kinds import CHECK, Kind
 from ledger.words import key
 
 Circumstances = dict[int, CircumstanceAdded]
@@ -15,21 +15,33 @@ def circumstances(entries: Iterable[Entry], so_far: Circumstances | None = None)
         match event := entry.event:
             case Ended():
                 in_force.pop(event.target, None)
-            case CircumstanceAdded():
+            case CircumstanceAdded() if not event.passing:
                 in_force[entry.n] = event
     return in_force
 
 
-def bears_on(circumstance: CircumstanceAdded, kind: Kind, task: str, attempt: Attempt) -> bool:
-    if circumstance.characters and attempt.character not in circumstance.characters:
+def is_for(circumstance: CircumstanceAdded, who: int, task: str = "") -> bool:
+    if circumstance.characters and who not in circumstance.characters:
         return False
-    if circumstance.task and key(circumstance.task) != key(task):
-        return False
-    if kind.uses in ("attack", "life"):
-        return ("attacks" if kind.uses == "attack" else "saves") in circumstance.on
+    return not circumstance.task or key(circumstance.task) == key(task)
+
+
+def names_of(kind: Kind, ability: str, skill: str) -> set[str]:
+    """What an effect may call a roll that is no attack."""
+    if kind.uses == "life":
+        return {"death saves"}
     if kind.uses == "save":
-        return not {"saves", f"{attempt.ability} saves"}.isdisjoint(circumstance.on)
-    used = {attempt.ability, attempt.skill}
+        return {"saves", f"{ability} saves"}
     # Such as "initiative", or "passive perception".
-    named = {"checks", *used, kind.name, *(f"{kind.name} {name}" for name in used)}
-    return not named.isdisjoint(circumstance.on or ["checks"])
+    forms = ("{}", "{} checks", f"{kind.name} {{}}")
+    return {
+        "checks",
+        kind.name,
+        *(form.format(used) for form in forms for used in (ability, skill)),
+    }
+
+
+def reopens(circumstance: CircumstanceAdded, task: str, attempt: Attempt) -> bool:
+    names = names_of(CHECK, attempt.ability, attempt.skill)
+    bears = not names.isdisjoint(circumstance.on or ["checks"])
+    return circumstance.reopens and bears and is_for(circumstance, attempt.character, task)

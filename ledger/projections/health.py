@@ -6,7 +6,19 @@ from dataclasses import dataclass
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ledger.events import CharacterAdded, Entry, HealthChanged, Look, Looked, SheetChanged
+from ledger.events import (
+    MAX_HP,
+    CharacterAdded,
+    CircumstanceAdded,
+    Ended,
+    Entry,
+    HealthChanged,
+    Look,
+    Looked,
+    Phrase,
+    SheetChanged,
+)
+from ledger.words import key
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,11 +32,22 @@ class Dying:
     """Whether what is lost stays lost when the maximum goes down. Otherwise that only caps."""
 
 
+class Boost(Struct, frozen=True):
+    """What one effect adds to the maximum. Its `source` is a circumstance, or a power's name."""
+
+    source: int | str
+    label: str
+    amount: int
+
+
 class Health(Struct, frozen=True):
     """What is lost is counted even with no maximum, which may be written on the sheet later."""
 
     npc: bool
     maximum: int | None = None
+    written: int | None = None
+    """The maximum on the sheet, before any effect."""
+    boosts: tuple[Boost, ...] = ()
     lost: int = 0
     temporary: int = 0
     successes: int = 0
@@ -74,18 +97,57 @@ def course(
                 health = _changed(health, event, entry.n, dying_under(event.rules))
             case Looked():
                 health = replace(health, shown=event.health)
-            case CharacterAdded():
-                health = replace(health, maximum=_maximum(event))
-            case SheetChanged():
-                health = _resized(health, _maximum(event), dying_under(event.rules))
+            case CharacterAdded() | SheetChanged():
+                rules = event.rules if isinstance(event, SheetChanged) else ""
+                before, health = health, _rewritten(health, event, dying_under(rules))
+                if health == before and isinstance(event, SheetChanged) and not event.rules:
+                    continue
+            case CircumstanceAdded():
+                health = _boosted(health, entry.n, event.label, event.effects)
+            case Ended():
+                health = _boosted(health, event.target)
             case _:
                 continue
         yield entry, health
 
 
-def _maximum(event: CharacterAdded | SheetChanged) -> int | None:
-    written = (trait.value for trait in event.traits if trait.kind == "hp")
-    return next((value for value in written if isinstance(value, int)), None)
+def _rewritten(health: Health, event: CharacterAdded | SheetChanged, dying: Dying) -> Health:
+    removed = event.removed if isinstance(event, SheetChanged) else ()
+    for line in (*removed, *event.traits):
+        if line.kind == "hp":
+            health = replace(health, written=line.value if isinstance(line.value, int) else None)
+            health = _resized(health, _maximum(health), dying)
+        elif line.kind == "power":
+            effects = line.power.effects if line.power and line.power.always else ()
+            health = _boosted(health, line.name, line.name, effects)
+    return health
+
+
+def _maximum(health: Health) -> int | None:
+    """Of effects with one label, only the strongest counts."""
+    strongest = {boost.label: boost.amount for boost in sorted(health.boosts, key=_strength)}
+    return health.written and max(1, health.written + sum(strongest.values()))
+
+
+def _strength(boost: Boost) -> int:
+    return abs(boost.amount)
+
+
+def _boosted(
+    health: Health, source: int | str, label: str = "", effects: Iterable[Phrase] = ()
+) -> Health:
+    """With the source's boost as it now is. The end of a penalty heals nobody."""
+    amount = sum(phrase.value for phrase in effects if MAX_HP in phrase.on)
+    others = tuple(boost for boost in health.boosts if boost.source != source)
+    boosts = (*others, Boost(source, key(label), amount)) if amount else others
+    hp, before = health.hp, health.maximum
+    health = replace(health, boosts=boosts)
+    if hp is None or before is None or not (maximum := _maximum(health)):
+        return health
+    health = replace(health, maximum=maximum)
+    if amount > 0 and maximum > before and health.fate != "dead":
+        return health.at(hp + maximum - before, 0)
+    return replace(health, lost=max(0, maximum - hp))
 
 
 def _resized(health: Health, maximum: int | None, dying: Dying) -> Health:

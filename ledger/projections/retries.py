@@ -6,8 +6,8 @@ from typing import Literal
 from msgspec import Struct
 
 from ledger.events import Attempt, Called
-from ledger.kinds import CHECK, kind_of
-from ledger.projections.circumstances import Circumstances, bears_on
+from ledger.kinds import kind_of
+from ledger.projections.circumstances import Circumstances, reopens
 from ledger.projections.rolls import Roll
 from ledger.words import key
 
@@ -28,8 +28,7 @@ class Task(Struct, gc=False):
     def reopening(self, in_force: Circumstances) -> int | None:
         """The first meaningful change since the failure, if it still holds."""
         for n, change in in_force.items():
-            later = change.reopens and n > self.last
-            if later and bears_on(change, CHECK, self.name, self.attempt):
+            if n > self.last and reopens(change, self.name, self.attempt):
                 return n
         return None
 

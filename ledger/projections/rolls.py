@@ -193,7 +193,9 @@ def _overruled(call: Called, verdict: Resolved, overruling: Overruled) -> Resolv
     if (total := overruling.total) is not None:
         return replace(
             verdict,
-            results=tuple(replace(result, total=total, parts=()) for result in verdict.results),
+            results=tuple(
+                replace(result, total=total, parts=(), extras=()) for result in verdict.results
+            ),
         )
     if kind_of(call).against == "majority":
         return replace(verdict, outcome=overruling.outcome, critical=None)

@@ -9,16 +9,20 @@ from msgspec.structs import replace
 
 from ledger import rules
 from ledger.dice import damage
-from ledger.events import Change, HealthChanged, Result
+from ledger.events import Change, CircumstanceAdded, Entry, HealthChanged, Result, Term
 from ledger.kinds import kind_of
 from ledger.projections.characters import Character
 from ledger.projections.rolls import Roll
 from ledger.reading import state
 from ledger.reading.history import History
 from ledger.reading.linked import Linked
+from ledger.reading.powers import reactions_to
 from ledger.reading.seen import lapsed
+from ledger.rules.expressions import rolled_extras
 from ledger.rules.fighting import FightRules, Toll
 from ledger.rules.harm import Blow, Taken
+from ledger.rules.rulebook import Rulebook
+from ledger.rules.system import extras
 
 
 def rules_of(roll: Roll) -> FightRules:
@@ -72,6 +76,21 @@ def has_the_wrong_dice(history: History, roll: Roll, attack: Roll) -> bool:
     return doubles and roll.called.critical != is_critical(history, attack, fights)
 
 
+def has_the_wrong_extras(roll: Roll, attack: Roll) -> bool:
+    """Whether an effect on the hit's damage has come or gone since that was rolled."""
+    own = [term for term in extras(roll.call().attempts[0]) if not term.late]
+    return own != extras_due(attack, roll.called.expression)
+
+
+def extras_due(attack: Roll, expression: str) -> list[Term]:
+    """Amounts that are said in place of the attack's dice cover its effects too."""
+    call = attack.call()
+    has_dice = any("d" in part.dice for part in damage.parts(expression))
+    if not has_dice and expression != call.expression:
+        return []
+    return [replace(term, late=False) for term in extras(call.attempts[0])]
+
+
 def tolls(save: Roll) -> dict[int, Toll]:
     """What a death save does to each who made it."""
     judged = (result for result in save.verdict.results if result.outcome) if save.verdict else ()
@@ -99,9 +118,13 @@ def due(linked: Linked, roll: Roll, victim: Character) -> HealthChanged | None:
     if kind.moves == "healing":
         change: Change = "temporary" if call.temporary else "healing"
         return HealthChanged(victim.id, change, max(0, result.total), roll.n, rules=call.rules)
+    save = linked.rolls.get(call.half_for)
+    if save and victim.id in save.waiting():
+        return None
     found = taken(linked, roll, victim)
+    sealed = {entry.n for entry in _reactions(linked, roll) if entry.secret}
     # A secret character's wound is as secret as the sheet that they began with.
-    secrets = (found.sources & linked.then(roll).secrets) - {victim.id}
+    secrets = (found.sources & linked.then(roll).secrets | found.sources & sealed) - {victim.id}
     steps = tuple(step for step, sources in found.steps.items() if secrets.isdisjoint(sources))
     ruled = bool(secrets) or _critical_through_a_secret(linked, linked.rolls.get(call.cause))
     return HealthChanged(
@@ -113,16 +136,43 @@ def due(linked: Linked, roll: Roll, victim: Character) -> HealthChanged | None:
 def taken(linked: Linked, roll: Roll, victim: Character) -> Taken:
     """Of a roll of damage that has its total."""
     call, result = roll.called, _result(roll) or Result(0)
-    save = linked.rolls.get(call.half_for)
+    save, then = linked.rolls.get(call.half_for), linked.then(roll)
+    book = Rulebook(state.rulebook(then).setup, rules.system(call.rules))
+    in_force = state.in_force(then, [victim.id])
+    for entry in _reactions(linked, roll):
+        assert isinstance(entry.event, CircumstanceAdded)
+        in_force[entry.n] = entry.event
+    attempt, first = roll.call().attempts[0], damage.parts(call.expression)[0].type
+    rolled = rolled_extras(attempt, result.called_out) if result.extras else []
     blow = Blow(
-        types=tuple(part.type for part in damage.parts(call.expression)),
+        types=types_of(call.expression, [term for term in extras(attempt) if term not in rolled]),
         parts=result.parts,
         total=result.total or 0,
+        extras=tuple(zip((term.type or first for term in rolled), result.extras, strict=True)),
         doubled=is_doubled(linked.history, roll, linked.rolls.get(call.cause)),
         saved=bool(save and save.outcome(victim.id) == "success"),
+        spares=call.spares,
+        evadable=bool(save and not call.spares and _dodges(save, victim.id)),
+        magical=call.magical,
         overruled=bool(roll.overrulings),
+        effects=book.effects_on(victim, in_force),
     )
     return rules_of(roll).taken(blow, victim)
+
+
+def types_of(expression: str, covered: Iterable[Term]) -> tuple[str, ...]:
+    """Those of the dice, and of the extra damage that one total stands for."""
+    own = (part.type for part in damage.parts(expression))
+    return *own, *(term.type for term in covered if term.type)
+
+
+def _dodges(save: Roll, who: int) -> bool:
+    return any((a.character, a.ability) == (who, "dex") for a in save.called.attempts)
+
+
+def _reactions(linked: Linked, roll: Roll) -> list[Entry]:
+    """Those to a roll of damage, or to its attack or its save."""
+    return reactions_to(linked.seen.live, (roll.n, roll.called.cause, roll.called.half_for))
 
 
 def _critical_through_a_secret(linked: Linked, attack: Roll | None) -> bool:

@@ -1,22 +1,17 @@
-"""Health, the fight under way, and what is about to run out."""
+"""Health, and the fight under way."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ledger import rules, topics
-from ledger.events import NOBODY, CircumstanceAdded, ConditionAdded, Ended, Entry, Look, Turned
+from ledger.events import Entry, Look, Turned
 from ledger.projections.characters import Character
 from ledger.projections.health import Health, course, place
 from ledger.reading.history import History
 
-Effect = ConditionAdded | CircumstanceAdded
 FALLEN = ("dying", "stable", "dead")
-
-
-def bearer(effect: Effect) -> int:
-    """The character whom its ending names."""
-    return effect.character if isinstance(effect, ConditionAdded) else NOBODY
+OUT = (*FALLEN, "down")
 
 
 def health(history: History, who: Character) -> Health:
@@ -97,44 +92,8 @@ def turn_began(history: History, now: Turned, who: int) -> int:
     for n, turn in turns_backwards(history):
         if turn.over or turn.rolls[:1] != now.rolls[:1] or turn.round < first_round:
             break
-        if their_round and (turn.current, turn.round) != (who, their_round):
+        theirs = who in turn.sharing(turn.current)
+        if their_round and not (theirs and turn.round == their_round):
             break
-        began, their_round = n, turn.round if turn.current == who else None
+        began, their_round = n, turn.round if theirs else None
     return began
-
-
-def timed(history: History) -> dict[int, Effect]:
-    """The conditions and circumstances in force that end by themselves."""
-    return history.fold(topics.TIMED, _timed)
-
-
-def _timed(entries: list[Entry], before: dict[int, Effect] | None) -> dict[int, Effect]:
-    found = dict(before or {})
-    for entry in entries:
-        if isinstance(entry.event, Ended):
-            found.pop(entry.event.target, None)
-        elif isinstance(entry.event, Effect):
-            found[entry.n] = entry.event
-    return found
-
-
-@dataclass(frozen=True)
-class Countdown:
-    """An effect ends as the turn of `whose` comes round in `round`."""
-
-    n: int
-    effect: Effect
-    round: int
-    whose: int
-
-    def over(self, now: Turned) -> bool:
-        if now.round != self.round or not {self.whose, now.current} <= set(now.order):
-            return now.round >= self.round
-        return now.order.index(now.current) >= now.order.index(self.whose)
-
-
-def countdowns(history: History) -> Iterator[Countdown]:
-    """Its turn is not stored with an effect, since it may have been a secret creature's."""
-    for n, effect in timed(history).items():
-        if effect.rounds and (began := fight(history.at(n))):
-            yield Countdown(n, effect, began.round + effect.rounds, began.current)

@@ -67,6 +67,11 @@ class Inspection:
             self.linked.history, roll, attack
         ):
             yield f"its dice are not those that #{hit} calls for"
+        # Damage that was rolled in the open has no sealed extras.
+        elif (attack.versions[-1].open or not roll.sealed) and consequences.has_the_wrong_extras(
+            roll, attack
+        ):
+            yield f"what it adds is not what the effects on #{hit} do"
 
     def _knows_why_critical(self, attack: Roll) -> bool:
         known = self.unknown.isdisjoint(consequences.critical_through(attack))

@@ -29,10 +29,13 @@ class Linked:
                 self._caused.setdefault(cause, []).append(entry)
 
     def then(self, roll: Roll) -> History:
-        """As things stood when it was called."""
-        if roll.n > self.before.upto:
+        """As things stood before its command, or before its own attack in a series of them."""
+        attack, start = self.rolls.get(roll.called.cause), roll.called.cmd
+        if attack and attack.called.in_series and attack.n > start:
+            start = attack.n
+        if start == self.before.upto + 1:
             return self.before
-        return self._then.setdefault(roll.n, self.history.at(roll.n - 1))
+        return self._then.setdefault(start, self.history.at(start - 1))
 
     def caused_by(self, roll: Roll, *, voided_too: bool = False) -> list[Entry]:
         """What follows from it."""

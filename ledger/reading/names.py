@@ -94,6 +94,14 @@ def several(history: History, names: Iterable[str], absent_too: bool = False) ->
     return list(found.values())
 
 
+def in_turn(history: History, typed: Iterable[str]) -> list[Character]:
+    """As they were named, where one may come twice."""
+    parts = (
+        part for text in typed for part in ([text] if named(history, text) else text.split(","))
+    )
+    return [who for part in parts if part.strip() for who in several(history, [part])]
+
+
 def one(history: History, name: str) -> Character:
     return only(several(history, [name]), name)
 

@@ -1,4 +1,4 @@
-"""What is owed: dice for a call, damage for a hit, and this turn's death save."""
+"""What is owed: dice for a call, damage for a hit, this turn's death save, and concentration."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -9,15 +9,15 @@ from ledger.events import Attempt, Called, HealthChanged
 from ledger.kinds import kind_of
 from ledger.projections import debts
 from ledger.projections.rolls import Roll, rolls
-from ledger.reading import fights, state
+from ledger.reading import concentration, fights, state
 from ledger.reading.history import History
 
-DebtKind = Literal["answer", "damage", "death-save"]
+DebtKind = Literal["answer", "damage", "death-save", "concentration"]
 
 
 class Debt(NamedTuple):
     entry: int
-    """The call, the hit, or the entry that began the turn."""
+    """The call, the hit, the entry that began the turn, or the wound."""
     kind: DebtKind
     character: int
     dc: int | None = None
@@ -31,7 +31,12 @@ def owed(history: History) -> list[Debt]:
         for who in roll.waiting()
     )
     damage = (Debt(hit.n, "damage", hit.roller) for hit in unpaid_hits(history))
-    return sorted([*answers, *damage, *death_save(history)], key=lambda debt: debt.entry)
+    saves = (
+        Debt(shake.wound.n, "concentration", held.event.character, shake.dc)
+        for held in concentration.in_force(history)
+        for shake in held.owed()
+    )
+    return sorted([*answers, *damage, *death_save(history), *saves], key=lambda debt: debt.entry)
 
 
 def waiting(history: History) -> list[Roll]:

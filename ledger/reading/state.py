@@ -16,6 +16,7 @@ from ledger.events import (
     SessionEnded,
     SessionStarted,
 )
+from ledger.projections import counters
 from ledger.projections.characters import Character, characters
 from ledger.projections.circumstances import Circumstances, circumstances
 from ledger.projections.retries import Task, tasks
@@ -26,6 +27,8 @@ from ledger.proof.receipts import Receipt
 from ledger.reading.history import History
 from ledger.reading.seen import Seen
 from ledger.requests import Id
+from ledger.rules import effects
+from ledger.rules.effects import Held
 from ledger.rules.rulebook import Rulebook
 from ledger.words import key
 
@@ -77,6 +80,22 @@ def in_force(history: History, cast: Collection[int] | None = None) -> Circumsta
 
 def _in_force(entries: list[Entry], before: Circumstances | None) -> Circumstances:
     return circumstances(entries, dict(before or {}))
+
+
+def effects_on(history: History, who: Character) -> list[Held]:
+    return rulebook(history).effects_on(who, in_force(history, [who.id]))
+
+
+def unable(history: History, who: Character) -> list[Held]:
+    """Whatever keeps them from acting."""
+    return [each.held for each in effects.doing(effects_on(history, who), "unable")]
+
+
+def purse(history: History, who: int) -> counters.Purse:
+    def carry(entries: list[Entry], before: counters.Purse | None) -> counters.Purse:
+        return counters.purse(who, entries, before)
+
+    return history.fold(topics.counters(who), carry)
 
 
 def tasks_in(history: History, seen: Seen) -> dict[tuple[int, str], Task]:

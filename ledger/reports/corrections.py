@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from ledger.events import Amended, Overruled, Resolved
+from ledger.events import Amended, Overruled, PowerUsed, Resolved
 from ledger.projections.rolls import Roll
 from ledger.reports.items import Correction
 from ledger.reports.page import Page
@@ -24,6 +24,10 @@ def corrections(page: Page, roll: Roll) -> list[Correction]:
         redone = (
             "Corrected for a typing slip" if "mistyped" in event.rerolls.values() else "Rerolled"
         )
+        if isinstance(page.event(event.power), PowerUsed):
+            text = f"Changed by {page.mention(event.power)}, from {was}"
+            found.append(Correction(version.n, "power", plain(text)))
+            continue
         text = f"{redone if event.rerolls else 'Amended'} by #{version.n}, from {was}"
         found.append(
             Correction(version.n, "amendment", plain(text + when(event.note, f": {event.note}")))

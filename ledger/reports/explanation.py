@@ -11,6 +11,7 @@ from ledger.events import (
     Entry,
     Face,
     HealthChanged,
+    PowerUsed,
     Resolved,
     Revealed,
     RollImported,
@@ -18,11 +19,11 @@ from ledger.events import (
     Term,
     settings_text,
 )
-from ledger.reading import state
+from ledger.reading import powers, state
 from ledger.reports import happenings, imported, sums
 from ledger.reports.corrections import as_rolled
 from ledger.reports.items import Participant, Section, ShownTerm
-from ledger.reports.page import Page
+from ledger.reports.page import Page, page as page_of
 from ledger.reports.rolls import Telling
 from ledger.rules.judgement import chances
 from ledger.rules.system import RETRYING
@@ -31,6 +32,7 @@ from ledger.words import listed, plain, when
 _ROLES = {
     "expertise": "expertise die",
     "bonus": "bonus die",
+    "extra": "extra damage",
     "standing": "the defender's bonus die",
     "critical": "picks the critical's effect",
     "roll-off": "roll-off",
@@ -68,6 +70,8 @@ _EFFECTS = {
     "failure": "fails:",
     "impossible": "fails: the task is",
     "trivial": "succeeds: the task is",
+    "success": "succeeds:",
+    "foretold": "the d20 is replaced:",
 }
 
 
@@ -111,8 +115,30 @@ def explain(page: Page, entry: Entry) -> list[Section]:
         parts["Afterwards"] = list(_afterwards(page, entry.n))
         parts["Proof"] = [_PROOF["imported"], *_secrecy(entry)]
     else:
+        if isinstance(event, PowerUsed):
+            parts |= _of_a_power(page, entry.n, event)
         parts |= {"Afterwards": list(_afterwards(page, entry.n)), "Proof": _secrecy(entry)}
     return [Section(head, list(map(plain, lines))) for head, lines in parts.items() if lines]
+
+
+def _of_a_power(page: Page, n: int, used: PowerUsed) -> dict[str, list[str]]:
+    history = page.history
+    power = used.written in history.about([used.written]).entries and powers.written(history, used)
+    rule = f"On the sheet since #{used.written}" + (
+        f": {power.words}." if power else ", which is sealed."
+    )
+    parts = [entry for entry in history.about([n]).entries.values() if entry.event.part_of() == n]
+    told = page_of(history, history.about([entry.n for entry in parts]), 0, 0)
+    did = [
+        f"#{entry.n}: "
+        + " / ".join(
+            Telling.of(told, told.rolls[entry.n]).whole()
+            if entry.n in told.rolls
+            else happenings.lines(told, entry)[:1]
+        )
+        for entry in parts
+    ]
+    return {"Rule": [rule], "What it did": did}
 
 
 def _own(people: list[Participant], person: Participant, line: str) -> str:
@@ -133,7 +159,8 @@ def _cited(page: Page, term: Term | ShownTerm) -> list[str]:
 
 def _term(page: Page, term: ShownTerm) -> str:
     sources = listed(_cited(page, term))
-    what = f"{sums.amount(term) or _EFFECTS.get(term.kind, '')} {term.label}".strip()
+    amount = sums.amount(term) + when(term.kind == "extra", " on damage:")
+    what = f"{amount or _EFFECTS.get(term.kind, '')} {term.label}".strip()
     return f"{what}, from {sources}" if sources else f"{what}, on the GM's word"
 
 
@@ -174,6 +201,9 @@ def _rule(telling: Telling) -> Iterator[str]:
         yield "A total that is called out as final is taken as it is."
     elif any(result.called_out is not None for result in telling.verdict.results):
         yield "A total that is called out covers the dice and the sheet. Other modifiers add to it."
+    if call.concentration:
+        held = telling.page.mention(call.concentration)
+        yield f"It is for the wound #{call.wound}. Failing ends {held}."
 
 
 def _odds(telling: Telling) -> Iterator[str]:

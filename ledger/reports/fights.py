@@ -1,15 +1,17 @@
 """A fight at a glance, and where each hit point went."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
 from ledger import topics
-from ledger.events import ConditionAdded, Look, Looked
+from ledger.events import Counted, Entry, Look, Looked
 from ledger.projections.characters import Character
 from ledger.projections.health import Health
 from ledger.reading import fights, owed, state
+from ledger.reading.concentration import Concentration
 from ledger.reading.history import History
 from ledger.reports import happenings
+from ledger.reports.effects import Durations
 from ledger.reports.page import page
 from ledger.words import counted, plain, when
 
@@ -25,6 +27,10 @@ class Fighter:
     text: str
     hidden: bool = False
     """Whether they are left out of the order that the players see."""
+    band: str | None = None
+    """That which they share a turn with. The order names it, and not them."""
+    effects: list[str] = field(default_factory=list)
+    counters: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -80,29 +86,23 @@ def fight(history: History) -> Fight:
         return Fight(None, None, [], [], [])
     sheets = state.sheets(history, now.order)
     cast = [sheets[who] for who in now.order if who in sheets]
-    unseen, ending = fights.hidden(history), []
-    for countdown in sorted(fights.countdowns(history), key=lambda countdown: countdown.round):
-        effect, turn = (
-            countdown.effect,
-            f", on {sheets[countdown.whose].name}'s turn" if countdown.whose in sheets else "",
+    unseen, durations = fights.hidden(history), Durations(history)
+    fighters = [
+        replace(
+            fighter(history, who),
+            hidden=who.id in unseen,
+            band=now.band_of(who.id) or None,
+            effects=[each.text for each in durations.of(who, state.in_force(history, [who.id]))],
+            counters=[each.words for each in state.purse(history, who.id).held if each.per],
         )
-        if isinstance(effect, ConditionAdded):
-            whose = state.sheets(history, [effect.character]).values()
-            what = "".join(f"{who.name}'s " for who in whose) + effect.name
-        else:
-            what = f"“{effect.label}”"
-        ending.append(plain(f"{what} ends in round {countdown.round}{turn}"))
-    current = sheets[now.current].name if now.current in sheets else None
-    return Fight(
-        now.round,
-        current,
-        [who.name for who in cast],
-        [replace(fighter(history, who), hidden=who.id in unseen) for who in cast],
-        ending,
-    )
+        for who in cast
+    ]
+    called = {who.id: now.band_of(who.id) or who.name for who in cast}
+    order = list(dict.fromkeys(called.values()))
+    return Fight(now.round, called.get(now.current), order, fighters, list(durations.running_out()))
 
 
-def now(history: History, touched: Collection[str]) -> Iterator[str]:
+def now(history: History, touched: Collection[str], written: Iterable[Entry] = ()) -> Iterator[str]:
     """What a GM wants to know after a command that touched these topics."""
     hurt = topics.numbers(topics.HEALTH, touched)
     for who in state.sheets(history, hurt).values():
@@ -114,6 +114,16 @@ def now(history: History, touched: Collection[str]) -> Iterator[str]:
             or (who.secret and history.view == "player")
         ):
             yield plain(f"{who.name}: {fighter(history, who).text}")
+        for n in who.concentrating:
+            for shake in held.owed()[-1:] if (held := Concentration.at(history, n)) else ():
+                yield plain(f"{who.name} owes a save for concentration, against DC {shake.dc}.")
+    for entry in written:
+        if isinstance(event := entry.event, Counted) and (history.view == "gm" or not entry.sealed):
+            for who in state.sheets(history, {event.giver, event.taker} - {0}).values():
+                if history.view == "gm" or not who.secret:
+                    yield plain(
+                        f"{who.name}'s {state.purse(history, who.id).get(event.thing).words}"
+                    )
     for debt in owed.death_save(history) if topics.FIGHT in touched else ():
         for who in state.sheets(history, [debt.character]).values():
             yield plain(f"{who.name} owes a death save.")

@@ -22,6 +22,7 @@ class ShownTerm(Struct, frozen=True):
     value: int = 0
     sides: int = 0
     sources: tuple[int, ...] = ()
+    type: str = ""
 
 
 class Section(Struct, frozen=True):
@@ -30,7 +31,7 @@ class Section(Struct, frozen=True):
 
 
 class Correction(Struct, frozen=True):
-    """An amendment or an overruling that stands, or word of a change at an import's source."""
+    """An amendment, a power or an overruling, or word of a change at an import's source."""
 
     id: int
     kind: str

@@ -47,9 +47,10 @@ def _happening(part: Page, entry: Entry) -> Item:
     if isinstance(event, events.HealthChanged):
         made.rests_on_voided = any(n in part.voids for n in event.sources)
     if isinstance(made, TurnItem) and isinstance(event, events.Turned) and not event.over:
-        made.round, made.order = event.round, list(map(part.name_now, event.order))
-        made.current = part.name_now(event.current) if event.current else None
-        made.characters = [made.current] if made.current else []
+        made.round = event.round
+        made.order = list(dict.fromkeys(event.called(who, part.name_now) for who in event.order))
+        made.current = event.called(event.current, part.name_now) if event.current else None
+        made.characters = [part.name_now(who) for who in event.sharing(event.current) if who]
     return made
 
 
@@ -62,7 +63,7 @@ def _concerned(part: Page, entry: Entry) -> list[str]:
 
 
 def _roll(telling: Telling) -> RollItem:
-    call, verdict, name = telling.call, telling.verdict, telling.page.name_now
+    call, verdict, name = telling.call, telling.verdict, telling.name_now
     people, victims = telling.participants(), list(map(name, call.victims))
     made = RollItem(
         id=telling.roll.n,
@@ -95,6 +96,7 @@ def _roll(telling: Telling) -> RollItem:
         for person in people:
             was = first[person.character]
             person.rolled_total, person.rolled_outcome = was.total, was.outcome
+    made.characters += [telling.page.name_now(who) for band in call.bands.values() for who in band]
     if victims:
         made.damage = telling.page.dealt.get(made.id)
     if len(people) == 1:

@@ -1,21 +1,26 @@
 """How things stand: sheets, circumstances, retries, standings, sessions and disputes."""
 
-from collections import Counter
+import collections
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ledger import topics
-from ledger.events import DEFENCES, Attempt, Look, Outcome, TraitKind
+from ledger.events import DEFENCES, Attempt, Look, Outcome, Trait, TraitKind
 from ledger.kinds import Kind
 from ledger.projections import disputes as disputed, sessions as played, standings as contested
 from ledger.projections.characters import Character
+from ledger.projections.circumstances import Circumstances, is_for
+from ledger.projections.counters import Counter, Purse
 from ledger.projections.health import Health
 from ledger.projections.rolls import rolls
 from ledger.projections.setup import Skill
 from ledger.reading import fights, names, state
 from ledger.reading.history import History
+from ledger.reports.effects import Durations, InForce, SheetPower, powers_of
 from ledger.reports.page import forwards
 from ledger.requests import Id
+from ledger.rules import effects
 from ledger.rules.arms import Weapon, weapons
 from ledger.rules.system import Approach, flat, forced
 from ledger.words import plain
@@ -54,6 +59,19 @@ class CharacterSheet:
     attacks: list[Weapon] | None = None
     defences: list[str] | None = None
     rolls: dict[str, str] | None = None
+    ally: bool = False
+    counters: dict[str, int] | None = None
+    maximums: dict[str, int] | None = None
+    """For each counter that has one."""
+    powers: list[SheetPower] | None = None
+    effects: list[InForce] | None = None
+    """Conditions, circumstances and concentration, each with what is left of it."""
+    concentration: str | None = None
+
+    def counted(self) -> list[str]:
+        most = self.maximums or {}
+        counters = (self.counters or {}).items()
+        return [Counter(name, count, most.get(name)).words for name, count in counters]
 
     def states(self) -> list[str]:
         levels = self.condition_levels or {}
@@ -62,6 +80,19 @@ class CharacterSheet:
             for condition in self.conditions or ()
         )
         return [*held, "inspired"] if self.inspiration else list(held)
+
+
+class Shared(NamedTuple):
+    """What is read once for several sheets."""
+
+    in_force: Circumstances
+    counted: Collection[int]
+    """Those who may have counters."""
+    durations: Durations
+
+    @classmethod
+    def of(cls, history: History, who: Character) -> "Shared":
+        return cls(state.in_force(history, [who.id]), {who.id}, Durations(history))
 
 
 @dataclass(frozen=True)
@@ -90,20 +121,33 @@ class Standing:
     ties: int
 
 
-def sheet(history: History, who: Character, whole: bool = False) -> CharacterSheet:
-    book = state.rulebook(history)
+def sheet(
+    history: History, who: Character, whole: bool = False, shared: Shared | None = None
+) -> CharacterSheet:
+    book, shared = state.rulebook(history), shared or Shared.of(history, who)
+    in_force = {n: each for n, each in shared.in_force.items() if is_for(each, who.id)}
+    purse = state.purse(history, who.id) if who.id in shared.counted else Purse()
 
     def lines(*kinds: TraitKind) -> list[str]:
         return [trait.words for trait in who.traits.values() if trait.kind in kinds]
 
     cr, held = who.traits.get(("cr", "")), who.worst_conditions().values()
     scores = {ability: who.number("score", ability) for ability in book.system.abilities}
-    named = CharacterSheet(who.id, who.name, who.npc, who.secret, who.retired)
+    named = CharacterSheet(
+        who.id, who.name, who.npc, who.secret, who.retired, ally=who.ally,
+        effects=shared.durations.of(who, shared.in_force),
+        concentration=next((each.label for each in who.concentrating.values()), None),
+    )  # fmt: skip
     if not all(scores.values()):
-        return replace(named, health=fights.look(history, who))
+        seen = [condition.name for condition in held] or None
+        return replace(named, health=fights.look(history, who), conditions=seen)
     # Most of a long campaign's cast never had hit points, and cost no query.
     health = fights.health(history, who) if who.has("hp") or whole else Health(who.npc)
-    counted = health.maximum is not None
+    counted, under = health.maximum is not None, book.effects_on(who, in_force)
+    ac, guards = who.number("ac"), book.counting(effects.on(under, {"ac"}))
+    defences = [
+        Trait(kind, each.phrase.type) for kind in DEFENCES for each in effects.doing(under, kind)
+    ]
     return replace(
         named,
         level=who.number("level"),
@@ -120,7 +164,7 @@ def sheet(history: History, who: Character, whole: bool = False) -> CharacterShe
         conditions=[condition.name for condition in held],
         condition_levels={condition.name: condition.level for condition in held if condition.level},
         inspiration=who.inspiration is not None,
-        ac=who.number("ac"),
+        ac=None if ac is None else ac + sum(guard.phrase.value for guard in guards),
         hp=health.hp,
         max_hp=health.maximum,
         temporary_hp=health.temporary if counted else None,
@@ -129,15 +173,21 @@ def sheet(history: History, who: Character, whole: bool = False) -> CharacterShe
         if counted
         else None,
         attacks=list(weapons(who).values()),
-        defences=lines(*DEFENCES),
+        defences=list(dict.fromkeys([*lines(*DEFENCES), *(each.words for each in defences)])),
+        counters={counter.name: counter.count for counter in purse.held},
+        maximums={each.name: each.most for each in purse.held if each.most is not None},
+        powers=powers_of(who, purse),
         rolls={name: str(who.traits["roll", name].value) for name in who.names("roll")},
     )
 
 
-def whole_sheet(history: History, who: Character, at_a_glance: bool = False) -> CharacterSheet:
+def whole_sheet(
+    history: History, who: Character, at_a_glance: bool = False, durations: Durations | None = None
+) -> CharacterSheet:
     """`at_a_glance`, it has no bonuses, and only the passive scores that a GM keeps in view."""
     book, in_force = state.rulebook(history), state.in_force(history, [who.id])
-    found, system = sheet(history, who, whole=True), book.system
+    shared = Shared(in_force, {who.id}, durations or Durations(history))
+    found, system = sheet(history, who, True, shared), book.system
     if found.scores is None:
         return found
 
@@ -171,7 +221,12 @@ def whole_sheet(history: History, who: Character, at_a_glance: bool = False) -> 
 def sheets(history: History) -> list[CharacterSheet]:
     roster = state.roster(history)
     cast = state.sheets(history, roster)
-    return [sheet(history, cast[who]) for who in sorted(roster, key=lambda who: cast[who].npc)]
+    counted = topics.numbers(topics.COUNTERS, history.rows.topics_under(topics.COUNTERS))
+    shared = Shared(state.in_force(history), counted, Durations(history))
+    return [
+        sheet(history, cast[who], shared=shared)
+        for who in sorted(roster, key=lambda who: cast[who].npc)
+    ]
 
 
 def _names(history: History, cast: Iterable[int]) -> dict[int, str]:
@@ -181,13 +236,11 @@ def _names(history: History, cast: Iterable[int]) -> dict[int, str]:
 
 def circumstances(history: History, only: Collection[int] | None = None) -> list[Circumstance]:
     in_force = state.in_force(history, only)
-    name = _names(
-        history, (who for circumstance in in_force.values() for who in circumstance.characters)
-    )
+    name = _names(history, (who for each in in_force.values() for who in each.involves() if who))
     found = []
     for n, circumstance in in_force.items():
         cast = [name.get(who, "someone") for who in circumstance.characters]
-        text = plain(circumstance.words(cast))
+        text = plain(circumstance.words(lambda who: name.get(who, "someone")))
         found.append(Circumstance(n, circumstance.label, cast, text, n in history.secrets))
     return found
 
@@ -248,7 +301,9 @@ def standings(history: History, session: Id | None = None) -> list[Standing]:
     return ranked(table, _names(history, table))
 
 
-def ranked(table: Mapping[int, Counter[Outcome | None]], name: Mapping[int, str]) -> list[Standing]:
+def ranked(
+    table: Mapping[int, collections.Counter[Outcome | None]], name: Mapping[int, str]
+) -> list[Standing]:
     rows = [
         Standing(name[who], outcomes["success"], outcomes["failure"], outcomes[None])
         for who, outcomes in table.items()

@@ -8,7 +8,7 @@ from ledger.reading.owed import DebtKind
 
 
 class Owed(Struct, frozen=True, omit_defaults=True):
-    """`entry` is the call to answer, the hit that owes damage, or the turn that owes a save."""
+    """`entry` is the call, the hit that owes damage, or the turn or wound that owes a save."""
 
     kind: DebtKind
     character: str

@@ -107,6 +107,8 @@ def page(history: History, visible: Seen, first: int, last: int) -> Page:
     wounds = (entry.event for entry in heads if isinstance(entry.event, events.HealthChanged))
     mentioned.update(n for wound in wounds for n in wound.sources)
     include(mentioned.union(*map(_sources, found.values())))
+    # Whoever used a power on one of these rolls need not be in any of them.
+    include(involved(events.of_kinds(entries.values(), events.PowerUsed)) - mentioned)
     follow_ups: dict[int, list[Entry]] = {}
     for n in sorted(entries):
         for subject in subjects(entries[n]):
@@ -142,13 +144,16 @@ def subjects(entry: Entry) -> tuple[int, ...]:
     event = entry.event
     if isinstance(event, events.Noted) and event.about:
         return (event.about,)
+    if isinstance(event, events.PowerUsed) and event.roll:
+        return (event.roll,)
     return (event.target,) if isinstance(event, events.Revealed) else event.corrects()
 
 
 def _sources(roll: Roll) -> set[int]:
     call = roll.call()
     found = {n for attempt in call.attempts for term in attempt.terms for n in term.sources}
-    return found | {n for n in (call.against, call.half_for) if n}
+    reactions = (version.event.power for version in roll.versions[1:])
+    return found | {n for n in (call.against, call.half_for, call.concentration, *reactions) if n}
 
 
 def forwards(history: History, first: int = 1, last: int | None = None) -> Iterator[Page]:

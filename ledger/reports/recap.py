@@ -1,9 +1,10 @@
 """What a group reads before next week. Every line is put together from the record, by rule."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ledger.events import Looked, Noted, RollImported
+from ledger.events import Counted, Looked, Noted, PowerUsed, RollImported
 from ledger.kinds import kind_of
 from ledger.reading import state
 from ledger.reading.history import History
@@ -40,6 +41,7 @@ class _Fight:
     attacks: list[RollItem] = field(default_factory=list)
     fallen: dict[str, str] = field(default_factory=dict)
     death_saves: dict[str, list[str]] = field(default_factory=dict)
+    powers: dict[str, Counter[str]] = field(default_factory=dict)
 
     def tell(self) -> None:
         sides = (
@@ -58,11 +60,17 @@ class _Fight:
         saves = (f"{who} ({', '.join(made)})" for who, made in self.death_saves.items())
         lines = {
             "Hits": ", ".join(self._hits()),
+            "Powers": "; ".join(self._powers()),
             "Critical hits": ", ".join(criticals),
             "Fell": ", ".join(f"{who} ({word})" for who, word in self.fallen.items()),
             "Death saves": ", ".join(saves),
         }
         self.beat.more = [f"{heading}: {text}" for heading, text in lines.items() if text]
+
+    def _powers(self) -> Iterator[str]:
+        for who, used in self.powers.items():
+            times = (name + when(count > 1, f" ×{count}") for name, count in used.items())
+            yield f"{who} ({', '.join(times)})"
 
     def _hits(self) -> Iterator[str]:
         foes = {attack.characters[0] for attack in self.attacks} - self.party
@@ -108,6 +116,10 @@ class _Story:
             first, *rest = event.text.splitlines()
             aside = f"(To {page.name(event.to)}) " if event.to else when(item.secret, "(Secret) ")
             self.beats.append(Beat(aside + first, more=list(filter(None, rest)), prose=True))
+        elif isinstance(event, PowerUsed) and self.fight:
+            self.fight.powers.setdefault(page.name_now(event.character), Counter())[event.name] += 1
+        elif isinstance(event, PowerUsed) or (isinstance(event, Counted) and event.taker):
+            self.beats.append(Beat(item.text + when(item.secret, " (secret)"), item.id))
         elif isinstance(item, TurnItem):
             self._turn(item)
         elif isinstance(event, Looked) and event.health in _FALLEN:
@@ -139,7 +151,8 @@ class _Story:
 
 
 def _story(history: History, session: Id | None) -> list[Beat]:
-    story = _Story({who.name for who in state.roster(history).values() if not who.npc})
+    ours = [who for who in state.roster(history).values() if not who.foe]
+    story = _Story({name for who in ours for name in (who.name, who.band) if name})
     for page, item in log.paged(history, session):
         event = page.entries[item.id].event
         if not (item.voided or (isinstance(event, RollImported) and not event.session)):
@@ -152,7 +165,9 @@ def _story(history: History, session: Id | None) -> list[Beat]:
 
 def _roll(item: RollItem, in_a_fight: bool) -> Beat | None:
     people, kind = item.results, kind_of(item)
-    remarked = item.task or item.note or item.corrections or item.disputes
+    # A fight lists its powers by itself.
+    corrected = any(each.kind != "power" or not in_a_fight for each in item.corrections)
+    remarked = item.task or item.note or corrected or item.disputes
     notable = _is_notable(item) and not (in_a_fight and kind.uses in ("attack", "life"))
     judged = not in_a_fight and kind.dice != "none" and any(person.outcome for person in people)
     if not (remarked or notable or judged):
@@ -187,7 +202,7 @@ def _in_brief(item: RollItem) -> str:
     return text + when(marks, f" ({', '.join(marks)})")
 
 
-_MARKS = {"amendment": "amended", "overruling": "overruled"}
+_MARKS = {"amendment": "amended", "overruling": "overruled", "power": "turned by a power"}
 
 
 def _score(person: Participant) -> str:

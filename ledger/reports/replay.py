@@ -25,7 +25,7 @@ from ledger.requests import Id
 from ledger.words import plain
 
 _RECORD = {"success": "win", "failure": "loss", None: "tie"}
-_OF_FACTS = (topics.CHARACTERS, topics.HEALTH, topics.TASKS)
+_OF_FACTS = (topics.CHARACTERS, topics.HEALTH, topics.TASKS, topics.COUNTERS, topics.CIRCUMSTANCES)
 
 Facts = dict[tuple[str, str], str]
 """For a character and one thing about them, how it stands."""
@@ -110,6 +110,19 @@ def _change(what: str, old: str | None, new: str | None) -> str:
     return new or f"no longer {old}"
 
 
+def _of_effects_and_counters(history: History, touched: list[str]) -> Facts:
+    facts: Facts = {}
+    for who in state.sheets(history, topics.numbers(topics.COUNTERS, touched)).values():
+        facts[who.name, "is"] = "here"
+        for counter in state.purse(history, who.id).held:
+            facts[who.name, f"counter {counter.name}"] = counter.words
+    for who in state.sheets(history, topics.numbers(topics.CIRCUMSTANCES, touched)).values():
+        sheet = overview.sheet(history, who)
+        facts |= {(who.name, str(("ac", ""))): f"AC {sheet.ac}"} if sheet.ac is not None else {}
+        facts |= {(who.name, defence): defence for defence in sheet.defences or ()}
+    return facts
+
+
 def _facts(history: History, touched: list[str], prefixes: list[str], contests: list[int]) -> Facts:
     facts: Facts = {}
     cast = topics.numbers(topics.CHARACTERS, touched)
@@ -121,6 +134,9 @@ def _facts(history: History, touched: list[str], prefixes: list[str], contests: 
             for condition in who.worst_conditions().values()
         }
         facts |= {(who.name, "inspiration"): "inspired"} if who.inspiration else {}
+        for held in who.concentrating.values():
+            facts[who.name, "concentration"] = f"concentrating on {held.label}"
+    facts |= _of_effects_and_counters(history, touched)
     hurt = topics.numbers(topics.HEALTH, touched)
     for who in state.sheets(history, hurt).values():
         facts[who.name, "is"] = "here"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import astuple
 
 from ledger import rules
-from ledger.events import Attempt, Called, Resolved, Result
+from ledger.events import Attempt, Called, PowerUsed, Resolved, Result
 from ledger.kinds import Kind, kind_of
 from ledger.projections.rolls import Roll, Version
 from ledger.reading.consequences import is_doubled
@@ -26,7 +26,8 @@ def test_of(call: Called, attempt: Attempt, name_of: Callable[[int], str]) -> st
     kind, victims = kind_of(call), listed(map(name_of, call.victims))
     if kind.moves:
         what = f"{when(call.temporary, 'temporary ')}{kind.moves}"
-        saving = when(call.half_for, f", half for those who made #{call.half_for}")
+        share = "none" if call.spares else "half"
+        saving = when(call.half_for, f", {share} for those who made #{call.half_for}")
         return f"{call.expression} {what} to {victims}{saving}"
     if kind.uses == "attack":
         return f"{call.weapon} at {victims}"
@@ -35,7 +36,7 @@ def test_of(call: Called, attempt: Attempt, name_of: Callable[[int], str]) -> st
     name = rules.system(call.rules).abilities.get(attempt.ability, attempt.ability)
     if attempt.skill:
         name += f" ({attempt.skill[0].upper()}{attempt.skill[1:]})"
-    return kind.test.format(name)
+    return kind.test.format(name) + when(call.concentration, " to keep concentrating")
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,16 @@ class Telling:
     def alone(self) -> bool:
         return len(self.call.attempts) == 1 and self.kind.against != "order"
 
+    def _band(self, who: int) -> str:
+        return next((band for band, members in self.call.bands.items() if who in members), "")
+
+    def _name(self, who: int) -> str:
+        return self._band(who) or self.page.name(who)
+
+    def name_now(self, who: int) -> str:
+        """One who rolls for a whole band goes by its name."""
+        return self._band(who) or self.page.name_now(who)
+
     def participants(self) -> list[Participant]:
         attempts = self.call.attempts
         if order := self.verdict.order:
@@ -84,15 +95,16 @@ class Telling:
         result = next((result for result in self.verdict.results if result.character == who), None)
         person = Participant(
             id=self.roll.n,
-            character=self.page.name_now(who) if who else None,
-            name=self.page.name(who),
+            character=self.name_now(who) if who else None,
+            name=self._name(who),
             text="",
             test=test_of(self.call, attempt, self.page.name),
             status="waiting",
             ability=attempt.ability or None,
             skill=attempt.skill or None,
             terms=tuple(
-                ShownTerm(t.kind, t.words, t.value, t.sides, t.sources) for t in attempt.terms
+                ShownTerm(t.kind, t.words, t.value, t.sides, t.sources, t.type)
+                for t in attempt.terms
             ),
             target=self.verdict.target,
         )
@@ -160,6 +172,8 @@ class Telling:
 
     def _why(self, attempt: Attempt, result: Result) -> str:
         """Whatever decided it, other than the total."""
+        if made := [term.words for term in attempt.terms if term.kind == "success"]:
+            return when(not self.roll.overrulings, f" ({listed(made)})")
         why = [term.words for term in attempt.terms if term.kind in (*FAILING, "trivial")]
         if self.kind.uses in ("save", "attack", "life") and result.natural in (1, 20):
             why = why or [f"natural {result.natural}"]
@@ -167,6 +181,8 @@ class Telling:
             why.append(f"progress with a setback: {self.call.setback}")
         if result.critical:
             why += [term.words for term in attempt.terms if term.kind == "critical"]
+            threats = (term for term in attempt.terms if term.kind == "threat")
+            why += [term.words for term in threats if term.value <= (result.natural or 0) < 20]
         return when(why and not self.roll.overrulings, f" ({'; '.join(why)})")
 
     def _effect(self, attempt: Attempt, result: Result) -> str:
@@ -181,7 +197,7 @@ class Telling:
             f.role in ("d20", "main") for f in result.faces
         )
         if self.kind.dice == "expression":
-            text = f"{sums.free(attempt, result)} = {result.total}".removeprefix(" = ")
+            text = f"{sums.free(self.call, attempt, result)} = {result.total}".removeprefix(" = ")
             text = when(self.call.expression.partition(" ")[0] != text or not self.kind.moves, text)
             return "declined" if result.declined else text
         if defends and not rolled:
@@ -216,7 +232,7 @@ class Telling:
         return f" against {when(named, f'{self.kind.target} ')}{target}"
 
     def _task(self) -> list[str]:
-        return [f"“{self.call.task}”"] if self.call.task else []
+        return [f"“{name}”" for name in (self.call.task, self.call.label) if name]
 
     def _marks(self) -> list[str]:
         latest, own = self.version is self.roll.versions[-1], self.call.own
@@ -224,6 +240,10 @@ class Telling:
         first = self.roll.versions[0]
         unwitnessed = any(first.dice(who) and not first.word(who) for who in npcs)
         doubled = self._doubled()
+        uses = (self.page.event(version.event.power) for version in self.roll.versions[1:])
+        reactions = dict.fromkeys(
+            used.name if isinstance(used, PowerUsed) else None for used in uses
+        )
         marks = {
             "ruling sealed": not self.version.open,
             "blind": self.roll.results_secret
@@ -232,7 +252,8 @@ class Telling:
             "the player's own" + when(own > 1, f", try {own} at this lately"): own,
             doubled: doubled,
             "no witness answered": unwitnessed,
-            "amended": latest and len(self.roll.versions) > 1,
+            "amended": latest and None in reactions,
+            f"after {listed(filter(None, reactions))}": latest and any(reactions),
             "overruled": latest and self.roll.overrulings,
         }
         return [mark for mark, applies in marks.items() if applies]
@@ -249,7 +270,7 @@ class Telling:
         return ""
 
     def _headline(self) -> str:
-        call, verdict, name = self.call, self.verdict, self.page.name
+        call, verdict, name = self.call, self.verdict, self._name
         parts = [self.kind.title, *self._task()]
         if verdict.target is not None:
             kind = "DC" if call.target is not None and not call.opposed else "target"

@@ -14,6 +14,7 @@ from ledger.projections.sessions import Session
 from ledger.reading import fights, state
 from ledger.reading.history import History
 from ledger.reports import log, overview
+from ledger.reports.effects import Durations
 from ledger.reports.fights import Fight, fight
 from ledger.reports.items import Item
 from ledger.reports.overview import CharacterSheet, Circumstance
@@ -61,8 +62,8 @@ def scene(history: History, also: Collection[int] = (), sought: str = "") -> Sce
     present = {who.id for who in roster.values() if not who.npc or who.id in also}
     present |= {*npcs[-NPCS:], *(now.order if now else ())}
     people = [who for n in sorted(present) for who in state.sheets(history, [n]).values()]
-    picked = {*also, now and now.current}
-    cast = [overview.whole_sheet(history, who, who.id not in picked) for who in people]
+    picked, durations = {*also, now and now.current}, Durations(history)
+    cast = [overview.whole_sheet(history, who, who.id not in picked, durations) for who in people]
     bands: dict[str, list[int]] = {}
     for who in (who for who in people if who.band):
         bands.setdefault(who.band, []).append(who.id)

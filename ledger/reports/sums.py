@@ -3,10 +3,21 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from ledger.events import FLAT, Attempt, Face, Origin, Result, Term
+from ledger.events import FLAT, Attempt, Called, Face, Origin, Result, Term
 from ledger.kinds import Kind
 from ledger.reports.items import ShownTerm
-from ledger.rules.system import ADVANTAGES, RuleSystem, added, bonus_dice, flat, floor, has
+from ledger.rules.expressions import extra_dice, rolled_extras
+from ledger.rules.system import (
+    ADVANTAGES,
+    RuleSystem,
+    added,
+    bonus_dice,
+    extras,
+    flat,
+    floor,
+    has,
+    late,
+)
 from ledger.words import listed
 
 
@@ -15,7 +26,7 @@ def signed(value: int) -> str:
 
 
 def amount(term: ShownTerm) -> str:
-    return Term(term.kind, term.label, term.value, term.sides).amount
+    return Term(term.kind, term.label, term.value, term.sides, type=term.type).amount
 
 
 def dice_text(faces: Iterable[Face]) -> str:
@@ -33,6 +44,8 @@ def flats(attempt: Attempt, kinds: Iterable[str] = FLAT) -> list[str]:
 
 
 def edges(attempt: Attempt) -> list[str]:
+    if given := [term.words for term in attempt.terms if term.kind == "foretold"]:
+        return [f"(from {given[-1]})"]
     said = []
     for name, kinds in (("advantage", ADVANTAGES), ("disadvantage", ("disadvantage",))):
         if sources := [term.words for term in attempt.terms if term.kind in kinds]:
@@ -71,7 +84,9 @@ def rolled(attempt: Attempt, result: Result) -> str:
     else:
         natural = f" (natural {result.natural})" if result.natural else ""
         parts = [f"called out {result.called_out}{natural}", *edges(attempt)]
-        parts += ["as final"] if result.final else flats(attempt, ["modifier"])
+        if result.final:
+            attempt = late(attempt)
+        parts += [*["as final"] * result.final, *flats(attempt, ["modifier"])]
     return " ".join(parts + bonuses(attempt, result))
 
 
@@ -83,10 +98,24 @@ def _raised(attempt: Attempt, result: Result) -> list[str]:
     ][:1]
 
 
-def free(attempt: Attempt, result: Result) -> str:
+def _extras(call: Called, attempt: Attempt, result: Result) -> list[str]:
+    rolled = rolled_extras(attempt, result.called_out)
+    covered = dict.fromkeys(term.words for term in extras(attempt) if term not in rolled)
+    parts = [f"(with {listed(covered)})"] if covered else []
+    left = [face for face in result.faces if face.role == "extra" and not face.dropped]
+    for term in rolled:
+        count = len(extra_dice(call, term))
+        own, left = left[:count], left[count:]
+        amount = f"{'-' if term.value < 0 else '+'} {dice_text(own)}" if own else signed(term.value)
+        parts.append(" ".join(filter(None, [amount, term.type, term.words])))
+    return parts
+
+
+def free(call: Called, attempt: Attempt, result: Result) -> str:
     own = [face for face in result.faces if face.role in ("free", "replaced")]
     first = dice_text(own) if result.called_out is None else f"called out {result.called_out}"
-    parts = [first, *edges(attempt), *flats(attempt), *bonuses(attempt, result)]
+    parts = [first, *_extras(call, attempt, result), *edges(attempt), *flats(attempt)]
+    parts += bonuses(attempt, result)
     return " ".join(filter(None, parts))
 
 
@@ -105,7 +134,8 @@ def public_total(attempt: Attempt, result: Result, system: RuleSystem, kind: Kin
         return flat(attempt) + sum(system.unrolled(attempt))
     counting = [face for face in result.faces if not face.dropped]
     if result.called_out is not None:
-        total = result.called_out + (0 if result.final else added(attempt, "modifier"))
+        attempt = late(attempt) if result.final else attempt
+        total = result.called_out + added(attempt, "modifier")
     elif main := [face.face for face in counting if face.role in ("d20", "main")]:
         total = max(sum(main), floor(attempt)) + flat(attempt)
         total += sum(face.face for face in counting if face.role == "expertise")

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ledger.events import Attempt, Called
+from msgspec.structs import replace
+
+from ledger.events import Attempt, Called, Term
 from ledger.kinds import kind_of
 from ledger.reports import sums
 from ledger.rules import expressions
 from ledger.rules.judgement import dice_of
-from ledger.rules.system import bonus_dice, has
+from ledger.rules.system import bonus_dice, extras, has
 from ledger.words import when
 
 _MOST_BOXES = 8
@@ -37,7 +39,14 @@ def throwing(call: Called, attempt: Attempt) -> Throwing:
     boxes = [Box(f"d{sides}") for sides in own]
     if kind.dice == "expression":
         first = call.expression
+        more = [
+            (term, sides)
+            for term in extras(attempt)
+            for sides in expressions.extra_dice(call, term)
+        ]
+        boxes[len(boxes) - len(more) :] = [Box(f"d{sides} {term.words}") for term, sides in more]
         boxes = [] if expressions.may_take_more(call) else boxes
+        first += "".join(f" {_extra(call, term)} {term.words}" for term in extras(attempt))
     else:
         first = " + ".join(_named(attempt, own, place) for place in _shown(own))
         boxes = [Box(_named(attempt, own, place)) for place in range(len(own))]
@@ -46,6 +55,11 @@ def throwing(call: Called, attempt: Attempt) -> Throwing:
     boxes = [*boxes, *map(Box, bonus)] if boxes and len(attempt.dice) <= _MOST_BOXES else []
     terms = [*sums.edges(attempt), *sums.flats(attempt), *(f"{die[0]} {die[1:]}" for die in bonus)]
     return Throwing(" ".join([first, *terms]), boxes, _total(call, attempt), len(attempt.dice))
+
+
+def _extra(call: Called, term: Term) -> str:
+    amount = replace(term, value=term.value * (2 if call.critical and term.sides else 1)).amount
+    return f"{amount[0]} {amount[1:]}"
 
 
 def _shown(own: tuple[int, ...]) -> range:

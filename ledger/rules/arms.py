@@ -8,7 +8,8 @@ from ledger.errors import Refused
 from ledger.projections.characters import Character
 from ledger.words import MAX_BONUS, phrase, signs, when, within
 
-_ATTACK = re.compile(r"(.*?\S)\s+([-+][0-9]{1,9})(?:\s+(melee|ranged))?(?:\s+(.*))?", re.I)
+_ATTACK = re.compile(r"(.*?\S)\s+([-+][0-9]{1,9})(?:\s+(.*))?")
+_MARK = re.compile(r"\b(?:melee|ranged|magical)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Weapon:
     bonus: int
     damage: str | None
     ranged: bool
+    magical: bool = False
 
     @classmethod
     def typed(cls, text: str) -> "Weapon":
@@ -31,19 +33,22 @@ class Weapon:
                 text=text,
             )
         bonus = within(int(found[2]), -MAX_BONUS, MAX_BONUS, "A bonus")
-        amount = damage.typed(found[4]) if found[4] else None
-        return cls(found[1].lower(), bonus, amount, (found[3] or "").lower() == "ranged")
+        marks = [mark.lower() for mark in _MARK.findall(found[3] or "")]
+        dice = " ".join(_MARK.sub("", found[3] or "").split())
+        amount = damage.typed(dice) if dice else None
+        return cls(found[1].lower(), bonus, amount, "ranged" in marks, "magical" in marks)
 
     @property
     def stored(self) -> str:
         """The value of its line on a sheet."""
-        return f"{self.bonus:+}{when(self.ranged, ' ranged')} {self.damage or ''}".strip()
+        marks = when(self.ranged, " ranged") + when(self.magical, " magical")
+        return f"{self.bonus:+}{marks} {self.damage or ''}".strip()
 
 
 def weapons(who: Character) -> dict[str, Weapon]:
     found = {}
     for name in who.names("attack"):
         bonus, _, rest = str(who.traits["attack", name].value).partition(" ")
-        amount = rest.removeprefix("ranged").strip() or None
-        found[name] = Weapon(name, int(bonus), amount, rest.startswith("ranged"))
+        amount = rest.removeprefix("ranged").strip().removeprefix("magical").strip() or None
+        found[name] = Weapon(name, int(bonus), amount, rest.startswith("ranged"), "magical" in rest)
     return found

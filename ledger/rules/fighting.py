@@ -43,9 +43,11 @@ class FightRules:
     toll: Callable[[Roll, Result], Toll] = plain_toll
     eased_by_rest: Callable[[ConditionAdded, bool], bool] = lambda condition, haven: False
     """Whether a long rest takes a level from a condition."""
+    concentration_dc: Callable[[int], int] = lambda damage: max(10, damage // 2)
     audited_whole: bool = True
     """Whether the audit holds its rolls to every invariant of fights."""
     rule: str = (
-        "A critical doubles it, a save halves it, and then each type is resisted or doubled. "
+        "A critical doubles it, a save or a reaction halves it, and then each type is resisted or "
+        "doubled. "
         "Temporary hit points go first. Halves round down."
     )

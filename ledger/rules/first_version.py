@@ -9,20 +9,20 @@ from ledger.errors import Refused, uses
 from ledger.projections.characters import Character
 from ledger.projections.health import Dying
 from ledger.rules import harm
-from ledger.rules.a5e import fighting, tables
+from ledger.rules.a5e import fighting
 from ledger.rules.system import RuleSystem
 
 
 def _taken(blow: harm.Blow, victim: Character) -> harm.Taken:
     """A penalty stops at the first type, and an overruled total must split like any other."""
-    if not blow.parts and not harm.takes_alike(blow.types, victim, tables.RESISTING):
+    if not blow.parts and not harm.takes_alike(blow, victim):
         if not blow.overruled:
             raise harm.one_total_will_not_do(blow, victim)
         raise Refused(
             "Under the older rules of this roll, one total cannot be split among its types.",
             "Use {amend}, or {void} and deal it afresh.", **uses("amend", "void"),
         )  # fmt: skip
-    return harm.adjusted(harm.by_type(blow), victim, blow.doubled, blow.saved, tables.RESISTING)
+    return harm.adjusted(harm.by_type(blow), blow, victim)
 
 
 # Both systems fought by a5e's rules.
@@ -38,4 +38,6 @@ FIGHTS = replace(
 
 def of(system: RuleSystem) -> RuleSystem:
     """Everyone in a contest attempted its task."""
-    return replace(system, version=1, fights=FIGHTS, resists=lambda first, other: False)
+    return replace(
+        system, version=1, fights=FIGHTS, resists=lambda first, other: False, labels_add_up=True
+    )

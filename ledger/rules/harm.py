@@ -1,10 +1,13 @@
 """From damage as rolled to damage as taken."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from ledger.errors import Refused
+from ledger.events import DEFENCES
 from ledger.projections.characters import Character, Line
+from ledger.rules import effects
+from ledger.rules.effects import Held
 from ledger.words import listed
 
 
@@ -16,9 +19,17 @@ class Blow:
     parts: tuple[int, ...]
     """The amount of each type. A total that was called out or overruled has none."""
     total: int
+    extras: tuple[tuple[str, int], ...] = ()
+    """What effects were rolled for, by type. The total includes it."""
     doubled: bool = False
     saved: bool = False
+    spares: bool = False
+    """Whether its save is for none, and not for half."""
+    evadable: bool = False
+    magical: bool = False
     overruled: bool = False
+    effects: Sequence[Held] = ()
+    """Those on the victim."""
 
 
 @dataclass
@@ -29,17 +40,20 @@ class Taken:
     sources: set[int] = field(default_factory=set)
     """Every entry that bore on the amount, even one that struck a defence from the sheet."""
 
+    def note(self, step: str, sources: tuple[int, ...] = ()) -> None:
+        self.steps[step] = sources
+        self.sources.update(sources)
 
-def taken(blow: Blow, victim: Character, resisting: Collection[str] = ()) -> Taken:
-    """With one of the `resisting` conditions, they resist everything."""
-    unsplit = not blow.parts and not takes_alike(blow.types, victim, resisting)
+
+def taken(blow: Blow, victim: Character) -> Taken:
+    unsplit = not blow.parts and not takes_alike(blow, victim)
     if unsplit and not blow.overruled:
         raise one_total_will_not_do(blow, victim)
     # Nobody can say which part of the GM's total is fire, so it is taken whole.
     amounts = {"": blow.total} if unsplit else _at_most(by_type(blow), blow.total)
-    found = adjusted(amounts, victim, blow.doubled, blow.saved, resisting)
+    found = adjusted(amounts, blow, victim)
     if not blow.parts:
-        lines = [line for name in blow.types for line in _defences(name)]
+        lines = [line for name in blow.types for line in _lines(name, blow)]
         found.sources.update(victim.source(*lines))
         found.steps |= {"whole": victim.source(*lines)} if unsplit else {}
     return found
@@ -48,9 +62,9 @@ def taken(blow: Blow, victim: Character, resisting: Collection[str] = ()) -> Tak
 def by_type(blow: Blow) -> dict[str, int]:
     """Modifiers, and a total that was only called out, go to the first type."""
     parts = list(blow.parts) or [0]
-    parts[0] += blow.total - sum(parts)
+    parts[0] += blow.total - sum(parts) - sum(amount for _, amount in blow.extras)
     amounts: dict[str, int] = {}
-    for name, part in zip(blow.types, parts, strict=False):
+    for name, part in (*zip(blow.types, parts, strict=False), *blow.extras):
         amounts[name] = amounts.get(name, 0) + part
     return {name: max(0, amount) for name, amount in amounts.items()}
 
@@ -64,51 +78,78 @@ def _at_most(amounts: Mapping[str, int], total: int) -> dict[str, int]:
     return reduced
 
 
-def adjusted(
-    rolled: Mapping[str, int], victim: Character, doubled: bool, saved: bool,
-    resisting: Collection[str],
-) -> Taken:  # fmt: skip
-    """A critical, then half for a save, then each type's own defences. Halves round down."""
+def adjusted(rolled: Mapping[str, int], blow: Blow, victim: Character) -> Taken:
+    """A critical, a save, a reaction, and then each type's own defences. Halves round down."""
     amounts, found = dict(rolled), Taken()
-    if doubled:
+    if blow.doubled:
         amounts = {name: 2 * amount for name, amount in amounts.items()}
-        found.steps["critical"] = ()
-    if saved:
-        half = sum(amounts.values()) // 2
-        amounts = {name: amount // 2 for name, amount in amounts.items()}
-        amounts[next(iter(amounts))] += half - sum(amounts.values())
-        found.steps["saved"] = ()
-    conditions = tuple(n for n, held in victim.conditions.items() if held.name in resisting)
+        found.note("critical")
+    evasion = effects.doing(blow.effects, "evasion")[:1] if blow.evadable else []
+    evading = tuple(each.held.n for each in evasion)
+    if blow.saved and (blow.spares or evading):
+        found.note("evaded" if evading else "spared", evading)
+        return found
+    if blow.saved or evading:
+        amounts = _halved(amounts)
+        found.note("evasion" if evading else "saved", evading)
+    for held, _ in effects.strongest(effects.doing(blow.effects, "halved")):
+        amounts = _halved(amounts)
+        found.note(f"halved:{held.label}", (held.n,))
     for name, amount in amounts.items():
-        immune, resist, vulnerable = _defences(name)
-        if victim.has(*immune):
-            found.steps[f"immune:{name}"] = victim.source(immune)
-            found.sources.update(victim.source(immune))
-            continue
-        if conditions or victim.has(*resist):
-            amount, found.steps[f"resist:{name}"] = amount // 2, conditions or victim.source(resist)
-        if victim.has(*vulnerable):
-            amount, found.steps[f"vulnerable:{name}"] = 2 * amount, victim.source(vulnerable)
-        found.sources.update(conditions, victim.source(immune, resist, vulnerable))
-        found.amount += amount
+        found.amount += _through_defences(name, amount, blow, victim, found)
     return found
 
 
-def _defences(name: str) -> tuple[Line, Line, Line]:
-    return ("immune", name), ("resist", name), ("vulnerable", name)
+def _halved(amounts: Mapping[str, int]) -> dict[str, int]:
+    """The whole is rounded down once, however many types it has."""
+    halves = {name: amount // 2 for name, amount in amounts.items()}
+    halves[next(iter(halves))] += sum(amounts.values()) // 2 - sum(halves.values())
+    return halves
 
 
-def takes_alike(types: Collection[str], victim: Character, resisting: Collection[str]) -> bool:
-    if len(types) == 1:
+def _through_defences(name: str, amount: int, blow: Blow, victim: Character, found: Taken) -> int:
+    against, sources = _covering(name, blow), dict[str, tuple[int, ...]]()
+    for held in blow.effects:
+        for phrase in held.phrases:
+            if phrase.type in against and phrase.does in DEFENCES:
+                sources.setdefault(phrase.does, (held.n,))
+    lines = _lines(name, blow)
+    # What always holds comes first, so that nothing is used up for it.
+    sources |= {line[0]: victim.source(line) for line in reversed(lines) if victim.has(*line)}
+    if "immune" in sources:
+        found.note(f"immune:{name}", sources["immune"])
+        return 0
+    if "resist" in sources:
+        amount //= 2
+        found.note(f"resist:{name}", sources["resist"])
+    if "vulnerable" in sources:
+        amount *= 2
+        found.note(f"vulnerable:{name}", sources["vulnerable"])
+    found.sources.update(victim.source(*lines))
+    return amount
+
+
+def _covering(name: str, blow: Blow) -> tuple[str, ...]:
+    """What a defence may say to be one against this type."""
+    return (name, "all") if blow.magical else (name, "all", f"nonmagical {name}", "nonmagical all")
+
+
+def _lines(name: str, blow: Blow) -> list[Line]:
+    return [(defence, against) for defence in DEFENCES for against in _covering(name, blow)]
+
+
+def takes_alike(blow: Blow, victim: Character) -> bool:
+    if len(blow.types) == 1:
         return True
-    return len({adjusted({name: 4}, victim, False, False, resisting).amount for name in types}) == 1
+    plain = replace(blow, doubled=False, saved=False, evadable=False)
+    return len({adjusted({name: 64}, plain, victim).amount for name in blow.types}) == 1
 
 
 def one_total_will_not_do(blow: Blow, victim: Character) -> Refused:
     refusal = Refused(
         "{name} does not take {types} alike, so one total will not do.",
         'As the damage, give each part, such as "5 piercing + 3 fire". Or give the faces.',
-        name=victim.name, types=listed(filter(None, blow.types)),
+        name=victim.name, types=listed(filter(None, dict.fromkeys(blow.types))),
     )  # fmt: skip
     refusal.discreet = Refused("One total will not do for this damage.", "Give each die's face.")
     return refusal

@@ -23,6 +23,8 @@ from ledger.rules.system import (
     bonus_dice,
     flat,
     forced,
+    has,
+    late,
     outcome,
     roll_bonus,
 )
@@ -74,7 +76,9 @@ def _thrown(system: RuleSystem, attempt: Attempt, hand: Hand, bonus: int | None 
     else:
         total = hand.called_out + (0 if hand.final else added(attempt, "modifier"))
         natural = hand.told_natural()
-    if not hand.final:
+    if hand.final:
+        total += flat(late(attempt)) + roll_bonus(late(attempt), hand)
+    else:
         total += roll_bonus(attempt, hand) if bonus is None else bonus
     return Result(
         attempt.character, hand.shown(), natural, hand.called_out, total, final=hand.final
@@ -84,7 +88,7 @@ def _thrown(system: RuleSystem, attempt: Attempt, hand: Hand, bonus: int | None 
 def _outcome(
     system: RuleSystem, call: Called, attempt: Attempt, result: Result, target: int | None
 ) -> Outcome | None:
-    if result.declined:
+    if result.declined and not has(attempt, "success"):
         return "failure" if kind_of(call).declining_fails else None
     if certain := forced(attempt):
         return certain

@@ -2,18 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-
-from msgspec.structs import replace
+from functools import lru_cache
 
 from ledger import rules
 from ledger.errors import Advice, Field, Refused, Use, uses
-from ledger.events import Attempt, Term
+from ledger.events import Phrase, Term
 from ledger.kinds import Kind
 from ledger.projections.characters import Character
-from ledger.projections.circumstances import Circumstances, bears_on
+from ledger.projections.circumstances import Circumstances, is_for, names_of
 from ledger.projections.retries import Task
 from ledger.projections.setup import Setup, Skill
-from ledger.rules.system import Approach, RuleSystem
+from ledger.rules import effects, phrases
+from ledger.rules.effects import Bearing, Held
+from ledger.rules.system import Approach, RuleSystem, Strike
 from ledger.words import listed, one_of, pick, pick_word, whole_number, within
 
 TABLE_SETTINGS = {
@@ -117,23 +118,59 @@ class Rulebook:
         named = {pick_word(name, choices, "setting"): value for name, value in settings.items()}
         return {name: pick_word(value, choices[name], name) for name, value in named.items()}
 
+    def effects_on(self, who: Character, in_force: Circumstances, task: str = "") -> list[Held]:
+        """Their conditions, the powers that always hold, and the circumstances."""
+        found = [
+            Held(n, held.words, self.condition(held.name, held.level), condition=True)
+            for n, held in who.worst_conditions().items()
+        ]
+        found += [
+            Held(who.sources["power", name], name, power.effects)
+            for name, power in who.powers.items()
+            if power.always
+        ]
+        return found + [
+            effects.of_circumstance(n, circumstance)
+            for n, circumstance in in_force.items()
+            if is_for(circumstance, who.id, task)
+        ]
+
+    def condition(self, name: str, level: int = 0) -> tuple[Phrase, ...]:
+        """What it does. One that the rules do not know does nothing."""
+        known = self.system.conditions.get(name)
+        return _phrases(self.system.id, known.at(level)) if known else ()
+
+    def counting(self, bearing: list[Bearing]) -> list[Bearing]:
+        return bearing if self.system.labels_add_up else effects.strongest(bearing)
+
     def terms(
         self, character: Character, approach: Approach, task: str, in_force: Circumstances
     ) -> list[Term]:
-        """All that follows from the sheet, the conditions and the circumstances."""
+        """All that follows from the sheet and from effects."""
         terms = self.system.sheet_terms(character, approach) if character.traits else []
-        skill = approach.skill.name if approach.skill else ""
-        attempt = Attempt(character.id, approach.ability, skill)
-        for n, circumstance in in_force.items():
-            if bears_on(circumstance, approach.kind, task, attempt):
-                # A death save is a bare d20, but for bonus dice.
-                bearing = (
-                    term
-                    for term in circumstance.terms
-                    if term.kind == "dice" or approach.kind.uses != "life"
-                )
-                terms += [replace(term, sources=(n,)) for term in bearing]
-        return terms
+        held, kind = self.effects_on(character, in_force, task), approach.kind
+        if approach.strike:
+            return terms + self._of_an_attack(held, approach.strike, in_force)
+        names = names_of(kind, approach.ability, approach.skill.name if approach.skill else "")
+        bearing = effects.on(held, names | {"concentration"} if approach.concentrates else names)
+        if kind.uses == "life":  # Of what is on all saves, a death save takes only the dice.
+            on_saves = effects.on(held, {"saves"})
+            bearing += [each for each in on_saves if each.phrase.sides and each not in bearing]
+        return [*terms, *effects.terms(self.counting(bearing))]
+
+    def _of_an_attack(self, own: list[Held], strike: Strike, in_force: Circumstances) -> list[Term]:
+        reach = "ranged" if strike.ranged else "melee"
+        theirs = self.effects_on(strike.victim, in_force)
+
+        def on(held: list[Held], what: str) -> list[Bearing]:
+            return self.counting(effects.on(held, {what, f"{reach} {what}"}))
+
+        return [
+            *effects.terms(on(own, "attacks")),
+            *effects.of_the_target(on(theirs, "attacks against")),
+            *effects.of_the_target(on(theirs, "ac"), "guard"),
+            *effects.terms(on(own, "damage"), "extra"),
+        ]
 
     def retry_terms(
         self, task: Task | None, in_force: Circumstances, repeatable: bool
@@ -148,3 +185,8 @@ class Rulebook:
         if change := task.reopening(in_force):
             return [Term("reopening", in_force[change].label, sources=(task.last, change))]
         return [Term.coded("lock", "locked", sources=(task.last,))]
+
+
+@lru_cache(maxsize=256)
+def _phrases(system: str, text: str) -> tuple[Phrase, ...]:
+    return phrases.effects(text, Rulebook(Setup(), rules.system(system))) if text else ()

@@ -21,17 +21,33 @@ Hands = Mapping[int, Hand]
 ADVANTAGES: tuple[TermKind, ...] = ("advantage", "help", "inspiration")
 RETRYING: tuple[TermKind, ...] = ("lock", "reopening")
 FAILING: tuple[TermKind, ...] = ("impossible", "lock", "untrained", "unable", "failure")
-_NOT_DERIVED: tuple[TermKind, ...] = (*RETRYING, "help", "inspiration", "unable", "dying")
+OF_A_REACTION: tuple[TermKind, ...] = ("success", "foretold")
+_NOT_DERIVED: tuple[TermKind, ...] = (
+    *RETRYING, *OF_A_REACTION, "help", "inspiration", "unable", "dying"
+)  # fmt: skip
 # What is trivial needs no training.
 _FAILING_ANYWAY = tuple(kind for kind in FAILING if kind != "untrained")
 
 COMMON = kinds.ALWAYS | (kinds.DICE - {"natural"}) | kinds.TRYING | kinds.MARKS | {
     "ability", "requires", "level", "scores", "skills", "tools", "languages", "hp", "rolls",
-    "blind",
+    "blind", "counters", "powers", "check",
 }  # fmt: skip
 """The options and lines of a sheet that every system has."""
 OF_A_D20 = frozenset({"natural", "minimum", "reroll_ones"})
 """Those that have a meaning only where a d20 is rolled."""
+
+
+@dataclass(frozen=True)
+class Condition:
+    """What a condition does, in the phrases of effects."""
+
+    effect: str = ""
+    levels: int = 0
+    from_level: Mapping[int, str] = field(default_factory=dict)
+
+    def at(self, level: int) -> str:
+        worse = (effect for least, effect in self.from_level.items() if level >= least)
+        return "; ".join(filter(None, [self.effect, *worse]))
 
 
 @dataclass(frozen=True)
@@ -51,6 +67,7 @@ class Approach(Struct, frozen=True):
     specialty: str = ""
     innate: bool = False
     strike: Strike | None = None
+    concentrates: bool = False
 
 
 class Fell(NamedTuple):
@@ -102,14 +119,15 @@ class RuleSystem:
     )
     """Whether another in a contest only opposes the first, and does not attempt the task too."""
     fights: FightRules = field(default_factory=FightRules)
+    labels_add_up: bool = False
+    """Whether two effects with one label both count."""
 
     # Tables
     skills: Mapping[str, Skill] = field(default_factory=dict)
     watchful: tuple[str, ...] = ()
     """The skills whose passive scores a GM keeps in view. For an NPC, only the first."""
     difficulties: Mapping[str, int] = field(default_factory=dict)
-    conditions: Mapping[str, int] = field(default_factory=dict)
-    """The highest level of each condition, or 0 if it has no levels."""
+    conditions: Mapping[str, Condition] = field(default_factory=dict)
     critical_tables: tuple[str, ...] = ()
     categories: Mapping[str, str] = field(default_factory=dict)
     """The critical table for each ability by itself."""
@@ -135,12 +153,15 @@ class RuleSystem:
 
 
 def approach_of(
-    kind: Kind, attempt: Attempt, skill: Skill | None, strike: Strike | None = None
+    call: Called, attempt: Attempt, skill: Skill | None, victim: Character | None = None
 ) -> Approach:
     """What a recorded attempt claimed to be using."""
     claims = {term.kind: term.label for term in attempt.terms}
-    tool, specialty = claims.get("tool", ""), claims.get("specialty", "")
-    return Approach(kind, attempt.ability, skill, tool, specialty, "innate" in claims, strike)
+    return Approach(
+        kinds.kind_of(call), attempt.ability, skill, claims.get("tool", ""),
+        claims.get("specialty", ""), "innate" in claims,
+        Strike(call.weapon, call.ranged, victim) if victim else None, call.concentration > 0,
+    )  # fmt: skip
 
 
 def has(attempt: Attempt, *kinds: TermKind) -> bool:
@@ -172,14 +193,32 @@ def bonus_dice(attempt: Attempt) -> tuple[int, ...]:
 
 def forced(attempt: Attempt) -> Outcome | None:
     """The outcome, where no die can change it."""
-    if has(attempt, "trivial"):
+    if has(attempt, "success", "trivial"):
+        if has(attempt, "success"):
+            return "success"
         return "failure" if has(attempt, *_FAILING_ANYWAY) else "success"
     return "failure" if has(attempt, *FAILING) else None
 
 
 def edge(attempt: Attempt) -> int:
     """Any advantage and any disadvantage cancel, however many there are of each."""
-    return has(attempt, *ADVANTAGES) - has(attempt, "disadvantage")
+    found = has(attempt, *ADVANTAGES) - has(attempt, "disadvantage")
+    return 0 if found and has(attempt, "foretold") else found
+
+
+def late(attempt: Attempt) -> Attempt:
+    """With only the terms that reactions have brought."""
+    return Attempt(attempt.character, terms=tuple(term for term in attempt.terms if term.late))
+
+
+def extras(attempt: Attempt) -> list[Term]:
+    """What effects add to a hit's damage."""
+    return [term for term in attempt.terms if term.kind == "extra"]
+
+
+def threat(attempt: Attempt) -> int:
+    """The least natural roll that is critical."""
+    return min([20, *(term.value for term in attempt.terms if term.kind == "threat")])
 
 
 def derived(term: Term) -> bool:

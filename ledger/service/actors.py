@@ -1,21 +1,30 @@
 """Who is giving a command, and the one table of what each may do."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import msgspec
 
 from ledger import inputs
+from ledger.commands.powers import uses
 from ledger.errors import Forbidden, Refused, Unseen
 from ledger.events import NOBODY
 from ledger.inputs import Command
 from ledger.projections.characters import Character
 from ledger.projections.disputes import disputes
-from ledger.reading import names, state
+from ledger.reading import names, powers, state
 from ledger.reading.history import History
 from ledger.requests import Id, Options, View
 
+OwnRoll = (
+    inputs.Call
+    | inputs.Attack
+    | inputs.Damage
+    | inputs.DeathSave
+    | inputs.FreeRoll
+    | inputs.Concentrate
+)
 Role = Literal["gm", "screened", "player", "onlooker"]
 """A screened GM is one whose screen the players can see. An onlooker has no seat."""
 
@@ -75,17 +84,68 @@ def _own_dispute(command: inputs.OpenDispute, who: Character, history: History) 
     return msgspec.structs.replace(command, id=entry.n, raised_by=who.name)
 
 
+def _check_may_start(who: Character, history: History) -> None:
+    if state.rulebook(history).settings["player-rolls"] == "off":
+        raise Refused("At this table the GM calls for every roll.")
+    if who.retired:
+        raise Refused("{name} has retired.", name=who.name)
+
+
+def _check_is_theirs(typed: Sequence[str], who: Character, public: History) -> None:
+    if [character.id for character in names.several(public, typed)] != [who.id]:
+        raise Forbidden("You can act only for {name}.", name=who.name)
+
+
+def _own_power(command: inputs.UsePower, who: Character, history: History) -> Command:
+    """Its rolls wait for the players' own dice. A reaction's are typed in, or else drawn."""
+    _check_may_start(who, history)
+    public, given = history.public(), command.options
+    _check_is_theirs([command.name], who, public)
+    options = Options(call=who.powers[uses.name_of(who, command.power)].rolls_dice)
+    if command.roll is not None:
+        options = Options(dice=given.dice)
+        _check_is_recent(command.roll, public)
+    if (
+        replace(given, call=options.call) != options
+        or command.damage is not None
+        or command.then_next
+    ):
+        raise Forbidden("A DC, a bonus, an edge, a secret or the turn is the GM's to give.")
+    targets = [target.name for target in names.in_turn(public, command.targets)]
+    return msgspec.structs.replace(command, name=who.name, targets=targets, options=options)
+
+
+def _check_is_recent(which: Id, public: History) -> None:
+    n = state.number(public, which)
+    if not isinstance(which, int):
+        raise Refused("Say which roll by its number.")
+    check_seen(public, n)
+    if n < powers.answerable_since(public):
+        raise Refused("Play has moved on since #{n}.", "Ask the GM.", n=n)
+
+
+def _own_counter(
+    command: inputs.Spend | inputs.HandOver, who: Character, history: History
+) -> Command:
+    _check_may_start(who, history)
+    public = history.public()
+    if command.secret:
+        raise Forbidden("A secret is the GM's to give.")
+    if isinstance(command, inputs.Spend):
+        _check_is_theirs(command.names, who, public)
+        return msgspec.structs.replace(command, names=[who.name])
+    _check_is_theirs([command.name], who, public)
+    return msgspec.structs.replace(command, name=who.name, to=names.one(public, command.to).name)
+
+
 def _own_roll(
-    command: inputs.Call | inputs.Attack | inputs.DeathSave | inputs.FreeRoll | inputs.Damage,
+    command: OwnRoll,
     who: Character,
     history: History,
 ) -> Command:
     """A roll that waits for the player's own dice, with nothing in it that is the GM's to say."""
     public, call = history.public(), Options(call=True)
-    if state.rulebook(history).settings["player-rolls"] == "off":
-        raise Refused("At this table the GM calls for every roll.")
-    if who.retired:
-        raise Refused("{name} has retired.", name=who.name)
+    _check_may_start(who, history)
     options = replace(command.options, call=True)
     allowed: Command
     match command:
@@ -93,8 +153,12 @@ def _own_roll(
             allowed = inputs.Call(
                 command.kind, [(name, using)], replace(call, ability=options.ability)
             )
-        case inputs.Attack(name=name):
-            allowed = inputs.Attack(name, command.target, command.attack, call)
+        case inputs.Attack(name=str(name)):
+            allowed = inputs.Attack(
+                name, command.target, command.attack, call, powers=command.powers
+            )
+        case inputs.Concentrate(name=name):
+            allowed = inputs.Concentrate(name, call, command.entry)
         case inputs.DeathSave(name=name):
             allowed = inputs.DeathSave(name, call)
         case inputs.FreeRoll(character=str(name)):
@@ -125,7 +189,7 @@ def _with_whole_names(command: Command, who: Character, public: History) -> Comm
         case inputs.Attack():
             target = names.one(public, command.target).name
             return msgspec.structs.replace(command, name=who.name, target=target)
-        case inputs.DeathSave():
+        case inputs.DeathSave() | inputs.Concentrate():
             return msgspec.structs.replace(command, name=who.name)
         case inputs.FreeRoll():
             return msgspec.structs.replace(command, character=who.name)
@@ -161,6 +225,10 @@ PERMISSIONS: Mapping[Role, Permission] = {
             inputs.Damage: _own_roll,
             inputs.DeathSave: _own_roll,
             inputs.FreeRoll: _own_roll,
+            inputs.Concentrate: _own_roll,
+            inputs.UsePower: _own_power,
+            inputs.Spend: _own_counter,
+            inputs.HandOver: _own_counter,
         },
     ),
     "onlooker": Permission("player", {}),

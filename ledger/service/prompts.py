@@ -57,7 +57,10 @@ def owed_prompts(history: History, actor: Actor) -> list[Prompt]:
     """One for each debt, oldest first."""
     debts = owed.owed(history)
     cast = state.sheets(history, {debt.character for debt in debts})
-    ways = {"answer": _answer, "damage": _damage, "death-save": _death_save}
+    ways = {
+        "answer": _answer, "damage": _damage, "death-save": _death_save,
+        "concentration": _concentration,
+    }  # fmt: skip
     return [
         ways[debt.kind](history, actor, debt, cast[debt.character])
         for debt in debts
@@ -91,7 +94,7 @@ def _answer(history: History, _: Actor, debt: owed.Debt, who: Character) -> Prom
     parts = [
         "Defence" if attempt.may_defend else when(others and kind.against != "order", kind.title),
         when(others and kind.against == "rivals", f"against {listed(others)}"),
-        when(call.task, f"“{call.task}”"),
+        when(call.task or call.label, f"“{call.task or call.label}”"),
         when(debt.dc is not None, f"{kind.target} {debt.dc}"),
         _doubling(history, call.cause),
     ]
@@ -132,3 +135,11 @@ def _death_save(history: History, actor: Actor, debt: owed.Debt, who: Character)
     prompt = prompt_for(history, actor, inputs.DeathSave(who.name), who.name)
     occasion = when(debt.dc is not None, f"DC {debt.dc}")
     return replace(prompt, test="death save", entry=debt.entry, occasion=occasion)
+
+
+def _concentration(history: History, actor: Actor, debt: owed.Debt, who: Character) -> Prompt:
+    prompt = prompt_for(history, actor, inputs.Concentrate(who.name, entry=debt.entry), who.name)
+    held = listed(each.label for each in who.concentrating.values())
+    return replace(
+        prompt, test=f"save to keep up {held}", entry=debt.entry, occasion=f"DC {debt.dc}"
+    )

@@ -10,7 +10,7 @@ from ledger import export
 from ledger.audit import Audit
 from ledger.audit.claims import Claims
 from ledger.commands.rolling.odds import Odds, odds
-from ledger.errors import Field, Refused, Use
+from ledger.errors import Field, Refused, Use, fields
 from ledger.inputs import Attack, Call, validated
 from ledger.progress import Progress
 from ledger.projections.disputes import Dispute
@@ -18,11 +18,12 @@ from ledger.projections.sessions import Session
 from ledger.projections.setup import Skill
 from ledger.reading import names, state
 from ledger.reading.history import History
-from ledger.reports import fights, log, overview, replay, stats
+from ledger.reports import fights, holdings, log, overview, replay, stats
+from ledger.reports.holdings import Holding
 from ledger.reports.items import Item
 from ledger.reports.owed import Owed, owed
 from ledger.reports.updates import Update, since
-from ledger.requests import Id, LogFilter, Options, View
+from ledger.requests import Id, LogFilter, Options, View, texts
 from ledger.service import archives
 from ledger.service.actors import Actor
 from ledger.store.opening import back_up
@@ -163,14 +164,17 @@ class Questions:
         options: Options | None = None,
         *,
         target: str | None = None,
+        powers: Sequence[str] = (),
     ) -> Odds:
         """The exact chance of a check, or with a `target` of the attack that `using` names."""
         how = options or Options()
         asked = (
             Call("check", [(name, using)], how)
             if target is None
-            else Attack(name, target, using, how)
+            else Attack(name, target, using, how, powers=texts(powers))
         )
+        if powers and target is None:
+            raise Refused("{powers} goes with {target}.", **fields("powers", "target"))
         return odds(self._history(), validated(asked))
 
     def fight(self) -> fights.Fight:
@@ -178,8 +182,16 @@ class Questions:
         return fights.fight(self._history())
 
     def owed(self) -> list[Owed]:
-        """Every answer, hit's damage and death save that is owed, oldest first."""
+        """Every answer, hit's damage and save that is owed, oldest first."""
         return owed(self._history())
+
+    def holdings(self, name: str | None = None, thing: str | None = None) -> list[Holding]:
+        """Everyone's counters, or one character's, or who has one thing."""
+        return holdings.holdings(self._history(), name, thing)
+
+    def hands(self, thing: str) -> list[Item]:
+        """Each time that a thing was gained, given or spent, oldest first."""
+        return holdings.hands(self._history(), thing)
 
     def health(self, name: str) -> list[fights.HealthStep]:
         """Where each hit point went."""

@@ -11,14 +11,14 @@ from ledger.errors import Unseen
 from ledger.events import Called, Declined, DiceFell, HealthChanged, Noted, Resolved, WordGiven
 from ledger.export import jsonl
 from ledger.export.story import Story
-from ledger.inputs import AnswerCall, Attack, Call, Command, Damage, DeathSave, FreeRoll, converted
+from ledger.inputs import AnswerCall, Command, converted
 from ledger.reading import fights, owed, state
 from ledger.reading.history import readable
 from ledger.reports import log, overview
 from ledger.reports.items import Item, RollItem
 from ledger.requests import Answer, Id, Options
 from ledger.service import writing
-from ledger.service.actors import Actor, check_seen
+from ledger.service.actors import Actor, OwnRoll, check_seen
 from ledger.service.prompts import Joint, Prompt, prompt_for
 from ledger.service.viewer import Viewer
 from ledger.store.rows import Store, batches
@@ -28,7 +28,6 @@ from ledger.words import plain, when
 _MET_LATELY = 20
 _ENTRIES_LATELY = 150
 _OTHER_DICE = "Something secret changes this roll's dice, so what you typed was not used."
-_OwnRoll = Call | Attack | Damage | DeathSave | FreeRoll
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,7 @@ class Seat(Viewer):
         But if a secret changes its dice, they have thrown the wrong ones, and it is left waiting.
         """
         with self._store.database.transaction(entries):
-            if isinstance(command, _OwnRoll) and (answer := _thrown(command.options)) != Answer():
+            if isinstance(command, OwnRoll) and (answer := _thrown(command.options)) != Answer():
                 bare = replace(command.options, dice=None, total=None, final=False)
                 asking = msgspec.structs.replace(command, options=bare)
                 shown, call = self.afresh().rehearse(asking).call, self.give(asking)
@@ -130,7 +129,7 @@ class Seat(Viewer):
         history = self._history()
         now = fights.fight(history)
         cast = now.order if now else list(state.roster(history))[-_MET_LATELY:]
-        foes = (who for who in state.sheets(history, cast).values() if who.npc and not who.retired)
+        foes = (who for who in state.sheets(history, cast).values() if who.foe and not who.retired)
         return [foe.name for foe in foes if fights.look(history, foe) not in ("down", "dead")]
 
     def prompt_for(self, command: Command) -> Prompt:

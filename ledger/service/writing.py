@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 from typing import TypeVar
 
 from ledger import events
@@ -39,7 +40,7 @@ def give(
         touched = touched | {topic for topic, _ in events.index(answer, history.fetch)}
     history = history if actor.view == "gm" else history.public()
     item = _result(history, written, lead)
-    item.now = list(fights.now(history, touched))
+    item.now = list(fights.now(history, touched, written))
     # A warning is drawn from the GM's view.
     for warning in dict.fromkeys(draft.warnings if actor.view == "gm" else ()):
         hint = draft.hints.get(warning) if hints else None
@@ -121,9 +122,14 @@ def append(store: Store, actor: Actor, deciding: Callable[[Draft], T]) -> tuple[
             "To play on, restore an archive exported with {view}.",
             view=Field("view", "gm"),
         )
-    draft = Draft(history, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), actor.name, actor.seat)
+    now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    draft = Draft(history, now, actor.name, actor.seat, settle=partial(_settle, store))
     decided = deciding(draft)
+    draft.settle(draft)
+    return draft, decided
 
+
+def _settle(store: Store, draft: Draft) -> None:
     def append_pending() -> None:
         if pending := draft.pending:
             draft.history, touched = store.extend(draft.history, pending)
@@ -131,7 +137,6 @@ def append(store: Store, actor: Actor, deciding: Callable[[Draft], T]) -> tuple[
 
     append_pending()
     aftermath.follow_up(draft, append_pending)
-    return draft, decided
 
 
 def _result(history: History, written: list[Entry], n: int) -> Item:
@@ -149,7 +154,8 @@ def _result(history: History, written: list[Entry], n: int) -> Item:
         item.others = [
             log.item(each, head) for each in pages for head in each.heads if head.n in others
         ]
-    waits = isinstance(item, RollItem) and item.status == "waiting"
+    rolls = (each for each in (item, *item.others) if isinstance(each, RollItem))
+    waits = any(roll.status == "waiting" for roll in rolls)
     if waits or any(isinstance(entry.event, SessionEnded) for entry in written):
         item.receipt = state.receipt(history)
     return item

@@ -57,12 +57,31 @@ sheet_options = options.together(
         metavar="NAME=DICE",
         help='A saved roll: "fireball=8d6 fire".',
     ),
+    click.option(
+        "--counter",
+        "counters",
+        multiple=True,
+        metavar="NAME=N",
+        help='"slot 3=2 per long-rest"; or per turn, short-rest or session.',
+    ),
+    click.option(
+        "--power",
+        "powers",
+        multiple=True,
+        metavar="NAME=CLAUSES",
+        help='"shield=+5 on ac; until start of next turn; spends slot 1". See `use --help`.',
+    ),
 )
+
+
+count_option = click.option("--count", default=1, metavar="N", help="Make a numbered band of NPCs.")
+side = click.option("--ally/--foe", default=None, help="Whether an NPC is on the party's side.")
 
 
 def _sheet(given: dict[str, Any]) -> ledger.Sheet:
     scores = {ability: given.pop(ability) for ability in _ABILITIES}
-    for _, name, _, _ in _LISTS:
+    # A defence reads its own list, since one "nonmagical" goes for all of it.
+    for name in (name for _, name, shape, _ in _LISTS if shape != "TYPE"):
         given[name] = [piece for text in given[name] for piece in text.split(",")]
     return ledger.Sheet(scores={k: v for k, v in scores.items() if v is not None}, **given)
 
@@ -81,33 +100,37 @@ def character() -> None:
 @click.argument("name")
 @click.option("--npc", is_flag=True, help="The GM's. Sealed, but for its name once it rolls.")
 @click.option("--open", "shown", is_flag=True, help="Let the players see the NPC's sheet.")
-@click.option("--count", default=1, metavar="N", help="Make a numbered band of NPCs.")
+@click.option("--ally", is_flag=True, help="An NPC who is on the party's side.")
+@count_option
 @sheet_options
 @options.secret
-def add(
-    desk: Desk, name: str, npc: bool, shown: bool, count: int, secret: bool, note: str, **sheet: Any
-) -> None:
+def add(desk: Desk, name: str, npc: bool, shown: bool, secret: bool, **sheet: Any) -> None:
     """Add a character. Scores default to 10, the level to 1."""
     if shown and secret:
         raise click.UsageError("A sheet is --open or --secret, not both.")
-    sealed = secret or (npc and not shown)
-    desk.wrote(
-        desk.campaign.add_character(
-            name, _sheet(sheet), npc=npc, secret=sealed, count=count, note=note
-        )
-    )
+    how = {key: sheet.pop(key) for key in ("count", "ally", "note")}
+    sealed = secret or ((npc or how["ally"]) and not shown)
+    desk.wrote(desk.campaign.add_character(name, _sheet(sheet), npc=npc, secret=sealed, **how))
+
+
+@command(character, "copy", "character copy Ghoul Ghast --count 3")
+@click.argument("name")
+@click.argument("new")
+@options.together(count_option, side)
+def copy(desk: Desk, name: str, new: str, **how: Any) -> None:
+    """Copy a sheet, unhurt."""
+    desk.wrote(desk.campaign.copy_character(name, new, **how))
 
 
 @command(character, "set", "character set Mira --level 6 --skill arcana")
 @click.argument("name")
 @sheet_options
 @click.option("--remove", multiple=True, metavar="THING", help="Strike a skill, tool and so on.")
-@options.secret
-def change(desk: Desk, name: str, remove: list[str], secret: bool, note: str, **sheet: Any) -> None:
+@options.together(side, options.secret)
+def change(desk: Desk, name: str, **sheet: Any) -> None:
     """Change a sheet."""
-    desk.wrote(
-        desk.campaign.change_character(name, _sheet(sheet), remove=remove, secret=secret, note=note)
-    )
+    how = {key: sheet.pop(key) for key in ("remove", "secret", "ally", "note")}
+    desk.wrote(desk.campaign.change_character(name, _sheet(sheet), **how))
 
 
 @command(character, "rename", 'character rename Tor "Tor the Bold"')
@@ -203,6 +226,7 @@ def circumstance() -> None:
     "add",
     'circumstance add "hooked rope" --for Mira --task "castle wall" --mod +4 --reopens',
     "circumstance add bless --for party --on saves --mod +1d4",
+    'circumstance add ward --for Tor --effect "+2 on ac; resist fire" --until "start of Tor"',
 )
 @click.argument("label")
 @click.option("--for", "characters", multiple=True, metavar="NAME", help="Default: everyone.")
@@ -212,8 +236,9 @@ def circumstance() -> None:
     multiple=True,
     metavar="WHAT",
     help='A skill, an ability, "checks" (the default), "saves", "dex saves", "attacks", '
-    '"initiative" or "passive perception".',
+    '"initiative", "passive perception", "ac", "max hp", "damage" or "attacks against".',
 )
+@click.option("--effect", metavar="PHRASES", help='Such as "+2 on ac; advantage on dex saves".')
 @click.option("--mod", "-m", "mods", multiple=True, metavar="N|DICE", help="Such as +2 or -1d4.")
 @click.option("--adv", "-a", is_flag=True, help="It gives advantage.")
 @click.option("--dis", "-D", is_flag=True, help="It gives disadvantage.")
@@ -224,17 +249,16 @@ def circumstance() -> None:
 @click.option("--once", is_flag=True, help="The first roll that it bears on uses it up.")
 @click.option("--reopens", is_flag=True, help="A meaningful change: one more try at a failed task.")
 @options.secret
-def add_circumstance(desk: Desk, label: str, secret: bool, note: str, **effect: Any) -> None:
+def add_circumstance(desk: Desk, label: str, **effect: Any) -> None:
     """Add a circumstance. It lasts until it is ended."""
-    desk.wrote(
-        desk.campaign.add_circumstance(label, ledger.Effect(**effect), secret=secret, note=note)
-    )
+    how = {key: effect.pop(key) for key in ("secret", "shown", "note")}
+    desk.wrote(desk.campaign.add_circumstance(label, ledger.Effect(**effect), **how))
 
 
 @command(circumstance, "end", "circumstance end fog")
 @click.argument("which", metavar="ID|LABEL")
 def end_circumstance(desk: Desk, which: str, note: str) -> None:
-    """End a circumstance."""
+    """End a circumstance, or someone's concentration."""
     desk.wrote(desk.campaign.end_circumstance(which, note=note))
 
 

@@ -24,20 +24,26 @@ rolled = options.together(options.character, on.mods, on.thrown, options.secret)
     'attack Wolf Tor bite --bonus 4 --damage "2d4+2 piercing"',
 )  # fmt: skip
 @click.argument("name")
-@click.argument("target")
+@click.argument("target", required=False)
 @click.argument("attack", nargs=-1, metavar="[ATTACK]")
 @on.damage
 @click.option("--bonus", type=int, metavar="N", help="The bonus of an attack that is on no sheet.")
 @click.option("--ac", type=int, metavar="N", help="The target's armour class, if not the sheet's.")
 @click.option("--ranged", is_flag=True, help="It is made from a distance.")
-@options.together(on.edges, on.helper, on.dice, on.hiding)
+@options.together(on.magical, on.powers, options.then_next, on.edges, on.helper, on.dice, on.hiding)
 @click.option("--no-critical", is_flag=True, help="A natural 20 only hits.")
 @click.option("--insist", is_flag=True, help="Record it, even by the fallen or at the dead.")
-def attack(desk: Desk, name: str, target: str, attack: list[str], **given: Any) -> None:
-    """Attack, and on a hit deal the damage (a5e)."""
-    own = {key: given.pop(key) for key in ("damage", "bonus", "ac", "ranged")}
+def attack(desk: Desk, name: str, target: str | None, attack: list[str], **given: Any) -> None:
+    """Attack, and on a hit deal the damage (a5e).
+
+    With one name, whoever's turn it is attacks them. If NAME is a band, each of it attacks, and
+    TARGET may be a list to share out.
+    """
+    keys = ("damage", "bonus", "ac", "ranged", "magical", "powers", "then_next")
+    own = {key: given.pop(key) for key in keys}
+    who, whom = (None, name) if target is None else (name, target)
     how = ledger.Options(**given)
-    desk.wrote(desk.campaign.attack(name, target, " ".join(attack) or None, how, **own))
+    desk.wrote(desk.campaign.attack(who, whom, " ".join(attack) or None, how, **own))
 
 
 def _split(words: Sequence[str]) -> tuple[Sequence[str], str | None]:
@@ -55,15 +61,8 @@ def _split(words: Sequence[str]) -> tuple[Sequence[str], str | None]:
 @click.argument("words", nargs=-1, metavar="[NAMES AMOUNT]")
 @click.option("--half-for", metavar="ID", help="Those who made this save take half.")
 @click.option("--from", "hit", metavar="ID", help="The hit that owes it. Default: the last.")
-@rolled
-def damage(
-    desk: Desk,
-    words: list[str],
-    half_for: str | None,
-    hit: str | None,
-    character: str | None,
-    **given: Any,
-) -> None:
+@options.together(on.magical, rolled)
+def damage(desk: Desk, words: list[str], hit: str | None, **given: Any) -> None:
     """Deal damage, rolled once for all. With no NAMES, settle what a hit owes.
 
     AMOUNT is a number, dice such as "8d6 fire", or a saved roll.
@@ -72,10 +71,8 @@ def damage(
     if only_a_name and hit is None:
         raise click.UsageError(f"How much does {words[0]} take? Add the amount.")
     names, amount = (words, None) if only_a_name else _split(words)
-    how = ledger.Options(**given)
-    desk.wrote(
-        desk.campaign.damage(names, amount, how, character=character, half_for=half_for, hit=hit)
-    )
+    own = {key: given.pop(key) for key in ("character", "half_for", "magical")}
+    desk.wrote(desk.campaign.damage(names, amount, ledger.Options(**given), hit=hit, **own))
 
 
 @command(campaign, "heal", 'heal Mira "2d4+2"', "heal party 5 --temporary", signed=True)
@@ -130,7 +127,7 @@ def health(desk: Desk, name: str, to: str | None, note: str) -> None:
 
 @command(campaign, "owed", "owed", does="read")
 def owed(desk: Desk) -> None:
-    """List the dice, damage and death saves that are owed, oldest first."""
+    """List the dice, damage and saves that are owed, oldest first."""
     debts = desk.campaign.owed()
     rows = (_debt(desk, debt) for debt in debts)
     desk.say(
@@ -142,6 +139,13 @@ def owed(desk: Desk) -> None:
 def _debt(desk: Desk, debt: ledger.Owed) -> list[str]:
     n, against = debt.entry, when(debt.dc is not None, f", against {debt.dc}")
     name = shlex.quote(debt.character)
+    if debt.kind == "concentration":
+        return [
+            f"#{n}",
+            debt.character,
+            f"a save for concentration{against}",
+            f"concentrate {name}",
+        ]
     roll = None if debt.kind == "death-save" else desk.campaign.explain(n)
     if not isinstance(roll, ledger.RollItem):
         return [f"#{n}", debt.character, f"a death save{against}", f"death-save {name}"]
@@ -154,7 +158,7 @@ def _debt(desk: Desk, debt: ledger.Owed) -> list[str]:
 
 @campaign.group(epilog=example("turn next"))
 def turn() -> None:
-    """Pass the turn on, show the fight, hide someone in it, or end it."""
+    """Pass the turn on, show the fight, move or hide someone in it, or end it."""
 
 
 @command(turn, "next", "turn next")
@@ -165,7 +169,7 @@ def next_turn(desk: Desk, note: str) -> None:
 
 @command(turn, "show", "turn show", does="read")
 def show_turn(desk: Desk) -> None:
-    """Show the order, health, conditions, and what is about to run out."""
+    """Show the order, health, effects and counters, and what is about to run out."""
     desk.say(desk.campaign.fight(), _fight)
 
 
@@ -175,10 +179,10 @@ def _fight(fight: ledger.Fight) -> Iterator[str]:
         return
     rows = (
         [
-            when(fighter.name == fight.current, "▶"),
+            when((fighter.band or fighter.name) == fight.current, "▶"),
             fighter.name + when(fighter.hidden, " (hidden)"),
             fighter.text,
-            ", ".join(fighter.conditions),
+            " · ".join(filter(None, [", ".join(fighter.effects), ", ".join(fighter.counters)])),
         ]
         for fighter in fight.fighters
     )
@@ -186,6 +190,14 @@ def _fight(fight: ledger.Fight) -> Iterator[str]:
         ["", f"Round {fight.round}", "", ""], rows, "Initiative is waiting for dice."
     )
     yield from map(plain, fight.running_out)
+
+
+@command(turn, "move", "turn move Wren --after Mira")
+@click.argument("name")
+@click.option("--after", required=True, metavar="NAME", help="Whom they now follow.")
+def move(desk: Desk, name: str, after: str, note: str) -> None:
+    """Move someone in the order, for a tie or a delay."""
+    desk.wrote(desk.campaign.move_turn(name, after, note=note))
 
 
 @command(turn, "hide", "turn hide Wight")

@@ -88,8 +88,8 @@ def contest(desk: Desk, parties: list[str], **given: Any) -> None:
     desk.wrote(desk.campaign.contest(parties, ledger.Options(**given)))
 
 
-@command(campaign, "initiative", "initiative party Ogre")
-@names
+@command(campaign, "initiative", "initiative party Ogre", "initiative party Ghoul --together")
+@click.argument("names", nargs=-1, metavar="NAME...")
 @options.together(on.ability, on.edges, on.dice, on.hiding)
 @click.option("--skill", default="dex", metavar="SKILL", help="Roll it with this. Or NAME:SKILL.")
 @click.option(
@@ -104,12 +104,12 @@ def contest(desk: Desk, parties: list[str], **given: Any) -> None:
 @click.option(
     "--hidden", multiple=True, metavar="NAME", help="One of them whom the players do not see."
 )
-def initiative(
-    desk: Desk, names: list[str], skill: str, join: bool, hidden: list[str], **given: Any
-) -> None:
+@click.option("--together", is_flag=True, help="Each band has one roll, and one turn.")
+@click.option("--again", is_flag=True, help="A new order for the fight under way. Default: all.")
+def initiative(desk: Desk, names: list[str], skill: str, **given: Any) -> None:
     """Start a fight: roll for the order of action (a5e)."""
-    how = ledger.Options(**given)
-    desk.wrote(desk.campaign.initiative(names, how, using=skill, join=join, hidden=hidden))
+    own = {key: given.pop(key) for key in ("join", "hidden", "together", "again")}
+    desk.wrote(desk.campaign.initiative(names, ledger.Options(**given), using=skill, **own))
 
 
 @command(campaign, "answer", 'answer last --word "seven purple herons"')
@@ -180,8 +180,9 @@ def roll(
 @name
 @click.argument("using", nargs=-1, metavar="SKILL|ABILITY|ATTACK", callback=_joined)
 @click.option("--target", metavar="NAME", help="The chance to hit them.")
-@options.together(on.check, options.note)
-def odds(desk: Desk, name: str, using: str, target: str | None, **given: Any) -> None:
+@options.together(on.powers, on.check, options.note)
+def odds(desk: Desk, name: str, using: str, **given: Any) -> None:
     """Give the exact chance of a check or an attack, before it is rolled."""
-    found = desk.campaign.odds(name, using or None, ledger.Options(**given), target=target)
+    own = {key: given.pop(key) for key in ("target", "powers")}
+    found = desk.campaign.odds(name, using or None, ledger.Options(**given), **own)
     desk.say(found, lambda odds: [odds.text])

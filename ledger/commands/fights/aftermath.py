@@ -7,22 +7,25 @@ amendment, an overruling and a void all come out right by the same steps.
 from collections.abc import Callable
 
 from ledger import topics
-from ledger.commands import disputes
+from ledger.commands import counters, disputes
 from ledger.commands.draft import Draft
+from ledger.commands.effects import concentration
 from ledger.commands.fights import hits, looks, turns, wounds
+from ledger.commands.powers import afflictions
 from ledger.errors import Refused, uses
-from ledger.events import Amended, Called, Overruled, Resolved, Revealed, Voided
+from ledger.events import Amended, Called, Overruled, PowerUsed, Resolved, Revealed, Voided
 from ledger.kinds import kind_of
 from ledger.reading.invariants import Inspection
 from ledger.reading.linked import Linked, linked, reached
 
-_CHANGING = (Resolved, Amended, Overruled, Voided, Revealed)
+_CHANGING = (Resolved, Amended, Overruled, Voided, Revealed, PowerUsed)
 
 
 _STEPS = (
     hits.strike_damage_of_misses,
     wounds.reconcile,
     wounds.wear,
+    afflictions.reconcile,
     looks.reconcile_the_past,
     hits.strike_wrong_dice,
 )
@@ -43,9 +46,10 @@ def follow_up(draft: Draft, append: Callable[[], None]) -> None:
         # That ends, since a change bears only on what came after it.
         if draft.next == drafted or not draft.corrects:
             break
-    looks.reconcile(draft)
+    _reconcile_bodies(draft, rolls, append)
     disputes.reconcile(draft)
     append()
+    counters.check_not_overdrawn(draft)
     if rolls:
         _check_invariants(rolls)
         hits.warn_of_debts(draft, rolls)
@@ -53,8 +57,18 @@ def follow_up(draft: Draft, append: Callable[[], None]) -> None:
         turns.reconcile(draft, rolls)
         if draft.pending:  # The new order may bring someone back into view.
             append()
-            looks.reconcile(draft)
-            append()
+            _reconcile_bodies(draft, rolls, append)
+
+
+def _reconcile_bodies(draft: Draft, rolls: Linked | None, append: Callable[[], None]) -> None:
+    """A fall ends concentration, and what that kept up may have been hit points."""
+    while True:
+        looks.reconcile(draft)
+        append()
+        concentration.reconcile(draft, rolls)
+        if not draft.pending:
+            return
+        append()
 
 
 def _touched_rolls(draft: Draft) -> Linked | None:
@@ -77,7 +91,7 @@ def _death_saves(draft: Draft) -> set[int]:
 
 
 def _of_a_fight(call: Called) -> bool:
-    return bool(call.victims or call.fight) or kind_of(call).changes_health
+    return bool(call.victims or call.fight or call.power) or kind_of(call).changes_health
 
 
 def _check_invariants(rolls: Linked) -> None:

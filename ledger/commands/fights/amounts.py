@@ -25,6 +25,6 @@ def plan(draft: Draft, kind: Kind, dice: Saved, victims: Sequence[int], options:
     attempt = Attempt(roller.id, terms=tuple(declared(occasion, roller)))
     call = Called(
         kind.name, book.system.id, (attempt,), session=state.current_session(draft.history),
-        expression=dice.expression, victims=tuple(victims), veiled=veiled,
+        expression=dice.expression, victims=tuple(victims), veiled=veiled, label=dice.name,
     )  # fmt: skip
     return Plan(occasion, call, plans.throws_of(occasion), False)

@@ -39,13 +39,13 @@ def hurt(command: inputs.Damage, draft: Draft) -> int:
     planned = _plan(draft, DAMAGE, dice, victims, command.options)
     if command.half_for is not None:
         planned = planned.with_call(half_for=_save(draft, command.half_for, victims))
-    return _place(draft, planned, victims)
+    return _place(draft, planned.with_call(magical=command.magical), victims)
 
 
 def _pay(command: inputs.Damage, draft: Draft) -> int:
-    if command.half_for is not None or command.character is not None:
+    if command.half_for is not None or command.character is not None or command.magical:
         raise Refused(
-            "A hit's damage is the attacker's, and has no save.",
+            "A hit's damage is the attacker's, is magical if the attack is, and has no save.",
             "For other damage, say who takes it and how much.",
         )
     attack = hits.owing(draft, command.hit)

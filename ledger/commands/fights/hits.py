@@ -3,11 +3,14 @@
 import dataclasses
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from ledger import topics
 from ledger.commands import striking
 from ledger.commands.deeds import is_automatic
 from ledger.commands.draft import Draft
 from ledger.commands.fights import amounts
+from ledger.commands.rolling import recording
 from ledger.commands.rolling.calls import place
 from ledger.commands.rolling.saved import Saved
 from ledger.dice import damage
@@ -21,6 +24,7 @@ from ledger.reading import consequences, owed, state
 from ledger.reading.linked import Linked
 from ledger.requests import Id, Options
 from ledger.rules.harm import Blow
+from ledger.rules.system import extras
 from ledger.words import whole_number
 
 
@@ -31,6 +35,7 @@ def after_the_dice(draft: Draft, n: int, said: int | str | None) -> None:
         if said is not None:
             draft.warn("It is no hit, so the damage is unused.")
         return
+    _use_up_extras(draft, attack)
     thrown = attack.versions[-1].dice(attack.roller)
     fell = next((event for event in thrown if isinstance(event, DiceFell)), None)
     drawn = fell if fell and fell.origin != "entered" else None
@@ -44,16 +49,23 @@ def after_the_dice(draft: Draft, n: int, said: int | str | None) -> None:
         pay(draft, attack, said, Options())
 
 
+def _use_up_extras(draft: Draft, attack: Roll) -> None:
+    if used := [n for term in extras(attack.call().attempts[0]) for n in term.sources]:
+        recording.use_up(draft, used, state.in_force(draft.history, [attack.roller]), attack.n)
+
+
 def _unusable(draft: Draft, attack: Roll, said: int | str) -> Refused | None:
     """Why its victim cannot take what was said, if they cannot."""
     expression, total = attack.call().expression, whole_number(said)
     if total is None or not expression:
         return None
-    types = tuple(part.type for part in damage.parts(expression))
+    types = consequences.types_of(expression, consequences.extras_due(attack, expression))
+    blow = Blow(types=types, parts=(), total=total, magical=attack.called.magical)
     fights = state.rulebook(draft.history).system.fights
     try:
         for victim in state.sheets(draft.history, attack.called.victims).values():
-            fights.taken(Blow(types=types, parts=(), total=total), victim)
+            effects = state.effects_on(draft.history, victim)
+            fights.taken(dataclasses.replace(blow, effects=effects), victim)
     except Refused as refusal:
         return refusal
     return None
@@ -84,11 +96,18 @@ def pay(
         draft.history, attack, fights
     )
     # An attack's damage is as secret as its bonus.
+    more, public = consequences.extras_due(attack, expression), attack.public_call().attempts[0]
     secret = roller.secret or call.expression != attack.called.expression
+    secret |= len(more) > len(extras(public))
     dice = Saved(roller, damage.twice_the_dice(expression) if twice else expression, secret)
     options = dataclasses.replace(options, secret=options.secret or attack.secret)
     planned = amounts.plan(draft, DAMAGE, dice, call.victims, options)
-    planned = planned.with_call(cause=attack.n, critical=twice, settings=settings)
+    (attempt,) = planned.call.attempts
+    planned = planned.with_call(
+        attempts=(replace(attempt, terms=(*more, *attempt.terms)),), cause=attack.n,
+        critical=twice, settings=settings, magical=call.magical,
+    )  # fmt: skip
+    _use_up_extras(draft, attack)
     return place(dataclasses.replace(planned, throws={roller.id: throw}) if throw else planned)
 
 
@@ -141,12 +160,13 @@ def strike_damage_of_misses(draft: Draft, linked: Linked) -> None:
 
 
 def strike_wrong_dice(draft: Draft, linked: Linked) -> None:
-    """Where a critical rolls its dice twice, a hit that gains or loses one needs other dice."""
+    """A hit that gains or loses extra damage, or a critical's second dice, needs other dice."""
     for attack in linked.rolls.values():
         wrong = [
             roll
             for roll in linked.damage_of(attack)
             if consequences.has_the_wrong_dice(draft.history, roll, attack)
+            or consequences.has_the_wrong_extras(roll, attack)
         ]
         _strike(draft, linked, attack, wrong)
 

@@ -3,12 +3,14 @@
 from collections.abc import Collection
 
 from ledger import inputs
+from ledger.commands import counters
 from ledger.commands.characters import active
 from ledger.commands.draft import Draft, decide
+from ledger.commands.effects import lasting
 from ledger.errors import Omit, Refused
-from ledger.events import ConditionAdded, HealthChanged, Rested
+from ledger.events import Concentrated, ConditionAdded, HealthChanged, Lasting, Rested
 from ledger.projections.characters import Character
-from ledger.reading import fights, names, state
+from ledger.reading import durations, fights, names, state
 
 
 @decide.register
@@ -24,11 +26,9 @@ def rest(command: inputs.Rest, draft: Draft) -> int:
     event = Rested(known or tuple(who.id for who in cast), long, command.haven)
     n = draft.add(event, secret=not known, note=command.note)
     living = [who for who in cast if fights.health(history, who).look != "dead"]
-    ended = end_until(
-        draft,
-        ("short-rest", "long-rest") if long else ("short-rest",),
-        [character.id for character in cast],
-    )
+    resting = {who.id for who in cast}
+    ended = lasting.end_all(draft, lambda _, effect: _ends(effect, resting, long))
+    counters.refill(draft, living, "long-rest" if long else "short-rest", even_if_full=True)
     for who in living if long else ():
         health = fights.health(history, who)
         # Whether a public sheet was hurt in secret must not show.
@@ -40,17 +40,10 @@ def rest(command: inputs.Rest, draft: Draft) -> int:
     return n
 
 
-def end_until(
-    draft: Draft, moments: Collection[str], cast: Collection[int] | None = None
-) -> set[int]:
-    """End what lasts until then. What several share ends once they all rest."""
-    ended = set()
-    for n, effect in fights.timed(draft.history).items():
-        whose = [effect.character] if isinstance(effect, ConditionAdded) else effect.characters
-        if effect.until in moments and (cast is None or all(who in cast for who in whose)):
-            draft.end(n, fights.bearer(effect))
-            ended.add(n)
-    return ended
+def _ends(effect: Lasting, resting: set[int], long: bool) -> bool:
+    """What several share ends once they all rest. Nobody concentrates through a night's sleep."""
+    over = durations.ends_with_rest(effect, long) or (long and isinstance(effect, Concentrated))
+    return over and resting.issuperset(effect.characters)
 
 
 def _ease(draft: Draft, who: Character, haven: bool, ended: Collection[int]) -> None:

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from ledger import topics
-from ledger.commands import circumstances, striking
+from ledger.commands import striking
 from ledger.commands.draft import Draft
+from ledger.commands.effects import conditions
+from ledger.commands.rolling import recording
 from ledger.events import ConditionAdded, Ended, HealthChanged, Voided, of_kinds
 from ledger.kinds import kind_of
 from ledger.projections.characters import Character
@@ -25,7 +27,8 @@ def deal(draft: Draft, linked: Linked, roll: Roll, unnamed: Iterable[int] = ()) 
     """Leave each victim who is not spared with one wound, and the right one."""
     stale, fresh, spared = linked.standing_wounds(roll), [], linked.spared(roll)
     first = {wound.character: n for n, wound in reversed(linked.wounds(roll).items())}
-    for victim in consequences.victims(linked, roll, unnamed).values():
+    victims, used = consequences.victims(linked, roll, unnamed), list[int]()
+    for victim in victims.values():
         if victim.id in spared or not (due := consequences.due(linked, roll, victim)):
             continue
         secret = _is_secret(draft, linked, roll, victim)
@@ -39,10 +42,22 @@ def deal(draft: Draft, linked: Linked, roll: Roll, unnamed: Iterable[int] = ()) 
         else:
             fresh.append((replace(due, place=first.get(victim.id, 0)), secret))
             _warn(draft, linked, roll, victim, secret)
+            used += (
+                consequences.taken(linked, roll, victim).sources
+                if _may_use_up(draft, victim, due)
+                else ()
+            )
     striking.follow(
         draft, [linked.seen.entries[n] for n in stale], f"#{roll.n} is worked out again"
     )
     draft.add_all(fresh)
+    recording.use_up(draft, used, state.in_force(draft.history, victims) if used else {}, roll.n)
+
+
+def _may_use_up(draft: Draft, victim: Character, wound: HealthChanged) -> bool:
+    """Whether they have a defence that is good for one wound."""
+    in_force = state.in_force(draft.history, [victim.id]).values()
+    return wound.change == "damage" and any(circumstance.once for circumstance in in_force)
 
 
 def _same(one: HealthChanged, other: HealthChanged) -> bool:
@@ -103,7 +118,8 @@ def _wear(draft: Draft, linked: Linked, save: Roll, who: Character, toll: Sequen
     striking.follow_suit(draft, linked.seen, brought, due, f"#{save.n} is worked out again")
     if due and draft.next == drafted:  # There was nothing to bring back.
         for name in toll:
-            circumstances.deepen(draft, who, name, save.secret, save.n)
+            worn = ConditionAdded(who.id, name, cause=save.n)
+            conditions.inflict(draft, who, worn, save.secret or who.secret)
 
 
 def warn_of_levels(draft: Draft) -> None:
@@ -111,7 +127,7 @@ def warn_of_levels(draft: Draft) -> None:
     voided = [n for entry in of_kinds(draft.entries, Voided) for n in entry.event.corrects()]
     of_sheets = voided and topics.numbers(topics.CHARACTERS, draft.touched)
     for entry in draft.history.fetch(voided) if of_sheets else ():
-        if isinstance(given := entry.event, ConditionAdded) and given.cause:
+        if isinstance(given := entry.event, ConditionAdded) and given.cause and given.level:
             for who in state.sheets(draft.history, [given.character]).values():
                 for n, held in who.conditions.items():
                     if n > entry.n and held.name == given.name:

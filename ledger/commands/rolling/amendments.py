@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import takewhile
 
 from msgspec.structs import replace
@@ -11,16 +12,18 @@ from ledger.commands.draft import Draft, decide
 from ledger.commands.rolling import recording
 from ledger.commands.rolling.attempts import Occasion
 from ledger.commands.rolling.plans import check_faces, check_options, check_throw
-from ledger.commands.rolling.revisions import revised
+from ledger.commands.rolling.revisions import Reaction, revised
 from ledger.dice.faces import drawn
 from ledger.dice.supply import Throw
 from ledger.errors import Advice, Field, Give, Omit, Refused, Use, fields, uses
 from ledger.events import NOBODY, Amended, Attempt, Called, Redo, Result, RulingFixed, Term
 from ledger.kinds import kind_of
 from ledger.projections.characters import THE_GM, Character
+from ledger.projections.circumstances import Circumstances
 from ledger.projections.rolls import Roll, Version
 from ledger.reading import names, state
 from ledger.reading.history import History
+from ledger.reading.powers import lent_to
 from ledger.reports.sums import origin
 from ledger.requests import Amendment, Options
 from ledger.rules.judgement import hands_of, judge
@@ -29,25 +32,56 @@ from ledger.rules.system import added, edge, has
 from ledger.words import phrase, within
 
 
+@dataclass(frozen=True)
+class Revision:
+    """A roll as it would now be called. `then` is the history just before it."""
+
+    roll: Roll
+    then: History
+    occasion: Occasion
+    call: Called
+    change: Amendment
+    whose: int | None
+    redo: Redo | None
+
+    @property
+    def changes(self) -> bool:
+        return self.call != self.roll.call() or bool(self.redo)
+
+
 @decide.register
 def amend(command: inputs.Amend, draft: Draft) -> int:
-    roll, change = state.roll(draft.history, command.id), command.amendment
+    revision = revise(draft, state.roll(draft.history, command.id), command.amendment)
+    _check_something_changes(revision)
+    return record(draft, revision)
+
+
+def revise(
+    draft: Draft, roll: Roll, change: Amendment, reaction: Reaction | None = None
+) -> Revision:
     _check_amendable(roll, change)
     # It is the same attempt, so sheets and circumstances count as they were then.
     then, old = draft.history.at(roll.n - 1), roll.call()
-    occasion = _occasion(draft, then, roll, change)
-    cast, whose = occasion.cast, _whose(occasion, change)
-    call = _reframed(occasion, old, change)
+    occasion = _occasion(draft, then, roll, change, reaction.lent if reaction else {})
+    whose, call = _whose(occasion, change), _reframed(occasion, old, change)
     attempts = (
-        revised(occasion, then, call, a, change, a.character == whose) for a in old.attempts
+        revised(occasion, then, call, a, change, a.character == whose, reaction)
+        for a in old.attempts
     )
     call = replace(call, attempts=tuple(attempts))
-    redo = None if whose is None else _redo(roll, call, whose, change)
-    _check_something_changes(roll, call, redo)
+    # A reaction's faces are never those of a slip.
+    redone = whose is not None and (change.reroll or not reaction)
+    redo = _redo(roll, call, whose or NOBODY, change) if redone else None
+    return Revision(roll, then, occasion, call, change, whose, redo)
 
+
+def record(draft: Draft, revision: Revision, power: int = 0) -> int:
+    roll, call, change, occasion = revision.roll, revision.call, revision.change, revision.occasion
+    old, cast, whose, redo = roll.call(), occasion.cast, revision.whose, revision.redo
+    lent = (entry.n for entry in draft.pending if entry.secret)
     ruling = roll.versions[-1].ruling
     sealed = ruling if old.ruling in draft.history.secrets else None
-    is_secret = _secrecy(roll, sealed, recording.secrecy(then, cast))
+    is_secret = _secrecy(roll, sealed, recording.secrecy(revision.then, cast, lent))
     call = recording.secrets_last(call, is_secret)
     event = _event(roll, call, {whose: redo} if whose is not None and redo else {})
     throws = {who.id: Throw() for who in cast if roll.results_secret}
@@ -62,7 +96,9 @@ def amend(command: inputs.Amend, draft: Draft) -> int:
     hide_target = bool(sealed) or (first_dc and occasion.book.settings["hide-dcs"] == "on")
     public, fixed = recording.split(call, is_secret, hide_target, bool(ruling and ruling.rival))
     public = recording.commit_to(draft, public, fixed, verdict, roll.n)
-    event = replace(event, attempts=public.attempts, target=public.target, ruling=public.ruling)
+    event = replace(
+        event, attempts=public.attempts, target=public.target, ruling=public.ruling, power=power
+    )
     draft.add(event, secret=roll.results_secret, note=change.note)
     recording.record(draft, roll.n, hands, verdict, bool(fixed), roll.results_secret)
     _spend_inspiration(draft, roll, change, [who for who in cast if who.id == whose])
@@ -114,7 +150,9 @@ def _spend_inspiration(draft: Draft, roll: Roll, change: Amendment, own: list[Ch
         draft.end(holder.inspiration or 0, holder.id, roll.n)
 
 
-def _occasion(draft: Draft, then: History, roll: Roll, change: Amendment) -> Occasion:
+def _occasion(
+    draft: Draft, then: History, roll: Roll, change: Amendment, lent: Circumstances
+) -> Occasion:
     ids = [attempt.character for attempt in roll.called.attempts]
     # An NPC that was made up on the spot came just before the call.
     sheets, now = (
@@ -136,7 +174,8 @@ def _occasion(draft: Draft, then: History, roll: Roll, change: Amendment) -> Occ
     check_options(book, kind, options)
     if change.natural is not None and kind.dice == "rules":
         book.allow("natural", Omit("natural"))
-    return Occasion(draft, book, kind, cast, state.in_force(then, ids), options)
+    in_force = state.in_force(then, [*ids, *roll.called.victims]) | lent_to(draft.history, roll)
+    return Occasion(draft, book, kind, cast, in_force | lent, options)
 
 
 def _reframed(occasion: Occasion, call: Called, change: Amendment) -> Called:
@@ -157,9 +196,10 @@ def _reframed(occasion: Occasion, call: Called, change: Amendment) -> Called:
     return call
 
 
-def _check_something_changes(roll: Roll, call: Called, redo: Redo | None) -> None:
+def _check_something_changes(revision: Revision) -> None:
+    roll, call, redo = revision.roll, revision.call, revision.redo
     old = roll.call()
-    if call == old and not redo:
+    if not revision.changes:
         raise Refused(
             "That amends nothing.",
             "Give what was otherwise, such as {mods}, {skill}, {dc} or {adv}. To correct a "

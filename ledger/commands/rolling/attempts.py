@@ -19,12 +19,13 @@ from ledger.projections.setup import Skill
 from ledger.reading import names
 from ledger.requests import Options
 from ledger.rules.rulebook import Rulebook
-from ledger.rules.system import Approach, Strike, bonus_dice, has
+from ledger.rules.system import Approach, Strike, bonus_dice, extras, has
 from ledger.words import key, listed, phrase, pick_word, resembling, starting, within
 
 T = TypeVar("T")
 
 MAX_BONUS_DICE = 20
+MAX_EXTRA_DICE = 200
 ADVANTAGE, DISADVANTAGE = Term.coded("advantage", "gm"), Term.coded("disadvantage", "gm")
 _KNOWLEDGE: tuple[TraitKind, ...] = ("language", "tool", "skill", "specialty")
 
@@ -109,6 +110,7 @@ class Way(NamedTuple):
     tool: str = ""
     bonus: int = 0
     strike: Strike | None = None
+    concentrates: bool = False
 
 
 def of_all(occasion: Occasion, ways: Sequence[Way]) -> tuple[Attempt, ...]:
@@ -126,7 +128,9 @@ def attempt(occasion: Occasion, way: Way, resists: bool = False) -> Attempt:
         way.tool or tool_of(occasion, who),
         specialty_of(who, skill, options.specialty),
     )
-    approach = Approach(occasion.kind, ability, skill, tool, specialty, options.innate, way.strike)
+    approach = Approach(
+        occasion.kind, ability, skill, tool, specialty, options.innate, way.strike, way.concentrates
+    )
     derived = occasion.book.terms(who, approach, options.task or "", occasion.in_force)
     # The GM's own bonus dice come first, as they are typed.
     terms = [term for term in derived if term.kind != "dice"] + declared(occasion, who)
@@ -172,6 +176,8 @@ def critical_table(occasion: Occasion, ability: str, skill: Skill | None) -> str
 
 def check_allowed(who: Character, made: Attempt, insist: bool) -> None:
     within(len(bonus_dice(made)), 0, MAX_BONUS_DICE, "The number of bonus dice")
+    more = sum(abs(term.value) for term in extras(made) if term.sides)
+    within(more, 0, MAX_EXTRA_DICE, "The number of dice that effects add to damage")
     if has(made, "untrained") and not insist:
         raise Refused(
             "{who} is not proficient in {skill}.",

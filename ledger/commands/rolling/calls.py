@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ledger import inputs, topics
 from ledger.commands.characters import active, as_known
 from ledger.commands.draft import Draft, decide
-from ledger.commands.rolling import locks, recording, saved
+from ledger.commands.rolling import locks, orders, recording, saved
 from ledger.commands.rolling.attempts import Occasion, declared
 from ledger.commands.rolling.plans import (
     Plan,
@@ -41,6 +41,7 @@ LATELY = timedelta(minutes=10)
 
 @decide.register
 def make(command: inputs.Call, draft: Draft) -> int:
+    command = orders.in_full(draft, command)
     planned = plan(draft, command)
     if not command.hidden:
         return place(planned)
@@ -51,7 +52,8 @@ def make(command: inputs.Call, draft: Draft) -> int:
     if not seen:
         return place(_in_secret(planned))
     n = place(_narrowed(planned, seen))
-    place(_in_secret(_narrowed(planned, hidden)).with_call(fight="join"))
+    fight = "again" if command.again else "join"
+    place(_in_secret(_narrowed(planned, hidden)).with_call(fight=fight))
     return n
 
 
@@ -59,7 +61,8 @@ def _narrowed(planned: Plan, kept: set[int]) -> Plan:
     cast = [who for who in planned.occasion.cast if who.id in kept]
     attempts = tuple(attempt for attempt in planned.call.attempts if attempt.character in kept)
     occasion = dataclasses.replace(planned.occasion, cast=cast)
-    return dataclasses.replace(planned, occasion=occasion).with_call(attempts=attempts)
+    bands = {band: members for band, members in planned.call.bands.items() if members[0] in kept}
+    return dataclasses.replace(planned, occasion=occasion).with_call(attempts=attempts, bands=bands)
 
 
 def _in_secret(planned: Plan) -> Plan:
@@ -72,7 +75,8 @@ def _in_secret(planned: Plan) -> Plan:
 
 def place(planned: Plan) -> int:
     occasion, draft, options = planned.occasion, planned.occasion.draft, planned.occasion.options
-    from_secret = recording.secrecy(draft.history, occasion.cast)
+    lent = (entry.n for entry in draft.pending if entry.secret)
+    from_secret = recording.secrecy(draft.history, occasion.cast, lent)
 
     def is_secret(term: Term) -> bool:
         marked = planned.hide_target and term.kind in recording.OF_THE_TARGET
@@ -93,7 +97,8 @@ def place(planned: Plan) -> int:
 
     public, ruling = call, None
     if not options.secret:
-        introduce(draft, occasion.cast)
+        members = [who for band in call.bands.values() for who in band]
+        introduce(draft, [*occasion.cast, *state.sheets(draft.history, members).values()])
         public, ruling = recording.split(
             call, is_secret, planned.hide_target, call.against in draft.history.secrets
         )
@@ -104,7 +109,7 @@ def place(planned: Plan) -> int:
     n = draft.add(public, secret=options.secret, note=options.note)
     recording.record(draft, n, hands, verdict, bool(ruling), options.secret or options.blind)
     recording.spend_in_secret(draft, call, public, n)
-    recording.use_up(draft, call, occasion.in_force, n)
+    recording.use_up(draft, recording.used_by(call), occasion.in_force, n)
     return n
 
 
@@ -134,7 +139,8 @@ def introduce(draft: Draft, cast: Iterable[Character]) -> None:
     met = draft.introduced
     for who in cast:
         if not who.known and who.id not in met:
-            draft.add(CharacterIntroduced(who.id, who.name))
+            draft.add(CharacterIntroduced(who.id, who.name, who.ally, who.band))
+            met.add(who.id)
 
 
 @decide.register
@@ -144,11 +150,11 @@ def free_roll(command: inputs.FreeRoll, draft: Draft) -> int:
     cast = [THE_GM] if command.character is None else active(draft, [command.character])
     known = saved.find(draft.history, command.expression, as_known(draft, cast[0]))
     if known and (found := saved.find(draft.history, command.expression, cast[0])):
-        expression = damage.as_notation(found.expression)
+        expression, label = damage.as_notation(found.expression), found.name
         cast = [found.owner] if command.character is None else cast
         options = dataclasses.replace(options, secret=options.secret or found.secret)
     else:
-        expression = notation.typed(command.expression)
+        expression, label = notation.typed(command.expression), ""
     check_callable(options, cast)
     if within(command.repeat, 1, MAX_REPEATS, Field("repeat")) > 1 and (
         options.dice or options.total
@@ -163,6 +169,7 @@ def free_roll(command: inputs.FreeRoll, draft: Draft) -> int:
         tuple(Attempt(who.id, terms=tuple(declared(occasion, who))) for who in cast),
         session=state.current_session(draft.history),
         expression=expression,
+        label=label,
     )
     numbers = [
         place(Plan(occasion, call, throws_of(occasion), False)) for _ in range(command.repeat)

@@ -1,12 +1,12 @@
 """From what was asked to the call that it means, refusing what makes no sense."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from ledger.commands.draft import Draft
-from ledger.commands.rolling import attempts, locks
+from ledger.commands.rolling import attempts, locks, orders
 from ledger.commands.rolling.attempts import Occasion
 from ledger.commands.rolling.ways import ways as ways_of
 from ledger.dice.hand import Hand
@@ -16,8 +16,10 @@ from ledger.events import NOBODY, Attempt, Called, Term
 from ledger.inputs import Call
 from ledger.kinds import Kind, kind_of
 from ledger.projections.characters import Character
-from ledger.reading import fights, state
+from ledger.reading import state
 from ledger.requests import Options
+from ledger.rules import effects
+from ledger.rules.effects import Held
 from ledger.rules.judgement import dice_of, with_totals
 from ledger.rules.rulebook import Rulebook
 from ledger.rules.system import FAILING, bonus_dice, has
@@ -49,7 +51,9 @@ def plan(draft: Draft, command: Call) -> Plan:
     book = state.rulebook(history)
     kind = book.kind(command.kind)
     _check_kind(draft, book, kind, options)
-    ways = ways_of(draft, book, kind, command.parties, options)
+    ways, bands = orders.banded(
+        draft, command, kind, ways_of(draft, book, kind, command.parties, options)
+    )
     cast = [way.who for way in ways]
     occasion = Occasion(
         draft, book, kind, cast, state.in_force(history, [c.id for c in cast]), options
@@ -71,14 +75,34 @@ def plan(draft: Draft, command: Call) -> Plan:
     if options.setback is not None and not any(has(attempt, "lock") for attempt in call.attempts):
         call = replace(call, setback=phrase(options.setback, "setback"))
     if kind.against == "order":
-        call = replace(call, fight="join" if command.join else "start")
-    if command.join:
-        _check_joining(occasion)
+        fight = "join" if command.join else "again" if command.again else "start"
+        call = replace(call, fight=fight, bands=bands)
+    if kind.locks:
+        check_able(occasion, [who for who in cast if call.attempts_task(call.attempt(who.id))])
     hide_target = hides_target(occasion, options.dc is not None)
     if options.against is not None:
         call, secret = _against(occasion, call)
         hide_target |= secret
     return Plan(occasion, call, throws_of(occasion), hide_target)
+
+
+def occasion_of(draft: Draft, kind: str, cast: Sequence[Character], options: Options) -> Occasion:
+    """For a kind of roll that has a command of its own."""
+    book = state.rulebook(draft.history)
+    check_options(book, book.kind(kind), options)
+    in_force = state.in_force(draft.history, [who.id for who in cast])
+    return Occasion(draft, book, book.kind(kind), cast, in_force, options)
+
+
+def call_of(occasion: Occasion, made: Sequence[Attempt]) -> Called:
+    return Called(
+        occasion.kind.name,
+        occasion.book.system.id,
+        tuple(made),
+        session=state.current_session(occasion.draft.history),
+        settings=occasion.book.house_rules,
+        no_critical=occasion.options.no_critical,
+    )
 
 
 def _check_kind(draft: Draft, book: Rulebook, kind: Kind, options: Options) -> None:
@@ -110,17 +134,18 @@ def hides_target(occasion: Occasion, has_one: bool) -> bool:
     return occasion.options.hide_ruling or (by_default and not occasion.options.show_ruling)
 
 
-def _check_joining(occasion: Occasion) -> None:
-    now = fights.fight(occasion.draft.history)
-    if now is None or occasion.kind.against != "order":
-        raise Refused(
-            "There is no fight to join.", "Leave out {option} to start one.", option=Omit("join")
-        )
-    for who in (who for who in occasion.cast if who.id in now.order):
-        raise Refused(
-            "{name} is in the fight already.", "To move them, use {amend} on their initiative.",
-            name=who.name, amend=Use("amend"),
-        )  # fmt: skip
+def check_able(occasion: Occasion, cast: Iterable[Character]) -> None:
+    for who in () if occasion.options.insist else cast:
+        held = occasion.book.effects_on(who, occasion.in_force, occasion.options.task or "")
+        for why, _ in effects.doing(held, "unable"):
+            raise cannot_act(who, why)
+
+
+def cannot_act(who: Character, why: Held) -> Refused:
+    return Refused(
+        "{name} cannot act ({why}, from #{n}).", "To record it all the same, add {insist}.",
+        name=who.name, why=why.label, n=why.n, insist=Give("insist"),
+    )  # fmt: skip
 
 
 def check_callable(options: Options, cast: Sequence[Character]) -> None:
@@ -130,8 +155,12 @@ def check_callable(options: Options, cast: Sequence[Character]) -> None:
         )
 
 
+def given_in(options: Options) -> list[str]:
+    return [name for name, value in vars(options).items() if value != _DEFAULTS[name]]
+
+
 def check_options(book: Rulebook, kind: Kind, options: Options) -> None:
-    given = [name for name, value in vars(options).items() if value != _DEFAULTS[name]]
+    given = given_in(options)
     for name in given:
         if kind.dice != "expression":
             book.allow(name, Omit(name))

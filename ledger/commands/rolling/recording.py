@@ -23,12 +23,14 @@ OF_THE_TARGET = MARKS | {"armour", "said-armour", "guard"}
 """The kinds of term that are sealed whenever the target is."""
 
 
-def secrecy(history: History, cast: Iterable[Character]) -> Callable[[Term], bool]:
+def secrecy(
+    history: History, cast: Iterable[Character], lent: Iterable[int] = ()
+) -> Callable[[Term], bool]:
     """Whether a term comes from a secret.
 
-    All of a secret sheet is, even a line that was revealed.
+    All of a secret sheet is, even a line that was revealed. `lent` are later secrets.
     """
-    sheets = {n for who in cast if who.secret for n in who.sources.values()}
+    sheets = {n for who in cast if who.secret for n in who.sources.values()}.union(lent)
 
     def from_secret(term: Term) -> bool:
         # How the last try went is itself a secret, if that was blind.
@@ -47,17 +49,17 @@ def spend_in_secret(draft: Draft, call: Called, public: Called, n: int) -> None:
                 draft.add(Ended(term.sources[0], whole.inspired_by, n), secret=True)
 
 
-def use_up(draft: Draft, call: Called, in_force: Circumstances, n: int) -> None:
+def used_by(call: Called) -> set[int]:
+    """What adds to a hit's damage is not used by a miss."""
+    terms = (term for attempt in call.attempts if attempt.dice for term in attempt.terms)
+    return {source for term in terms if term.kind != "extra" for source in term.sources}
+
+
+def use_up(draft: Draft, used: Iterable[int], in_force: Circumstances, n: int) -> None:
     """End the circumstances that were good for one roll."""
-    used = {
-        source
-        for attempt in call.attempts
-        if attempt.dice
-        for term in attempt.terms
-        for source in term.sources
-    }
-    for source in sorted(used):
-        if source in in_force and in_force[source].once:
+    if once := {source for source in used if source in in_force and in_force[source].once}:
+        ended = (entry.event.target for entry in draft.pending if isinstance(entry.event, Ended))
+        for source in sorted(once.difference(ended)):
             draft.end(source, cause=n)
 
 

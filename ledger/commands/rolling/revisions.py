@@ -1,5 +1,8 @@
 """The terms of an attempt, as an amendment has them."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from ledger.commands.rolling import attempts, locks
@@ -7,23 +10,35 @@ from ledger.commands.rolling.attempts import Occasion
 from ledger.errors import Omit, Refused, fields
 from ledger.events import NOBODY, Attempt, Called, Term
 from ledger.projections.characters import Character
+from ledger.projections.circumstances import Circumstances
 from ledger.projections.setup import Skill
+from ledger.reading import state
 from ledger.reading.history import History
 from ledger.requests import Amendment
 from ledger.rules.judgement import dice_of
-from ledger.rules.system import RETRYING, Approach, approach_of, derived, has
+from ledger.rules.system import RETRYING, approach_of, derived, has
+
+
+class Reaction(NamedTuple):
+    """What a power brings to a roll: effects, and terms for whoever's roll it changes."""
+
+    lent: Circumstances
+    terms: Sequence[Term] = ()
 
 
 def revised(
-    occasion: Occasion, then: History, call: Called, attempt: Attempt, change: Amendment, own: bool
-) -> Attempt:
+    occasion: Occasion, then: History, call: Called, attempt: Attempt, change: Amendment, own: bool,
+    reaction: Reaction | None,
+) -> Attempt:  # fmt: skip
     """`own` is whether the change is this character's, and not only the whole roll's."""
     who = next(who for who in occasion.cast if who.id == attempt.character)
     insisted = has(attempt, "untrained")
-    if change.task is not None or (own and (change.skill or change.tool or change.specialty)):
+    retrained = own and (change.skill or change.tool or change.specialty)
+    if change.task is not None or retrained or (reaction and reaction.lent):
         attempt = _derived_again(occasion, then, who, call, attempt, change if own else Amendment())
     added = occasion.mods(who, change.mods, change.character)
     if own:
+        added += reaction.terms if reaction else ()
         edges = ((attempts.ADVANTAGE, change.adv), (attempts.DISADVANTAGE, change.dis))
         added += [term for term, given in edges if given]
         added += [Term.coded("expertise", "gm") for _ in range(change.expertise)]
@@ -59,7 +74,8 @@ def _derived_again(
     attempt: Attempt,
     change: Amendment,
 ) -> Attempt:
-    book, was = occasion.book, approach_of(occasion.kind, attempt, None)
+    victim = next(iter(state.sheets(then, call.victims).values()), None)
+    book, was = occasion.book, approach_of(call, attempt, None, victim)
     skill, ability = book.skills.get(attempt.skill), attempt.ability
     if change.skill:
         skill = _new_skill(occasion, who, change.skill)
@@ -74,7 +90,7 @@ def _derived_again(
             specialty=change.specialty,
             name=who.name,
         )
-    approach = Approach(occasion.kind, ability, skill, tool, specialty, was.innate)
+    approach = replace(was, ability=ability, skill=skill, tool=tool, specialty=specialty)
     fresh = book.terms(who, approach, call.task, occasion.in_force)
     if occasion.options.task is None:
         fresh += [term for term in attempt.terms if term.kind in RETRYING]

@@ -17,6 +17,7 @@ class Saved(NamedTuple):
     owner: Character
     expression: str
     secret: bool
+    name: str = ""
 
 
 def find(history: History, typed: str, roller: Character) -> Saved | None:
@@ -37,6 +38,7 @@ def find(history: History, typed: str, roller: Character) -> Saved | None:
             who,
             str(who.traits["roll", name].value),
             who.secret or who.sources["roll", name] in history.secrets,
+            name,
         )
         for who in owners
         for name in who.names("roll")

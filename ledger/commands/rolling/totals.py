@@ -7,8 +7,9 @@ from ledger.dice.supply import Throw
 from ledger.errors import Doubtful
 from ledger.events import Attempt, Called
 from ledger.kinds import kind_of
-from ledger.rules.system import added, bonus_dice, floor
-from ledger.words import when
+from ledger.rules.expressions import extra_dice
+from ledger.rules.system import added, bonus_dice, extras, floor
+from ledger.words import listed, when
 
 
 def warn_if_impossible(draft: Draft, call: Called, who: int, hand: Hand, name: str) -> None:
@@ -23,9 +24,16 @@ def warn_if_impossible(draft: Draft, call: Called, who: int, hand: Hand, name: s
         if free
         else _reach(call.attempt(who), throw)
     )
+    covered = [term for term in extras(call.attempt(who)) if free and not term.late]
+    for term in covered:
+        dice = extra_dice(call, term)
+        sign = 1 if term.value > 0 else -1
+        least, most = sorted((sign * len(dice), sign * sum(dice))) if dice else (term.value,) * 2
+        reach = reach and (reach[0] + least, reach[1] + most)
     if reach and not reach[0] <= throw.called_out <= reach[1]:
         low, high = reach
-        source = call.expression if free else f"{name}'s sheet"
+        effects = when(covered, f" with {listed(dict.fromkeys(term.words for term in covered))}")
+        source = call.expression + effects if free else f"{name}'s sheet"
         said = (
             f"{source} cannot give "
             f"{throw.called_out}{when(throw.natural, f' on a natural {throw.natural}')}: "

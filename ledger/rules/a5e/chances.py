@@ -6,7 +6,7 @@ from functools import lru_cache
 from ledger.dice import odds
 from ledger.events import NOBODY, Attempt, Called
 from ledger.rules.a5e.judging import BY_NATURALS, expertise_die, passive_total, target_of
-from ledger.rules.system import bonus_dice, d20_ways, edge, flat, forced
+from ledger.rules.system import bonus_dice, d20_ways, edge, flat, forced, threat
 
 
 def chances(call: Called) -> dict[int, Fraction]:
@@ -39,16 +39,19 @@ def _chance(call: Called, attempt: Attempt) -> Fraction | None:
     if call.kind == "passive":
         return Fraction(passive_total(attempt) >= target)
     ways = d20_ways(attempt, edge(attempt))
-    return _reaching(target - flat(attempt), ways, _dice(attempt), call.kind in BY_NATURALS)
+    sure = threat(attempt) if call.kind in BY_NATURALS else None
+    return _reaching(target - flat(attempt), ways, _dice(attempt), sure)
 
 
 @lru_cache(maxsize=4096)
-def _reaching(needed: int, ways: odds.Ways, dice: tuple[int, ...], by_naturals: bool) -> Fraction:
+def _reaching(needed: int, ways: odds.Ways, dice: tuple[int, ...], sure: int | None) -> Fraction:
+    """Where naturals decide, `sure` is the least that succeeds by itself."""
+
     def given(d20: odds.Ways) -> Fraction:
         return odds.at_least(odds.spread(d20, dice), needed)
 
-    if not by_naturals:
+    if sure is None:
         return given(ways)
     face = odds.spread(ways, ())
-    gained = face[20] * (1 - given(odds.exactly(20)))
+    gained = sum(face.get(n, 0) * (1 - given(odds.exactly(n))) for n in range(sure, 21))
     return given(ways) + gained - face.get(1, 0) * given(odds.exactly(1))

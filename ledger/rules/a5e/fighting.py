@@ -1,54 +1,24 @@
 """Attacks, damage, death saves and rests."""
 
-from collections.abc import Iterator
-from functools import partial
-
 from ledger.events import Attempt, ConditionAdded, Result, Term
 from ledger.projections.characters import Character
 from ledger.projections.rolls import Roll
-from ledger.rules import harm
-from ledger.rules.a5e.tables import RESISTING, WEARING
+from ledger.rules.a5e.tables import WEARING
 from ledger.rules.arms import weapons
 from ledger.rules.fighting import FightRules, Toll
 from ledger.rules.system import Strike, added
 
 DEATH_SAVE_DC = 10
-_HINDERED = ("blinded", "frightened", "poisoned", "restrained")
-_EXPOSED = ("blinded", "paralyzed", "restrained", "stunned", "unconscious")
 
 
 def terms(attacker: Character, strike: Strike) -> list[Term]:
-    return [*_of_attacker(attacker, strike), *_of_victim(strike)]
-
-
-def _of_attacker(attacker: Character, strike: Strike) -> Iterator[Term]:
+    found, victim = [], strike.victim
     if weapon := weapons(attacker).get(strike.weapon):
         sources = attacker.source(("attack", weapon.name))
-        yield Term("proficiency", weapon.name, weapon.bonus, sources=sources)
-    for n, condition in attacker.worst_conditions().items():
-        name = condition.name
-        if name in _HINDERED or (name == "prone" and not strike.ranged):
-            yield Term("disadvantage", name, sources=(n,))
-        elif name == "invisible":
-            yield Term("advantage", name, sources=(n,))
-        elif name == "rattled":
-            yield Term("rattled", name, sources=(n,))
-
-
-def _of_victim(strike: Strike) -> Iterator[Term]:
-    victim = strike.victim
+        found.append(Term("proficiency", weapon.name, weapon.bonus, sources=sources))
     if (ac := victim.number("ac")) is not None:
-        yield Term.coded("armour", "armour", value=ac, sources=victim.source(("ac", "")))
-    for n, condition in victim.worst_conditions().items():
-        name = condition.name
-        if name in _EXPOSED or (name == "prone" and not strike.ranged):
-            yield Term.coded("advantage", "target", name, sources=(n,))
-        elif name in ("prone", "invisible"):
-            yield Term.coded("disadvantage", "target", name, sources=(n,))
-        elif name == "slowed":
-            yield Term.coded("guard", "target", name, value=-2, sources=(n,))
-        if name in ("paralyzed", "unconscious") and not strike.ranged:
-            yield Term.coded("critical", "target", name, sources=(n,))
+        found.append(Term.coded("armour", "armour", value=ac, sources=victim.source(("ac", ""))))
+    return found
 
 
 def armour_class(attempt: Attempt) -> int | None:
@@ -75,7 +45,6 @@ def _eased_by_rest(condition: ConditionAdded, haven: bool) -> bool:
 
 
 FIGHTS = FightRules(
-    taken=partial(harm.taken, resisting=RESISTING),
     damage_settings=("critical-damage",),
     doubles_dice=lambda settings: settings.get("critical-damage") == "dice",
     toll=_toll,

@@ -4,7 +4,7 @@ from ledger.dice.hand import Hand
 from ledger.events import Attempt, Called, Outcome, Result
 from ledger.rules.a5e import fighting
 from ledger.rules.a5e.tables import CRITICALS
-from ledger.rules.system import Fell, d20_thrown, edge, flat, floor, forced, has, meets
+from ledger.rules.system import Fell, d20_thrown, edge, flat, floor, forced, has, meets, threat
 
 _NATURALS: dict[int | None, Outcome] = {20: "success", 1: "failure"}
 
@@ -18,7 +18,7 @@ def expertise_die(attempt: Attempt) -> int:
     if not has(attempt, "expertise", "specialty") or has(attempt, "rattled"):
         return 0
     sources = [term for term in attempt.terms if term.kind in ("expertise", "specialty")]
-    cap = max(8, *(term.sides for term in attempt.terms if term.kind != "dice"))
+    cap = max(8, *(term.sides for term in attempt.terms if term.kind not in ("dice", "extra")))
     return min(cap, 2 + sum((term.sides or 4) - 2 for term in sources))
 
 
@@ -58,8 +58,11 @@ def critical(call: Called, attempt: Attempt, result: Result) -> Outcome | None:
     if call.no_critical:
         return None
     if call.kind in _IN_A_FIGHT:
-        helpless = result.outcome == "success" and has(attempt, "critical")
-        return "success" if helpless else _extreme(attempt, result)
+        extreme = _extreme(attempt, result)
+        if result.outcome == "success" and has(attempt, "critical"):
+            return "success"
+        # A reaction may have decided it otherwise.
+        return None if forced(attempt) not in (None, extreme) else extreme
     extreme = _extreme(attempt, result)
     if not extreme or call.kind == "save" or call.settings.get("criticals") == "off":
         return None
@@ -80,5 +83,7 @@ def effect(attempt: Attempt, result: Result) -> str | None:
 
 
 def _extreme(attempt: Attempt, result: Result) -> Outcome | None:
-    """A natural 20, or a natural 1 that does not count as more."""
+    """A natural 20 or whatever else is critical, or a natural 1 that does not count as more."""
+    if has(attempt, "threat") and (result.natural or 0) >= threat(attempt):
+        return "success"
     return None if result.natural == 1 < floor(attempt) else _NATURALS.get(result.natural)

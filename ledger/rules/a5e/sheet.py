@@ -1,13 +1,10 @@
-"""What a sheet and its conditions bring to a roll."""
+"""What a sheet brings to a roll."""
 
 from fractions import Fraction
 
-from msgspec.structs import replace
-
-from ledger.events import ConditionAdded, Term
+from ledger.events import Term
 from ledger.projections.characters import Character, Line
 from ledger.rules.a5e import fighting
-from ledger.rules.a5e.tables import HELPLESS
 from ledger.rules.system import Approach, removals
 
 _RANK: tuple[Line, ...] = (("level", ""), ("cr", ""))
@@ -27,11 +24,7 @@ def proficiency_bonus(character: Character) -> int:
 def terms(character: Character, approach: Approach) -> list[Term]:
     if approach.kind.uses in ("attack", "life"):
         return fighting.terms(character, approach.strike) if approach.strike else []
-    found = _bonus(character, approach) + _expertise(character, approach)
-    for n, condition in character.worst_conditions().items():
-        if term := _condition(condition, approach):
-            found.append(replace(term, sources=(n,)))
-    return found
+    return _bonus(character, approach) + _expertise(character, approach)
 
 
 def _bonus(character: Character, approach: Approach) -> list[Term]:
@@ -89,29 +82,3 @@ def _expertise(character: Character, approach: Approach) -> list[Term]:
         sources = character.source(("specialty", f"{approach.skill.name}:{approach.specialty}"))
         found.append(Term("specialty", approach.specialty, sources=sources))
     return found + removals(character, die, cap)
-
-
-def _condition(condition: ConditionAdded, approach: Approach) -> Term | None:
-    name, level = condition.name, condition.level
-    ability, save = approach.ability, approach.kind.uses == "save"
-    if _hinders(name, level, ability, save):
-        return Term("disadvantage", f"{name} {level}" if level else name)
-    if name == "slowed" and save and ability == "dex":
-        return Term("modifier", name, -2)
-    if name in HELPLESS and save and ability in ("str", "dex"):
-        return Term("failure", name)
-    return Term("rattled", name) if name == "rattled" else None
-
-
-def _hinders(condition: str, level: int, ability: str, save: bool) -> bool:
-    bodily = ability in ("str", "dex", "con")
-    match condition:
-        case "poisoned" | "frightened":
-            return not save
-        case "fatigue":
-            return bodily and level >= (4 if save else 2)
-        case "strife":
-            return not bodily and level >= (4 if save else 1)
-        case "restrained":
-            return save and ability == "dex"
-    return False

@@ -2,6 +2,7 @@
 
 from ledger.events import Outcome
 from ledger.projections.setup import Skill
+from ledger.rules.system import Condition
 
 ABILITIES = {
     "str": "Strength", "dex": "Dexterity", "con": "Constitution",
@@ -32,24 +33,43 @@ CATEGORIES = dict.fromkeys(("str", "dex", "con"), "physical") | {
     "int": "facts", "wis": "facts", "cha": "social",
 }  # fmt: skip
 
-HELPLESS = ("paralyzed", "petrified", "stunned", "unconscious")
-RESISTING = ("petrified",)
-"""Whoever has one of these resists all damage."""
 WEARING = ("fatigue", "strife")
-CONDITIONS = dict.fromkeys(WEARING, 7) | dict.fromkeys(
-    (
-        "poisoned",
-        "frightened",
-        "rattled",
-        "restrained",
-        "slowed",
-        "blinded",
-        "invisible",
-        "prone",
-        *HELPLESS,
+
+_HINDERED = "disadvantage on checks and attacks"
+_EXPOSED = "advantage on attacks against"
+_HELPLESS = "cannot act; fail on str saves and dex saves"
+_DEFENCELESS = f"{_HELPLESS}; {_EXPOSED}; critical on melee attacks against"
+CONDITIONS = {
+    "fatigue": Condition(levels=7, from_level={
+        2: "disadvantage on str, dex and con checks",
+        4: "disadvantage on str saves, dex saves and con saves",
+    }),
+    "strife": Condition(levels=7, from_level={
+        1: "disadvantage on int, wis and cha checks",
+        4: "disadvantage on int saves, wis saves and cha saves",
+    }),
+    "poisoned": Condition(_HINDERED),
+    "frightened": Condition(_HINDERED),
+    "rattled": Condition("no expertise on checks, saves and attacks"),
+    "restrained": Condition(f"disadvantage on attacks and dex saves; {_EXPOSED}"),
+    "slowed": Condition("-2 on dex saves; -2 on ac"),
+    "blinded": Condition(f"disadvantage on attacks; {_EXPOSED}"),
+    "invisible": Condition("advantage on attacks; disadvantage on attacks against"),
+    "prone": Condition(
+        "disadvantage on melee attacks; advantage on melee attacks against; "
+        "disadvantage on ranged attacks against"
     ),
-    0,
-)
+    "incapacitated": Condition("cannot act"),
+    "paralyzed": Condition(_DEFENCELESS),
+    "petrified": Condition(f"{_HELPLESS}; resist all"),
+    "stunned": Condition(f"{_HELPLESS}; {_EXPOSED}"),
+    "unconscious": Condition(_DEFENCELESS),
+    # These turn on where everyone stands and what they perceive, which only the GM knows.
+    "charmed": Condition(),
+    "confused": Condition(),
+    "deafened": Condition(),
+    "grappled": Condition(),
+}  # fmt: skip
 
 # One effect for each face of a d6.
 CRITICALS: dict[str, dict[Outcome, tuple[str, ...]]] = {

@@ -19,6 +19,8 @@ export class History {
   names = new Map();
   /** For each nonce, the entries that answered it with a word. */
   answers = new Map();
+  /** For each roll, the uses of powers that answered it. */
+  reactions = new Map();
   #revealed = new Set();
   #voiding = [];
   #following = new Map();
@@ -35,6 +37,7 @@ export class History {
     if (event.type === "character") this.names.set(n, event.name);
     if (["introduction", "rename"].includes(event.type)) this.names.set(event.character, event.name);
     if (event.nonce_entry) this.answers.set(event.nonce_entry, [...(this.answers.get(event.nonce_entry) ?? []), entry]);
+    if (event.type === "power" && event.roll) this.reactions.set(event.roll, [...(this.reactions.get(event.roll) ?? []), entry]);
     if (event.type === "reveal") this.#revealed.add(event.target);
     if (event.type === "void") this.#void(entry);
   }

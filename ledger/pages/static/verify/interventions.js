@@ -18,6 +18,11 @@ function* found(history, roll, kept) {
   if (voided) return yield ["voided", `was voided by #${voided.n}: ${voided.event.why}`];
   for (const [index, version] of roll.versions.entries()) {
     const rerolls = Object.values(version.event.rerolls ?? {});
+    // A power is listed under the roll that it answered.
+    if (index && history.event(version.event.power)?.roll) {
+      yield* answers(history, version, kept);
+      continue;
+    }
     if (rerolls.includes("mistyped")) {
       yield ["amended", `had what was typed of its dice corrected, by #${version.n}`];
       continue;
@@ -28,6 +33,11 @@ function* found(history, roll, kept) {
     }
     if (rerolls.length) yield ["rerolled", `was rerolled by #${version.n}`];
     yield* answers(history, version, kept);
+  }
+  for (const { n, event } of history.reactions.get(roll.n) ?? []) {
+    const text = `was answered by ${name(history, event.character)}'s ${event.name}, at #${n}`;
+    if (history.voids.has(n)) continue;
+    yield event.written < roll.n ? ["power", text] : ["amended", `${text}, which was put on the sheet after the roll`];
   }
   for (const version of history.roll(roll.n, { voidedToo: true }).versions.slice(1)) {
     const by = history.voids.get(version.n);

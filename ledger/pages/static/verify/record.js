@@ -2,6 +2,7 @@
 import { rollFaults } from "./dice.js";
 import { ALWAYS_PUBLIC, ALWAYS_SEALED } from "./format.js";
 import { History, corrected, lastOf, thrown } from "./history.js";
+import { powerFaults } from "./powers.js";
 
 const COMMITMENTS = ["ruling", "nonce"];
 const RESULTS = ["dice", "declined", "resolution"];
@@ -65,6 +66,7 @@ export class Record {
     if (event.type === "reveal") for (const opened of event.opens) this.#secrets.delete(opened);
     if (event.attempts?.some((attempt) => attempt.nonce_entry && !attempt.witnessed)) this.called.add(event.call ?? n);
     if (["amendment", "overruling"].includes(event.type) || event.witness) this.#changed.add(event.call);
+    if (event.type === "power" && event.roll) this.#changed.add(event.roll);
     this.history.add(entry);
     return true;
   }
@@ -86,6 +88,7 @@ export class Record {
       this.#nonces.add(event.nonce);
     }
     if (type === "void") yield* this.#voidFaults(event.targets);
+    yield* powerFaults(this.history, event);
   }
 
   *#voidFaults(targets) {

@@ -11,6 +11,7 @@ export function summary(result, { newer, called, witnessed, words, later, early,
   const entries = counted(result.entries, "entry", "entries"), offered = witnessed.joint + witnessed.drawn;
   const changed = new Set(result.interventions.map((act) => act.entry));
   const clean = [...called].filter((n) => !changed.has(n)).length;
+  const answered = new Set(result.interventions.filter((act) => act.kind === "power").map((act) => act.entry)).size;
   const held = proved ? `, unchanged up to entry ${proved}, as the receipt shows` : "";
   return [
     problems.length ? `${counted(problems.length, "problem")} in ${entries}.` : `${entries} in an unbroken chain${held}.`,
@@ -23,6 +24,7 @@ export function summary(result, { newer, called, witnessed, words, later, early,
     ok && words && `${counted(words, "joint roll")} had the very word that was kept.`,
     early && `This device has no words for ${counted(early, "earlier joint roll")} by its player, so it cannot say who chose them.`,
     called.size && `${figure(clean)} of ${counted(called.size, "called roll")} stand exactly as they fell.`,
+    answered && `${counted(answered, "roll")} had a reaction by a power that was on the sheet before.`,
     offered &&
       `Of ${counted(offered, "roll")} by NPCs, ${figure(witnessed.joint)} had a player as witness, and ` +
         `${figure(witnessed.drawn)} did not.`,

@@ -1,0 +1,1 @@
+"""What befalls characters for a while: circumstances, conditions and concentration."""

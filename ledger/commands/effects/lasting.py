@@ -1,0 +1,95 @@
+"""How long an effect is to last, as that is typed, and ending what has run out."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from ledger.commands.characters import active
+from ledger.commands.draft import Draft
+from ledger.errors import Advice, Field, Omit, Refused
+from ledger.events import NOBODY, Concentrated, Lasting, Until
+from ledger.projections.characters import Character
+from ledger.reading import concentration, durations, fights, names, state
+from ledger.rules.powers import MAX_ROUNDS
+from ledger.words import key, limited, pick, within
+
+L = TypeVar("L", bound=Lasting)
+
+_MOMENTS: dict[str, Until] = {
+    "short-rest": "short-rest", "long-rest": "long-rest", "session-end": "session-end"
+}  # fmt: skip
+_OF_A_TURN = re.compile(
+    r"\s*(?:the )?(start|end)[\s-]*of[\s-]*(.+?)(?:['’]s(?: next)? turn)?\s*", re.I
+)
+
+
+@dataclass(frozen=True)
+class Span:
+    rounds: int = 0
+    until: Until = ""
+    whose: int = NOBODY
+
+    def given_to(self, effect: L) -> L:
+        return replace(effect, rounds=self.rounds, until=self.until, whose=self.whose)
+
+
+def span(draft: Draft, rounds: int | None, until: str | None) -> Span:
+    book = state.rulebook(draft.history)
+    if rounds is not None and until:
+        raise Refused(
+            "Give {rounds} or {until}, not both.", rounds=Omit("rounds"), until=Omit("until")
+        )
+    if rounds is not None:
+        book.allow("initiative", Omit("rounds"))
+        return Span(within(rounds, 1, MAX_ROUNDS, Field("rounds")))
+    if not until:
+        return Span()
+    if not (found := _OF_A_TURN.fullmatch(limited(until, "moment"))):
+        advice = Advice("Use short-rest, long-rest, session-end, 'start of NAME' or 'end of NAME'.")
+        return Span(until=pick(until, _MOMENTS, "moment to last until called", advice))
+    if key(until) == "endofsession":
+        return Span(until="session-end")
+    book.allow("initiative", "Counting turns")
+    cast, now = active(draft, [found[2]]), fights.fight(draft.history)
+    if not (now and {who.id for who in cast} <= set(now.sharing(cast[0].id))):
+        names.only(cast, found[2])
+    if now and now.order and cast[0].id not in now.order:
+        draft.warn(f"{cast[0].name} is not in the order, so it lasts until the fight ends.")
+    return Span(0, "turn-start" if found[1].lower() == "start" else "turn-end", cast[0].id)
+
+
+def is_secret(cast: Sequence[Character], secret: bool, shown: bool) -> bool:
+    """What befalls only secret characters is as secret as they are, unless it is `shown`."""
+    if secret and shown:
+        raise Refused(
+            "{secret} and {shown} cannot go together.", "Choose one.",
+            secret=Omit("secret"), shown=Omit("shown"),
+        )  # fmt: skip
+    return secret or (not shown and bool(cast) and all(who.secret for who in cast))
+
+
+def concentrate(
+    draft: Draft, typed: str | None, label: str, how_long: Span, secrets: tuple[bool, bool]
+) -> int:
+    """Whoever is named takes it up. `secrets` says whether the command is, and all its effects."""
+    if typed is None:
+        return 0
+    state.rulebook(draft.history).allow("save", Omit("concentration"))
+    who = names.only(active(draft, [typed]), typed)
+    if concentration.is_out(draft.history, who):
+        raise Refused(
+            "{name} cannot act, and so cannot concentrate.", "Leave out {option}.",
+            name=who.name, option=Omit("concentration"),
+        )  # fmt: skip
+    secret = secrets[0] or not who.known or (who.secret and secrets[1])
+    return draft.add(how_long.given_to(Concentrated(who.id, label, sustains=True)), secret=secret)
+
+
+def end_all(draft: Draft, is_over: Callable[[int, Lasting], bool]) -> set[int]:
+    over = {n: effect for n, effect in durations.timed(draft.history).items() if is_over(n, effect)}
+    for n, effect in over.items():
+        draft.finish(n, effect)
+    return set(over)

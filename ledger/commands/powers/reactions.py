@@ -1,0 +1,249 @@
+"""A power that bears on an earlier roll, which is then judged again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from ledger import inputs
+from ledger.commands.characters import active
+from ledger.commands.draft import Draft
+from ledger.commands.powers import uses
+from ledger.commands.rolling import amendments, plans
+from ledger.commands.rolling.amendments import Revision
+from ledger.commands.rolling.revisions import Reaction
+from ledger.errors import Field, Omit, Refused, Use
+from ledger.events import DEFENCES, Concentrated, Phrase, PowerUsed, Term
+from ledger.kinds import kind_of
+from ledger.projections.characters import Character
+from ledger.projections.circumstances import Circumstances
+from ledger.projections.rolls import Roll
+from ledger.reading import fights, state
+from ledger.reading.powers import Answered, Usage, added_to_damage, answered
+from ledger.requests import Amendment, Options
+from ledger.rules.phrases import OF_DAMAGE
+from ledger.rules.system import edge, extras
+from ledger.words import listed
+
+_GUARDS = (*DEFENCES, "evasion", "halved")
+
+
+@dataclass(frozen=True)
+class _Answer:
+    draft: Draft
+    usage: Usage
+    rolls: Answered
+    bearers: Sequence[Character]
+    options: Options
+
+    def lend(
+        self, phrases: Sequence[Phrase], roll: Roll, passing: bool, held: int = 0
+    ) -> Circumstances:
+        if not phrases:
+            return {}
+        event = replace(
+            uses.effect_of(self.usage, self.bearers, phrases), roll=roll.n, passing=True
+        )
+        stored = event
+        if not passing:
+            stored = uses.span_of(self.usage).given_to(
+                replace(event, passing=False, concentration=held)
+            )
+        # Damage that is rolled in the open has no ruling to keep a term in.
+        open_damage = (
+            roll is self.rolls.damage and not roll.secret and phrases[0].does not in _GUARDS
+        )
+        secret = not open_damage and any(uses.is_secret_on(self.usage, who) for who in self.bearers)
+        return {self.draft.add(stored, secret=secret): event}
+
+
+def react(draft: Draft, command: inputs.UsePower, who: Character, used: PowerUsed) -> int:
+    assert command.roll is not None
+    rolls, options = answered(draft.history, command.roll), command.options
+    power, first = who.powers[used.name], rolls.first
+    used = replace(used, roll=first.n)
+    targets = active(draft, command.targets) if command.targets else []
+    _check_in_time(
+        draft, who, replace(used, targets=tuple(each.id for each in targets)), rolls, options
+    )
+    secret = first.results_secret and not first.called.veiled
+    if options.secret and not secret:
+        raise Refused(
+            "A reaction is as secret as the roll that it answers.", "Leave out {secret}.",
+            secret=Omit("secret"),
+        )  # fmt: skip
+    usage = uses.begin(draft, who, used, targets, secret, command.spend, options.note)
+    answer = _Answer(draft, usage, rolls, targets or [who], options)
+    if used.written > first.n:
+        draft.warn(
+            f"{used.name} was not on the sheet as it is now before #{first.n}, so the audit lists "
+            "this as the GM's correction."
+        )
+    held = 0
+    if power.concentration:
+        taken_up = Concentrated(who.id, used.name, power=usage.n, sustains=bool(power.effects))
+        held = draft.add(uses.span_of(usage).given_to(taken_up), secret=secret)
+    if not _bear(answer, held):
+        raise Refused(
+            "{power} on {cast} changes nothing about #{n}.",
+            "If it is for someone else, say whom with {targets}.",
+            power=used.name, cast=listed(each.name for each in answer.bearers), n=first.n,
+            targets=Field("targets", "NAME"),
+        )  # fmt: skip
+    return usage.n
+
+
+def _check_in_time(
+    draft: Draft, who: Character, used: PowerUsed, rolls: Answered, options: Options
+) -> None:
+    """It is given as of the roll, which may since have felled them."""
+    first, power = rolls.first, who.powers[used.name]
+    if not options.insist:
+        then = draft.history.with_hindsight(first.called.cmd - 1)
+        was = state.sheets(then, [who.id]).get(who.id, who)
+        if (look := fights.health(then, was).look) in fights.OUT and kind_of(
+            first.called
+        ).uses != "life":
+            raise uses.is_fallen(who, look)
+        # To be made to succeed is no act, and is how a helpless monster resists.
+        for why in state.unable(then, was) if power.reaction != "succeed" else ():
+            raise plans.cannot_act(who, why)
+    for entry in draft.history.about([first.n]).live:
+        same = isinstance(entry.event, PowerUsed) and (
+            (entry.event.character, entry.event.name, entry.event.targets)
+            == (used.character, used.name, used.targets)
+        )
+        if same and not (power.reaction.startswith("reroll") and not draft.seat):
+            raise Refused(
+                "{name} has already used {power} on #{n}, at #{done}.",
+                "To take it back, use {void}.",
+                name=who.name, power=used.name, n=first.n, done=entry.n, void=Use("void", entry.n),
+            )  # fmt: skip
+
+
+def _bear(answer: _Answer, held: int) -> bool:
+    """Whether it changes anything about the roll."""
+    draft, usage, (test, damage) = answer.draft, answer.usage, answer.rolls
+    power = usage.power
+    on_damage = [p for p in power.effects if damage and not set(p.on).isdisjoint(OF_DAMAGE)]
+    others = [phrase for phrase in power.effects if phrase not in on_damage]
+    # One entry will do for both, if all that bears on the roll also lasts.
+    as_one = power.lasts and not (power.once or on_damage or power.halves)
+    lent = answer.lend(others, answer.rolls.first, passing=not as_one, held=held)
+    changed = bool(test) and _judge_again(answer, lent)
+    if damage and test and on_damage:
+        changed |= _add_to_damage(answer, on_damage, changed)
+    if not changed and answer.options.dice is not None:
+        raise Refused("There are no dice to give.", "Leave out {dice}.", dice=Omit("dice"))
+    if power.lasts and not (as_one or power.once):
+        uses.bestow(draft, usage, answer.bearers, held)
+    else:
+        uses.inflict(draft, usage, answer.bearers, held)
+    return changed or (any(phrase.does in _GUARDS for phrase in others) and _is_at_risk(answer))
+
+
+def _is_at_risk(answer: _Answer) -> bool:
+    """Whether any bearer has taken the roll's damage, or may yet."""
+    test, damage = answer.rolls
+    at_risk: set[int] = set()
+    if damage:
+        at_risk = {*damage.called.victims}
+    elif test and test.is_hit:
+        at_risk = {*test.called.victims}
+    elif test and kind_of(test.called).uses == "save" and not test.called.power:
+        at_risk = {attempt.character for attempt in test.called.attempts}
+    return any(who.id in at_risk for who in answer.bearers)
+
+
+def _judge_again(answer: _Answer, lent: Circumstances) -> bool:
+    draft, usage, test, options = answer.draft, answer.usage, answer.rolls.test, answer.options
+    assert test is not None
+    reaction = usage.power.reaction
+    if not reaction and all(p.does in _GUARDS for each in lent.values() for p in each.effects):
+        return False
+    whose = _whose(answer, test)
+    if reaction == "replace the d20" and len(options.dice or ()) < 1:
+        raise Refused(
+            "{power} needs the face.",
+            "Give {dice}.",
+            power=usage.used.name,
+            dice=Field("dice", "N"),
+        )
+    change = _change(options, whose.name, reaction)
+    terms = _terms(usage, test, whose)
+    revision = amendments.revise(draft, test, change, Reaction(lent, terms))
+    if revision.changes:
+        _check_has_a_d20(revision)
+        amendments.record(draft, revision, usage.n)
+    return revision.changes
+
+
+def _change(options: Options, name: str, reaction: str = "") -> Amendment:
+    for given in ("dice", "total", "natural"):
+        value = getattr(options, given)
+        if isinstance(value, dict) or (
+            given != "dice"
+            and value is not None
+            and not (isinstance(value, int) and reaction == "reroll")
+        ):
+            raise Refused(
+                "A reaction takes only its own faces.",
+                "Give them as {dice}.",
+                dice=Field("dice", "N"),
+            )
+    assert not isinstance(options.total, Sequence | dict)
+    return Amendment(
+        character=name, reroll=reaction not in ("", "succeed"),
+        keep="best" if reaction.endswith("best") else "new",
+        dice=options.dice, total=options.total, natural=options.natural,  # type: ignore[arg-type]
+    )  # fmt: skip
+
+
+def _terms(usage: Usage, test: Roll, whose: Character) -> list[Term]:
+    name, reaction = usage.used.name, usage.power.reaction
+    if reaction == "succeed":
+        if kind_of(test.called).against in ("rivals", "order"):
+            raise Refused("#{n} is won by the best total, so nobody can simply succeed.", n=test.n)
+        result = test.versions[-1].result(whose.id)
+        if result and result.outcome == "success":
+            raise Refused("{name} has made #{n} already.", name=whose.name, n=test.n)
+        return [Term("success", name, sources=(usage.n,))]
+    return [Term("foretold", name, sources=(usage.n,))] if reaction == "replace the d20" else []
+
+
+def _whose(answer: _Answer, test: Roll) -> Character:
+    """The bearer's own part in the roll, or else the only one that there is."""
+    cast = state.rollers(answer.draft.history, test)
+    own = [who for who in cast if who.id in (bearer.id for bearer in answer.bearers)]
+    if len(own or cast) > 1 and (answer.usage.power.reaction or answer.options.dice):
+        raise Refused(
+            "Several people rolled #{n}.", "Say whose roll with {targets}.",
+            n=test.n, targets=Field("targets", (own or cast)[0].name),
+        )  # fmt: skip
+    return (own or cast)[0]
+
+
+def _check_has_a_d20(revision: Revision) -> None:
+    roll = revision.roll
+    for before, after in zip(roll.call().attempts, revision.call.attempts, strict=True):
+        result = roll.versions[-1].result(before.character)
+        unknown = result and result.called_out is not None and not revision.redo
+        if unknown and edge(before) != edge(after):
+            raise Refused(
+                "A total was called out for #{n}, so there is no d20 to compare.",
+                "Give its faces with {amend} first.", n=roll.n, amend=Use("amend", roll.n),
+            )  # fmt: skip
+
+
+def _add_to_damage(answer: _Answer, phrases: Sequence[Phrase], dice_used: bool) -> bool:
+    draft, (test, damage) = answer.draft, answer.rolls
+    assert test and damage
+    had = {term.label for term in extras(damage.call().attempts[0])}
+    terms = added_to_damage(answer.lend(phrases, damage, passing=True), test.called)
+    if not terms or not test.called.weapon or answer.usage.used.name in had:
+        return False
+    (roller,) = state.rollers(draft.history, damage)
+    change = _change(Options() if dice_used else answer.options, roller.name)
+    revision = amendments.revise(draft, damage, change, Reaction({}, terms))
+    amendments.record(draft, revision, answer.usage.n)
+    return True

@@ -1,0 +1,181 @@
+"""`use`: all that a power does, as one command."""
+
+import dataclasses
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from ledger import inputs, kinds
+from ledger.commands.characters import active
+from ledger.commands.draft import Draft, decide
+from ledger.commands.fights import amounts, series, turns
+from ledger.commands.powers import reactions, uses
+from ledger.commands.rolling import plans
+from ledger.commands.rolling.calls import place
+from ledger.commands.rolling.saved import Saved
+from ledger.dice import damage
+from ledger.errors import Field, Omit, Refused
+from ledger.events import Concentrated, Power, PowerUsed
+from ledger.projections.characters import Character
+from ledger.reading import fights, names, state
+from ledger.reading.powers import Usage
+from ledger.requests import Options
+from ledger.words import whole_number
+
+_OF_ANY = frozenset({"secret", "note", "insist"})
+
+
+@decide.register
+def use(command: inputs.UsePower, draft: Draft) -> int:
+    who = names.only(active(draft, [command.name]), command.name)
+    used = uses.find(draft, who, command.power)
+    power, options = who.powers[used.name], command.options
+    _check_options(command, used, power)
+    if command.roll is not None:
+        n = reactions.react(draft, command, who, used)
+    else:
+        check_able(draft, who, options)
+        targets = _targets(draft, command, who, used)
+        usage = uses.begin(draft, who, used, targets, options.secret, command.spend, options.note)
+        _carry_out(draft, command, usage, who, targets)
+        n = usage.n
+    if command.then_next:
+        turns.pass_the_turn(draft)
+    return n
+
+
+def check_able(draft: Draft, who: Character, options: Options) -> None:
+    if not options.insist:
+        uses.check_not(draft, who, fights.OUT)
+        for why in state.unable(draft.history, who):
+            raise plans.cannot_act(who, why)
+
+
+def _check_options(command: inputs.UsePower, used: PowerUsed, power: Power) -> None:
+    """What is for its rolls is checked as each is made."""
+    if command.roll is None and (power.reaction or power.halves):
+        raise Refused(
+            "{power} answers a roll.", "Say which with {roll}.",
+            power=used.name, roll=Field("roll", "last"),
+        )  # fmt: skip
+    takes = _OF_ANY | ({"dice", "total", "natural"} if command.roll is not None else set())
+    given = [name for name in plans.given_in(command.options) if name not in takes]
+    if command.roll is None and power.rolls_dice:
+        given = []
+    if command.damage is not None and not (power.damage or power.healing or power.attacks):
+        given.append("damage")
+    if command.roll is not None and power.rolls_dice:
+        given.append("roll")
+    for name in given:
+        raise Refused(
+            "{option} has no meaning for {power}.", "Leave it out.",
+            option=Omit(name), power=used.name,
+        )  # fmt: skip
+
+
+def _targets(
+    draft: Draft, command: inputs.UsePower, who: Character, used: PowerUsed
+) -> list[Character]:
+    power = who.powers[used.name]
+    if not command.targets and (power.attacks or power.save or power.damage):
+        raise Refused(
+            "{power} needs a target.", "Say whom with {targets}.",
+            power=used.name, targets=Field("targets", "NAME"),
+        )  # fmt: skip
+    if not command.targets:
+        return [who]
+    if power.attacks:
+        return names.in_turn(draft.history, command.targets)
+    found = active(draft, command.targets)
+    for target in found if power.healing and not command.options.insist else ():
+        uses.check_not(draft, target, ("dead",))
+    return found
+
+
+def _carry_out(
+    draft: Draft,
+    command: inputs.UsePower,
+    usage: Usage,
+    who: Character,
+    targets: Sequence[Character],
+) -> None:
+    """Its rolls come first, so that nothing that it brings bears on them."""
+    power, options = usage.power, dataclasses.replace(command.options, note="")
+    save = 0
+    if power.save:
+        save = _save(draft, usage, targets, options)
+        options = Options(secret=options.secret, call=bool(draft.seat))
+    if power.damage or power.healing:
+        _amount(
+            draft,
+            usage,
+            who,
+            targets,
+            dataclasses.replace(options, insist=False),
+            command.damage,
+            save,
+        )
+    held = 0
+    if power.concentration:
+        taken_up = Concentrated(
+            who.id, usage.used.name, power=usage.n, sustains=bool(power.effects or power.conditions)
+        )
+        held = draft.add(uses.span_of(usage).given_to(taken_up), secret=usage.secret)
+    if power.attacks:
+        if held:  # What they held before is over by the first attack.
+            draft.settle(draft)
+        pattern = inputs.Attack(who.name, "", options=options, damage=command.damage)
+        swings = [(who, attack) for attack in power.attacks]
+        series.make_all(draft, pattern, swings, targets, usage.n)
+    elif not power.save:
+        uses.bestow(draft, usage, targets, held)
+        _warn_if_for_ever(draft, usage)
+
+
+def _warn_if_for_ever(draft: Draft, usage: Usage) -> None:
+    if usage.power.effects and not (usage.power.lasts or usage.power.once):
+        draft.warn(
+            f"{usage.used.name} does not say how long it lasts, so it lasts until it is ended.",
+            "If it was for one roll, `undo`, and give --roll, or `attack --with`.",
+        )
+
+
+def _save(draft: Draft, usage: Usage, targets: Sequence[Character], options: Options) -> int:
+    assert usage.power.save is not None
+    for name in (name for name in ("dc", "task") if getattr(options, name) is not None):
+        raise Refused("The power says what its save is.", "Leave out {option}.", option=Omit(name))
+    hide = options.hide_ruling or (usage.sealed_power and not options.show_ruling)
+    options = dataclasses.replace(options, dc=usage.power.save.dc, hide_ruling=hide, insist=False)
+    parties = [(who.name, usage.power.save.ability) for who in targets]
+    planned = plans.plan(draft, inputs.Call("save", parties, options))
+    return place(planned.with_call(power=usage.n, label=usage.used.name))
+
+
+def _amount(
+    draft: Draft, usage: Usage, who: Character, targets: Sequence[Character], options: Options,
+    said: int | str | None, save: int,
+) -> None:  # fmt: skip
+    """A number is the total of the power's own dice. Other dice stand in for them."""
+    power, total = usage.power, None if said is None else whole_number(said)
+    expression = power.damage or power.healing
+    if total is not None and options.total is not None:
+        raise Refused("The amount is given twice.", "Leave out {total}.", total=Omit("total"))
+    if total is not None:
+        options = dataclasses.replace(options, total=total, call=False)
+    elif said is not None:
+        expression = _typed_like(damage.typed(str(said)), expression)
+    if "d" not in "".join(part.dice for part in damage.parts(expression)):
+        options = dataclasses.replace(options, call=False)
+    dice = Saved(who, expression, usage.sealed_power, usage.used.name)
+    kind = kinds.DAMAGE if power.damage else kinds.HEAL
+    planned = amounts.plan(draft, kind, dice, [target.id for target in targets], options)
+    call = replace(planned.call, power=usage.n, temporary=power.temporary, half_for=save)
+    if power.damage:  # Defences against what is not magical are against weapons.
+        call = replace(call, magical=True, spares=bool(power.save and not power.save.half))
+    place(dataclasses.replace(planned, call=call))
+
+
+def _typed_like(said: str, own: str) -> str:
+    """Ten dice for a fireball's eight are still fire."""
+    (first, *_), parts = damage.parts(own), damage.parts(said)
+    return f"{said} {first.type}".strip() if len(parts) == 1 and not parts[0].type else said

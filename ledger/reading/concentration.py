@@ -1,0 +1,144 @@
+"""Who is concentrating on what, the saves that they owe, and whether it has been lost."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import NamedTuple
+
+from ledger import topics
+from ledger.events import (
+    Borne,
+    CircumstanceAdded,
+    Concentrated,
+    ConditionAdded,
+    Ended,
+    Entry,
+    HealthChanged,
+    Rested,
+)
+from ledger.projections.characters import Character
+from ledger.projections.circumstances import is_for
+from ledger.projections.health import place
+from ledger.projections.rolls import Roll, rolls
+from ledger.reading import durations, fights, state
+from ledger.reading.history import History, readable
+from ledger.reading.seen import Seen
+
+
+class Shake(NamedTuple):
+    """A wound that calls for a save."""
+
+    place: int
+    wound: Entry
+    dc: int
+
+
+@dataclass(frozen=True)
+class Concentration:
+    """One, with all that names it."""
+
+    history: History
+    n: int
+    event: Concentrated
+    seen: Seen
+
+    @classmethod
+    def at(cls, history: History, n: int) -> "Concentration | None":
+        seen = history.read(topics.concentration(n))
+        event = seen.entries[n].event if n in seen.entries else None
+        return cls(history, n, event, seen) if isinstance(event, Concentrated) else None
+
+    @property
+    def effects(self) -> dict[int, Borne]:
+        """Those that count, ended or not."""
+        return {entry.n: entry.event for entry in self.seen.live if isinstance(entry.event, Borne)}
+
+    def endings(self, n: int, *, follow: bool) -> list[Entry]:
+        """Those that `follow` from its loss, or else those that came in their own right."""
+        return [
+            entry
+            for entry in self.seen.live
+            if isinstance(ended := entry.event, Ended)
+            and (ended.target, ended.follows) == (n, follow)
+        ]
+
+    def shakes(self) -> list[Shake]:
+        """Oldest first."""
+        harder = state.rulebook(self.history).system.fights.concentration_dc
+        health = self.history.backwards(topics.health(self.event.character))
+        return sorted(
+            Shake(place(entry), entry, harder(wound.amount))
+            for entry in takewhile(lambda entry: entry.n > self.n, health)
+            if isinstance(wound := entry.event, HealthChanged)
+            if wound.change == "damage" and wound.amount and wound.cause > self.n
+        )
+
+    def saves(self) -> dict[int, Roll]:
+        """By the place of the wound that each is for."""
+        return {roll.called.wound: roll for roll in rolls(self.seen.live).values()}
+
+    def owed(self) -> list[Shake]:
+        return [shake for shake in self.shakes() if shake.place not in self.saves()]
+
+    def failed_save(self) -> int:
+        """One for a wound that has since been taken back does not count."""
+        failed = {
+            wound: save.n
+            for wound, save in self.saves().items()
+            if save.outcome(save.roller) == "failure"
+        }
+        shakes = self.shakes() if failed else ()
+        return next((failed[shake.place] for shake in shakes if shake.place in failed), 0)
+
+    def is_broken(self, who: Character) -> bool:
+        """By anything since it was taken up, even what has passed."""
+        if who.retired or who.last_concentration > self.n or self.failed_save():
+            return True
+        course = fights.Course.of(self.history, who)
+        looks = zip(course.places, course.looks, strict=True)
+        fell = any(at > self.n and look in fights.OUT for at, look in looks)
+        return fell or is_out(self.history, who) or any(self._unable_since(who))
+
+    def _unable_since(self, who: Character) -> Iterator[bool]:
+        book = state.rulebook(self.history)
+        for topic in (topics.character(who.id), *map(topics.circumstances, (who.id, 0))):
+            for entry in takewhile(lambda entry: entry.n > self.n, self.history.backwards(topic)):
+                match event := entry.event:
+                    case ConditionAdded():
+                        phrases = book.condition(event.name, event.level)
+                    case CircumstanceAdded() if is_for(event, who.id):
+                        phrases = event.effects
+                    case _:
+                        continue
+                yield any(phrase.does == "unable" for phrase in phrases)
+
+    def has_nothing_left(self) -> bool:
+        """Whether it was for effects, and none is in force or still to come."""
+        if not self.event.sustains:
+            return False
+        if any(not self.endings(n, follow=False) for n in self.effects):
+            return False
+        parts = self.history.about([self.event.power]).live
+        calls = [entry.n for entry in parts if entry.event.part_of()]
+        return not any(roll.waiting() for roll in state.standing_rolls(self.history, calls))
+
+    def is_past(self) -> bool:
+        """Whether its time came while it was thought to be lost. Nobody holds it through sleep."""
+        since = (entry.n for entry in readable(self.history.scan(self.n)) if self._slept(entry))
+        slept = any(map(self._slept, self.history.about(list(since)).live))
+        return slept or durations.is_past(self.history, self.n, self.event)
+
+    def _slept(self, entry: Entry) -> bool:
+        rest = entry.event
+        return isinstance(rest, Rested) and rest.long and self.event.character in rest.characters
+
+
+def is_out(history: History, who: Character) -> bool:
+    """Whether they could not hold anything just now."""
+    return fights.health(history, who).look in fights.OUT or bool(state.unable(history, who))
+
+
+def in_force(history: History) -> Iterator[Concentration]:
+    for n, effect in durations.timed(history).items():
+        if isinstance(effect, Concentrated) and (found := Concentration.at(history, n)):
+            yield found

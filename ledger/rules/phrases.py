@@ -1,0 +1,223 @@
+"""Reading effects as they are typed: "resist fire; +2 on melee damage"."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from ledger.dice import damage
+from ledger.errors import Refused
+from ledger.events import AMOUNTS, MAX_HP, Does, Phrase
+from ledger.words import MAX_BONUS, key, listed, resembling, signs, starting, when, within
+
+if TYPE_CHECKING:
+    from ledger.rules.rulebook import Rulebook
+
+MAX_LENGTH = 2_000
+MAX_PHRASES = 50
+MAX_DICE = 40
+
+OF_DAMAGE = ("damage", "melee damage", "ranged damage")
+_ATTACKS = [
+    f"{reach}attacks{side}" for reach in ("", "melee ", "ranged ") for side in ("", " against")
+]
+_FEATURES = {
+    "checks": "check", "saves": "save", "death saves": "death-save", "concentration": "save",
+    "ac": "ac", MAX_HP: "hp",
+} | dict.fromkeys((*_ATTACKS, *OF_DAMAGE), "attack")  # fmt: skip
+"""What an effect may be on besides skills and abilities, each with what the rules must have."""
+_SPELLINGS = (
+    {name: name for name in _FEATURES}
+    | {re.sub(r"s\b", "", name): name for name in _FEATURES}
+    | dict.fromkeys(("armour class", "armor class", "armour", "armor"), "ac")
+    | dict.fromkeys(("max hit points", "maximum hp", "maximum hit points"), MAX_HP)
+    | {"attack rolls": "attacks", "saving throws": "saves", "concentration saves": "concentration"}
+)
+_BY_KEY = {key(spelling): name for spelling, name in _SPELLINGS.items()}
+
+_ALONE: dict[str, tuple[Does, str]] = {
+    "evasion": ("evasion", "save"),
+    "cannot act": ("unable", "check"),
+}
+_EDGES: dict[str, tuple[Does, str]] = {
+    "advantage": ("advantage", "adv"),
+    "disadvantage": ("disadvantage", "dis"),
+    "fail": ("failure", "check"),
+    "critical": ("critical", "attack"),
+    "expertise": ("expertise", "expertise"),
+    "no expertise": ("rattled", "expertise"),
+}
+_DEFENCES: dict[str, Does] = {"resist": "resist", "immun": "immune", "vulnerab": "vulnerable"}
+WORDS = (
+    *_ALONE,
+    *_EDGES,
+    *_DEFENCES.values(),
+    *_SPELLINGS,
+    *damage.TYPES,
+    "on",
+    "all",
+    "nonmagical",
+)
+
+_NUMBER = r"(?:[0-9]{0,9}d[0-9]{1,9}|[0-9]{1,9})"
+_AMOUNT = re.compile(rf"([-+]? ?{_NUMBER}(?: ?[-+] ?{_NUMBER})*) ?(?:([a-z]+) )??on ?(.+)")
+_EDGE = re.compile(rf"({'|'.join(_EDGES)}) ?on ?(.+)")
+_DEFENCE = re.compile(rf"({'|'.join(_DEFENCES)})(?:ance|ant|ity|ility|le|e|s\b)? ?(?:to )?(.+)")
+# A hyphen beside a word only joins it to the next. Any other is a minus.
+_JOINING = re.compile(r"_|(?<=[^\W\d])-|-(?=[^\W\d])(?!d[0-9])")
+
+
+def clauses(text: str) -> list[str]:
+    """Each as it was typed, but for its spacing."""
+    within(len(text), 0, MAX_LENGTH, "The number of characters in an effect or a power")
+    found = [" ".join(clause.split()) for clause in signs(text).split(";") if clause.strip()]
+    within(len(found), 1, MAX_PHRASES, "The number of phrases")
+    return found
+
+
+def even(clause: str) -> str:
+    """In the one case and spacing that is read."""
+    return " ".join(_JOINING.sub(" ", clause.lower()).split())
+
+
+def effects(text: str, book: "Rulebook") -> tuple[Phrase, ...]:
+    found = []
+    for clause in clauses(text):
+        if not (meant := phrases_in(clause, book)):
+            raise not_understood(clause, WORDS, lambda guess: bool(phrases_in(guess, book)))
+        found += meant
+    return tuple(found)
+
+
+def phrases_in(clause: str, book: "Rulebook") -> list[Phrase]:
+    """None if it has the shape of no effect. "+1d4+1 on saves" is two."""
+    text = even(clause)
+    for name, (does, feature) in _ALONE.items():
+        if key(text) == key(name):
+            book.allow(feature, f"'{name}'")
+            return [Phrase(does)]
+    if found := re.fullmatch("critical ?on ?([0-9]{1,9})(?: ?- ?20)?", text):
+        book.allow("attack", "An attack")
+        return [Phrase("threat", ("attacks",), within(int(found[1]), 2, 20, "A critical's face"))]
+    if found := _EDGE.fullmatch(text):
+        does, feature = _EDGES[found[1]]
+        book.allow(feature, f"'{found[1]}'")
+        return [checked(Phrase(does, _targets(found[2], book)))]
+    if found := _AMOUNT.fullmatch(text):
+        kind = damage.damage_type(found[2]) if found[2] else ""
+        return list(map(checked, _amounts(found[1], kind, _targets(found[3], book))))
+    if found := _DEFENCE.fullmatch(text):
+        book.allow("resistances", "A defence")
+        return [Phrase(_DEFENCES[found[1]], type=name) for name in defended(found[2])]
+    return []
+
+
+def _amounts(typed: str, kind: str, on: tuple[str, ...]) -> Iterator[Phrase]:
+    for sign, number in re.findall(f"([-+]?) ?({_NUMBER})", typed):
+        (count, dice, sides), way = number.partition("d"), -1 if sign == "-" else 1
+        if dice:
+            many = within(int(count or 1), 1, MAX_DICE, "The number of dice in an effect")
+            yield Phrase("dice", on, way * many, within(int(sides), 2, 100, "A die's sides"), kind)
+        else:
+            value = within(way * int(count), -MAX_BONUS, MAX_BONUS, "A modifier")
+            yield Phrase("modifier", on, value, type=kind)
+
+
+def defended(typed: str) -> list[str]:
+    """The types that a defence is against. A "nonmagical" before the first goes for them all."""
+    found = re.fullmatch("(non ?magical ?)?(.*?)(?: ?damage)?", even(typed))
+    mundane, names = (found[1], found[2] or when(found[1], "all")) if found else ("", "")
+    types = ("all" if key(name) == "all" else damage.damage_type(name) for name in _each_of(names))
+    return [when(mundane, "nonmagical ") + name for name in types]
+
+
+def _each_of(typed: str) -> list[str]:
+    return re.split(r" ?,(?: ?and\b)? ?| and ", typed)
+
+
+def _targets(typed: str, book: "Rulebook") -> tuple[str, ...]:
+    parts = [typed] if starting(typed, book.skills) else _each_of(typed)
+    named = (target(part, book) for part in parts)
+    return tuple(f"{on} checks" if _is_tried_with(on, book) else on for on in dict.fromkeys(named))
+
+
+def _is_tried_with(name: str, book: "Rulebook") -> bool:
+    return name not in _FEATURES and (name in book.skills or name in book.system.abilities)
+
+
+def target(typed: str, book: "Rulebook") -> str:
+    """What an effect is on. The words of the language are never completed to a skill."""
+    wanted = key(typed)
+    if name := _BY_KEY.get(wanted):
+        book.allow(_FEATURES[name], f"An effect on {name}")
+        return name
+    if found := re.fullmatch("(.+?)(?:saves?|savingthrows?)", wanted):
+        book.allow("save", "A save")
+        if not starting(found[1], book.abilities):
+            _check_spelling(typed, book)
+        return f"{book.ability(found[1])} saves"
+    if found := re.fullmatch("(passive|initiative)(?:s$|checks?$)?(.*)", wanted):
+        kind = book.kind(found[1]).name
+        return f"{kind} {target(found[2], book)}" if found[2] else kind
+    tried = re.sub(r"\s*checks?$", "", even(typed))
+    tried = typed if starting(typed, book.skills) else tried
+    if not starting(tried, [*book.abilities, *book.skills]):
+        _check_spelling(typed, book)
+    ability, skill = book.skill_or_ability(tried)
+    return skill.name if skill else ability
+
+
+def _check_spelling(typed: str, book: "Rulebook") -> None:
+    saves = (f"{ability} saves" for ability in book.system.abilities)
+    known = [*_SPELLINGS, *saves, *book.abilities, *book.skills, "initiative"]
+    near = dict.fromkeys(_SPELLINGS.get(name, name) for name in resembling(typed, known))
+    advice = "Did you mean {near}?" if near else "Use a skill, an ability, or such as {some}."
+    raise Refused(
+        "No effect can be on '{typed}'.", advice,
+        typed=typed, near=listed(near, "or"), some="checks, saves, attacks, damage or ac",
+    )  # fmt: skip
+
+
+def is_a_roll(on: str) -> bool:
+    """Whether a circumstance's own terms can be on it. Anything else takes a phrase."""
+    return on in ("checks", "saves", "attacks") or on not in _FEATURES
+
+
+def checked(phrase: Phrase) -> Phrase:
+    for on in phrase.on:
+        if on in ("ac", MAX_HP) and phrase.does != "modifier":
+            example = f"+2 on {on}"
+        elif on in OF_DAMAGE and phrase.does not in AMOUNTS:
+            example = f"+1d6 on {on}"
+        elif phrase.type and on not in OF_DAMAGE:
+            example = f"{phrase.amount} {phrase.type} on damage"
+        elif phrase.does == "critical" and "attacks" not in on:
+            example = "critical on 19"
+        else:
+            continue
+        raise Refused(
+            "'{phrase}' has no meaning.", "Write it like '{example}'.",
+            phrase=phrase.words, example=example,
+        )  # fmt: skip
+    return phrase
+
+
+def not_understood(clause: str, known: Iterable[str], reads: Callable[[str], bool]) -> Refused:
+    """With the nearest spelling that `reads`, if there is one."""
+    words = {word for name in known for word in name.split()}
+    typed = even(clause).split()
+    for cutoff in (0.75, 0.5):
+        guess = " ".join(next(iter(resembling(word, words, cutoff)), word) for word in typed)
+        for near in (guess, *resembling(clause, known)):
+            try:
+                if reads(near):
+                    return Refused(
+                        "'{clause}' is not understood.", "Did you mean '{near}'?",
+                        clause=clause, near=near,
+                    )  # fmt: skip
+            except Refused:
+                continue
+    return Refused(
+        "'{clause}' is not understood.",
+        "Write such as '+2 on ac', 'advantage on dex saves' or 'resist fire', with ; between.",
+        clause=clause,
+    )
