@@ -13,6 +13,27 @@ SECRET = "zqx"
 PARTY = ["Mira", "Tor", "Pip"]
 TASKS = ["wall", "vault door", "riddle"]
 
+_OF_ANY_RULES = {"cure": "d6 healing; spends ki", "guide": "+d4 on checks; once"}
+_POWERS = {
+    False: _OF_ANY_RULES,
+    True: _OF_ANY_RULES | {
+        "bless": "+d4 on attacks; +d4 on saves; 2 rounds; concentration",
+        "blast": "dex save 13 for half; 2d6 fire damage; spends ki",
+        "hold": "wis save 13 for none; paralyzed; 1 round; concentration",
+        "flurry": "2 attacks with club; prone; until start of next turn",
+    },
+}  # fmt: skip
+_REACTIONS = {
+    "shield": "+5 on ac; until start of next turn", "dodge": "halve damage", "luck": "reroll",
+    "legend": "succeed; spends ki", "sneak": "+d6 on damage", "distract": "-d4 on attacks",
+    "flare": "disadvantage on attacks against",
+}  # fmt: skip
+_SHEETS = {
+    a5e: "--counter 'ki=3 per short-rest' "
+    + " ".join(f"--power '{name}={does}'" for name, does in (_POWERS[a5e] | more).items())
+    for a5e, more in ((False, {}), (True, _REACTIONS))
+}
+
 
 def play(table, seed, steps=70, reveals=True):
     """Even seeds play a5e and odd ones target21. Returns what the players were shown."""
@@ -46,6 +67,7 @@ class Game:
         arms = "--ac 12 --attack 'club +4 d8+2 fire'" if a5e else ""
         table(f"character set party,Guard --hp 12 {arms}")
         table(f"character set Ogre --hp 888 {arms.replace('+2', '+0*733')}")
+        table(f"character set party,Guard,Ogre {_SHEETS[a5e]}")
         table("session start")
 
     def one(self, *choices):
@@ -68,7 +90,7 @@ class Game:
 
     def step(self):
         kinds = [self.check] * 5 + [self.together] * 3 + [self.change] * 4 + [self.correct] * 4
-        kinds += [self.fighting] * 4
+        kinds += [self.fighting] * 4 + [self.powers] * 4 + [self.counting]
         line, view = self.one(*kinds, self.secret, self.secret)(), self.one("gm", "gm", "player")
         status, output = self.table.run(f"--json --view {view} {line}")
         assert status in (0, 1), f"{line}: {self.table.said}"
@@ -180,6 +202,33 @@ class Game:
             f"turn {self.one('hide', 'unhide')} {self.one('Ogre', 'Guard1')}",
             f"initiative party Ogre {SECRET}lurker --hidden {SECRET}lurker",
             "circumstance add luck --on attacks --mod +1d4 --once",
+        )  # fmt: skip
+
+    def powers(self):
+        who, other = self.rng.sample([*PARTY, "Ogre", "Guard1"], 2)
+        name = self.one(*_POWERS[self.a5e])
+        how = self.one("", "", "--secret", "--call", "--next")
+        use = f"use {who} {name} --for {other} {how}"
+        if not self.a5e:
+            return self.one(use, f"use {who} {name} --roll {self.roll_id()}")
+        effect = self.one("+2 on ac", "-3 on max hp", "+d4 on damage", "resist fire", "cannot act")
+        lasts = self.one("--rounds 1", f"--until 'end of {who}'", f"--concentration {who}")
+        answer = f"use {who} {self.one(*_REACTIONS)} --roll {self.roll_id()}"
+        return self.one(
+            use, use, answer, answer, f"{answer} --for {other}", f"concentrate {who}",
+            f"attack {who} {other} --with sneak", f"attack Guard {self.one(*PARTY)}",
+            f"circumstance add spell --for {other} --effect '{effect}' {lasts}",
+            f"circumstance add {SECRET}spell --for {other} --effect '+711 on ac' {lasts} --secret",
+            self.one(f"turn move {who} --after {other}", "initiative --again"),
+            "initiative party Guard Ogre --together",
+        )  # fmt: skip
+
+    def counting(self):
+        who, other = self.rng.sample([*PARTY, "Ogre", "Guard1"], 2)
+        thing = self.one("gold", "ki")
+        return self.one(
+            f"gain {who} {thing} 3", f"spend {who} {thing}", f"give {who} {other} {thing}",
+            f"gain {who} {SECRET}gem 722 --secret", f"spend {who} {SECRET}gem",
         )  # fmt: skip
 
     def secret(self):

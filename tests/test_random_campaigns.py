@@ -25,6 +25,7 @@ QUESTIONS = [
     "log", "log --last 7", f"log --search {SECRET}", "log --character Mira", "log --session 1",
     "replay", "retries", "retries Tor", "standings", "standings --session 1", "stats",
     "character list", "circumstance list", "dispute list", "session list", "skill list", "settings",
+    "holdings", "owed", "turn show",
     "odds Mira str --task wall", "odds Tor stealth --dc 12", "odds Ogre str --dc 9",
     *(f"character show {name}" for name in [*PARTY, "Ogre", "zq", "lurker"]),
 ]  # fmt: skip

@@ -137,7 +137,10 @@ def _to_gain(draft: Draft, command: inputs.Gain, cast: Sequence[Character]) -> t
         return typed, count
     thing = pick_word(typed, known, "thing")
     if key(thing) != key(typed):
-        draft.warn(f"'{typed}' is taken to be {thing}.", "For another thing, `undo` and add --new.")
+        draft.warn(
+            f"'{typed}' is taken to be {thing}.",
+            "For another thing, `undo`, and `gain` it as a new one.",
+        )
     return thing, count
 
 

@@ -143,12 +143,14 @@ def _from_version(history: History, amendment: Entry, call: int) -> list[Entry]:
     roll = rolls(counting).get(call)
     later = [version for version in roll.versions if version.n >= amendment.n] if roll else []
     parts = (entry for version in later for entry in (about.entries[version.n], *version.parts))
+    # Such as inspiration. A circumstance that the roll used up names nobody, and stays used.
     spent = (
         entry
         for entry in about.live
         if entry.n > amendment.n
-        and isinstance(entry.event, events.Ended)
-        and entry.event.cause == call
+        and isinstance(ended := entry.event, events.Ended)
+        and ended.cause == call
+        and ended.character
     )
     # The first later reaction takes those after it.
     reactions = [version.event.power for version in later[1:] if version.event.power]

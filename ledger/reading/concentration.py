@@ -24,6 +24,8 @@ from ledger.reading import durations, fights, state
 from ledger.reading.history import History, readable
 from ledger.reading.seen import Seen
 
+ABILITY = "con"
+
 
 class Shake(NamedTuple):
     """A wound that calls for a save."""
@@ -62,6 +64,11 @@ class Concentration:
             and (ended.target, ended.follows) == (n, follow)
         ]
 
+    def has_ended(self, n: int) -> bool:
+        """Of itself, or of one of its effects."""
+        endings = self.endings(n, follow=True) + self.endings(n, follow=False)
+        return n in self.seen.voids or bool(endings)
+
     def shakes(self) -> list[Shake]:
         """Oldest first."""
         harder = state.rulebook(self.history).system.fights.concentration_dc
@@ -73,31 +80,39 @@ class Concentration:
             if wound.change == "damage" and wound.amount and wound.cause > self.n
         )
 
-    def saves(self) -> dict[int, Roll]:
-        """By the place of the wound that each is for."""
-        return {roll.called.wound: roll for roll in rolls(self.seen.live).values()}
+    def saves(self) -> list[Roll]:
+        return list(rolls(self.seen.live).values())
 
     def owed(self) -> list[Shake]:
-        return [shake for shake in self.shakes() if shake.place not in self.saves()]
+        paid = {save.called.wound for save in self.saves()}
+        return [shake for shake in self.shakes() if shake.place not in paid]
 
     def failed_save(self) -> int:
         """One for a wound that has since been taken back does not count."""
         failed = {
-            wound: save.n
-            for wound, save in self.saves().items()
+            save.called.wound: save.n
+            for save in self.saves()
             if save.outcome(save.roller) == "failure"
         }
         shakes = self.shakes() if failed else ()
         return next((failed[shake.place] for shake in shakes if shake.place in failed), 0)
 
     def is_broken(self, who: Character) -> bool:
-        """By anything since it was taken up, even what has passed."""
         if who.retired or who.last_concentration > self.n or self.failed_save():
             return True
+        return is_out(self.history, who)
+
+    def was_ever_out(self, who: Character) -> bool:
+        """Even if that has passed."""
         course = fights.Course.of(self.history, who)
         looks = zip(course.places, course.looks, strict=True)
-        fell = any(at > self.n and look in fights.OUT for at, look in looks)
-        return fell or is_out(self.history, who) or any(self._unable_since(who))
+        since = [course.look_before(self.n), *(look for at, look in looks if at > self.n)]
+        return any(look in fights.OUT for look in since) or any(self._unable_since(who))
+
+    def was_never_held(self, who: Character) -> bool:
+        """Whether, as it now turns out, they could not act when they took it up."""
+        then = self.history.with_hindsight(self.n)
+        return any(state.unable(then, was) for was in state.sheets(then, [who.id]).values())
 
     def _unable_since(self, who: Character) -> Iterator[bool]:
         book = state.rulebook(self.history)

@@ -3,6 +3,7 @@
 - Damage that is a hit's belongs to a hit that counts, and a hit has at most one such roll.
 - A roll wounds each of its victims once, unless the GM spares them.
 - Nobody takes more or less than the roll gives under its rules.
+- What is part of the use of a power counts only while that use does.
 """
 
 from collections.abc import Iterator, Set
@@ -35,6 +36,10 @@ class Inspection:
     """The wounds that something unknown may account for."""
 
     def breaches(self) -> Iterator[Breach]:
+        seen = self.linked.seen
+        for entry in seen.live if seen.voids else ():
+            if (use := entry.event.part_of()) in seen.voids:
+                yield Breach(entry.n, f"it stands without #{use}, the power that it is part of")
         for roll in self.linked.rolls.values():
             call = roll.called
             if call.cause and call.cause not in self.unknown:

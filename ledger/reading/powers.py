@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ledger import topics
 from ledger.errors import Refused
 from ledger.events import (
+    NOBODY,
     Called,
     CharacterAdded,
     CircumstanceAdded,
@@ -61,6 +62,11 @@ def usage(history: History, n: int) -> Usage | None:
     line = history.about([used.written]).entries.get(used.written)
     power = written(history, used) if line else None
     return Usage(n, used, power, entry.secret, line.secret) if line and power else None
+
+
+def whose_turn(used: PowerUsed, power: Power) -> int:
+    """The one whose turn its effects last until, if they do."""
+    return used.character if power.until in ("turn-start", "turn-end") else NOBODY
 
 
 def afflicted(roll: Roll) -> dict[int, bool]:

@@ -1,6 +1,7 @@
 """Seeded fights with secrets, amendments, overrulings, voids of voids and reveals.
 
-`python -m tests.fights.random_fights 500` plays so many with fresh seeds, and as many campaigns.
+`python -m tests.fights.random_fights 500` plays so many with fresh seeds, as many with effects
+and powers, and as many campaigns.
 """
 
 import json
@@ -12,7 +13,7 @@ from copy import deepcopy
 from pathlib import Path
 
 from tests import random_play
-from tests.fights import model
+from tests.fights import model, proof, random_effects
 from tests.fights.model import PARTY, Attack, Change, Damage, Deed, Overruling, Save
 from tests.table import Table
 
@@ -303,32 +304,31 @@ class Fight:
         return sheets, [debt.entry for debt in campaign.owed() if debt.kind == "damage"]
 
 
-def check_proof(table):
-    """The GM's ledger and the players' archive both verify."""
-    assert table.campaign.verify().problems == []
-    assert table.campaign.seen("player").verify().problems == []
-
-
 def fight(table, seed, steps=60):
     played = Fight(table, seed)
     try:
         played.play(steps)
         played.meddle(steps // 2)
         played.compare_looks()
-        check_proof(table)
+        proof.check_both_views_verify(table)
     except BaseException as fault:
         fault.add_note(f"Seed {seed}, after:{CAST}" + "\n".join(played.lines))
         raise
 
 
+def with_effects(table, seed):
+    table.play(random_effects.CAST)
+    random_effects.fight(table, seed)
+
+
 def campaign(table, seed):
     random_play.play(table, seed, steps=120)
-    check_proof(table)
+    proof.check_both_views_verify(table)
 
 
 if __name__ == "__main__":
     for count in range(1, int(sys.argv[1]) + 1):
-        for play in (fight, campaign):
+        for play in (fight, with_effects, campaign):
             seed = random.SystemRandom().randrange(10**9)
             print(f"\r{count}: {play.__name__} {seed}".ljust(40), end="", flush=True)
             with tempfile.TemporaryDirectory() as folder:

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.fights import random_fights
+from tests.fights import random_effects, random_fights
 from tests.test_random_campaigns import leaks
 
 # Armour class, hit points, and what each takes of fire.
@@ -111,3 +111,8 @@ def test_hit_points_agree_with_the_model_and_nothing_leaks(new_table, seed):
 @pytest.mark.parametrize("seed", range(10))
 def test_no_correction_or_secret_makes_hit_points_or_the_audit_wrong(new_table, seed):
     random_fights.fight(new_table(), seed)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_effects_counters_and_powers_agree_with_the_model(table_after, seed):
+    random_effects.fight(table_after(random_effects.CAST), seed)

@@ -79,7 +79,6 @@ def test_effects_end_when_their_time_comes(brawl):
     def labels():
         return [it["label"] for it in brawl("circumstance list")]
 
-    assert "counted in a fight" in brawl.refuses("circumstance add haste --rounds 2")
     brawl.play(f"session start\n{START}\ncircumstance add haste --rounds 9")
     for until in ("short-rest", "long-rest", "session-end"):
         brawl(f"circumstance add {until} --for Tor --until {until}")
@@ -103,3 +102,10 @@ def test_a_haven_eases_any_fatigue_and_elsewhere_only_the_first_level(brawl):
     assert [it["condition_levels"] for it in brawl("character list")[:2]] == [{"fatigue": 2}, {}]
     brawl("rest long --haven")
     assert brawl("character show Mira")["condition_levels"] == {"fatigue": 1}
+
+
+def test_rounds_that_begin_outside_a_fight_count_from_the_start_of_the_next(brawl):
+    brawl.play("circumstance add haste --rounds 1\ninitiative Mira Tor --total 9,8\nturn next")
+    assert [each["label"] for each in brawl("circumstance list")] == ["haste"]
+    brawl("turn next")
+    assert brawl("circumstance list") == []

@@ -7,18 +7,27 @@ from msgspec.structs import replace
 from ledger import inputs, topics
 from ledger.commands import striking
 from ledger.commands.characters import active
+from ledger.commands.deeds import is_automatic
 from ledger.commands.draft import Draft, decide
 from ledger.commands.rolling import attempts, plans
 from ledger.commands.rolling.attempts import Way
 from ledger.commands.rolling.calls import place
 from ledger.errors import Omit, Refused, uses
-from ledger.events import NOBODY, Concentrated, Ended, Lasting, bearer, of_kinds
+from ledger.events import (
+    NOBODY,
+    Called,
+    Concentrated,
+    Ended,
+    Entry,
+    Lasting,
+    Voided,
+    bearer,
+    of_kinds,
+)
 from ledger.projections.characters import Character
 from ledger.reading import concentration, durations, names, state
-from ledger.reading.concentration import Concentration, Shake
+from ledger.reading.concentration import ABILITY, Concentration, Shake
 from ledger.reading.linked import Linked
-
-ABILITY = "con"
 
 
 @decide.register
@@ -57,12 +66,17 @@ def _owed(draft: Draft, who: Character, entry: int | None) -> tuple[Concentratio
 
 def reconcile(draft: Draft, linked: Linked | None) -> None:
     """End each concentration that is lost, and bring back one that turns out not to have been."""
-    # A power whose save is made by all has nothing to keep up.
-    powers = {roll.called.power for roll in linked.rolls.values()} - {0} if linked else ()
-    taken_up = of_kinds(draft.history.about(powers).live, Concentrated) if powers else ()
-    for n in sorted(_in_question(draft) | {entry.n for entry in taken_up}):
+    for n in sorted(_in_question(draft) | _hanging_on(draft, linked)):
         if held := Concentration.at(draft.history, n):
             _reconcile(draft, held)
+
+
+def _hanging_on(draft: Draft, linked: Linked | None) -> set[int]:
+    """A power has nothing to keep up once its save is made by all, or is voided."""
+    calls = of_kinds(linked.seen.entries.values(), Called) if linked else ()
+    powers = {call.event.part_of() for call in calls} - {0}
+    parts = draft.history.about(powers).live if powers else ()
+    return {entry.n for entry in of_kinds(parts, Concentrated)}
 
 
 def _in_question(draft: Draft) -> set[int]:
@@ -72,7 +86,10 @@ def _in_question(draft: Draft) -> set[int]:
     cast = {who for prefix in prefixes for who in topics.numbers(prefix, touched)}
     if NOBODY in cast:  # A circumstance for everyone.
         cast |= {held.event.character for held in concentration.in_force(history)}
-    for who in state.sheets(history, cast - {NOBODY}).values():
+    sheets = state.sheets(history, cast - {NOBODY})
+    if voided := cast - {NOBODY} - sheets.keys():
+        sheets |= state.sheets(draft.before, voided)
+    for who in sheets.values():
         if draft.corrects:
             found.update(filter(None, (*who.concentrating, who.last_concentration)))
         elif len(who.concentrating) > 1 or (who.concentrating and _is_out(draft, who)):
@@ -87,9 +104,7 @@ def _is_out(draft: Draft, who: Character) -> bool:
 def _reconcile(draft: Draft, held: Concentration) -> None:
     who = state.sheets(draft.history, [held.event.character]).get(held.event.character)
     over = who is None or held.n in held.seen.voids or bool(held.endings(held.n, follow=False))
-    lost = over or (who is not None and held.is_broken(who)) or held.has_nothing_left()
-    if not lost and held.endings(held.n, follow=True):
-        lost = held.is_past()
+    lost = over or who is None or _is_lost(draft, held, who)
     if not over:
         _keep_in_step(draft, held, held.n, held.event, lost)
     for n, effect in held.effects.items():
@@ -99,23 +114,41 @@ def _reconcile(draft: Draft, held: Concentration) -> None:
         _warn_of_another_dc(draft, held, shake)
 
 
+def _is_lost(draft: Draft, held: Concentration, who: Character) -> bool:
+    if held.is_broken(who) or held.has_nothing_left():
+        return True
+    # Only a correction can have changed the past, which takes long to read.
+    if held.endings(held.n, follow=True):
+        return held.was_ever_out(who) or held.was_never_held(who) or held.is_past()
+    return draft.corrects and held.was_ever_out(who)
+
+
 def _keep_in_step(draft: Draft, held: Concentration, n: int, effect: Lasting, lost: bool) -> None:
     endings = held.endings(n, follow=True)
-    if lost and not endings:
+    if lost and not endings and (voids := _undone_voids(draft, held, n)):
+        striking.follow(draft, voids, "the concentration was lost after all")
+    elif lost and not endings:
         ending = Ended(n, bearer(effect), follows=True)
         draft.add(ending, secret=held.seen.entries[n].secret)
     elif endings and not lost and not durations.is_past(draft.history, n, effect):
         striking.follow(draft, endings, "the concentration holds after all")
 
 
+def _undone_voids(draft: Draft, held: Concentration, n: int) -> list[Entry]:
+    """After an undo it has ended when it first did, which matters if it kept up hit points."""
+    if not isinstance(undo := draft.entries[0].event, Voided):
+        return []
+    endings = (e for e in of_kinds(held.seen.entries.values(), Ended) if n in e.event.corrects())
+    voids = (held.seen.voids.get(ending.n) for ending in endings)
+    return [void for void in voids if void and void.event.cmd == undo.undone and is_automatic(void)]
+
+
 def _warn_of_another_dc(draft: Draft, held: Concentration, shake: Shake) -> None:
-    made = held.saves().get(shake.place)
-    if (
-        made
-        and shake.wound.n >= draft.cmd
-        and (dc := state.roll(draft.history, made.n).call().target) != shake.dc
-    ):
-        draft.warn(
-            f"#{made.n} was against DC {dc}, but the wound as it now stands calls for {shake.dc}.",
-            f"To judge it again, `amend {made.n} --dc {shake.dc}`.",
-        )
+    made = (save.n for save in held.saves() if save.called.wound == shake.place)
+    for n in made if shake.wound.n >= draft.cmd else ():
+        # Its DC may be in a ruling, which is not read with the concentration.
+        if (dc := state.roll(draft.history, n).call().target) != shake.dc:
+            draft.warn(
+                f"#{n} was against DC {dc}, but the wound as it now stands calls for {shake.dc}.",
+                f"To judge it again, `amend {n}` with that DC.",
+            )

@@ -7,10 +7,22 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from ledger import topics
 from ledger.commands.characters import active
 from ledger.commands.draft import Draft
 from ledger.errors import Advice, Field, Omit, Refused
-from ledger.events import NOBODY, Concentrated, Lasting, Until
+from ledger.events import (
+    NOBODY,
+    Concentrated,
+    Ended,
+    Lasting,
+    Rested,
+    SessionEnded,
+    Until,
+    Voided,
+    bearer,
+    of_kinds,
+)
 from ledger.projections.characters import Character
 from ledger.reading import concentration, durations, fights, names, state
 from ledger.rules.powers import MAX_ROUNDS
@@ -86,6 +98,35 @@ def concentrate(
         )  # fmt: skip
     secret = secrets[0] or not who.known or (who.secret and secrets[1])
     return draft.add(how_long.given_to(Concentrated(who.id, label, sustains=True)), secret=secret)
+
+
+def end_what_came_back_too_late(draft: Draft) -> None:
+    """An effect that a correction brings back may have run out while it was gone."""
+    if not draft.corrects or _is_as_the_gm_says(draft):
+        return
+    history, paused = draft.history, _brings_back_a_pause(draft)
+    if not paused and topics.TIMED not in draft.touched:
+        return
+    all_along = {} if paused else durations.timed(draft.before)
+    for n, effect in durations.timed(history).items():
+        if n < draft.cmd and n not in all_along and durations.is_past(history, n, effect):
+            draft.add(Ended(n, bearer(effect)), secret=history.about([n]).entries[n].secret)
+
+
+def _brings_back_a_pause(draft: Draft) -> bool:
+    """A rest or a session's end, which may be too much for anything that is in force."""
+    voids = draft.history.fetch(draft.entries[0].event.corrects())
+    back = [n for void in of_kinds(voids, Voided) for n in void.event.corrects()]
+    return bool(of_kinds(draft.history.fetch(back), Rested, SessionEnded))
+
+
+def _is_as_the_gm_says(draft: Draft) -> bool:
+    """An undo puts back just what there was, and to void an ending is to say that it lasts."""
+    void = draft.entries[0].event
+    if not isinstance(void, Voided):
+        return False
+    struck = draft.history.fetch(void.targets)
+    return void.undo or all(isinstance(entry.event, Ended) for entry in struck)
 
 
 def end_all(draft: Draft, is_over: Callable[[int, Lasting], bool]) -> set[int]:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from ledger import topics
 from ledger.commands import counters, disputes
 from ledger.commands.draft import Draft
-from ledger.commands.effects import concentration
+from ledger.commands.effects import concentration, lasting
 from ledger.commands.fights import hits, looks, turns, wounds
 from ledger.commands.powers import afflictions
 from ledger.errors import Refused, uses
@@ -23,6 +23,7 @@ _CHANGING = (Resolved, Amended, Overruled, Voided, Revealed, PowerUsed)
 
 _STEPS = (
     hits.strike_damage_of_misses,
+    hits.keep_extras_in_step,
     wounds.reconcile,
     wounds.wear,
     afflictions.reconcile,
@@ -46,6 +47,8 @@ def follow_up(draft: Draft, append: Callable[[], None]) -> None:
         # That ends, since a change bears only on what came after it.
         if draft.next == drafted or not draft.corrects:
             break
+    lasting.end_what_came_back_too_late(draft)
+    append()
     _reconcile_bodies(draft, rolls, append)
     disputes.reconcile(draft)
     append()

@@ -16,7 +16,7 @@ from ledger.commands.rolling.saved import Saved
 from ledger.dice import damage
 from ledger.dice.supply import Throw
 from ledger.errors import Doubtful, Field, Give, Omit, Refused, Use
-from ledger.events import Called, DiceFell, NonceDrawn, of_kinds
+from ledger.events import Called, DiceFell, Ended, NonceDrawn, of_kinds
 from ledger.kinds import DAMAGE
 from ledger.projections.characters import Character
 from ledger.projections.rolls import Roll
@@ -49,8 +49,13 @@ def after_the_dice(draft: Draft, n: int, said: int | str | None) -> None:
         pay(draft, attack, said, Options())
 
 
+def _of_extras(attack: Roll) -> set[int]:
+    """The effects that add to its damage."""
+    return {n for term in extras(attack.call().attempts[0]) for n in term.sources}
+
+
 def _use_up_extras(draft: Draft, attack: Roll) -> None:
-    if used := [n for term in extras(attack.call().attempts[0]) for n in term.sources]:
+    if used := _of_extras(attack):
         recording.use_up(draft, used, state.in_force(draft.history, [attack.roller]), attack.n)
 
 
@@ -154,19 +159,40 @@ def owing(draft: Draft, which: Id | None) -> Roll:
 
 
 def strike_damage_of_misses(draft: Draft, linked: Linked) -> None:
+    """And that of a hit which has gained or lost extra damage."""
     for attack in linked.rolls.values():
-        if not attack.is_hit:
-            _strike(draft, linked, attack, linked.damage_of(attack))
+        stale = [
+            roll
+            for roll in linked.damage_of(attack)
+            if not attack.is_hit or consequences.has_the_wrong_extras(roll, attack)
+        ]
+        _strike(draft, linked, attack, stale)
+
+
+def keep_extras_in_step(draft: Draft, linked: Linked) -> None:
+    """What adds to the damage of one hit is used up only for as long as that is a hit."""
+    for attack in (roll for roll in linked.rolls.values() if roll.n < draft.cmd):
+        call = attack.call()
+        if not call.weapon or not (sources := _of_extras(attack) - recording.used_by(call)):
+            continue
+        endings = [
+            entry
+            for entry in of_kinds(linked.caused_by(attack, voided_too=True), Ended)
+            if sources.issuperset(entry.event.corrects())
+        ]
+        why = f"#{attack.n} is worked out again"
+        striking.follow_suit(draft, linked.seen, endings, attack.is_hit, why)
+        if attack.is_hit and not endings:
+            _use_up_extras(draft, attack)
 
 
 def strike_wrong_dice(draft: Draft, linked: Linked) -> None:
-    """A hit that gains or loses extra damage, or a critical's second dice, needs other dice."""
+    """A hit that gains or loses a critical's second dice needs other dice."""
     for attack in linked.rolls.values():
         wrong = [
             roll
             for roll in linked.damage_of(attack)
             if consequences.has_the_wrong_dice(draft.history, roll, attack)
-            or consequences.has_the_wrong_extras(roll, attack)
         ]
         _strike(draft, linked, attack, wrong)
 

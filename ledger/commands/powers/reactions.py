@@ -13,7 +13,16 @@ from ledger.commands.rolling import amendments, plans
 from ledger.commands.rolling.amendments import Revision
 from ledger.commands.rolling.revisions import Reaction
 from ledger.errors import Field, Omit, Refused, Use
-from ledger.events import DEFENCES, Concentrated, Phrase, PowerUsed, Term
+from ledger.events import (
+    DEFENCES,
+    Concentrated,
+    HealthChanged,
+    Phrase,
+    PowerUsed,
+    Term,
+    involved,
+    of_kinds,
+)
 from ledger.kinds import kind_of
 from ledger.projections.characters import Character
 from ledger.projections.circumstances import Circumstances
@@ -147,7 +156,9 @@ def _is_at_risk(answer: _Answer) -> bool:
     test, damage = answer.rolls
     at_risk: set[int] = set()
     if damage:
-        at_risk = {*damage.called.victims}
+        # A public roll does not name a victim who is hidden.
+        wounds = of_kinds(answer.draft.history.about([damage.n]).live, HealthChanged)
+        at_risk = {*damage.called.victims, *involved(wounds)}
     elif test and test.is_hit:
         at_risk = {*test.called.victims}
     elif test and kind_of(test.called).uses == "save" and not test.called.power:

@@ -12,7 +12,6 @@ from ledger.commands.effects.lasting import Span
 from ledger.commands.rolling.calls import introduce
 from ledger.errors import Advice, Give, Omit, Refused, Use
 from ledger.events import (
-    NOBODY,
     CircumstanceAdded,
     ConditionAdded,
     Counted,
@@ -23,7 +22,7 @@ from ledger.events import (
 from ledger.projections.characters import Character
 from ledger.projections.circumstances import Circumstances
 from ledger.reading import fights
-from ledger.reading.powers import Usage
+from ledger.reading.powers import Usage, whose_turn
 from ledger.rules.powers import cost
 from ledger.words import key, listed, pick_word
 
@@ -98,8 +97,7 @@ def _instead(spend: str, power: Power, held: Collection[str]) -> str:
 
 
 def span_of(usage: Usage) -> Span:
-    by_turns = usage.power.until in ("turn-start", "turn-end")
-    return Span(usage.power.rounds, usage.power.until, usage.used.character if by_turns else NOBODY)
+    return Span(usage.power.rounds, usage.power.until, whose_turn(usage.used, usage.power))
 
 
 def is_secret_on(usage: Usage, who: Character) -> bool:

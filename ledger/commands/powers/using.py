@@ -136,7 +136,7 @@ def _warn_if_for_ever(draft: Draft, usage: Usage) -> None:
     if usage.power.effects and not (usage.power.lasts or usage.power.once):
         draft.warn(
             f"{usage.used.name} does not say how long it lasts, so it lasts until it is ended.",
-            "If it was for one roll, `undo`, and give --roll, or `attack --with`.",
+            "If it was for one roll, `undo`, and use it in answer to that roll, or with an attack.",
         )
 
 

@@ -1,0 +1,123 @@
+"""What becomes of effects, concentration and powers when what they rest on is corrected."""
+
+import pytest
+
+from tests.fights.conftest import FIGHTERS
+
+POWERS = """
+character set Mira,Wight --counter 'ki=3 per short-rest' --power 'dodge=halve damage'
+character set Mira --power 'hold=wis save 15 for none; restrained; concentration'
+character set Mira --power 'luck=reroll; spends ki' --power 'smite=+5 on damage'
+character set Mira --power 'blast=dex save 15 for half; 4d6 cold damage'
+"""
+MARK = "circumstance add mark --for Mira --effect '+3 on damage' --once"
+AID = "circumstance add aid --for Tor --effect '+5 on max hp' --concentration Mira"
+
+
+@pytest.fixture
+def table(table_after):
+    table = table_after(FIGHTERS.rstrip() + POWERS)
+    table.id = lambda line: table(line)["id"]
+    table.bears = lambda name: [each.label for each in table.campaign.character(name).effects]
+    yield table
+    assert table("verify")["ok"] and table("verify --view player")["ok"]
+
+
+def test_nothing_is_kept_up_for_a_save_that_is_voided_while_it_waits(table):
+    table.play("use Mira hold --for Tor --call\nvoid last -w slip")
+    assert table.bears("Mira") == []
+
+
+def test_concentration_goes_and_comes_back_with_its_caster(table):
+    table(AID)
+    void = table.id("void 2 -w 'never here'")
+    assert table.bears("Tor") == []
+    table(f"void {void} -w back")
+    assert table.bears("Tor") == ["aid"]
+
+
+def test_concentration_that_could_never_have_begun_does_not_come_back(table):
+    stun = table.id("condition add Mira stunned")
+    void = table.id(f"void {stun} -w slip")
+    table.play(f"{AID}\nvoid {void} -w back\ncondition end Mira stunned\ndamage Mira 1\nundo")
+    assert table.bears("Tor") == []
+
+
+def test_an_undo_leaves_concentration_lost_when_it_was(table):
+    table(AID)
+    fall = table.id("damage Mira 30")
+    table.play(f"damage Tor 3\nvoid {fall} -w slip\nundo")
+    assert table("character show Tor")["hp"] == 37
+
+
+@pytest.mark.parametrize(
+    ("lasts", "meanwhile"),
+    [
+        ("--rounds 1", "turn next\nturn next"),
+        ("--until 'end of Tor'", "turn end"),
+        ("--until short-rest", "rest short"),
+    ],
+)
+def test_an_effect_that_is_brought_back_after_its_time_is_over(table, lasts, meanwhile):
+    table("initiative Mira Tor --total 9,8")
+    ward = table.id(f"circumstance add ward --for Tor --effect '+2 on ac' {lasts}")
+    void = table.id(f"void {ward} -w slip")
+    table.play(f"{meanwhile}\nvoid {void} -w back")
+    assert table.bears("Tor") == []
+
+
+def test_a_rest_that_is_brought_back_ends_what_came_back_without_it(table):
+    ward = table.id("circumstance add ward --for Tor --effect '+2 on ac' --until short-rest")
+    voids = [table.id(f"void {ward} -w slip"), table.id(f"void {table.id('rest short')} -w slip")]
+    table.play("\n".join(f"void {void} -w back" for void in voids))
+    assert table.bears("Tor") == []
+
+
+def test_to_void_an_ending_is_to_say_that_the_effect_lasts(table):
+    table("circumstance add ward --for Tor --effect '+2 on ac' --until short-rest")
+    ending = table("rest short")["others"][0]["id"]
+    table(f"void {ending} -w 'it lasts'")
+    assert table.bears("Tor") == ["ward"]
+
+
+def test_extra_damage_for_one_hit_is_used_up_only_while_that_is_a_hit(table):
+    table.play(f"{MARK}\nattack Mira Ogre --dice 15")
+    for line, left in (
+        ("overrule last miss -w so", ["mark"]), ("undo", []), ("amend --mod -20", ["mark"]),
+        ("amend --mod +20", []),
+    ):  # fmt: skip
+        table(line)
+        assert table.bears("Mira") == left, line
+
+
+def test_voiding_an_amendment_gives_back_nothing_that_the_hit_used_up(table):
+    table.play(f"{MARK}\nattack Mira Ogre --dice 2\namend --mod +9")
+    amendment = table("amend --mod +1")["corrections"][-1]["id"]
+    table.play(f"damage --dice 4\nvoid {amendment} -w slip")
+    assert table.bears("Mira") == []
+
+
+def test_a_void_that_changes_both_a_critical_and_the_extra_damage_verifies(table):
+    table("attack Mira Ogre --dice 15")
+    luck = table.id("use Mira luck --roll last --dice 20")
+    table.play(f"use Mira smite --roll last\ndamage --dice 4\nvoid {luck} -w slip")
+    assert [debt["kind"] for debt in table("owed")] == ["damage"]
+
+
+def test_part_of_a_power_cannot_come_back_without_its_use(table):
+    use = table("use Mira blast --for Tor --dice 3 --damage 9")
+    void = table.id(f"void {use['others'][1]['id']} -w slip")
+    table(f"void {use['id']} -w slip")
+    assert "the power that it is part of" in table.refuses(f"void {void} -w back")
+
+
+def test_a_failed_save_that_is_brought_back_counts_beside_a_second(table):
+    table.play(f"{AID}\ndamage Mira 3\nconcentrate Mira --dice 2")
+    void = table.id("void last -w slip")
+    table.play(f"concentrate Mira --dice 19\nvoid {void} -w back")
+    assert table.bears("Tor") == []
+
+
+def test_a_victim_whom_the_roll_does_not_name_can_still_react(table):
+    table.play("damage Tor,Wight 10\nuse Wight dodge --roll last")
+    assert table("character show Wight")["hp"] == 40
