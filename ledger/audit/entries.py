@@ -55,6 +55,8 @@ class Entries:
                 yield from self._of_settlement(entry.n, event)
             case events.Overruled():
                 yield from self._of_overruling(event)
+            case events.Counted() if event.giver == event.taker:
+                yield "its giver is its taker too"
 
     def _of_any(self, entry: Entry) -> Iterator[str]:
         event, n = entry.event, entry.n

@@ -10,7 +10,7 @@ from ledger.events import Amended, Called, DiceFell, Entry, Overruled, PowerUsed
 from ledger.projections.rolls import Roll, Version, rolls
 from ledger.reading.history import PAGE, History
 from ledger.reports.page import Page, page
-from ledger.words import counted, plain
+from ledger.words import counted, plain, when
 
 NAMED = 10
 """How many the text names. The rest are counted, so that it stays short."""
@@ -77,8 +77,8 @@ def _of(told: Page, roll: Roll, kept: Mapping[int, Answered]) -> Iterator[tuple[
 
 def _is_a_reaction(told: Page, event: Amended) -> bool:
     """Then it is listed under the roll that the power answered."""
-    used = told.history.fetch([event.power] if event.power else [])
-    return any(isinstance(entry.event, PowerUsed) and entry.event.roll for entry in used)
+    live = told.history.about([event.power]).live if event.power else ()
+    return any(isinstance(entry.event, PowerUsed) and entry.event.roll for entry in live)
 
 
 def _reactions(told: Page, roll: Roll) -> Iterator[tuple[Sort, str]]:
@@ -86,7 +86,8 @@ def _reactions(told: Page, roll: Roll) -> Iterator[tuple[Sort, str]]:
         if isinstance(used := entry.event, PowerUsed) and entry.n not in told.voids:
             text = f"was answered by {told.name(used.character)}'s {used.name}, at #{entry.n}"
             if used.written < roll.n:
-                yield "power", text
+                unread = used.written not in told.history.about([used.written]).entries
+                yield "power", text + when(unread, ", from a sheet that is sealed")
             else:
                 yield "amended", f"{text}, which was put on the sheet after the roll"
 

@@ -1,37 +1,36 @@
-"""Checking that a power was there to use, was paid for, and did no more than it says."""
+"""Checking that a power was there to use, was paid for, and did no more than it says.
 
+A sealed sheet's power cannot be read, but it is still held to what any power could do.
+"""
+
+from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 
-from msgspec.structs import replace
-
+from ledger.audit import reactions
 from ledger.audit.known import Known
 from ledger.events import (
+    NOBODY,
     Amended,
+    Borne,
     Called,
     CircumstanceAdded,
     Concentrated,
     ConditionAdded,
     Counted,
     Entry,
+    Event,
     Lasting,
     Power,
     PowerUsed,
-    Redo,
     Sealed,
-    Term,
 )
 from ledger.kinds import kind_of
 from ledger.projections.rolls import Roll, rolls
-from ledger.reading import powers
+from ledger.reading import powers, state
 from ledger.reading.history import History
-from ledger.rules.system import derived
 
 Fault = tuple[int, str]
-_REDONE: dict[str, Redo] = {
-    "reroll": "new", "reroll and keep best": "best", "replace the d20": "new"
-}  # fmt: skip
-_TERMS = {"succeed": "success", "replace the d20": "foretold"}
 
 
 @dataclass(frozen=True)
@@ -45,106 +44,141 @@ class Uses:
 
     def faults(self) -> Iterator[Fault]:
         for entry in self.command:
-            if isinstance(entry.event, PowerUsed):
-                yield from ((entry.n, fault) for fault in self._of_use(entry.n, entry.event))
-            elif (n := entry.event.part_of()) and n not in self.unopened:
+            event, n = entry.event, entry.event.part_of()
+            if type(event) is PowerUsed:
+                yield from ((entry.n, fault) for fault in self._of_use(entry, event))
+            elif n and n not in self.unopened:
                 yield from ((entry.n, fault) for fault in self._of_part(entry, n))
+            elif not n and type(event) is CircumstanceAdded and (event.roll or event.passing):
+                yield entry.n, "only a power can be brought to bear on one roll"
 
-    def _of_use(self, n: int, used: PowerUsed) -> Iterator[str]:
+    def _event(self, n: int) -> Event | None:
+        return next((entry.event for entry in self.after.fetch([n])), None)
+
+    def _of_use(self, entry: Entry, used: PowerUsed) -> Iterator[str]:
         if not used.written < used.cmd or used.roll >= used.cmd:
             yield "it refers to an entry that does not come before it"
+        elif used.roll and used.roll not in self.unopened:
+            answered = state.standing_rolls(self.after, [used.roll])
+            if not answered:
+                yield f"it answers #{used.roll}, where no roll stands"
+            elif entry.sealed and not answered[0].results_secret:
+                yield f"it is sealed, but the roll #{used.roll} that it answers is not"
         if used.written in self.unopened:
             return
         power, who = powers.written(self.after, used), self.known.sheet(used.character)
         still_there = used.name in who.powers and who.sources["power", used.name] == used.written
         if power is None or power.always or not (still_there or who.id in self.unopened):
             yield f"{used.name} was not on the sheet to be used"
-            return
-        events = [entry.event for entry in self.command]
-        paid = [each for each in events if isinstance(each, Counted) and each.power == n]
-        honest = all((each.giver, each.taker) == (who.id, 0) and each.count for each in paid)
-        short = len(paid) < len(power.spends) and not any(type(each) is Sealed for each in events)
-        if short or not honest:
+        elif not all(
+            self._pays(entry.n + 1 + place, entry.n) for place in range(len(power.spends))
+        ):
             yield f"{used.name} was not paid for"
 
+    def _pays(self, at: int, n: int) -> bool:
+        """What it costs comes right after its use. Another counter may stand in for its own."""
+        events = {entry.n: entry.event for entry in self.command}
+        paid, (user, *_) = events.get(at), events[n].involves()
+        if isinstance(paid, Counted):
+            return (paid.power, paid.giver, paid.taker) == (n, user, NOBODY) and paid.count > 0
+        return isinstance(paid, Sealed)
+
     def _of_part(self, entry: Entry, n: int) -> Iterator[str]:
-        event, (used, *_) = entry.event, [*(each.event for each in self.after.fetch([n])), None]
+        event, used = entry.event, self._event(n)
         # What hangs on a save or an attack comes when that is settled.
-        later = isinstance(event, ConditionAdded | CircumstanceAdded) and event.cause
+        later = isinstance(event, Borne) and event.cause
         if not isinstance(used, PowerUsed) or n > entry.n or not (later or used.cmd == event.cmd):
             yield f"#{n} is not a use of a power that it can be part of"
-            return
-        if (power := powers.written(self.after, used)) is None:
-            return
-        match event:
-            case Called():
-                fits = _is_its_roll(rolls(self.command)[entry.n], used, power)
-            case Amended():
-                fits = _is_its_reaction(
-                    rolls(self.after.about([event.call]).live)[event.call], used, power
-                )
-            case ConditionAdded() | CircumstanceAdded() | Concentrated():
-                fits = _is_its_effect(event, used, power)
-            case _:
-                fits = True
-        if not fits:
+        elif not self._fits(entry, used, powers.written(self.after, used)):
             yield f"it is not what {used.name} does"
 
+    def _fits(self, entry: Entry, used: PowerUsed, power: Power | None) -> bool:
+        match event := entry.event:
+            case Called():
+                made = [roll for roll in rolls(self.command).values() if roll.n <= entry.n]
+                *earlier, roll = (each for each in made if each.called.power == event.power)
+                return _is_at_its_targets(roll, used) and (
+                    power is None or _is_its_roll(roll, earlier, power)
+                )
+            case Amended():
+                roll = rolls(self.after.about([event.call]).live)[event.call]
+                return reactions.could_be(roll, used, power, () if entry.sealed else self.unopened)
+            case ConditionAdded() | CircumstanceAdded():
+                placed = self._is_in_place(event, used) and self._was_brought_on(event, power)
+                return placed and (power is None or _is_its_effect(event, used, power))
+            case Concentrated():
+                own = event.character == used.character
+                return own and (power is None or _lasts_as_it_says(event, used, power))
+        return True
 
-def _is_its_roll(roll: Roll, used: PowerUsed, power: Power) -> bool:
-    call, kind = roll.call(), kind_of(roll.called)
-    if kind.uses == "save":
-        abilities = {attempt.ability for attempt in call.attempts}
-        at_its_dc = power.save and (call.target == power.save.dc or not roll.versions[0].open)
-        return bool(power.save and at_its_dc and abilities == {power.save.ability})
-    if roll.roller != used.character or not set(call.victims) <= set(used.targets):
-        return False
-    if kind.moves == "damage":
-        spares = bool(power.save and not power.save.half)
-        return bool(power.damage) and (bool(call.half_for), call.spares) == (
-            bool(power.save),
-            spares,
-        )
-    return bool(power.healing) if kind.moves else call.weapon in power.attacks
-
-
-def _is_its_effect(event: Lasting, used: PowerUsed, power: Power) -> bool:
-    if isinstance(event, CircumstanceAdded):
-        if event.terms or event.label != used.name or not set(event.effects) <= set(power.effects):
+    def _is_in_place(self, event: Borne, used: PowerUsed) -> bool:
+        """On those whom it was used for, and on no other roll than the one that it answers."""
+        if not event.characters or not {*event.characters} <= {*(used.targets or used.involves())}:
             return False
-        if event.passing:
+        held = self._event(event.concentration) if event.concentration else None
+        if held and not isinstance(held, Sealed) and held.part_of() != event.power:
+            return False
+        if isinstance(event, ConditionAdded):
+            return not event.at_zero
+        if event.terms or event.task or event.reopens or event.label != used.name:
+            return False
+        if event.cause and (event.roll or event.passing):
+            return False
+        if event.roll in (0, used.roll) or event.roll in self.unopened:
             return True
-        if event.once != power.once:
-            return False
-    if isinstance(event, ConditionAdded) and event.name not in power.conditions:
+        damage = self._event(event.roll)
+        return isinstance(damage, Called) and damage.cause == used.roll > 0
+
+    def _was_brought_on(self, event: Borne, power: Power | None) -> bool:
+        """By its own save or attack, if it has one."""
+        if not event.cause:
+            return power is None or not (power.save or power.attacks)
+        if event.cause in self.unopened:
+            return True
+        for roll in state.standing_rolls(self.after, [event.cause]):
+            befalls = powers.afflicted(roll) if roll.called.power == event.power else {}
+            return all(befalls.get(who) for who in event.characters)
         return False
+
+
+def _is_at_its_targets(roll: Roll, used: PowerUsed) -> bool:
+    if kind_of(roll.called).uses == "save":
+        return {attempt.character for attempt in roll.called.attempts} == set(used.targets)
+    return roll.roller == used.character and set(roll.called.victims) <= set(used.targets)
+
+
+def _is_its_roll(roll: Roll, earlier: Sequence[Roll], power: Power) -> bool:
+    """Each is made once. Other dice may stand in for its own, as for a higher slot."""
+    call, kind, save = roll.call(), kind_of(roll.called), power.save
+    alike = [each for each in earlier if (each.called.kind, each.called.weapon) == _sort_of(call)]
+    if kind.uses == "attack":
+        return len(alike) < power.attacks.count(call.weapon)
+    if alike:
+        return False
+    if kind.uses == "save" and save:
+        at_its_dc = call.target == save.dc or not roll.versions[0].open
+        return at_its_dc and all(attempt.ability == save.ability for attempt in call.attempts)
+    if kind.moves == "damage" and power.damage:
+        saves = {each.n for each in earlier} if earlier else {call.half_for}
+        halved = call.half_for in saves - {0} if save else not call.half_for
+        return halved and call.spares == bool(save and not save.half)
+    return kind.moves == "healing" and bool(power.healing) and call.temporary == power.temporary
+
+
+def _sort_of(call: Called) -> tuple[str, str]:
+    return call.kind, call.weapon
+
+
+def _is_its_effect(event: Borne, used: PowerUsed, power: Power) -> bool:
+    if isinstance(event, ConditionAdded):
+        return event.name in power.conditions and _lasts_as_it_says(event, used, power)
+    # The same phrase twice would count twice.
+    if not Counter(event.effects) <= Counter(power.effects):
+        return False
+    return event.passing or (event.once == power.once and _lasts_as_it_says(event, used, power))
+
+
+def _lasts_as_it_says(event: Lasting, used: PowerUsed, power: Power) -> bool:
     held = isinstance(event, Concentrated) or bool(event.concentration)
-    return (event.rounds, event.until, held) == (power.rounds, power.until, power.concentration)
-
-
-def _is_its_reaction(roll: Roll, used: PowerUsed, power: Power) -> bool:
-    """Or a correction by the GM could pass for one."""
-    version, before, after = roll.versions[-1], roll.call(-2), roll.call()
-    assert isinstance(version.event, Amended)
-    redone = [_REDONE[power.reaction]] if power.reaction in _REDONE else []
-    if used.roll not in (roll.n, roll.called.cause) or [*version.event.rerolls.values()] != redone:
-        return False
-    if (before.task, before.setback) != (after.task, after.setback):
-        return False
-    if not (version.open and roll.versions[-2].open):
-        return all(_may_be_new(term, power) or term in _chosen(before) for term in _chosen(after))
-    new = [term for term in _chosen(after) if term not in _chosen(before)]
-    kept = len(_chosen(after)) - len(new) == len(_chosen(before))
-    ways = ([(a.ability, a.skill) for a in call.attempts] for call in (before, after))
-    same = before.target == after.target and next(ways) == next(ways)
-    return same and kept and len(new) < 2 and all(_may_be_new(term, power) for term in new)
-
-
-def _chosen(call: Called) -> list[Term]:
-    """The terms that the audit does not derive."""
-    terms = (term for attempt in call.attempts for term in attempt.terms)
-    return [replace(term, label="") if term.code else term for term in terms if not derived(term)]
-
-
-def _may_be_new(term: Term, power: Power) -> bool:
-    return term.kind == _TERMS.get(power.reaction)
+    as_long = (event.rounds, event.until, held) == (power.rounds, power.until, power.concentration)
+    return as_long and event.whose == powers.whose_turn(used, power)

@@ -74,7 +74,7 @@ class Record:
 
     def finish(self) -> None:
         with suppress(*FORGED if self.found.problems else ()):
-            for n, fault in upkeep.of_counters(self.history, self.found.unopened):
+            for n, fault in upkeep.at_the_end(self.history, self.found.unopened):
                 self.found.report(n, fault)
         voided = seen(self.voids, "gm").voids
         unchecked = self.found.unchecked
@@ -159,7 +159,7 @@ class Record:
         for n, fault in dice.faults(roll, cmd, after):
             self.found.report(n, fault)
         if roll.called.concentration:
-            for n, fault in upkeep.of_concentration(roll, cmd, after, self.found.unopened):
+            for n, fault in upkeep.of_a_save(roll, cmd, after, self.found.unopened):
                 self.found.report(n, fault)
         self.waiting.discard(roll.n)
         self.unknown.discard(roll.n)

@@ -60,7 +60,8 @@ class Wounds:
                     yield entry.n
             elif isinstance(event, _JUDGING) and event.call < command[0].n:
                 yield event.call
-            elif type(event) is PowerUsed and event.roll:
-                yield event.roll
+            elif type(event) is PowerUsed:
+                self._voids_too = True
+                yield from [event.roll] if event.roll else []
             elif type(event) is Voided and self._voids_too:
                 yield from reached(after, entry.topics(after.fetch))

@@ -15,6 +15,7 @@ from ledger import events
 from ledger.audit.interventions import Sort
 from ledger.pages import verifier
 from tests.audit.forgery import Forgery
+from tests.fights import random_effects
 from tests.random_play import play
 
 RELEASED = sorted((Path(__file__).parents[1] / "released").glob("*.jsonl"))
@@ -37,21 +38,6 @@ def page(browser, tmp_path_factory):
     page.goto(file.as_uri())
     yield page
     assert trouble == []
-
-
-@pytest.fixture(scope="module")
-def modules(browser):
-    """The modules as the players' page imports them, on plain HTTP."""
-    page = browser.new_page()
-    page.route("**/*", lambda it: it.fulfill(content_type="text/html", body=""))
-
-    def script(route):
-        text = verifier.source(f"pages/static/{route.request.url.split('/', 3)[3]}")
-        route.fulfill(content_type="text/javascript", body=text)
-
-    page.route("**/*.js", script)
-    page.goto("http://127.0.0.1/")
-    return page
 
 
 @pytest.fixture
@@ -120,6 +106,14 @@ def test_random_campaigns_hold(both, new_table, seed):
         assert both(Forgery(table, view).save())["ok"]
 
 
+@pytest.mark.parametrize("seed", range(int(os.environ.get("CAMPAIGN_TEST_FUZZ", 40)) // 40))
+def test_random_fights_with_powers_hold(both, table_after, seed):
+    table = table_after(random_effects.CAST)
+    random_effects.played(table, seed)
+    for view in ("gm", "player"):
+        assert both(Forgery(table, view).save())["ok"]
+
+
 def test_every_intervention_is_listed(both, a5e):
     after = [
         "amend --dc 30", "amend --reroll --mod +1", "amend --reroll\nundo",
@@ -127,6 +121,7 @@ def test_every_intervention_is_listed(both, a5e):
     ]  # fmt: skip
     for lines in (ANSWER, *(f"{ANSWER}\n{it}" for it in after), "answer last --decline"):
         a5e.play(f"{CALL}\n{lines}")
+    a5e.play(f"character set Mira --power luck=reroll\n{CALL}\n{ANSWER}\nuse Mira luck --roll last")
     a5e.play(f"{CALL}\nanswer last --dice 3\namend --dice 4\n{CALL}")
     archive = Forgery(a5e, "player")
     found = both(archive.save(), kept_by_mira(archive))

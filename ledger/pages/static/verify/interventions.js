@@ -19,7 +19,7 @@ function* found(history, roll, kept) {
   for (const [index, version] of roll.versions.entries()) {
     const rerolls = Object.values(version.event.rerolls ?? {});
     // A power is listed under the roll that it answered.
-    if (index && history.event(version.event.power)?.roll) {
+    if (index && history.event(version.event.power)?.roll && !history.voids.has(version.event.power)) {
       yield* answers(history, version, kept);
       continue;
     }
@@ -37,7 +37,8 @@ function* found(history, roll, kept) {
   for (const { n, event } of history.reactions.get(roll.n) ?? []) {
     const text = `was answered by ${name(history, event.character)}'s ${event.name}, at #${n}`;
     if (history.voids.has(n)) continue;
-    yield event.written < roll.n ? ["power", text] : ["amended", `${text}, which was put on the sheet after the roll`];
+    const unread = history.event(event.written)?.type === "sealed" ? ", from a sheet that is sealed" : "";
+    yield event.written < roll.n ? ["power", text + unread] : ["amended", `${text}, which was put on the sheet after the roll`];
   }
   for (const version of history.roll(roll.n, { voidedToo: true }).versions.slice(1)) {
     const by = history.voids.get(version.n);

@@ -2,7 +2,7 @@
 import { rollFaults } from "./dice.js";
 import { ALWAYS_PUBLIC, ALWAYS_SEALED } from "./format.js";
 import { History, corrected, lastOf, thrown } from "./history.js";
-import { powerFaults } from "./powers.js";
+import { powerFaults, unpaid } from "./powers.js";
 
 const COMMITMENTS = ["ruling", "nonce"];
 const RESULTS = ["dice", "declined", "resolution"];
@@ -38,6 +38,7 @@ export class Record {
     try {
       const honest = command.filter((entry) => this.#admit(entry));
       this.#commitments(honest);
+      for (const fault of unpaid(this.history, honest)) this.fault(...fault);
       this.#rolls(honest, first);
     } catch {
       // Fields are not checked for their shape, so a forgery may lack anything.
@@ -88,7 +89,7 @@ export class Record {
       this.#nonces.add(event.nonce);
     }
     if (type === "void") yield* this.#voidFaults(event.targets);
-    yield* powerFaults(this.history, event);
+    yield* powerFaults(this.history, { n, event, sealed });
   }
 
   *#voidFaults(targets) {
