@@ -8,6 +8,7 @@ from ledger.dice.damage import TYPES
 from ledger.events import TraitKind
 from ledger.imports.sheets import FoundSheet
 from ledger.requests import Sheet
+from ledger.rules.arms import Weapon
 from ledger.words import signs, when
 
 NUMBERS = {"ac": "armour class", "hp": "hit points"}
@@ -19,11 +20,19 @@ NOTHING = ("", "-", "--", "~", "none", "null", "n/a")
 ATTACK = re.compile(r"\b(melee or ranged|melee|ranged)(?: weapon| spell)? attack(?: roll)? ?:")
 
 _DICE = r"\d+d\d+(?: ?[-+] ?\d+(?:d\d+)?)*"
-_PART = rf"(?:(?:\d+ ?)?\(({_DICE})\)|({_DICE}|\d+)) ({'|'.join(TYPES)}) damage"
+PART = rf"(?:(?:\d+ ?)?\(({_DICE})\)|({_DICE}|\d+)) ({'|'.join(TYPES)}) damage"
 # Damage that runs on into "if the target is..." is not dealt by every hit.
-_DAMAGE = re.compile(rf"{_PART}(?:,? (?:plus|and) {_PART})*(?=$|[.;]|,? (?:and|or|plus)\b)")
-_TWO_HANDS = re.compile(rf",? or {_PART} (?:if|when) \w+ with two hands[^,.]*")
+_DAMAGE = re.compile(rf"{PART}(?:,? (?:plus|and) {PART})*(?=$|[.;]|,? (?:and|or|plus)\b)")
+_TWO_HANDS = re.compile(rf",? or {PART} (?:if|when) \w+ with two hands[^,.]*")
 _AIM = re.compile(r" ?\(?([-+] ?\d{1,3})\b(?! ?[-+]| plus)(.{0,300}?)\bhit ?: ?(.*)")
+_PLUS = re.compile(r"(?<!\w)\+[1-3]\b")
+_WEAPON_TYPES = rf"(?:(?:{'|'.join(PHYSICAL)})(?:,? and |, | ))*"
+_NONMAGICAL = re.compile(
+    rf"(?P<before>(?:(?:{'|'.join(TYPES)}),? (?:and )?)*?)(?P<types>{_WEAPON_TYPES})"
+    r"(?:damage )?(?:from )?non-? ?magical(?P<metal>(?:,| and)? non-? ?(?:silver|adamant)\w*)? "
+    r"(?:attacks?|weapons?(?: attacks| damage)?)"
+    r"(?P<exception> (?:that (?:aren't|are not)|not made with) [\w -]+)?"
+)
 _USUAL = re.compile(
     r"\b(to hit|reach|ranged?|ft|feet|or|and|one|target|creature)\b|(?<![-+\d])\d+|[ .,/()]"
 )
@@ -42,34 +51,72 @@ def number(sheet: FoundSheet, field: str, text: str) -> None:
 
 
 def defences(sheet: FoundSheet, field: str, text: str) -> None:
-    """Only those that hold against all damage of a type."""
+    """Those that hold against all damage of a type, or all that is not magical."""
     sheet.covers.add(DEFENCES[field])
-    for group in re.split(r"[;|\n]", signs(text).lower()):
-        parts = [part.strip(" .").removesuffix(" damage") for part in re.split(r",|\band\b", group)]
-        parts = [part for part in parts if part not in NOTHING]
-        plain = [part for part in parts if part in TYPES]
-        if any(" " in part for part in parts):
-            # A condition may bear on the whole list, but "nonmagical" is said only of weapons.
-            plain = [
-                part for part in plain if part not in PHYSICAL and re.search("non-?magic", group)
-            ]
-        for damage_type in plain:
+    for group in re.split(r"[;|\n]", signs(text).lower().replace("’", "'")):
+        held, rest = _nonmagical(" ".join(group.split()).strip(".")) or _plain(group)
+        for damage_type in held:
             line: dict[str, Any] = {field: [damage_type]}
             sheet.lines[f"{damage_type} ({field})"] = Sheet(**line)
-        if rest := [part for part in parts if part not in plain]:
-            sheet.left_out.append(f"{field}: {', '.join(rest)}")
+        if rest:
+            sheet.left_out.append(f"{field}: {rest}")
             sheet.covers.discard(DEFENCES[field])
 
 
-def attack(sheet: FoundSheet, name: str, bonus: int, reach: str, damage: Sequence[str]) -> None:
+def _listed(text: str) -> list[str]:
+    parts = (part.strip(" .").removesuffix(" damage") for part in re.split(r",|\band\b", text))
+    return [part for part in parts if part not in NOTHING]
+
+
+def _nonmagical(group: str) -> tuple[list[str], str] | None:
+    """As in "cold, piercing and slashing from nonmagical attacks that aren't silvered"."""
+    if typed := re.fullmatch(rf"non-? ?magical ({_WEAPON_TYPES})(?:damage |all )?", f"{group} "):
+        return [f"nonmagical {name}" for name in _listed(typed[1]) or ["all"]], ""
+    if len(group) > 300 or not (found := _NONMAGICAL.fullmatch(group)):
+        return None
+    before, types = _listed(found["before"]), _listed(found["types"])
+    if before and not types and not re.search("(,|and) (damage|non)", group):
+        return None
+    # a5e says "damage from nonmagical weapons", which is of these three types.
+    held = [*before, *(f"nonmagical {name}" for name in types or PHYSICAL)]
+    exception = (found["metal"] or "").removeprefix(" and").strip(", ") + (found["exception"] or "")
+    return held, when(exception, f"the exception '{exception.strip()}'")
+
+
+def _plain(group: str) -> tuple[list[str], str]:
+    parts = _listed(group)
+    plain = [part for part in parts if part in TYPES or parts == ["all"]]
+    if any(" " in part for part in parts):
+        # A condition may bear on the whole list, but "nonmagical" is said only of weapons.
+        plain = [part for part in plain if part not in PHYSICAL and re.search("non-?magic", group)]
+    return plain, ", ".join(part for part in parts if part not in plain)
+
+
+def damage_in(text: str) -> list[str]:
+    """From "6 (1d8 + 2) piercing damage" comes "1d8+2 piercing"."""
+    return [f"{(a or b).replace(' ', '')} {type}" for a, b, type in re.findall(PART, text)]
+
+
+def attack(
+    sheet: FoundSheet, name: str, bonus: int, reach: str, damage: Sequence[str], magical: bool
+) -> None:
     """`reach` is "melee", "ranged" or "melee or ranged", which makes two attacks."""
+    magical = magical or bool(_PLUS.search(signs(name)))
     # In "rapier +2" the number would be taken for the bonus to hit.
     name = re.sub(r"(?<!\w)-(?=\d)", " minus ", signs(name).lower().replace("+", " plus "))
     name = " ".join(name.split())
     for way in reach.split(" or "):
         called = name + when(way == "ranged" != reach, " (ranged)")
-        text = f"{called} {bonus:+}{when(way == 'ranged', ' ranged')} {' + '.join(damage)}".strip()
+        weapon = Weapon(called, bonus, " + ".join(damage), way == "ranged", magical)
+        text = f"{called} {weapon.stored}"
+        if f"the attack {text}" not in sheet.lines:
+            sheet.weapons.append(weapon)
         sheet.lines[f"the attack {text}"] = Sheet(attacks=[text])
+
+
+def is_physical(damage: Sequence[str]) -> bool:
+    """A spell attack is magical, but that is worth a mark only on the damage that weapons deal."""
+    return any(part.endswith(PHYSICAL) for part in damage)
 
 
 def not_understood(sheet: FoundSheet, name: str, why: object) -> None:
@@ -78,7 +125,7 @@ def not_understood(sheet: FoundSheet, name: str, why: object) -> None:
     sheet.covers.discard("attack")
 
 
-def printed_attack(sheet: FoundSheet, name: str, text: str) -> None:
+def printed_attack(sheet: FoundSheet, name: str, text: str, magical: bool = False) -> None:
     """As in "Melee Weapon Attack: +4 to hit, reach 5 ft. Hit: 6 (1d8 + 2) piercing damage"."""
     text = " ".join(signs(text).lower().split())
     kind = ATTACK.search(text)
@@ -93,8 +140,9 @@ def printed_attack(sheet: FoundSheet, name: str, text: str) -> None:
     if not damage and re.search(r"damage|\dd\d|^\d", hit.partition(". ")[0]):
         return not_understood(sheet, name, "its damage is not understood")
     dealt = damage[0] if damage else ""
-    parts = [f"{(a or b).replace(' ', '')} {type}" for a, b, type in re.findall(_PART, dealt)]
-    attack(sheet, name, int(aim[1].replace(" ", "")), kind[1], parts)
+    parts = damage_in(dealt)
+    magical = is_physical(parts) if "spell" in kind[0] else magical
+    attack(sheet, name, int(aim[1].replace(" ", "")), kind[1], parts, magical)
     others = (text[: kind.start()], when(_USUAL.sub("", aim[2]), aim[2]), hit[len(dealt) :])
     sheet.left_out += [f"part of {name}: {rest}" for said in others if (rest := said.strip(" .,;"))]
     return None

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from ledger.events import TraitKind
 from ledger.requests import Effect, Sheet
+from ledger.rules.arms import Weapon
 
 
 @dataclass
@@ -15,6 +16,8 @@ class FoundSheet:
     """Level and scores. With one of them wrong, every roll would be."""
     lines: dict[str, Sheet] = field(default_factory=dict)
     """The rest, each by itself and under its name, since a rule system may lack any of them."""
+    weapons: list[Weapon] = field(default_factory=list)
+    """The attacks among the lines, for a multiattack to name."""
     covers: set[TraitKind] = field(default_factory=set)
     """The kinds of line that the file lists in full, so that one it lacks has been lost."""
     knows: set[str] | None = None

@@ -38,6 +38,8 @@ class Source:
     advance: Callable[[int], None] = lambda _: None
     skipped: list[Skipped] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    unusable: dict[str, Skipped] = field(default_factory=dict)
+    """The sheets among what was skipped, by name."""
 
     @cached_property
     def data(self) -> bytes:
@@ -81,8 +83,10 @@ class Source:
         """`advice` is a template for the `facts`."""
         return Refused("{path} {why}", advice, path=self.path, why=why, **facts)
 
-    def skip(self, place: str, reason: object) -> None:
+    def skip(self, place: str, reason: object, name: object = None) -> None:
         self.skipped.append(Skipped(place, str(reason)))
+        if name and isinstance(name, str):
+            self.unusable.setdefault(name, self.skipped[-1])
 
     def skip_malformed(self, place: str, error: Exception) -> None:
         self.skip(place, error if isinstance(error, Unusable) else "its roll is malformed")

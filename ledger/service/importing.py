@@ -7,11 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ledger.commands import imported_rolls, imported_sheets
+from ledger.commands import characters, imported_rolls, imported_sheets
 from ledger.commands.draft import Draft
-from ledger.errors import Refused, StoreFailed
+from ledger.errors import Field, Refused, StoreFailed
 from ledger.events import Noted, RollImported, SessionStarted
-from ledger.imports import readers
+from ledger.imports import choosing, readers
 from ledger.imports.foundry import chat
 from ledger.imports.foundry.watch import Watch
 from ledger.imports.results import ImportedSheet, RollImport, SheetImport
@@ -22,7 +22,7 @@ from ledger.reading.history import History
 from ledger.service import writing
 from ledger.service.actors import Actor
 from ledger.store.rows import Store
-from ledger.words import key
+from ledger.words import key, within
 
 T = TypeVar("T")
 C = TypeVar("C", ImportRolls, ImportSheets)
@@ -82,15 +82,22 @@ def _report(
 def sheets(store: Store, actor: Actor, command: ImportSheets) -> SheetImport:
     command = _permitted(actor, command)
     source = Source(Path(command.path), command.columns)
+    within(command.count, 1, characters.MAX_BAND, Field("count"))
     format, found = readers.read(source, readers.SHEETS)
+    if command.only is not None:
+        found = choosing.only(source, found, command.only)
+    elif command.count > 1:
+        choosing.check_one(source, found)
 
     def deciding(draft: Draft) -> list[ImportedSheet]:
-        done: dict[str, ImportedSheet] = {}
+        done: dict[str, list[ImportedSheet]] = {}
+        if found and command.count > 1:
+            imported_sheets.check_band(draft, found[0])
         for sheet in found:
             try:
                 if (name := key(imported_sheets.name_of(sheet))) in done:
                     raise Refused("{name} is in the file twice.", name=sheet.name)
-                done[name] = imported_sheets.add_sheet(draft, sheet, command.note)
+                done[name] = imported_sheets.add_sheet(draft, sheet, command.count, command.note)
             except StoreFailed:
                 raise
             except Refused as refusal:
@@ -98,7 +105,7 @@ def sheets(store: Store, actor: Actor, command: ImportSheets) -> SheetImport:
         if not done:
             why = [f"{row.place}: {row.reason}" for row in source.skipped[:3]] or ["it has no rows"]
             raise source.refusal(f"has no character that can be used: {'; '.join(why)}")
-        return list(done.values())
+        return [sheet for band in done.values() for sheet in band]
 
     draft, done = _commit(store, actor, command.dry_run, deciding)
     return SheetImport(characters=done, **_common(source, draft, format, command.dry_run))

@@ -78,10 +78,16 @@ def test_an_attack_keeps_what_every_hit_deals_and_names_the_rest(text, attacks, 
     ("text", "kept"),
     [
         ("Cold, fire and sonic", ["cold", "fire"]),
-        ("acid, piercing and slashing from nonmagical weapons", ["acid"]),
+        ("acid, piercing and slashing from nonmagical weapons at night", ["acid"]),
+        ("acid, piercing from nonmagical attacks that aren’t silvered",
+         ["acid", "nonmagical piercing"]),
+        ("Damage from non-magical, non-adamantine weapons",
+         ["nonmagical bludgeoning", "nonmagical piercing", "nonmagical slashing"]),
+        ("fire from nonmagical attacks", []),
+        ("piercing from magic weapons wielded by good creatures", []),
         ("acid; cold, fire while in dim light", ["acid"]),
     ],
-)
+)  # fmt: skip
 def test_a_resistance_with_a_condition_is_named(text, kept):
     fighting.defences(sheet := FoundSheet("", "", True), "resistances", text)
     assert lines(sheet, "resistances") == kept and len(sheet.left_out) == 1
@@ -92,9 +98,9 @@ def test_a_stat_block_comes_in_ready_to_fight(a5e, note):
     write(note.format(NEWT))
     [newt] = a5e("character import file")["characters"]
     assert newt["name"] == "Newt - Elder, Red"
-    for named in ("Newt: Elder", "nonmagical", "the attack Glare"):
+    for named in ("Newt: Elder", "the attack Glare"):
         assert named in str(newt["not_carried_over"])
-    for carried in ("14", "22", "bite +4 1d8+2 piercing", "cold", "fire"):
+    for carried in ("14", "22", "bite +4 1d8+2 piercing", "cold", "fire", "nonmagical slashing"):
         assert carried in str(newt["changes"])
     assert a5e("check 'Newt - Elder, Red' stealth -d 10")["total"] == 16
     a5e("character set Newt --attack 'glare +3 ranged'")
@@ -183,16 +189,21 @@ def test_a_dnd5e_weapon_gives_one_attack_before_and_after_activities():
     )  # fmt: skip
     traits = {"weaponProf": {"value": ["mar"]}}
     for weapon in (old, new):
-        assert lines(actor(weapon, traits=traits), "attacks") == ["rapier plus 1 +8 1d8+5 piercing"]
+        assert lines(actor(weapon, traits=traits), "attacks") == [
+            "rapier plus 1 +8 magical 1d8+5 piercing"
+        ]
 
 
 def test_a_later_dnd5e_character_has_the_hit_points_of_its_levels():
     gains = [{"type": "HitPoints", "value": {"1": "max", "2": "avg", "3": 2}}]
     rogue = item("Rogue", "class", levels=3, hd={"denomination": "d8"}, advancement=gains)
-    traits = {"dr": {"value": ["fire", "slashing"], "bypasses": ["mgc"]}}
+    traits = {"dr": {"value": ["fire", "slashing"], "bypasses": ["mgc", "sil"]}}
     sheet = actor(rogue, attributes={"hp": {"max": None, "bonuses": {"level": "1"}}}, traits=traits)
-    assert (lines(sheet, "hp"), lines(sheet, "resistances")) == ([24], ["fire"])
-    assert "slashing from some weapons" in str(sheet.left_out)
+    assert (lines(sheet, "hp"), lines(sheet, "resistances")) == (
+        [24],
+        ["fire", "nonmagical slashing"],
+    )
+    assert "aren't silvered" in str(sheet.left_out)
 
 
 def test_an_a5e_actor_fights_with_the_scores_that_its_bonuses_give():

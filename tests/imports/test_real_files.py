@@ -51,7 +51,7 @@ def test_a_real_actor_gives_its_known_bonus(a5e, name, line, total):
     ("name", "ac", "hp", "attack"),
     [
         ("foundry-v9-dnd5e-actor.json", 15, 104, "my fists! +9 1d8+5 bludgeoning"),
-        ("foundry-v10-dnd5e-actor.json", 12, 57, "rapier plus 2 +8 1d8+4 piercing"),
+        ("foundry-v10-dnd5e-actor.json", 12, 57, "rapier plus 2 +8 magical 1d8+4 piercing"),
         ("sample-stat-block.md", 13, 37, "bite +4 1d8+2 piercing + 1d6 cold"),
     ],
 )

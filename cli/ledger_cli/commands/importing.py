@@ -13,7 +13,7 @@ from ledger import files
 from ledger.errors import Refused
 from ledger.words import counted, plain, when
 from ledger_cli import options
-from ledger_cli.commands.characters import character
+from ledger_cli.commands.characters import character, count_option
 from ledger_cli.desk import Desk
 from ledger_cli.options import command
 from ledger_cli.root import campaign
@@ -67,8 +67,15 @@ def import_rolls(
             _tell(desk, done, _news)
 
 
-@command(character, "import", "character import party.csv")
+@command(
+    character,
+    "import",
+    "character import party.csv",
+    "character import bestiary --only ghoul --count 3",
+)
 @shared
+@click.option("--only", metavar="NAME", help="Take this one, and leave the rest.")
+@count_option
 def import_characters(desk: Desk, file: Path, columns: list[str], **how: Any) -> None:
     """Bring in sheets from Foundry actors, a spreadsheet or Markdown stat blocks.
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from ledger.errors import uses
-from ledger.imports.foundry import attacks, cast, defences, feats, world
+from ledger.imports.foundry import attacks, cast, defences, feats, powers, world
 from ledger.imports.foundry.chat import at
 from ledger.imports.foundry.formulas import data_of, values_of, whole
 from ledger.imports.sheets import FoundSheet
@@ -37,9 +37,9 @@ def read(source: Source) -> Iterator[FoundSheet]:
         try:
             yield _sheet(place, actor)
         except Unusable as error:
-            source.skip(place, error)
+            source.skip(place, error, at(actor, "name"))
         except (TypeError, AttributeError, KeyError, ValueError, OverflowError):
-            source.skip(place, "it is not an a5e or dnd5e actor")
+            source.skip(place, "it is not an a5e or dnd5e actor", at(actor, "name"))
 
 
 def _exported(source: Source) -> Iterator[tuple[str, Any]]:
@@ -73,6 +73,7 @@ def _sheet(place: str, actor: Any) -> FoundSheet:
     values = values_of(scores, rank)
     defences.read(sheet, actor, values)
     attacks.read(sheet, actor, values)
+    powers.read(sheet, actor, values)
     _abilities(sheet, data["abilities"], scores)
     flags = [at(actor, "flags", system, "jackOfAllTrades") for system in ("dnd5e", "a5e")]
     jack = any(flags) or any(str(item.get("name")).lower() == _JACK for item in items)

@@ -7,7 +7,8 @@ from typing import Any
 
 from ledger.imports import fighting, markup
 from ledger.imports.foundry.chat import at
-from ledger.imports.foundry.formulas import Values, amount, data_of, magic, whole
+from ledger.imports.foundry.formulas import Values, amount, damage_part, data_of, magic, whole
+from ledger.imports.prose.features import has_magic_weapons
 from ledger.imports.sheets import FoundSheet
 from ledger.imports.source import MALFORMED, Unusable
 
@@ -32,7 +33,10 @@ class _Attack:
 
 def read(sheet: FoundSheet, actor: Any, values: Values) -> None:
     sheet.covers.add("attack")
-    for item in actor.get("items") or []:
+    items = actor.get("items") or []
+    traits = (data_of(item) for item in items if item.get("type") in ("feat", "feature"))
+    magical = sheet.npc and has_magic_weapons(map(_prose, traits))
+    for item in items:
         weapon, name = data_of(item) or {}, str(item.get("name"))
         reader = (
             _actions if "actions" in weapon else _activities if "activities" in weapon else _item
@@ -41,15 +45,42 @@ def read(sheet: FoundSheet, actor: Any, values: Values) -> None:
             found = list(
                 reader(name, weapon, item.get("type") != "weapon" or _trained(actor, weapon))
             )
-            if not found and "weapon" in (item.get("type"), weapon.get("objectType")):
-                raise Unusable("it has no attack roll in the file")
+            if not found and is_weapon(item):
+                # It may yet be a power. If not, it is listed with those.
+                sheet.covers.discard("attack")
             if found and item.get("type") == "spell":
                 raise Unusable("a spell, whose damage may change with its level")
             for attack in found:
-                _add(sheet, attack, data_of(actor), weapon, values)
+                _add(sheet, attack, data_of(actor), weapon, values, magical)
         except MALFORMED as error:
             why = error if isinstance(error, Unusable) else "it is not understood"
             fighting.not_understood(sheet, name, why)
+
+
+def is_weapon(item: Any) -> bool:
+    return "weapon" in (item.get("type"), at(data_of(item), "objectType"))
+
+
+def is_natural(item: Any) -> bool:
+    return _category(data_of(item) or {}) == "natural"
+
+
+def has_roll(item: Any) -> bool:
+    data = data_of(item) or {}
+    actions = (data.get("actions") or {}).values()
+    rolls = [roll for action in actions for roll in (action.get("rolls") or {}).values()]
+    rolls += (data.get("activities") or {}).values()
+    return data.get("actionType") in _CODES or any(roll.get("type") == "attack" for roll in rolls)
+
+
+def _prose(item: Any) -> str:
+    return markup.stripped(at(item, "description", "value") or at(item, "description"))
+
+
+def _is_magic(item: Any) -> bool:
+    """a5e has no mark for it, but a rarity, which for all else is "mundane"."""
+    rare = "objectType" in item and item.get("rarity") not in (None, "", "mundane")
+    return bool(magic(item, rare or "mgc" in _properties(item) or item.get("magicalBonus")))
 
 
 def _properties(item: Any) -> list[str]:
@@ -70,14 +101,19 @@ def _trained(actor: Any, weapon: Any) -> bool:
 
 
 def _ability(attack: _Attack, data: Any, item: Any, values: Values) -> str:
-    if not attack.ability and "fin" in _properties(item):
+    chosen = None if attack.ability == "default" else attack.ability
+    a5e_nimble = {"mwak": "finesse", "rwak": "thrown"}.get(attack.code)
+    nimble = "fin" in _properties(item) or a5e_nimble in (item.get("weaponProperties") or [])
+    if not chosen and nimble:
         return max("str", "dex", key=lambda ability: values[f"{ability}.mod"])
     usual = "spellcasting" if attack.code[1] == "s" else "dex" if attack.code[0] == "r" else "str"
-    ability = attack.ability or usual
+    ability = chosen or usual
     return str(data["attributes"]["spellcasting"]) if ability == "spellcasting" else ability
 
 
-def _add(sheet: FoundSheet, attack: _Attack, data: Any, item: Any, values: Values) -> None:
+def _add(
+    sheet: FoundSheet, attack: _Attack, data: Any, item: Any, values: Values, magical: bool
+) -> None:
     ability = _ability(attack, data, item, values)
     values = {**values, "mod": 0 if ability == "none" else values[f"{ability}.mod"]}
     to_all = at(data, "bonuses", attack.code) or {}
@@ -91,9 +127,10 @@ def _add(sheet: FoundSheet, attack: _Attack, data: Any, item: Any, values: Value
         bare = (str(formula).replace(f"[{type}]", "") for formula in formulas if formula)
         damage.append(f"{amount(values, *bare)} {type or ''}".strip())
     reach = "melee or ranged" if "thr" in _properties(item) else "melee"
-    fighting.attack(sheet, attack.name, bonus, "ranged" if attack.code[0] == "r" else reach, damage)
-    prose = markup.stripped(at(item, "description", "value") or item.get("description"))
-    others = attack.others | {"what its description adds": _RIDER.search(prose)}
+    reach = "ranged" if attack.code[0] == "r" else reach
+    magical = fighting.is_physical(damage) if attack.code[1] == "s" else magical or _is_magic(item)
+    fighting.attack(sheet, attack.name, bonus, reach, damage, magical)
+    others = attack.others | {"what its description adds": _RIDER.search(_prose(item))}
     sheet.left_out += [f"part of {attack.name}: {what}" for what, there in others.items() if there]
 
 
@@ -116,15 +153,6 @@ def _item(name: str, item: Any, proficient: bool) -> Iterator[_Attack]:
     )  # fmt: skip
 
 
-def _part(part: Any) -> tuple[list[object], str | None]:
-    if len(types := part.get("types") or [None]) > 1:
-        raise Unusable("it has a choice of damage types")
-    if at(part, "custom", "enabled"):
-        return [part["custom"]["formula"]], types[0]
-    dice = part.get("denomination") and f"{part.get('number') or 1}d{part['denomination']}"
-    return [dice, part.get("bonus")], types[0]
-
-
 def _activities(name: str, item: Any, proficient: bool) -> Iterator[_Attack]:
     activities = list((item["activities"] or {}).values())
     attacks = [activity for activity in activities if activity.get("type") == "attack"]
@@ -132,7 +160,7 @@ def _activities(name: str, item: Any, proficient: bool) -> Iterator[_Attack]:
     for activity in attacks:
         aim = activity["attack"]
         spell = at(aim, "type", "classification") == "spell"
-        damage = [_part(part) for part in at(activity, "damage", "parts") or []]
+        damage = [damage_part(part) for part in at(activity, "damage", "parts") or []]
         if at(activity, "damage", "includeBase") and at(item, "damage", "base"):
             damage = [*_base_damage(item, spell, plus), *damage]
         reach = at(aim, "type", "value") or ("ranged" if _category(item)[-1:] == "R" else "melee")
@@ -151,7 +179,7 @@ def _activities(name: str, item: Any, proficient: bool) -> Iterator[_Attack]:
 
 
 def _base_damage(item: Any, spell: bool, plus: object) -> Iterator[tuple[list[object], str | None]]:
-    formulas, type = _part(item["damage"]["base"])
+    formulas, type = damage_part(item["damage"]["base"])
     if said := " ".join(str(formula) for formula in formulas if formula):
         # dnd5e adds the modifier to a weapon's dice, unless they are a creature's own spell.
         adds = re.search(r"d\d", said) and not (spell and _category(item) == "natural")

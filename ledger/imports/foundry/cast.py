@@ -21,7 +21,7 @@ def in_world(source: Source) -> documents.Documents:
         try:
             yield place, _joined(stored, kind, id)
         except Unusable as error:
-            source.skip(place, error)
+            source.skip(place, error, name)
 
 
 def _joined(stored: dict[tuple[str, str], Any], kind: str, id: str) -> Any:

@@ -7,6 +7,7 @@ from ledger.imports.foundry.chat import at
 from ledger.imports.foundry.formulas import Values, data_of, magic, whole
 from ledger.imports.sheets import FoundSheet
 from ledger.imports.source import MALFORMED, Unusable
+from ledger.words import when
 
 _TRAITS = {"resistances": "dr", "immunities": "di", "vulnerabilities": "dv"}
 _CALCULATIONS = {
@@ -17,6 +18,7 @@ _CALCULATIONS = {
     "unarmoredBarb": "10 + @dex.mod + @con.mod",
     "unarmoredBard": "10 + @dex.mod + @cha.mod",
 }
+_METALS = {"sil": "silvered", "ada": "adamantine"}
 _EQUIPPED = 2
 
 
@@ -36,17 +38,24 @@ def read(sheet: FoundSheet, actor: Any, values: Values) -> None:
             sheet.left_out.append(f"{fighting.NUMBERS[field]} ({why})")
     for field, code in _TRAITS.items():
         trait = at(data, "traits", code) or {"value": at(data, "traits", f"damage{field.title()}")}
-        types = [
-            f"{damage_type} from some weapons"
-            if damage_type in fighting.PHYSICAL and trait.get("bypasses")
-            else damage_type
-            for damage_type in trait.get("value") or []
-        ]
+        types = [_against(name, trait.get("bypasses") or []) for name in trait.get("value") or []]
         fighting.defences(sheet, field, ";".join([*types, trait.get("custom") or ""]))
     if any((at(data, "traits", "dm", "amount") or {}).values()):
         sheet.left_out.append("a flat change to damage taken")
     if held := at(data, "traits", "ci", "value") or at(data, "traits", "conditionImmunities"):
         sheet.left_out.append(f"immunities to conditions: {', '.join(held)}")
+
+
+def _against(damage_type: str, bypasses: list[str]) -> str:
+    """In a stat block's words. Before there were bypasses, "physical" stood for the usual three."""
+    if damage_type == "physical":
+        return "damage from nonmagical attacks"
+    if damage_type not in fighting.PHYSICAL or not bypasses:
+        return damage_type
+    if "mgc" not in bypasses:
+        return f"{damage_type} from some weapons"
+    metals = " or ".join(_METALS.get(code, code) for code in bypasses if code != "mgc")
+    return f"{damage_type} from nonmagical attacks" + when(metals, f" that aren't {metals}")
 
 
 def _changes(actor: Any, path: str) -> dict[str, Any]:

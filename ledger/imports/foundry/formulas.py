@@ -58,3 +58,13 @@ def whole(values: Values, *formulas: object) -> int:
 def magic(item: Any, bonus: object) -> object:
     """An item that needs attunement gives no bonus without it."""
     return 0 if item.get("attunement") in (1, "required") and not item.get("attuned") else bonus
+
+
+def damage_part(part: Any) -> tuple[list[object], str | None]:
+    """Of a dnd5e activity: formulas to add up, and their type."""
+    if len(types := part.get("types") or [None]) > 1:
+        raise Unusable("it has a choice of damage types")
+    if at(part, "custom", "enabled"):
+        return [part["custom"]["formula"]], types[0]
+    dice = part.get("denomination") and f"{part.get('number') or 1}d{part['denomination']}"
+    return [dice, part.get("bonus")], types[0]

@@ -2,16 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from ledger import rules
+from ledger.errors import Refused
 from ledger.events import TraitKind
 from ledger.imports import fighting
+from ledger.imports.prose import features
+from ledger.imports.prose.features import Feature
+from ledger.imports.prose.limits import Limit
 from ledger.imports.sheets import FoundSheet
 from ledger.imports.source import Source, Unusable
 from ledger.imports.spreadsheet import grid
 from ledger.imports.spreadsheet.grid import Row
 from ledger.requests import Sheet
+from ledger.rules.arms import Weapon
 from ledger.words import signs
 
 NAME = "spreadsheet"
@@ -52,6 +58,9 @@ HEADINGS = {
     "resistances": ("resistances", "damage resistances", "resistance", "resist"),
     "immunities": ("immunities", "damage immunities", "immunity", "immune"),
     "vulnerabilities": ("vulnerabilities", "damage vulnerabilities", "vulnerability", "vulnerable"),
+    "counters": ("counters", "counter", "resources", "uses"),
+    "slots": ("spell slots", "slots"),
+    "powers": ("powers", "power"),
 }
 
 
@@ -71,7 +80,7 @@ def read(source: Source) -> Iterator[FoundSheet]:
         try:
             yield _sheet(row)
         except Unusable as error:
-            source.skip(row.place, error)
+            source.skip(row.place, error, row["name"])
 
 
 def _whole(row: Row, field: str) -> int:
@@ -101,6 +110,9 @@ def _sheet(row: Row) -> FoundSheet:
     ]
     _training(sheet, row)
     _for_fights(sheet, row)
+    _slots(sheet, row["slots"])
+    _counters(sheet, row["counters"])
+    _powers(sheet, row["powers"])
     return sheet
 
 
@@ -132,9 +144,46 @@ def _attacks(sheet: FoundSheet, cell: str) -> None:
     sheet.covers.add("attack")
     for line in cell.splitlines():
         if fighting.ATTACK.search(line.lower()):
-            fighting.printed_attack(sheet, *re.split(r"[.:]|$", line, maxsplit=1))
+            fighting.printed_attack(sheet, *_titled(line))
             continue
         # A comma parts two attacks only if a name and a bonus follow it.
         for attack in map(str.strip, re.split(r"[;|]|,(?= *[^\W\d][^,;|]* [-+]\d)", signs(line))):
             if attack.lower() not in fighting.NOTHING:
                 sheet.lines[f"the attack {' '.join(attack.split())}"] = Sheet(attacks=[attack])
+                with suppress(Refused):  # It is listed when the sheet is added.
+                    sheet.weapons.append(Weapon.typed(attack))
+
+
+def _titled(line: str) -> tuple[str, str]:
+    title, text = re.split(r"[.:]|$", line, maxsplit=1)
+    return title, text
+
+
+def _slots(sheet: FoundSheet, cell: str) -> None:
+    """From the first level up, as in "4, 3, 2"."""
+    if re.fullmatch(r"[0-9](?:(?: ?[,;/] ?| )[0-9]){0,8}", cell):
+        for level, most in enumerate(map(int, re.findall("[0-9]", cell)), 1):
+            if most:
+                features.add_counter(sheet, f"slot {level}", Limit(most, "long-rest"))
+    elif signs(cell).lower() not in fighting.NOTHING:
+        sheet.left_out.append(f"spell slots '{cell}' (not understood)")
+
+
+def _counters(sheet: FoundSheet, cell: str) -> None:
+    # The comma in "gold=1,200" parts nothing.
+    for typed in map(str.strip, re.split(r"[;|\n]|,(?![0-9])", cell)):
+        if signs(typed).lower() not in fighting.NOTHING:
+            sheet.lines[f"the counter {typed}"] = Sheet(counters=[typed])
+
+
+def _powers(sheet: FoundSheet, cell: str) -> None:
+    """As a GM types them, or one to a line as a stat block prints them."""
+    printed = []
+    # Semicolons part a power's clauses too, so there only a name and = start another.
+    for line in map(str.strip, re.split(r"[|\n]|;(?=[^;|=\n]*=)", cell)):
+        if "=" in line:
+            sheet.lines[f"the power {' '.join(line.split())}"] = Sheet(powers=[line])
+        elif signs(line).lower() not in fighting.NOTHING:
+            title, text = _titled(line)
+            printed.append(Feature(title, text, f"the power {title} (not understood)"))
+    features.read(sheet, printed)

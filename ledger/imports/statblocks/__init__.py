@@ -7,12 +7,14 @@ from typing import Any
 from ledger.errors import Refused
 from ledger.imports import fighting
 from ledger.imports.foundry import world
+from ledger.imports.prose import features, limits
+from ledger.imports.prose.features import Feature
 from ledger.imports.sheets import FoundSheet
 from ledger.imports.source import Source, Unusable
 from ledger.imports.statblocks import notes
 from ledger.imports.statblocks.notes import words
 from ledger.requests import Sheet
-from ledger.words import signs
+from ledger.words import signs, when
 
 NAME = "Markdown stat block"
 _ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
@@ -29,10 +31,11 @@ def read(source: Source) -> Iterator[FoundSheet]:
     for name, text in _notes(source):
         for line, block in notes.blocks(text):
             found, place = True, f"{name}, line {line}"
+            title = name.rpartition("/")[2][:-3]
             try:
-                yield _sheet(place, notes.load(block, line), name.rpartition("/")[2][:-3])
+                yield _sheet(place, notes.load(block, line), title)
             except Unusable as error:
-                source.skip(place, error)
+                source.skip(place, error, notes.name_in(block) or title)
     if not found and not source.skipped:
         raise source.refusal("has no .md note with `statblock: true` or a `statblock` fence.")
 
@@ -64,11 +67,12 @@ def _sheet(place: str, block: dict[str, Any], title: str) -> FoundSheet:
     for name, bonus in _pairs(block.get("saves")):
         sheet.lines[f"{name} save {bonus}"] = Sheet(saves=[f"{name}={bonus}"])
     _languages(sheet, said.get("languages", ""))
-    for field in (field for field in said if field.endswith(("actions", "traits"))):
-        _actions(sheet, field, block[field])
+    _features(sheet, block, [field for field in said if field.endswith(("actions", "traits"))])
     if conditions := said.get("condition_immunities"):
         sheet.left_out.append(f"immunities to conditions: {conditions}")
     if "spells" in said:
+        spells = block["spells"] if isinstance(block["spells"], list) else [block["spells"]]
+        features.read_spells(sheet, "\n".join(map(_spell_line, spells)))
         sheet.left_out.append("spells")
     return sheet
 
@@ -100,12 +104,32 @@ def _numbers(sheet: FoundSheet, said: dict[str, str]) -> None:
         fighting.defences(sheet, field, said.get(f"damage_{field}", ""))
 
 
-def _actions(sheet: FoundSheet, field: str, actions: object) -> None:
-    for name, text in _pairs(actions):
-        if fighting.ATTACK.search(text.lower()) or re.search(r"\d\)? to hit|Hit:", text):
-            fighting.printed_attack(sheet, name.rstrip("."), text)
-        else:
-            sheet.left_out.append(f"{name or text} ({field.replace('_', ' ')})")
+def _features(sheet: FoundSheet, block: dict[str, Any], fields: list[str]) -> None:
+    found = [_feature(field, *pair) for field in fields for pair in _pairs(block[field])]
+    if opening := words(block.get("legendary_description")):
+        found.append(Feature(features.LEGENDARY_ACTIONS, opening, ""))
+    magical = features.has_magic_weapons(feature.text for feature in found)
+    for feature in (feature for feature in found if feature.attack):
+        fighting.printed_attack(sheet, feature.title, feature.text, magical)
+    features.read(sheet, found)
+
+
+def _feature(field: str, name: str, text: str) -> Feature:
+    legendary = field in ("legendary_actions", "mythic_actions")
+    # With no field of its own, how many there are is the first of the list.
+    if legendary and limits.legendary_actions(features.even(f"{name} {text}")):
+        return Feature(features.LEGENDARY_ACTIONS, f"{name} {text}".strip(), "")
+    # Spellcasting has its "+5 to hit with spell attacks".
+    aimed = re.search(r"\d\)? to hit(?! with spell)|Hit:", text)
+    attack = bool(aimed or fighting.ATTACK.search(text.lower()))
+    listed_as = when(not attack, f"{name or text} ({field.replace('_', ' ')})")
+    return Feature(name.rstrip("."), text, listed_as, int(legendary), attack=attack)
+
+
+def _spell_line(line: object) -> str:
+    if isinstance(line, dict):
+        return "\n".join(f"{words(level)}: {words(spells)}" for level, spells in line.items())
+    return words(line)
 
 
 def _pairs(value: object) -> Iterator[tuple[str, str]]:

@@ -57,6 +57,12 @@ def load(block: str, line: int) -> dict[str, Any]:
     return {name.lower().replace(" ", "_"): value for name, value in fields.items()}
 
 
+def name_in(block: str) -> str:
+    """Even of a block that cannot be loaded."""
+    found = re.search(r"""^["']?name["']?:(.*)""", block, re.M | re.I)
+    return found[1].strip(" \t\"'") if found else ""
+
+
 def words(value: object) -> str:
     """As Obsidian shows it: no link targets, emphasis or commands to the Dice Roller plugin."""
     if isinstance(value, dict):

@@ -1,0 +1,1 @@
+"""Reading what a stat block says in words, whichever file holds them."""
