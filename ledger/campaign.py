@@ -432,11 +432,12 @@ class Campaign(Questions):
     def import_characters(
         self, path: str | Path,
         *, columns: Mapping[str, str] | None = None, dry_run: bool = False, note: str = "",
+        only: str | None = None, count: int = 1,
     ) -> SheetImport:  # fmt: skip
-        """Add the file's characters, or bring their sheets up to date."""
+        """Add the file's characters, or `only` one, or bring their sheets up to date."""
         from ledger.service import importing
 
-        command = inputs.ImportSheets(str(path), columns or {}, dry_run, note=note)
+        command = inputs.ImportSheets(str(path), columns or {}, dry_run, only, count, note=note)
         return importing.sheets(self._store, self._writer(), command)
 
     # Discord

@@ -66,5 +66,6 @@ def damage_part(part: Any) -> tuple[list[object], str | None]:
         raise Unusable("it has a choice of damage types")
     if at(part, "custom", "enabled"):
         return [part["custom"]["formula"]], types[0]
-    dice = part.get("denomination") and f"{part.get('number') or 1}d{part['denomination']}"
+    sides = part.get("denomination")
+    dice = sides and f"{int(part.get('number') or 1)}d{int(sides)}"
     return [dice, part.get("bonus")], types[0]

@@ -71,7 +71,8 @@ def limit(holder: Any, values: Values) -> Limit | None:
 
 
 def _recharge(least: object) -> Limit:
-    return limits.recharge(f"{least}{when(str(least) != '6', '-6')}")
+    face = whole({}, least)
+    return limits.recharge(f"{face}{when(face != 6, '-6')}")
 
 
 def resource(stored: Any, values: Values) -> Limit | None:
