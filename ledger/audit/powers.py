@@ -113,7 +113,7 @@ class Uses:
 
     def _is_in_place(self, event: Borne, used: PowerUsed) -> bool:
         """On those whom it was used for, and on no other roll than the one that it answers."""
-        if not event.characters or not {*event.characters} <= {*(used.targets or used.involves())}:
+        if not event.characters or not used.bearers.issuperset(event.characters):
             return False
         held = self._event(event.concentration) if event.concentration else None
         if held and not isinstance(held, Sealed) and held.part_of() != event.power:

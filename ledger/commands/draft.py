@@ -39,6 +39,8 @@ class Draft:
     doubts: list[Doubtful] = field(default_factory=list)
     touched: set[str] = field(default_factory=set)
     """The topics of the entries that have been appended."""
+    unfinished: int = 0
+    """The use of a power whose attacks are still being made."""
 
     settle: Callable[["Draft"], None] = lambda draft: None
     """Appends what is drafted, with its consequences. In a rehearsal it does nothing."""

@@ -18,6 +18,11 @@ class PowerUsed(Event, frozen=True, tag="power"):
 
     secrecy = "chosen"
 
+    @property
+    def bearers(self) -> set[int]:
+        """To name nobody is to name oneself."""
+        return set(self.targets or [self.character])
+
     def topics(self, n: int, fetch: Fetch) -> set[str]:
         return about_each(self.roll)
 

@@ -193,7 +193,7 @@ class Fight:
     def use(self):
         who, name = self.some(self.able()), self.one(*POWERS)
         if not who:
-            return None
+            return
         power, cast = POWERS[name], self.several(self.standing())
         if power.attacks:
             self.series(who, name)

@@ -121,3 +121,22 @@ def test_a_failed_save_that_is_brought_back_counts_beside_a_second(table):
 def test_a_victim_whom_the_roll_does_not_name_can_still_react(table):
     table.play("damage Tor,Wight 10\nuse Wight dodge --roll last")
     assert table("character show Wight")["hp"] == 40
+
+
+def test_a_reaction_is_not_used_twice_by_naming_oneself(table):
+    table.play("damage Mira 10\nuse Mira dodge --roll last")
+    assert "already used" in table.refuses("use Mira dodge --roll last --for Mira")
+
+
+@pytest.mark.parametrize(("faces", "held"), [("2,15", ["leech"]), ("2,2", [])])
+def test_concentration_waits_for_the_last_of_its_attacks(table, faces, held):
+    table("character set Mira --power 'leech=2 attacks with sword; -1 on ac; concentration'")
+    used = table(f"use Mira leech --for Ogre --dice {faces}")
+    assert table.bears("Mira") == held
+    assert "void" not in [item["kind"] for item in used["others"]]
+
+
+def test_a_victims_reaction_lends_nothing_to_the_attackers_damage(table):
+    table("character set Mira --power 'absorb=resist all; +2 on damage; 1 round'")
+    used = table.play("attack Ogre Mira --dice 15 --damage 9\nuse Mira absorb --roll last")
+    assert [item["kind"] for item in used["others"]].count("circumstance") == 2

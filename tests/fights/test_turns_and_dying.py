@@ -109,3 +109,10 @@ def test_rounds_that_begin_outside_a_fight_count_from_the_start_of_the_next(braw
     assert [each["label"] for each in brawl("circumstance list")] == ["haste"]
     brawl("turn next")
     assert brawl("circumstance list") == []
+
+
+def test_a_turn_cannot_come_back_without_its_fight(brawl):
+    brawl.play("initiative Mira Tor --total 9,8\nturn next")
+    undo = brawl("undo")["id"]
+    brawl("undo")
+    assert "whose initiative" in brawl.refuses(f"void {undo} -w back")

@@ -115,7 +115,8 @@ def _reconcile(draft: Draft, held: Concentration) -> None:
 
 
 def _is_lost(draft: Draft, held: Concentration, who: Character) -> bool:
-    if held.is_broken(who) or held.has_nothing_left():
+    more_to_come = 0 < draft.unfinished == held.event.power
+    if held.is_broken(who) or (not more_to_come and held.has_nothing_left()):
         return True
     # Only a correction can have changed the past, which takes long to read.
     if held.endings(held.n, follow=True):

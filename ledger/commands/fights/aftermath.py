@@ -61,6 +61,7 @@ def follow_up(draft: Draft, append: Callable[[], None]) -> None:
         if draft.pending:  # The new order may bring someone back into view.
             append()
             _reconcile_bodies(draft, rolls, append)
+    turns.check_has_its_initiative(draft)
 
 
 def _reconcile_bodies(draft: Draft, rolls: Linked | None, append: Callable[[], None]) -> None:

@@ -5,7 +5,7 @@ from math import inf
 
 from msgspec.structs import replace
 
-from ledger import inputs
+from ledger import inputs, topics
 from ledger.commands import counters, striking
 from ledger.commands.characters import active
 from ledger.commands.draft import Draft, decide
@@ -253,6 +253,18 @@ def reconcile(draft: Draft, linked: Linked) -> None:
         _reorder(draft, now, touched, changed=revealed)
     elif not now and (counting := touched & linked.rolls.keys()):
         _resume(draft, counting)
+
+
+def check_has_its_initiative(draft: Draft) -> None:
+    """A turn that is brought back must not bring back a fight that never was."""
+    if not draft.corrects or topics.FIGHT not in draft.touched:
+        return
+    now = fights.fight(draft.history)
+    if now and not state.standing_rolls(draft.history, now.rolls[:1]):
+        raise Refused(
+            "That would bring back a fight whose initiative, #{n}, is voided.",
+            "Bring that back first, or use {initiative}.", n=now.rolls[0], **uses("initiative"),
+        )  # fmt: skip
 
 
 def _reorder(draft: Draft, now: Turned, touched: set[int], changed: bool) -> None:

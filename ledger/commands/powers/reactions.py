@@ -15,9 +15,9 @@ from ledger.commands.rolling.revisions import Reaction
 from ledger.errors import Field, Omit, Refused, Use
 from ledger.events import (
     DEFENCES,
-    Concentrated,
     HealthChanged,
     Phrase,
+    Power,
     PowerUsed,
     Term,
     involved,
@@ -69,12 +69,11 @@ class _Answer:
 def react(draft: Draft, command: inputs.UsePower, who: Character, used: PowerUsed) -> int:
     assert command.roll is not None
     rolls, options = answered(draft.history, command.roll), command.options
-    power, first = who.powers[used.name], rolls.first
-    used = replace(used, roll=first.n)
-    targets = active(draft, command.targets) if command.targets else []
-    _check_in_time(
-        draft, who, replace(used, targets=tuple(each.id for each in targets)), rolls, options
-    )
+    first, targets = rolls.first, active(draft, command.targets) if command.targets else []
+    used = replace(used, roll=first.n, targets=tuple(each.id for each in targets))
+    if not options.insist:
+        _check_was_able(draft, who, who.powers[used.name], first)
+    _check_not_again(draft, who, used)
     secret = first.results_secret and not first.called.veiled
     if options.secret and not secret:
         raise Refused(
@@ -88,11 +87,7 @@ def react(draft: Draft, command: inputs.UsePower, who: Character, used: PowerUse
             f"{used.name} was not on the sheet as it is now before #{first.n}, so the audit lists "
             "this as the GM's correction."
         )
-    held = 0
-    if power.concentration:
-        taken_up = Concentrated(who.id, used.name, power=usage.n, sustains=bool(power.effects))
-        held = draft.add(uses.span_of(usage).given_to(taken_up), secret=secret)
-    if not _bear(answer, held):
+    if not _bear(answer, uses.take_up(draft, usage)):
         raise Refused(
             "{power} on {cast} changes nothing about #{n}.",
             "If it is for someone else, say whom with {targets}.",
@@ -102,32 +97,34 @@ def react(draft: Draft, command: inputs.UsePower, who: Character, used: PowerUse
     return usage.n
 
 
-def _check_in_time(
-    draft: Draft, who: Character, used: PowerUsed, rolls: Answered, options: Options
-) -> None:
+def _check_was_able(draft: Draft, who: Character, power: Power, roll: Roll) -> None:
     """It is given as of the roll, which may since have felled them."""
-    first, power = rolls.first, who.powers[used.name]
-    if not options.insist:
-        then = draft.history.with_hindsight(first.called.cmd - 1)
-        was = state.sheets(then, [who.id]).get(who.id, who)
-        if (look := fights.health(then, was).look) in fights.OUT and kind_of(
-            first.called
-        ).uses != "life":
-            raise uses.is_fallen(who, look)
-        # To be made to succeed is no act, and is how a helpless monster resists.
-        for why in state.unable(then, was) if power.reaction != "succeed" else ():
-            raise plans.cannot_act(who, why)
-    for entry in draft.history.about([first.n]).live:
-        same = isinstance(entry.event, PowerUsed) and (
-            (entry.event.character, entry.event.name, entry.event.targets)
-            == (used.character, used.name, used.targets)
-        )
-        if same and not (power.reaction.startswith("reroll") and not draft.seat):
+    then = draft.history.with_hindsight(roll.called.cmd - 1)
+    was = state.sheets(then, [who.id]).get(who.id, who)
+    look = fights.health(then, was).look
+    if look in fights.OUT and kind_of(roll.called).uses != "life":
+        raise uses.is_fallen(who, look)
+    # To be made to succeed is no act, and is how a helpless monster resists.
+    for why in state.unable(then, was) if power.reaction != "succeed" else ():
+        raise plans.cannot_act(who, why)
+
+
+def _check_not_again(draft: Draft, who: Character, used: PowerUsed) -> None:
+    """Only the GM may have a roll rerolled twice."""
+    if who.powers[used.name].reaction.startswith("reroll") and not draft.seat:
+        return
+    for entry in draft.history.about([used.roll]).live:
+        if isinstance(done := entry.event, PowerUsed) and _is_the_same(done, used):
             raise Refused(
                 "{name} has already used {power} on #{n}, at #{done}.",
                 "To take it back, use {void}.",
-                name=who.name, power=used.name, n=first.n, done=entry.n, void=Use("void", entry.n),
+                name=who.name, power=used.name, n=used.roll, done=entry.n,
+                void=Use("void", entry.n),
             )  # fmt: skip
+
+
+def _is_the_same(one: PowerUsed, other: PowerUsed) -> bool:
+    return (one.character, one.name, one.bearers) == (other.character, other.name, other.bearers)
 
 
 def _bear(answer: _Answer, held: int) -> bool:
@@ -190,18 +187,13 @@ def _judge_again(answer: _Answer, lent: Circumstances) -> bool:
 
 
 def _change(options: Options, name: str, reaction: str = "") -> Amendment:
-    for given in ("dice", "total", "natural"):
-        value = getattr(options, given)
-        if isinstance(value, dict) or (
-            given != "dice"
-            and value is not None
-            and not (isinstance(value, int) and reaction == "reroll")
-        ):
-            raise Refused(
-                "A reaction takes only its own faces.",
-                "Give them as {dice}.",
-                dice=Field("dice", "N"),
-            )
+    """Only a plain reroll can be called out, since the others need the face."""
+    called_out = [each for each in (options.total, options.natural) if each is not None]
+    may_be_called_out = reaction == "reroll" and all(isinstance(n, int) for n in called_out)
+    if isinstance(options.dice, dict) or (called_out and not may_be_called_out):
+        raise Refused(
+            "A reaction takes only its own faces.", "Give them as {dice}.", dice=Field("dice", "N")
+        )
     assert not isinstance(options.total, Sequence | dict)
     return Amendment(
         character=name, reroll=reaction not in ("", "succeed"),
@@ -250,8 +242,10 @@ def _add_to_damage(answer: _Answer, phrases: Sequence[Phrase], dice_used: bool) 
     draft, (test, damage) = answer.draft, answer.rolls
     assert test and damage
     had = {term.label for term in extras(damage.call().attempts[0])}
-    terms = added_to_damage(answer.lend(phrases, damage, passing=True), test.called)
-    if not terms or not test.called.weapon or answer.usage.used.name in had:
+    their_own = test.called.weapon and test.roller in answer.usage.used.bearers
+    if not their_own or answer.usage.used.name in had:
+        return False
+    if not (terms := added_to_damage(answer.lend(phrases, damage, passing=True), test.called)):
         return False
     (roller,) = state.rollers(draft.history, damage)
     change = _change(Options() if dice_used else answer.options, roller.name)

@@ -13,6 +13,7 @@ from ledger.commands.rolling.calls import introduce
 from ledger.errors import Advice, Give, Omit, Refused, Use
 from ledger.events import (
     CircumstanceAdded,
+    Concentrated,
     ConditionAdded,
     Counted,
     Phrase,
@@ -75,9 +76,8 @@ def begin(
     used = replace(used, targets=tuple(dict.fromkeys(target.id for target in targets)))
     n, power = draft.add(used, secret=secret, note=note), who.powers[used.name]
     held = counters.counters_of(draft, who)
-    for typed in (
-        power.spends if spend is None else (_instead(spend, power, held), *power.spends[1:])
-    ):
+    costs = power.spends if spend is None else (_instead(spend, power, held), *power.spends[1:])
+    for typed in costs:
         thing, count = cost(typed, held)
         if thing is None:
             raise Refused(
@@ -100,6 +100,16 @@ def span_of(usage: Usage) -> Span:
     return Span(usage.power.rounds, usage.power.until, whose_turn(usage.used, usage.power))
 
 
+def take_up(draft: Draft, usage: Usage) -> int:
+    """The concentration that it needs, if it needs any."""
+    used, power = usage.used, usage.power
+    if not power.concentration:
+        return 0
+    sustains = bool(power.effects or power.conditions)
+    event = Concentrated(used.character, used.name, power=usage.n, sustains=sustains)
+    return draft.add(span_of(usage).given_to(event), secret=usage.secret)
+
+
 def is_secret_on(usage: Usage, who: Character) -> bool:
     """Whoever bears another's sealed power in the open can feel what it does."""
     return usage.secret or (usage.sealed_power and (who.secret or who.id == usage.used.character))
@@ -118,17 +128,21 @@ def bestow(
     """Its effects and its conditions, for as long as it says."""
     power, how_long = usage.power, span_of(usage)
     lasting = [phrase for phrase in power.effects if phrase.does != "halved"]
-    for secret in (False, True) if lasting else ():
-        bearers = [who for who in cast if is_secret_on(usage, who) == secret]
-        # Each has their own, where using it up or resting is their own affair.
-        for some in [[who] for who in bearers] if power.once else [bearers] if bearers else []:
-            event = how_long.given_to(effect_of(usage, some, lasting))
-            circumstances.warn_of_twins(draft, event)
-            draft.add(
-                replace(event, once=power.once, concentration=concentration, cause=cause),
-                secret=secret,
-            )
+    for bearers in _sharing(usage, cast) if lasting else ():
+        event = how_long.given_to(effect_of(usage, bearers, lasting))
+        event = replace(event, once=power.once, concentration=concentration, cause=cause)
+        circumstances.warn_of_twins(draft, event)
+        draft.add(event, secret=is_secret_on(usage, bearers[0]))
     inflict(draft, usage, cast, concentration, cause)
+
+
+def _sharing(usage: Usage, cast: Sequence[Character]) -> list[list[Character]]:
+    """Those who bear it as one entry. What is used up, each has for themselves."""
+    openly = [who for who in cast if not is_secret_on(usage, who)]
+    secretly = [who for who in cast if is_secret_on(usage, who)]
+    if usage.power.once:
+        return [[who] for who in openly + secretly]
+    return [some for some in (openly, secretly) if some]
 
 
 def inflict(

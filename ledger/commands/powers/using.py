@@ -15,7 +15,7 @@ from ledger.commands.rolling.calls import place
 from ledger.commands.rolling.saved import Saved
 from ledger.dice import damage
 from ledger.errors import Field, Omit, Refused
-from ledger.events import Concentrated, Power, PowerUsed
+from ledger.events import Power, PowerUsed
 from ledger.projections.characters import Character
 from ledger.reading import fights, names, state
 from ledger.reading.powers import Usage
@@ -106,30 +106,25 @@ def _carry_out(
         save = _save(draft, usage, targets, options)
         options = Options(secret=options.secret, call=bool(draft.seat))
     if power.damage or power.healing:
-        _amount(
-            draft,
-            usage,
-            who,
-            targets,
-            dataclasses.replace(options, insist=False),
-            command.damage,
-            save,
-        )
-    held = 0
-    if power.concentration:
-        taken_up = Concentrated(
-            who.id, usage.used.name, power=usage.n, sustains=bool(power.effects or power.conditions)
-        )
-        held = draft.add(uses.span_of(usage).given_to(taken_up), secret=usage.secret)
+        _amount(draft, usage, who, targets, options, command.damage, save)
+    held = uses.take_up(draft, usage)
     if power.attacks:
-        if held:  # What they held before is over by the first attack.
-            draft.settle(draft)
         pattern = inputs.Attack(who.name, "", options=options, damage=command.damage)
-        swings = [(who, attack) for attack in power.attacks]
-        series.make_all(draft, pattern, swings, targets, usage.n)
+        _attacks(draft, usage, who, targets, pattern)
     elif not power.save:
         uses.bestow(draft, usage, targets, held)
         _warn_if_for_ever(draft, usage)
+
+
+def _attacks(
+    draft: Draft, usage: Usage, who: Character, targets: Sequence[Character], pattern: inputs.Attack
+) -> None:
+    draft.unfinished = usage.n
+    if usage.power.concentration:  # What they held before is over by the first attack.
+        draft.settle(draft)
+    swings = [(who, attack) for attack in usage.power.attacks]
+    series.make_all(draft, pattern, swings, targets, usage.n)
+    draft.unfinished = 0
 
 
 def _warn_if_for_ever(draft: Draft, usage: Usage) -> None:
@@ -157,7 +152,7 @@ def _amount(
 ) -> None:  # fmt: skip
     """A number is the total of the power's own dice. Other dice stand in for them."""
     power, total = usage.power, None if said is None else whole_number(said)
-    expression = power.damage or power.healing
+    expression, options = power.damage or power.healing, dataclasses.replace(options, insist=False)
     if total is not None and options.total is not None:
         raise Refused("The amount is given twice.", "Leave out {total}.", total=Omit("total"))
     if total is not None:
