@@ -50,7 +50,8 @@ def interventions(
 
 def _of(told: Page, roll: Roll, kept: Mapping[int, Answered]) -> Iterator[tuple[Sort, str]]:
     if (void := told.voids.get(roll.n)) and isinstance(void.event, Voided):
-        yield "voided", f"was voided by #{void.n}: {void.event.why}"
+        if not _went_with_its_hit(told, roll, void.event):
+            yield "voided", f"was voided by #{void.n}: {void.event.why}"
         return
     for index, version in enumerate(roll.versions):
         if isinstance(event := version.event, Amended) and not _is_a_reaction(told, event):
@@ -73,6 +74,19 @@ def _of(told: Page, roll: Roll, kept: Mapping[int, Answered]) -> Iterator[tuple[
         yield "waiting", "is still waiting for dice"
     elif roll.status == "blind" or (roll.results_secret and not roll.secret):
         yield "waiting", "is blind, and has not been revealed"
+
+
+def _went_with_its_hit(told: Page, damage: Roll, void: Voided) -> bool:
+    """Whether a reaction made its attack a miss. That is listed, and is no doing of the GM's."""
+    hit = damage.called.cause
+    attack = rolls(told.history.about([hit]).live).get(hit) if hit else None
+    for version in attack.versions if attack else ():
+        if isinstance(event := version.event, Amended) and event.cmd == void.cmd:
+            result = version.result(damage.roller)
+            return (
+                _is_a_reaction(told, event) and result is not None and result.outcome == "failure"
+            )
+    return False
 
 
 def _is_a_reaction(told: Page, event: Amended) -> bool:

@@ -133,6 +133,12 @@ def a_third_attack(forged):
         forged.put(len(forged.lines) + 1, event, cmd=cmd)
 
 
+def the_damage_too(forged):
+    struck = [last(forged, "call"), last(forged, "health")]
+    event = {"type": "void", "targets": struck, "why": "no longer that hit", "follows": True}
+    forged.put(len(forged.lines) + 1, event, cmd=last(forged, "power"))
+
+
 NOTE = {"type": "note", "text": "Nothing to see."}
 FUDGES = {
     # The use
@@ -290,6 +296,21 @@ def test_a_reaction_says_if_its_power_cannot_be_read(fudged, modules):
         for found in (in_python(archive), in_a_browser(modules, archive)):
             (act,) = found["interventions"]
             assert (act["kind"], "sealed" in act["text"]) == ("power", sealed)
+
+
+@pytest.mark.parametrize(
+    ("scene", "forge", "listed"),
+    [
+        (SHIELD, lambda _: None, ["power"]),
+        (SHIELD.replace("10", "19"), the_damage_too, ["power", "voided"]),
+    ],
+)
+def test_damage_goes_unlisted_only_if_a_reaction_made_it_a_miss(
+    fudged, modules, scene, forge, listed
+):
+    archive = fudged(Fudge(scene, forge, ""))
+    for found in (in_python(archive), in_a_browser(modules, archive)):
+        assert [act["kind"] for act in found["interventions"]] == listed
 
 
 def in_python(archive):

@@ -15,11 +15,12 @@ const name = (history, character) => (character ? history.names.get(character) ?
 
 function* found(history, roll, kept) {
   const voided = history.voids.get(roll.n);
+  if (voided && wentWithItsHit(history, roll.call, voided.event)) return;
   if (voided) return yield ["voided", `was voided by #${voided.n}: ${voided.event.why}`];
   for (const [index, version] of roll.versions.entries()) {
     const rerolls = Object.values(version.event.rerolls ?? {});
     // A power is listed under the roll that it answered.
-    if (index && history.event(version.event.power)?.roll && !history.voids.has(version.event.power)) {
+    if (index && isAReaction(history, version.event)) {
       yield* answers(history, version, kept);
       continue;
     }
@@ -50,6 +51,16 @@ function* found(history, roll, kept) {
   if (roll.waiting) yield ["waiting", "is still waiting for dice"];
   // A reveal that leaves the result sealed has revealed nothing.
   else if (history.blind(roll.n) || !roll.verdict) yield ["waiting", "is blind, and has not been revealed"];
+}
+
+const isAReaction = (history, amendment) => history.event(amendment.power)?.roll && !history.voids.has(amendment.power);
+
+/** Whether a reaction made its attack a miss. That is listed, and is no doing of the GM's. */
+function wentWithItsHit(history, damage, voiding) {
+  const attack = history.voids.has(damage.cause) ? null : history.roll(damage.cause);
+  const version = attack?.versions.slice(1).find(({ event }) => event.cmd === voiding.cmd);
+  const resolution = version?.parts.find(({ event }) => event.type === "resolution")?.event;
+  return resolution?.results[0]?.outcome === "failure" && isAReaction(history, version.event);
 }
 
 function judgedBy(history, call, version) {
