@@ -125,6 +125,8 @@ def _rewritten(health: Health, event: CharacterAdded | SheetChanged, dying: Dyin
 
 def _maximum(health: Health) -> int | None:
     """Of effects with one label, only the strongest counts."""
+    if not health.boosts:
+        return health.written
     strongest = {boost.label: boost.amount for boost in sorted(health.boosts, key=_strength)}
     return health.written and max(1, health.written + sum(strongest.values()))
 

@@ -19,7 +19,7 @@ def health(history: History, who: Character) -> Health:
         start = before or Health(who.npc)
         return [start, *(after for _, after in course(entries, start, rules.dying_under))][-1]
 
-    return history.fold(topics.health(who.id), carry)
+    return history.fold_for_all(topics.health(who.id), carry)
 
 
 def health_course(who: Character, entries: list[Entry]) -> Iterator[tuple[Entry, Health]]:

@@ -99,6 +99,18 @@ class History:
         """The result is shared, and must not be changed."""
         return self.recall(topic, lambda: carry(self.read(topic).live, None), carry)
 
+    def fold_for_all(self, topic: str, carry: Callable[[list[Entry], T | None], T]) -> T:
+        """For a topic that both views ask for. If none of it is sealed, one reading does."""
+
+        def work_out() -> T:
+            found = self.read(topic)
+            state = carry(found.live, None)
+            if self.view == "gm" and not any(entry.sealed for entry in found.entries.values()):
+                self.memory.folds[topic, "player"] = Remembered(state, carry)
+            return state
+
+        return self.recall(topic, work_out, carry)
+
     def read(self, *names: str) -> Seen:
         return self._see(self.rows.on(names, self.upto))
 
