@@ -19,6 +19,14 @@ _OUTSIDE = ("init", "export", "import")
 _INSIDE = ("note", "rebuild")
 """Of the commands that neither just read nor just write, those that the console may give."""
 
+
+class Suggested(click.Choice):  # type: ignore[type-arg]
+    """The usual values, for a shell to complete. The library reads whatever is given."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return value
+
+
 view = click.option(
     "--view",
     type=click.Choice(["gm", "player"], case_sensitive=False),
@@ -38,6 +46,7 @@ lasting = (
     ),
     click.option(
         "--until",
+        type=Suggested(["short-rest", "long-rest", "session-end"]),
         metavar="WHEN",
         help='short-rest, long-rest, session-end, or "start of NAME" or "end of NAME".',
     ),

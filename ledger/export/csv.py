@@ -36,7 +36,7 @@ def _row(item: RollItem, person: Participant) -> list[object]:
         if person.called_out is None or term.kind not in ("ability", "proficiency")
     )
     called_out = [] if person.called_out is None else [f"called out {person.called_out}"]
-    task, formula = item.task, None if person.ability else person.test
+    task, formula = item.task or item.label, None if person.ability else person.test
     if person.formula and person.formula != person.test:
         task, formula = person.test, person.formula
     return [

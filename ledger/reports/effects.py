@@ -1,6 +1,7 @@
 """What someone is under, with how long is left of it, and the powers that they have."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ledger.events import (
@@ -16,8 +17,11 @@ from ledger.projections.circumstances import Circumstances
 from ledger.projections.counters import Purse
 from ledger.reading import durations, fights, state
 from ledger.reading.history import History
+from ledger.reports.meanings import meaning
 from ledger.rules.powers import cost
 from ledger.words import counted, plain, when
+
+_RESTS = ("short-rest", "long-rest", "session-end")
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,14 @@ class InForce:
     does: str
     left: str
     secret: bool
+    name: str
+    """Its label without any level."""
+
+    @property
+    def brief(self) -> str:
+        """What is left, for where there is little room."""
+        first = self.left.partition(", while")[0].removesuffix(" left")
+        return re.sub(r"until the (start|end) of (.*)'s next turn", r"to \1 of \2", first)
 
     @property
     def text(self) -> str:
@@ -41,8 +53,33 @@ class InForce:
 class SheetPower:
     name: str
     text: str
+    meaning: str
     payable: bool
+    left: int | None
+    """How many times what it first spends would pay for it."""
+    instead: dict[str, str]
+    """Other counters of the same sort that could pay, such as higher slots."""
+    each_turn: bool
+    """Whether what it spends comes back each turn, as a legendary action does."""
     power: Power
+
+    @property
+    def answers(self) -> bool:
+        """Whether it is of the sort that answers a roll. Rage bears on a wound too, but lasts."""
+        return is_quick(self.power)
+
+    @property
+    def with_an_attack(self) -> bool:
+        """Whether it is one to add to a single attack."""
+        on = {name for phrase in self.power.effects for name in phrase.on}
+        theirs = all(name.endswith(("attacks", "damage")) for name in on)
+        return self.answers and bool(on) and theirs and not (self.power.lasts or self.power.once)
+
+
+def is_quick(power: Power) -> bool:
+    lasts = power.rounds > 1 or power.concentration or power.until in _RESTS
+    bears = power.effects and not (lasts or power.always or power.rolls_dice or power.conditions)
+    return bool(power.reaction or power.halves or bears)
 
 
 class Durations:
@@ -108,18 +145,31 @@ class Durations:
                 label, does = effect.words, "; ".join(phrase.words for phrase in phrases)
             elif isinstance(effect, CircumstanceAdded):
                 does = (effect.does + effect.scope).strip()
-            found.append(InForce(n, effect.tag(), label, does, self.left(n, effect), n in secrets))
+            found.append(
+                InForce(
+                    n, effect.tag(), label, does, self.left(n, effect), n in secrets, effect.label
+                )
+            )
         return found
 
 
-def can_pay(power: Power, purse: Purse) -> bool:
-    names = [counter.name for counter in purse.held]
-    costs = (cost(typed, names) for typed in power.spends)
-    return all(thing and purse.get(thing).count >= count for thing, count in costs)
+def _instead(power: Power, purse: Purse) -> dict[str, str]:
+    """Of numbered counters, those with a higher number."""
+    first = re.fullmatch(r"(.*\D)(\d+)", power.spends[0]) if power.spends else None
+    numbered = ((each, re.fullmatch(r"(.*\D)(\d+)", each.name)) for each in purse.held)
+    return {
+        each.name: f"{each.name} ({each.count} left)"
+        for each, found in numbered
+        if first and found and each.count and found[1] == first[1] and int(found[2]) > int(first[2])
+    }
 
 
-def powers_of(who: Character, purse: Purse) -> list[SheetPower]:
-    return [
-        SheetPower(name, power.words, can_pay(power, purse), power)
-        for name, power in who.powers.items()
-    ]
+def powers_of(who: Character, purse: Purse, abilities: Mapping[str, str]) -> Iterator[SheetPower]:
+    for name, power in who.powers.items():
+        costs = [cost(typed, [counter.name for counter in purse.held]) for typed in power.spends]
+        left = [purse.get(thing).count // count if thing else 0 for thing, count in costs]
+        yield SheetPower(
+            name, power.words, meaning(power, abilities), all(left), left[0] if left else None,
+            _instead(power, purse), any(purse.get(thing or "").per == "turn" for thing, _ in costs),
+            power,
+        )  # fmt: skip

@@ -43,6 +43,13 @@ class Fight:
     fighters: list[Fighter]
     running_out: list[str]
 
+    def turns(self) -> list[tuple[str, list[Fighter]]]:
+        """Each name in the order, with those whose turn that is."""
+        return [
+            (name, [each for each in self.fighters if (each.band or each.name) == name])
+            for name in self.order
+        ]
+
 
 @dataclass(frozen=True)
 class HealthStep:

@@ -135,6 +135,8 @@ class RollItem(Item, kw_only=True):
     """For an imported roll: attack, damage or death-save, if it is one."""
     rules: str | None = None
     """The version that judged it, such as "a5e/2"."""
+    label: str | None = None
+    """The name of its power, or of the saved roll that it is."""
 
     def remarks(self) -> Iterator[str]:
         yield from (correction.text for correction in self.corrections)

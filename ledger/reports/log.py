@@ -78,6 +78,7 @@ def _roll(telling: Telling) -> RollItem:
         status=telling.roll.status,
         session=call.session,
         task=call.task or None,
+        label=call.label or None,
         rolled_at=call.at,
         rules=call.rules,
         target=verdict.target,

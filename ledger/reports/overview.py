@@ -68,6 +68,10 @@ class CharacterSheet:
     """Conditions, circumstances and concentration, each with what is left of it."""
     concentration: str | None = None
 
+    @property
+    def foe(self) -> bool:
+        return self.npc and not self.ally
+
     def counted(self) -> list[str]:
         most = self.maximums or {}
         counters = (self.counters or {}).items()
@@ -102,6 +106,7 @@ class Circumstance:
     characters: list[str]
     text: str
     secret: bool
+    left: str = ""
 
 
 @dataclass(frozen=True)
@@ -176,7 +181,7 @@ def sheet(
         defences=list(dict.fromkeys([*lines(*DEFENCES), *(each.words for each in defences)])),
         counters={counter.name: counter.count for counter in purse.held},
         maximums={each.name: each.most for each in purse.held if each.most is not None},
-        powers=powers_of(who, purse),
+        powers=list(powers_of(who, purse, book.system.abilities)),
         rolls={name: str(who.traits["roll", name].value) for name in who.names("roll")},
     )
 
@@ -237,11 +242,12 @@ def _names(history: History, cast: Iterable[int]) -> dict[int, str]:
 def circumstances(history: History, only: Collection[int] | None = None) -> list[Circumstance]:
     in_force = state.in_force(history, only)
     name = _names(history, (who for each in in_force.values() for who in each.involves() if who))
-    found = []
+    found, durations = [], Durations(history)
     for n, circumstance in in_force.items():
         cast = [name.get(who, "someone") for who in circumstance.characters]
         text = plain(circumstance.words(lambda who: name.get(who, "someone")))
-        found.append(Circumstance(n, circumstance.label, cast, text, n in history.secrets))
+        left = plain(durations.left(n, circumstance))
+        found.append(Circumstance(n, circumstance.label, cast, text, n in history.secrets, left))
     return found
 
 

@@ -62,7 +62,7 @@ def scene(history: History, also: Collection[int] = (), sought: str = "") -> Sce
     present = {who.id for who in roster.values() if not who.npc or who.id in also}
     present |= {*npcs[-NPCS:], *(now.order if now else ())}
     people = [who for n in sorted(present) for who in state.sheets(history, [n]).values()]
-    picked, durations = {*also, now and now.current}, Durations(history)
+    picked, durations = {*also, *(now.sharing(now.current)[:1] if now else ())}, Durations(history)
     cast = [overview.whole_sheet(history, who, who.id not in picked, durations) for who in people]
     bands: dict[str, list[int]] = {}
     for who in (who for who in people if who.band):

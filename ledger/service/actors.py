@@ -9,7 +9,7 @@ import msgspec
 from ledger import inputs
 from ledger.commands.powers import uses
 from ledger.errors import Forbidden, Refused, Unseen
-from ledger.events import NOBODY
+from ledger.events import NOBODY, Power
 from ledger.inputs import Command
 from ledger.projections.characters import Character
 from ledger.projections.disputes import disputes
@@ -101,18 +101,23 @@ def _own_power(command: inputs.UsePower, who: Character, history: History) -> Co
     _check_may_start(who, history)
     public, given = history.public(), command.options
     _check_is_theirs([command.name], who, public)
-    options = Options(call=who.powers[uses.name_of(who, command.power)].rolls_dice)
+    power = who.powers[uses.name_of(who, command.power)]
+    options = Options(call=power.rolls_dice)
     if command.roll is not None:
         options = Options(dice=given.dice)
         _check_is_recent(command.roll, public)
-    if (
-        replace(given, call=options.call) != options
-        or command.damage is not None
-        or command.then_next
-    ):
+    if replace(given, call=options.call) != options or command.then_next:
         raise Forbidden("A DC, a bonus, an edge, a secret or the turn is the GM's to give.")
+    if command.damage is not None:
+        _check_is_paid_for(command, power)
     targets = [target.name for target in names.in_turn(public, command.targets)]
     return msgspec.structs.replace(command, name=who.name, targets=targets, options=options)
+
+
+def _check_is_paid_for(command: inputs.UsePower, power: Power) -> None:
+    """A higher slot may bring more dice. The log shows both, side by side."""
+    if not command.spend or power.attacks or "d" not in str(command.damage).lower():
+        raise Refused("A power has other dice only if it is paid for with another counter.")
 
 
 def _check_is_recent(which: Id, public: History) -> None:

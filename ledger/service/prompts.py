@@ -100,10 +100,11 @@ def _answer(history: History, _: Actor, debt: owed.Debt, who: Character) -> Prom
     ]
     nonce = attempt.nonce_entry or 0
     seals = [row.hash.hex() for row in history.rows.numbered([nonce])]
+    test = kind.title if kind.against == "order" else test_of(call, attempt, _namer(history, call))
     return Prompt(
         inputs.AnswerCall(roll.n, Answer(character=who.name)),
         who.name,
-        kind.title if kind.against == "order" else test_of(call, attempt, _namer(history, call)),
+        f"{kind.moves} for {call.label}" if kind.moves and call.power else test,
         roll.n,
         " · ".join(filter(None, parts)),
         throwing(call, attempt),

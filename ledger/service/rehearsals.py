@@ -1,12 +1,13 @@
 """Deciding a command without writing it, to tell someone what it would do."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ledger.commands import decide
 from ledger.commands.draft import Draft
 from ledger.commands.rolling import doubts
 from ledger.errors import Doubtful, Refused, StoreFailed
-from ledger.events import Called
+from ledger.events import Called, Power, SheetChanged
 from ledger.inputs import Command, validated
 from ledger.reading.history import History
 from ledger.service.actors import Actor, permitted
@@ -20,6 +21,8 @@ class Rehearsal:
     doubt: Doubtful | None = None
     call: Called | None = None
     """The roll that it would make."""
+    powers: Sequence[Power] = ()
+    """Those that it would write on a sheet."""
 
 
 def rehearse(history: History, actor: Actor, command: Command) -> Rehearsal:
@@ -34,7 +37,9 @@ def rehearse(history: History, actor: Actor, command: Command) -> Rehearsal:
     roll = draft.roll(n) if rolls else None
     if roll and not actor.seat:
         draft.doubts.extend(doubts.about(history, roll))
-    return Rehearsal(None, _as_one(draft.doubts), roll.call() if roll else None)
+    sheets = (entry.event for entry in draft.entries if isinstance(entry.event, SheetChanged))
+    powers = [line.power for sheet in sheets for line in sheet.traits if line.power]
+    return Rehearsal(None, _as_one(draft.doubts), roll.call() if roll else None, powers)
 
 
 def _as_one(raised: list[Doubtful]) -> Doubtful | None:

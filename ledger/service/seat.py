@@ -16,9 +16,11 @@ from ledger.reading import fights, owed, state
 from ledger.reading.history import readable
 from ledger.reports import log, overview
 from ledger.reports.items import Item, RollItem
+from ledger.reports.overview import CharacterSheet
 from ledger.requests import Answer, Id, Options
 from ledger.service import writing
 from ledger.service.actors import Actor, OwnRoll, check_seen
+from ledger.service.offers import Offer
 from ledger.service.prompts import Joint, Prompt, prompt_for
 from ledger.service.viewer import Viewer
 from ledger.store.rows import Store, batches
@@ -49,6 +51,7 @@ class Me:
     retries: list[overview.Retry]
     waiting: list[Waiting]
     whispers: list[Item]
+    reactions: list[Offer]
 
 
 def _thrown(options: Options) -> Answer:
@@ -101,6 +104,7 @@ class Seat(Viewer):
             overview.retries_under(history, topics.task(self.who.id)),
             [] if self.who.retired else list(self._waiting()),
             self._whispers(),
+            self.reactions([self.who.id]),
         )
 
     def _whispers(self) -> list[Item]:
@@ -131,6 +135,22 @@ class Seat(Viewer):
         cast = now.order if now else list(state.roster(history))[-_MET_LATELY:]
         foes = (who for who in state.sheets(history, cast).values() if who.foe and not who.retired)
         return [foe.name for foe in foes if fights.look(history, foe) not in ("down", "dead")]
+
+    def company(self) -> list[CharacterSheet]:
+        """Everyone whom a power could be used on or a thing given to, the party first."""
+        history = self._history()
+        now, roster = fights.fight(history), state.roster(history)
+        ours = [who.id for who in roster.values() if not who.foe]
+        cast = state.sheets(history, {*ours, *(now.order if now else list(roster)[-_MET_LATELY:])})
+        present = (
+            who
+            for who in cast.values()
+            if not who.retired and fights.look(history, who) not in ("down", "dead")
+        )
+        return [
+            CharacterSheet(who.id, who.name, who.npc, who.secret, False, ally=who.ally)
+            for who in sorted(present, key=lambda who: who.foe)
+        ]
 
     def prompt_for(self, command: Command) -> Prompt:
         """For a roll that its player is thinking of starting."""

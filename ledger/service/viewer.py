@@ -5,15 +5,17 @@ from collections.abc import Callable, Collection, Iterator
 from ledger.commands.rolling.odds import preview
 from ledger.commands.voids import last_deed
 from ledger.errors import Refused
-from ledger.inputs import Attack, Call, Command, validated
+from ledger.inputs import Attack, Call, ChangeCharacter, Command, validated
 from ledger.projections.sessions import Session
 from ledger.reading import state
 from ledger.reading.history import History
 from ledger.reports import log
-from ledger.reports.items import Item
+from ledger.reports.items import Item, RollItem
+from ledger.reports.meanings import meaning
 from ledger.reports.scene import Scene, scene
 from ledger.requests import LogFilter, View
 from ledger.rules.rulebook import Rulebook
+from ledger.service import offers
 from ledger.service.actors import Actor
 from ledger.service.prompts import Prompt, owed_prompts
 from ledger.service.questions import Questions
@@ -66,6 +68,13 @@ class Viewer(Questions):
         """All that is owed."""
         return owed_prompts(self._history(), self._actor)
 
+    def reactions(self, cast: Collection[int]) -> list[offers.Offer]:
+        """The reactions that these characters could make just now."""
+        return offers.offers(self._history(), self._actor, cast)
+
+    def answerable(self) -> list[RollItem]:
+        return offers.answerable(self._history())
+
     def rehearse(self, command: Command) -> Rehearsal:
         return rehearse(self._history(), self._actor, command)
 
@@ -89,7 +98,12 @@ class Viewer(Questions):
         return log.log(self._history(), validated(wanted), before, also)
 
     def preview(self, command: Command) -> list[str]:
-        """What the players will see of a roll, and its odds."""
+        """What the players will see of a roll, and its odds; or what a new power would mean."""
+        if isinstance(command, ChangeCharacter):
+            tried, abilities = self.rehearse(command), self.rulebook().system.abilities
+            if tried.refusal:
+                raise tried.refusal
+            return [meaning(power, abilities) for power in tried.powers]
         if not isinstance(command, Call | Attack):
             raise Refused("Only a roll has odds.")
         return preview(self._history(), validated(command))

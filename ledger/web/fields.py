@@ -1,11 +1,11 @@
 """Each field of a command as the pages have it. Forms, buttons and refusals all take its words."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from typing import Literal, NamedTuple
 
 from ledger.requests import Amendment, Effect, Options, Sheet
-from ledger.service.results import Kind, Rulebook
+from ledger.service.results import CharacterSheet, Kind, Rulebook
 
 SPACES, COMMAS, SEMICOLONS = r"[\s,;]+", ",", ";"
 
@@ -87,6 +87,13 @@ FIELDS = {
     "temporary": _tick("Temporary hit points", "temporary"),
     "hidden": Control("Hidden", "{} hidden", "tick"),
     "join": _tick("Join the fight"),
+    "together": _tick("Each band shares a turn"),
+    "again": _tick("Roll for the order again"),
+    "magical": _tick("Magical"),
+    "target": Control("At", "{}"),
+    "targets": Control("On whom", "{}"),
+    "roll": Control("In answer to", "in answer to #{}", "number"),
+    "power": Control("Power", "{}"),
     "haven": _tick("In a haven"),
     "to": Control("Hit points", "{}", hint="12, -3, stable or dead"),
     # Corrections
@@ -106,6 +113,9 @@ FIELDS = {
     "on": Control("Or only to", "{}", hint="a skill, or dex saves", parted_by=COMMAS),
     "rounds": Control("Rounds", "for {} round(s)", "number"),
     "until": Control("Until", "until {}"),
+    "concentration": Control("Kept up by", "while {} concentrates"),
+    "shown": _tick("The players see it", "in the open"),
+    "effect": Control("Or type its effects", "{}", hint="+2 on ac; resist fire"),
     "once": _tick("Good for one roll"),
     "reopens": _tick("Allows another try"),
     "minimum": Control("Lowest d20", "a d20 is at least {}", "number"),
@@ -127,6 +137,9 @@ FIELDS = {
     "saves": _list("Saves", "abilities, with commas"),
     "attacks": _list("Attacks", "longbow +5 ranged 1d8+3 piercing; …", SEMICOLONS),
     "rolls": _list("Saved rolls", "fireball=8d6 fire; …", SEMICOLONS),
+    "counters": _list("Counters", "slot 1=4 per long-rest; …", SEMICOLONS),
+    "powers": _list("Powers", "shield=+5 on ac; 1 round | …", r"\|"),
+    "ally": _tick("An ally"),
     "tools": _list("Tools"),
     "languages": _list("Languages"),
     "resistances": _list("Resists", "fire, cold"),
@@ -141,6 +154,11 @@ FIELDS = {
     "modifier": Control("Modifier", "modifier {}", "number"),
     "category": Control("Critical table", "critical table {}"),
 }
+
+REFILLS = {
+    "per turn": "as their turn starts", "per short-rest": "after any rest",
+    "per long-rest": "after a long rest", "per session": "each session",
+}  # fmt: skip
 
 FIRST = (
     "dc",
@@ -209,9 +227,26 @@ def choices_of(book: Rulebook) -> dict[str, Mapping[str, str]]:
         "category": tables,
         "keep": {"best": "better roll"},
         "only": {"lower": "lower", "higher": "higher"},
-        "until": {
-            "short-rest": "a short rest",
-            "long-rest": "a long rest",
-            "session-end": "the session ends",
-        },
+    }
+
+
+def as_choices(cast: Iterable[CharacterSheet]) -> dict[str, str]:
+    return {who.name: who.name for who in cast}
+
+
+def choices_among(who: CharacterSheet) -> dict[str, str]:
+    """Their counters."""
+    return {name: f"{name} (has {count:,})" for name, count in (who.counters or {}).items()}
+
+
+def moments(order: Iterable[str]) -> dict[str, str]:
+    """What something can last until."""
+    rests = {
+        "short-rest": "a short rest",
+        "long-rest": "a long rest",
+        "session-end": "the session ends",
+    }
+    turns = ((edge, name) for name in order for edge in ("start", "end"))
+    return rests | {
+        f"{edge} of {name}": f"the {edge} of {name}'s next turn" for edge, name in turns
     }

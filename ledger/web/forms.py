@@ -7,12 +7,13 @@ A field is named for its place in the command: `options.dc`, `names[]` for one o
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from ledger import inputs
 from ledger.errors import Field, Refused
 from ledger.inputs import Command
+from ledger.web import building
 from ledger.web.fields import FIELDS
 from ledger.words import checked_text, signs
 
@@ -99,8 +100,8 @@ def command_of(sent: Filled) -> Command:
     if (kind := _BY_NAME.get(str(sent.get("do")))) is None:
         raise Refused("That form names no command that can be given here.")
     try:
-        shaped = _with_parties(sent) if kind is inputs.Call else _with_one_name(sent)
-    except (AttributeError, TypeError):
+        shaped = _SHAPES.get(kind, _with_one_name)(sent)
+    except (AttributeError, KeyError, TypeError):
         raise Refused("That form was not understood.", "Load the page again.") from None
     return inputs.converted(shaped, kind)
 
@@ -119,5 +120,45 @@ def _with_parties(sent: Filled) -> Filled:
 
 def _with_one_name(sent: Filled) -> Filled:
     """Where a command takes one name, that may be a list with commas."""
-    names = sent.get("name")
-    return sent | {"name": ",".join(names)} if isinstance(names, list) else sent
+    lists = {field: sent.get(field) for field in ("name", "target")}
+    return sent | {
+        field: ",".join(names) for field, names in lists.items() if isinstance(names, list)
+    }
+
+
+def _with_each_target(sent: Filled) -> Filled:
+    """A later attack that is given no target has that of the one before it."""
+    rest = dict(_with_one_name(sent))
+    for name in rest.pop("then", {}).values():
+        rest["targets"] = [*rest.get("targets", ()), *([name] if name else rest["targets"][-1:])]
+    return rest
+
+
+def _with_its_effect(sent: Filled) -> Filled:
+    """With the rows of the form as the phrases that would be typed."""
+    rest = dict(sent)
+    if phrases := building.typed(rest.pop("clause", {})):
+        effect = rest.get("effect", {})
+        rest["effect"] = effect | {"effect": f"{effect.get('effect', '')}; {phrases}"}
+    return rest
+
+
+def _with_its_line(sent: Filled) -> Filled:
+    """With a new counter, or the rows of a new power, as the line that would be typed."""
+    rest = dict(sent)
+    if counter := rest.pop("counter", None):
+        line = f"{counter.get('called', '')}={counter.get('most', '')} {counter.get('per', '')}"
+        rest["sheet"] = {"counters": [line]}
+    elif name := rest.pop("power", ""):
+        if not (clauses := building.typed(rest.pop("clause", {}))):
+            raise Refused("It does nothing yet.", "Fill in a row.")
+        rest["sheet"] = {"powers": [f"{name}={clauses}"]}
+    return rest
+
+
+_SHAPES: dict[type[Command], Callable[[Filled], Filled]] = {
+    inputs.Call: _with_parties,
+    inputs.UsePower: _with_each_target,
+    inputs.AddCircumstance: _with_its_effect,
+    inputs.ChangeCharacter: _with_its_line,
+}

@@ -23,7 +23,11 @@ CONTROLS = {
     "end_fight": "“End the fight”",
     "explain": "the roll in the log",
     "export": "“Download” under “Records”",
+    "fight": "the order",
     "grant_inspiration": "“Inspire” on the sheet",
+    "holdings": "“Counters”",
+    "move_turn": "“Move”, once you have pressed their name",
+    "use": "its button among their powers",
     "heal": "“Heal”",
     "hide": "“Show”, once you have pressed their name",
     "import_characters": "“Upload”",
@@ -47,7 +51,10 @@ CONTROLS = {
 }
 """The console's control for each command that a refusal can point to."""
 
-_A_PLAYERS_FIELDS = {"decline", "dice", "expression", "final_total", "total", "why"}
+_A_PLAYERS_FIELDS = {
+    "count", "decline", "dice", "expression", "final_total", "powers", "roll", "targets", "total",
+    "why",
+}  # fmt: skip
 
 
 def label(field: Field) -> str:

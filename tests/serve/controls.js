@@ -42,7 +42,7 @@ window.oracle = (() => {
     const ticked = (name) => fields.some((it) => it.name === name && it.checked);
     for (const it of fields) {
       const name = /(\w+)(\[.*)?$/.exec(it.name)[1];
-      if (it.type === "radio" || it.type === "checkbox") it.checked ||= (it.type === "radio" || /^names?$/.test(name)) && !ticked(it.name);
+      if (it.type === "radio" || it.type === "checkbox") it.checked ||= (it.type === "radio" || /^(names?|targets)$/.test(name)) && !ticked(it.name);
       else if (it.options) it.selectedIndex = it.dataset.needs || /settings|character/.test(name) ? 1 : 0;
       else if (!it.value && name in samples && !it.dataset.whose) it.value = samples[name];
     }

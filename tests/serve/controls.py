@@ -17,6 +17,9 @@ BOSS_FIGHT = f"""{FIGHTERS}\
 character add Pip --ac 12 --hp 9 --tool picks
 character add Lurker --npc --hp 9
 character add Imp --npc --count 2 --hp 5
+character set Mira --counter "slot 1=3 per long-rest" --power "shield=+5 on ac; spends slot 1"
+character set Mira --power "bolt=dex save 12 for half; 2d6 fire damage; spends slot 1"
+character set Mira --power "sneak=+1d6 on damage"
 session start "The barrow"
 check Tor str --dc 25 --task "the stone door" --dice 2
 contest Mira:dex Tor --dice 9,4
@@ -25,10 +28,12 @@ note --public "A slip."
 undo
 condition add Tor fatigue
 inspiration grant Tor
-circumstance add bless --for Mira --on attacks --mod +1d4
+circumstance add bless --for Mira --on attacks --mod +1d4 --concentration Mira
+circumstance add fog --rounds 3
 damage Pip 9
 initiative Mira Pip Wight Tor Lurker Ogre --hidden Lurker --dice 19,17,15,12,9,3
 save Mira,Tor dex --dc 12 --dice 15,3
+attack Ogre Mira --dice 15 --damage 6
 attack Mira Ogre --dice 15,2
 dispute open last --by Tor --why "it had cover"
 check Mira perception --dc 12 --call"""
@@ -46,7 +51,8 @@ REAL_DICE = Answer(dice=[9])
 SAMPLES = {
     "dc": "12", "why": "as agreed", "amount": "3", "label": "fog", "text": "Rain.", "new": "Zed",
     "expression": "2d6", "to": "4", "raised_by": "Tor", "name": "Quill", "mods": "+2", "hp": "44",
-    "line": "roll d6", "bonus": "3", "condition": "cursed", "outcome": "4",
+    "line": "roll d6", "bonus": "3", "condition": "cursed", "outcome": "4", "thing": "gold",
+    "called": "ki", "most": "3",
 }  # fmt: skip
 
 
@@ -73,6 +79,7 @@ def _shape(place):
     if "start" in place:
         return "start", place["start"][0], "using" in place, "target" in place
     who, doing = place.get("who", ()), [*place.get("do", ()), *place.get("tab", ())]
+    doing += place.get("power", ()) if doing == ["power"] else ()
     if not doing:
         return "who", who[0] if len(who) == 1 else len(who) > 1
     return *doing, len(who) > 1, "target" in place and len(who) < 2

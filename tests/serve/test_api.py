@@ -87,6 +87,7 @@ def test_no_planted_secret_comes_through_any_route_or_stream(new_table, serve, s
             url = f"{client.base_url}{path.format(id=n)}".rstrip("/")
             url += f"{'&' if '?' in url else '?'}view=gm&after=0&last=500&before={last}"
             bodies = {"dispute": {"why": "hm"}, "rolls": {"kind": "check", "using": "str"}}
+            bodies |= {"powers": {"power": "x"}, "counters": {"thing": "x"}}
             body = None if method == "get" else bodies.get(path.rpartition("/")[2], WORD)
             with client.stream(method, url, json=body) as response:
                 text = (

@@ -367,11 +367,16 @@ def test_a_lost_answer_is_found_and_a_restart_loses_and_doubles_nothing(brawl, o
 def test_the_demo_ends_in_a_fight_that_fits_a_laptop_and_a_tablet(new_table, own_server, join):
     gm = join(own_server(new_table(), "demo", "--play", "--no-browser").said["link"], **LAPTOP)
     expect(gm.locator(".member")).to_have_count(18)
+    tick(gm, "Hesk")
+    fill(gm, Real_dice="19,18,2", Rolled_damage="12")
+    give(
+        gm, "Ferryman uses multiattack on Hesk · real dice 19,18,2 · damage 12 before any doubling"
+    )
     press(gm, "Tor")
     press(gm, "Attack")
     tick(gm, "Ferryman")
     expect(gm.locator("output")).to_contain_text("%")
-    for part in ("#desk .go", "output", "#owed", "#fight", "footer"):
+    for part in ("#desk .go", "output", "#offers", "#owed", "#fight", "footer"):
         expect(gm.locator(part)).to_be_in_viewport(ratio=1)
     shot(gm, "31-console-light")
     gm.emulate_media(color_scheme="dark")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from itertools import count
 
 import lxml.html
@@ -17,8 +18,8 @@ OF_A_PROGRAM = re.compile(
     r"(?<![\w-])--[a-z]|`|\$\.|\w_\w|\w=(True|False|None)|\b(int|str)'|Input s"
 )
 OF_THE_TERMINAL = {
-    "at", "columns", "day_first", "db", "format", "host", "into_sessions", "last", "output", "port",
-    "recap", "receipts", "rules", "search", "speakers", "view", "word",
+    "at", "columns", "day_first", "db", "dry_run", "format", "host", "into_sessions", "last",
+    "output", "port", "recap", "receipts", "rules", "search", "speakers", "view", "word",
 }  # fmt: skip
 
 
@@ -48,7 +49,8 @@ def test_no_refusal_of_anything_typed_has_a_flag_or_a_python_name(explore, which
                 for wrong in WRONG if case not in tried else ():
                     fields = [*(sensible(form) | {box.name: wrong}).items()]
                     body = {"key": str(next(keys)), "fixed": fixed, "fields": fields}
-                    reply = client.post("do", json=body)
+                    while (reply := client.post("do", json=body)).status_code == 429:
+                        time.sleep(0.1)
                     assert reply.status_code in (200, 409), (case, reply.text)
                     if notice := reply.json()["notice"]:
                         said.add(lxml.html.fromstring(notice).text_content())

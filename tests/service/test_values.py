@@ -23,7 +23,7 @@ SOUND = {
     "id_or_label": "fog", "kind": "check", "parties": [("Mira", "dex")], "expression": "d6",
     "id": "last", "amendment": Amendment(mods=["+1"]), "why": "so", "outcome": "success",
     "raised_by": "Mira", "path": "none.csv", "length": "long", "to": 3, "target": "Tor",
-    "names": ["Mira"], "amount": 3,
+    "names": ["Mira"], "amount": 3, "thing": "gold", "power": "rage", "after": "Tor",
 }  # fmt: skip
 ODD = st.sampled_from(
     [

@@ -21,7 +21,8 @@ from ledger_cli.desk import Desk
 from ledger_cli.options import command
 from ledger_cli.root import campaign
 
-_SYSTEMS = ("a5e", "target21")
+_ADVENTURES = {"a5e": ("a5e", "boss", "finale"), "target21": ("target21",)}
+"""In the browser, the finale is left for the user to play."""
 _ENDINGS = ("md", "html", "jsonl")
 
 
@@ -29,16 +30,17 @@ _ENDINGS = ("md", "html", "jsonl")
 @click.option("--play", is_flag=True, help="Then go on with it in the browser, mid-fight.")
 @starting
 def demo(desk: Desk, play: bool, **how: Any) -> None:
-    """Watch an evening in each rule system, and keep the ledgers."""
+    """Watch an evening in each rule system and a boss fight, and keep the ledgers."""
     names = (f"campaign-demo{when(n > 1, f'-{n}')}" for n in itertools.count(1))
     folder = next(Path(name) for name in names if not Path(name).exists())
     with os_errors("make", folder):
         folder.mkdir()
-    for system in _SYSTEMS:
+    for system, parts in _ADVENTURES.items():
         stem = (folder / system).as_posix()
-        closing = [f"export --session 1 -o {stem}.{ending}" for ending in _ENDINGS]
-        lines = [*_script(system), "", *closing, "verify"]
-        lines += _script("encore") if play and system == "a5e" else []
+        lines = [
+            line for part in parts if not (play and part == "finale") for line in _script(part)
+        ]
+        lines += [*(f"export -o {stem}.{ending}" for ending in _ENDINGS), "verify"]
         if desk.json or play:
             with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
                 _play(lines, Desk(f"{stem}.db", open=desk.open, in_shell=True))
@@ -52,7 +54,8 @@ def demo(desk: Desk, play: bool, **how: Any) -> None:
 
 
 def _script(name: str) -> list[str]:
-    return (files("ledger_cli") / "adventures" / f"{name}.txt").read_text("utf-8").splitlines()
+    script = files("ledger_cli") / "adventures" / f"{name}.txt"
+    return [*script.read_text("utf-8").splitlines(), ""]
 
 
 def _play(lines: list[str], desk: Desk) -> None:

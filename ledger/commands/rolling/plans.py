@@ -78,7 +78,8 @@ def plan(draft: Draft, command: Call) -> Plan:
         fight = "join" if command.join else "again" if command.again else "start"
         call = replace(call, fight=fight, bands=bands)
     if kind.locks:
-        check_able(occasion, [who for who in cast if call.attempts_task(call.attempt(who.id))])
+        trying = [who for who in cast if call.attempts_task(call.attempt(who.id))]
+        check_able(occasion, trying, conditions_warn=True)
     hide_target = hides_target(occasion, options.dc is not None)
     if options.against is not None:
         call, secret = _against(occasion, call)
@@ -134,11 +135,18 @@ def hides_target(occasion: Occasion, has_one: bool) -> bool:
     return occasion.options.hide_ruling or (by_default and not occasion.options.show_ruling)
 
 
-def check_able(occasion: Occasion, cast: Iterable[Character]) -> None:
+def check_able(
+    occasion: Occasion, cast: Iterable[Character], conditions_warn: bool = False
+) -> None:
+    """A condition only warns of a check: a sleeper may hear the door, and the party rolls as one."""
     for who in () if occasion.options.insist else cast:
         held = occasion.book.effects_on(who, occasion.in_force, occasion.options.task or "")
-        for why, _ in effects.doing(held, "unable"):
-            raise cannot_act(who, why)
+        reasons = [why for why, _ in effects.doing(held, "unable")]
+        for why in reasons:
+            if not (conditions_warn and why.condition):
+                raise cannot_act(who, why)
+        if reasons:
+            occasion.draft.warn(f"{who.name} is {reasons[0].label}, and so cannot act.")
 
 
 def cannot_act(who: Character, why: Held) -> Refused:

@@ -8,11 +8,11 @@ from fastapi import Query
 
 from ledger import inputs
 from ledger.errors import Use
-from ledger.service.results import CharacterSheet, Kind, Rulebook, Scene
+from ledger.service.results import CharacterSheet, Kind, Rulebook, Scene, SheetPower
 from ledger.service.viewer import Viewer
 from ledger.web.logs import Number
 
-Panel = Literal["", "add", "sheet", "players", "tasks", "standings", "records", "settings"]
+Panel = Literal["", "add", "sheet", "power", "players", "tasks", "standings", "records", "settings"]
 Cast = Annotated[tuple[Number, ...], Query(max_length=300)]
 
 _FALLEN = ("down", "dead")
@@ -25,6 +25,7 @@ class Place:
     target: Cast = ()
     do: Annotated[str, Query(max_length=100)] = ""
     """With nothing, it is what the moment calls for."""
+    power: Annotated[str, Query(max_length=200)] = ""
     panel: Panel = ""
     of: Annotated[Number | None, Query()] = None
     """The panel's character or session."""
@@ -44,7 +45,7 @@ class Action(NamedTuple):
     @property
     def befalls(self) -> bool:
         """Whether it is done to characters, and not by them."""
-        return self.kind is None or bool(self.kind.moves)
+        return self.name != "power" and (self.kind is None or bool(self.kind.moves))
 
 
 @dataclass(frozen=True)
@@ -65,17 +66,69 @@ class Screen:
     def cast(self) -> list[CharacterSheet]:
         return self.scene.party + self.scene.npcs
 
+    @cached_property
+    def npcs(self) -> list[CharacterSheet]:
+        """In a fight, a boss comes before its minions, who would push it out of sight."""
+        if not self.fighting:
+            return self.scene.npcs
+        banded = {n for band in self.scene.bands.values() for n in band}
+        return sorted(
+            self.scene.npcs,
+            key=lambda who: (who.name not in self.fighting, who.id in banded, bool(who.ally)),
+        )
+
     def among(self, ids: tuple[int | None, ...]) -> list[CharacterSheet]:
         """In the order in which they were picked."""
         return [who for n in dict.fromkeys(ids) for who in self.cast if who.id == n]
 
     @cached_property
+    def fighting(self) -> set[str]:
+        return {fighter.name for fighter in self.scene.fight.fighters}
+
+    @cached_property
+    def acting(self) -> list[CharacterSheet]:
+        """Whoever's turn it is. Of a band that shares it, those who are still standing."""
+        fight = self.scene.fight
+        names = [each.name for each in fight.fighters if (each.band or each.name) == fight.current]
+        cast = [who for who in self.cast if who.name in names]
+        return [who for who in cast if who.health not in _FALLEN] or cast[:1]
+
+    @cached_property
     def current(self) -> CharacterSheet | None:
-        return next((who for who in self.cast if who.name == self.scene.fight.current), None)
+        return next(iter(self.acting), None)
 
     @cached_property
     def rollers(self) -> list[CharacterSheet]:
-        return self.among(self.place.who) or ([self.current] if self.current else [])
+        return self.among(self.place.who) or self.acting
+
+    @cached_property
+    def power(self) -> SheetPower | None:
+        """The one that is picked. A monster's turn begins with its multiattack."""
+        powers = self.rollers[0].powers if self.rollers else None
+        usable = [each for each in powers or () if not each.power.always]
+        monsters_turn = self.current and self.current.npc and self.rollers == self.acting
+        if monsters_turn and not self.place.do:
+            found = [each for each in usable if each.power.attacks[1:] and not each.power.spends]
+        else:
+            picked = self.place.power if self.place.do == "power" else None
+            found = [each for each in usable if each.name == picked]
+        return found[0] if found else None
+
+    @cached_property
+    def between_turns(self) -> list[tuple[CharacterSheet, SheetPower]]:
+        """Legendary actions: what an NPC pays for from a counter that each turn refills."""
+        waiting = (who for who in self.present() if who.npc and who not in self.acting)
+        return [
+            (who, each)
+            for who in waiting
+            if who.name in self.fighting
+            for each in who.powers or ()
+            if each.payable and each.each_turn and not each.answers
+        ]
+
+    @cached_property
+    def things(self) -> list[str]:
+        return sorted({name for who in self.cast for name in who.counters or ()})
 
     @cached_property
     def actions(self) -> list[Action]:
@@ -83,16 +136,19 @@ class Screen:
         free = [kind for kind in system.all_kinds.values() if kind not in system.kinds]
         dying = any(who.health == "dying" for who in self.rollers)
         rolls = [kind for kind in (*system.kinds, *free) if kind.uses != "life" or dying]
-        others = ("condition", "circumstance", "note", "rest")
-        return [*(Action(kind.name, kind) for kind in rolls), *map(Action, others)]
+        others = ("condition", "circumstance", "counters", "note", "rest")
+        moving = ["move"] if self.rollers and self.rollers[0].name in self.fighting else []
+        return [*(Action(kind.name, kind) for kind in rolls), *map(Action, (*others, *moving))]
 
     @cached_property
     def action(self) -> Action:
         """Whoever's turn it is attacks, if they are able. Anyone else makes a check."""
+        if self.power:
+            return Action("power")
         for action in (action for action in self.actions if action.name == self.place.do):
             return action
         attack = self.book.system.kind_that("attack")
-        their_turn = self.current and self.rollers == [self.current]
+        their_turn = self.acting and self.rollers == self.acting
         if attack and their_turn and self.rollers[0].health in (None, "up", "bloodied"):
             return Action(attack.name, attack)
         return self.actions[0]
@@ -101,18 +157,18 @@ class Screen:
     def afterwards(self) -> dict[str, None]:
         """What is let go of once a command is given. A fight goes back to whoever's turn it is."""
         fighting = self.current or (self.action.kind and self.action.kind.against == "order")
-        return dict.fromkeys(["do", "target", *(["who"] if fighting else [])])
+        return dict.fromkeys(["do", "power", "target", *(["who"] if fighting else [])])
 
     def present(self, fallen_too: bool = False) -> list[CharacterSheet]:
         """In a fight, those who are in it come first."""
-        order = self.scene.fight.order
+        order = self.fighting
         able = (who for who in self.cast if fallen_too or who.health not in _FALLEN)
         return sorted(able, key=lambda who: bool(order) and who.name not in order)
 
     def foes(self, attacker: CharacterSheet) -> list[CharacterSheet]:
         """Everyone else, the other side first."""
         others = (who for who in self.present() if who is not attacker)
-        return sorted(others, key=lambda who: who.npc == attacker.npc)
+        return sorted(others, key=lambda who: who.foe == attacker.foe)
 
     @cached_property
     def hidden(self) -> set[str]:

@@ -39,11 +39,13 @@ async def do(writer: Writing, viewer: Looking, press: Press) -> Response:
 
 
 def _given_away(viewer: Viewer, command: inputs.Command, item: Item) -> list[str]:
-    """Whoever has just attacked in the open, and is still hidden in the order."""
-    if not isinstance(command, inputs.Attack) or item.secret:
+    """Whoever has just been named in the open, and is still hidden in the order."""
+    if not isinstance(command, inputs.Attack | inputs.UsePower) or item.secret:
         return []
     hidden = (fighter.name for fighter in viewer.fight().fighters if fighter.hidden)
-    return [name for name in hidden if name == command.name]
+    return [
+        name for name in hidden if any(name in each.characters for each in (item, *item.others))
+    ]
 
 
 @router.get("/given/{key}")

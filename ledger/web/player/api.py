@@ -13,10 +13,14 @@ from ledger.inputs import (
     Attack,
     Call,
     Command,
+    Concentrate,
     Damage,
     DeathSave,
     FreeRoll,
+    HandOver,
     OpenDispute,
+    Spend,
+    UsePower,
     Witness,
 )
 from ledger.requests import Answer, LogFilter, Options
@@ -72,7 +76,7 @@ class DisputeBody(BaseModel):
 class RollBody(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
-    kind: Literal["check", "save", "attack", "damage", "death-save", "roll"]
+    kind: Literal["check", "save", "attack", "damage", "death-save", "concentration", "roll"]
     using: str | None = Field(
         None, max_length=500, description="A skill, ability, tool, attack, saved roll or dice."
     )
@@ -80,14 +84,20 @@ class RollBody(BaseModel):
     target: str | None = Field(None, max_length=500, description="Whom an attack is at.")
     hit: int | None = Field(None, ge=1, le=2**53, description="The attack that owes the damage.")
 
+    powers: list[str] = Field([], max_length=10, description="Those that an attack is made with.")
+
     def command(self, name: str) -> Command:
         options = Options(ability=self.ability)
+        if (self.powers and self.kind != "attack") or (self.using and self.kind == "concentration"):
+            raise Refused("Only an attack is made with powers, and concentration uses nothing.")
         if (self.kind == "attack") != (self.target is not None) or (self.kind == "damage") != (
             self.hit is not None
         ):
             raise Refused("An attack, and nothing else, has a target.", "Damage has a hit.")
         if self.kind == "attack":
-            return Attack(name, self.target or "", self.using, options)
+            return Attack(name, self.target or "", self.using, options, powers=self.powers)
+        if self.kind == "concentration":
+            return Concentrate(name, options)
         if self.kind in ("damage", "death-save"):
             return (
                 Damage(amount=self.using, options=options, hit=self.hit)
@@ -103,6 +113,27 @@ class RollBody(BaseModel):
         )
 
 
+class PowerBody(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    power: str = Field(max_length=200)
+    targets: list[str] = Field([], max_length=100, description="Default: your own character.")
+    roll: int | None = Field(None, ge=1, le=2**53, description="The roll that it answers.")
+    spend: str | None = Field(None, max_length=200, description="Another counter to pay with.")
+    damage: str | None = Field(None, max_length=200, description="With `spend`, its dice.")
+    dice: list[int] | None = Field(None, max_length=50, description="A reaction's faces.")
+
+
+class CounterBody(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    thing: str = Field(max_length=200)
+    count: int | None = Field(None, description="Default: 1.")
+    to: str | None = Field(
+        None, max_length=500, description="Whom it is given to. Else it is spent."
+    )
+
+
 class WitnessBody(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
@@ -111,7 +142,7 @@ class WitnessBody(BaseModel):
 
 @router.get("/me", responses=_gives(Me))
 def me(seat: Seated) -> Response:
-    """Your sheet, circumstances, failed tasks and waiting rolls, and a receipt."""
+    """Your sheet, circumstances, failed tasks, waiting rolls and reactions, and a receipt."""
     return _json(seat.me())
 
 
@@ -147,6 +178,26 @@ async def answer(seat: Seated, id: EntryId, body: AnswerBody) -> Response:
 async def start_roll(seat: Seated, body: RollBody) -> Response:
     """Start a roll of your own. It then waits for your answer, like one that the GM called."""
     return _json(await in_turn(seat.give, body.command(seat.who.name)))
+
+
+@router.post("/powers", responses=_gives(Item))
+async def use_power(seat: Seated, body: PowerBody) -> Response:
+    """Use a power of your own. Any rolls that it makes then wait for their answers."""
+    how = Options(dice=body.dice)
+    command = UsePower(
+        seat.who.name, body.power, body.targets, how, body.roll, body.spend, body.damage
+    )
+    return _json(await in_turn(seat.give, command))
+
+
+@router.post("/counters", responses=_gives(Item))
+async def spend_or_give(seat: Seated, body: CounterBody) -> Response:
+    """Spend something of your own, or give it to someone."""
+    name, thing, count = seat.who.name, body.thing, body.count
+    command = (
+        Spend([name], thing, count) if body.to is None else HandOver(name, body.to, thing, count)
+    )
+    return _json(await in_turn(seat.give, command))
 
 
 @router.post("/entries/{id}/witness", responses=_gives(RollItem))

@@ -23,6 +23,8 @@ class Place:
     """The kind of roll that they are setting up. Nothing is recorded until they make it."""
     using: Text = ""
     target: Text = ""
+    adding: Annotated[tuple[str, ...], Query(max_length=10)] = ()
+    """The powers that an attack is made with."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,12 @@ class Screen:
             return None
         return self.seat.rulebook().system.all_kinds.get(self.place.start)
 
+    @property
+    def doing(self) -> str:
+        """What they are setting up that is no roll: a power, or something with a counter."""
+        busy = not self.may_start or any(prompt.own for prompt in self.own)
+        return self.place.start if self.place.start in ("power", "counter") and not busy else ""
+
     @cached_property
     def targets(self) -> list[str]:
         return self.seat.targets()
@@ -74,7 +82,7 @@ class Screen:
         ):
             return None
         elif kind.uses == "attack":
-            command = inputs.Attack(name, place.target, place.using)
+            command = inputs.Attack(name, place.target, place.using, powers=place.adding)
         elif kind.dice == "expression":
             command = inputs.FreeRoll(place.using, name)
         else:

@@ -7,7 +7,7 @@ import { say } from "../shared/notice.js";
 import { start } from "../shared/screen.js";
 import "./typing.js";
 
-// Before a roll: who will see it, and its odds. Real dice have none.
+// Before a roll: who will see it, and its odds. Real dice have none. Before a power is made: its meaning.
 const showOdds = oneAtATime(async () => {
   for (const form of all("[data-odds]")) {
     const fields = filled(form).filter(([name]) => !/^(options\.(dice|total|final_total|natural)|damage)/.test(name));

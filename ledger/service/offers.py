@@ -1,0 +1,147 @@
+"""The reactions that someone has, can pay for, and would be helped by just now."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import islice, takewhile
+
+from ledger import inputs, topics
+from ledger.events import AMOUNTS, Called, Phrase, Power
+from ledger.kinds import kind_of
+from ledger.projections.characters import Character
+from ledger.projections.circumstances import names_of
+from ledger.projections.rolls import Roll
+from ledger.reading import fights, powers, state
+from ledger.reading.history import History
+from ledger.reports import log
+from ledger.reports.effects import is_quick
+from ledger.reports.items import RollItem
+from ledger.requests import Options
+from ledger.rules.phrases import OF_DAMAGE
+from ledger.service.actors import Actor
+from ledger.service.rehearsals import rehearse
+
+_OUTSIDE_A_FIGHT = 3
+_OF_ATTACKS = frozenset({"attacks", "melee attacks", "ranged attacks"})
+_SHIELDING = ("halved", "resist", "immune", "evasion")
+
+
+@dataclass(frozen=True)
+class Offer:
+    character: str
+    power: str
+    roll: int
+    targets: tuple[str, ...]
+    """Whom it is used on, if not its user."""
+    about: str
+    """The roll, in a few words."""
+    takes_dice: bool
+    needs_a_face: bool
+
+    @property
+    def command(self) -> inputs.UsePower:
+        return inputs.UsePower(self.character, self.power, self.targets, roll=self.roll)
+
+
+def answerable(history: History) -> list[RollItem]:
+    """The latest rolls that a reaction could bear on, newest first."""
+    told = (log.one(history, roll.n) for roll in _lately(history, 0, powers.ANSWERABLE // 2))
+    return [item for item in told if isinstance(item, RollItem)]
+
+
+def _lately(history: History, since: int, count: int) -> list[Roll]:
+    calls = (entry.n for entry in history.backwards(topics.ROLLS) if type(entry.event) is Called)
+    numbers = list(takewhile(lambda n: n > since, islice(calls, count)))
+    return [
+        roll
+        for roll in reversed(state.standing_rolls(history, numbers))
+        if roll.status != "waiting" and not roll.overrulings
+        if kind_of(roll.called).dice == "rules" or kind_of(roll.called).moves == "damage"
+    ]
+
+
+def offers(history: History, actor: Actor, cast: Collection[int]) -> list[Offer]:
+    sheets = state.sheets(history, cast).values()
+    ready = [who for who in sheets if any(map(is_quick, who.powers.values()))]
+    rolls = _fresh(history) if ready else []
+    return [offer for roll in rolls for who in ready for offer in _of(history, actor, who, roll)]
+
+
+def _fresh(history: History) -> list[Roll]:
+    """In a fight, this turn's rolls and the last's, since play does not wait for a reaction."""
+    if fights.fight(history) and (turns := list(islice(fights.turns_backwards(history), 2))):
+        since, _ = turns[-1]
+        return _lately(history, since, powers.ANSWERABLE)
+    return _lately(history, 0, _OUTSIDE_A_FIGHT)
+
+
+def _of(history: History, actor: Actor, who: Character, roll: Roll) -> Iterator[Offer]:
+    for name, power in who.powers.items():
+        if not is_quick(power):
+            continue
+        on: tuple[str, ...] = ()
+        if not _helps(power, who.id, roll) and not (on := _hindered(history, power, who, roll)):
+            continue
+        face = power.reaction == "replace the d20"
+        any_face = Options(dice=[10] if face else None)
+        command = inputs.UsePower(who.name, name, on, roll=roll.n, options=any_face)
+        if not rehearse(history, actor, command).refusal:
+            dice = power.reaction.startswith("reroll") or any(each.sides for each in power.effects)
+            yield Offer(who.name, name, roll.n, on, _about(history, roll, who), dice or face, face)
+
+
+def _hindered(history: History, power: Power, who: Character, roll: Roll) -> tuple[str, ...]:
+    """The attacker, if the power could spoil their hit on someone of this one's side."""
+    spoils = power.reaction == "replace the d20" and who.id in roll.called.victims
+    spoils |= not (power.once or power.lasts) and any(
+        _lowers(phrase) and _OF_ATTACKS.intersection(phrase.on) for phrase in power.effects
+    )
+    if not (spoils and roll.is_hit):
+        return ()
+    return tuple(each.name for each in state.rollers(history, roll) if each.foe != who.foe)
+
+
+def _about(history: History, roll: Roll, who: Character) -> str:
+    item = log.one(history, roll.n)
+    people = item.results if isinstance(item, RollItem) else []
+    person = next((person for person in people if person.character == who.name), people[0])
+    verdict = kind_of(roll.called).word(person.outcome or "")
+    return ", ".join(filter(None, [f"{person.name}'s {person.test}", verdict]))
+
+
+def _helps(power: Power, who: int, roll: Roll) -> bool:
+    call, kind = roll.called, kind_of(roll.called)
+    if who in call.victims and kind.moves:
+        return any(phrase.does in _SHIELDING for phrase in power.effects)
+    if who in call.victims:
+        return roll.is_hit and any(map(_wards_off, power.effects))
+    own = next((attempt for attempt in call.attempts if attempt.character == who), None)
+    if own is None or kind.moves or kind.against == "order":
+        return False
+    if roll.outcome(who) == "success":
+        return bool(call.weapon) and _adds_to(power, OF_DAMAGE)
+    if power.reaction:
+        # Legendary resistance is the one thing that simply succeeds, and it is for saves.
+        suits = power.reaction != "succeed" or kind.uses == "save"
+        return suits and roll.outcome(who) == "failure"
+    return _adds_to(power, _OF_ATTACKS if call.weapon else names_of(kind, own.ability, own.skill))
+
+
+def _adds_to(power: Power, names: Collection[str]) -> bool:
+    """What is for one roll to come, such as a bard's inspiration, is given beforehand."""
+    return not (power.once or power.lasts) and any(
+        _raises(phrase) and not set(names).isdisjoint(phrase.on) for phrase in power.effects
+    )
+
+
+def _raises(phrase: Phrase) -> bool:
+    return phrase.does == "advantage" or (phrase.does in AMOUNTS and phrase.value > 0)
+
+
+def _lowers(phrase: Phrase) -> bool:
+    return phrase.does in ("disadvantage", "failure") or phrase.value < 0
+
+
+def _wards_off(phrase: Phrase) -> bool:
+    if any(name.endswith("attacks against") for name in phrase.on):
+        return _lowers(phrase)
+    return phrase.does in _SHIELDING or ("ac" in phrase.on and phrase.value > 0)
