@@ -57,6 +57,16 @@ def test_the_party_sheet_in_the_manual_imports_whole(a5e):
     assert (len(done["characters"]), done["skipped"], done["warnings"]) == (2, 0, [])
 
 
+def test_every_power_in_the_manual_goes_on_a_sheet_as_it_is(a5e):
+    lines = "".join(blocks(page("powers"), "powers")).splitlines()
+    spent = {it for line in lines for it in re.findall(r"spends (slot \d|[a-z ]*[a-z])", line)}
+    sheet = [f'--attack "{it} +5 1d8 slashing"' for it in ("sword", "bite", "claw")]
+    sheet += [f'--counter "{it}=3"' for it in spent] + [f'--power "{it}"' for it in lines]
+    a5e.text(f"character add Quill {' '.join(sheet)}")
+    assert a5e.said == ""
+    assert len(a5e("character show Quill")["powers"]) == len(lines) > 30
+
+
 def test_every_command_and_flag_is_documented():
     text = page("commands")
     for name, command in every_command():

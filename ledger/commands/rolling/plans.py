@@ -138,7 +138,7 @@ def hides_target(occasion: Occasion, has_one: bool) -> bool:
 def check_able(
     occasion: Occasion, cast: Iterable[Character], conditions_warn: bool = False
 ) -> None:
-    """A condition only warns of a check: a sleeper may hear the door, and the party rolls as one."""
+    """A condition only warns of a check, since a sleeper may still hear the door."""
     for who in () if occasion.options.insist else cast:
         held = occasion.book.effects_on(who, occasion.in_force, occasion.options.task or "")
         reasons = [why for why, _ in effects.doing(held, "unable")]
