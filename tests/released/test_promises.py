@@ -18,6 +18,14 @@ from tests.released.offered import offered, released
 HERE = Path(__file__).parent
 LEDGERS = sorted(HERE.glob("*.db"))
 each_ledger = pytest.mark.parametrize("stored", LEDGERS, ids=lambda path: path.stem)
+# Format 3 may still change, so it has no archive here. Its release adds one, and empties this.
+UNRELEASED = {
+    "side": "character add Hound --npc --open\ncharacter set Hound --ally",
+    "count": "character set Hound --counter 'howls=2 per short-rest'\nspend Hound howls",
+    "power": "character set Hound --power 'howl=+1 on saves'\nuse Hound howl",
+    "concentration": "condition add Hound invisible --concentration Hound",
+    "refill": "rest short Hound",
+}
 
 
 def needed(words):
@@ -37,13 +45,27 @@ def test_all_that_is_offered_is_on_the_list():
     assert not any(new.values()), "run `python -m tests.released.offered`"
 
 
-def test_the_archives_hold_every_kind_of_event():
-    archives = b"".join(path.read_bytes() for path in HERE.glob("*.jsonl"))
-    lines = list(map(json.loads, archives.splitlines()))
+def kinds_in(archives):
+    lines = [json.loads(line) for path in archives for line in path.read_bytes().splitlines()]
     texts = [line["entry"] for line in lines]
     texts += [line["opening"]["event"] for line in lines if "opening" in line]
+    return {json.loads(text)["type"] for text in texts}
+
+
+def test_the_archives_hold_every_kind_of_event():
     kinds = {kind.__struct_config__.tag for kind in typing.get_args(events.AnyEvent)}
-    assert {json.loads(text)["type"] for text in texts} == kinds
+    assert kinds_in(HERE.glob("*.jsonl")) == kinds - UNRELEASED.keys()
+
+
+@pytest.mark.parametrize("name", ["format1-a5e.db", "format2-fights.db"])
+def test_a_released_ledger_takes_the_events_that_are_not_released_yet(new_table, name):
+    table, restored = new_table(shutil.copy(HERE / name, ".")), new_table()
+    table.play("\n".join(UNRELEASED.values()))
+    table.text("export --view gm -o newer.jsonl")
+    assert kinds_in([Path("newer.jsonl")]) >= UNRELEASED.keys()
+    restored("restore newer.jsonl")
+    assert restored("log") == table("log")
+    assert restored("verify")["ok"] and restored("verify --view player")["ok"]
 
 
 def cut_to(answer, expected):
