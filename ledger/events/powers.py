@@ -88,7 +88,7 @@ class Refilled(Event, frozen=True, tag="refill"):
 
     def line(self, n: int, teller: Teller) -> str:
         cast = listed(map(teller.name, self.characters))
-        return f"What comes back each {PERIODS.get(self.per)} is back, for {cast}"
+        return f"Counters refill with the {PERIODS.get(self.per)}, for {cast}"
 
     def involves(self) -> tuple[int, ...]:
         return self.characters

@@ -131,11 +131,17 @@ class Concentration:
         """Whether it was for effects, and none is in force or still to come."""
         if not self.event.sustains:
             return False
-        if any(not self.endings(n, follow=False) for n in self.effects):
+        if not all(self._is_over(n, effect) for n, effect in self.effects.items()):
             return False
         parts = self.history.about([self.event.power]).live
         calls = [entry.n for entry in parts if entry.event.part_of()]
         return not any(roll.waiting() for roll in state.standing_rolls(self.history, calls))
+
+    def _is_over(self, n: int, effect: Borne) -> bool:
+        """Of one of its effects, whether or not the concentration holds."""
+        if self.endings(n, follow=False):
+            return True
+        return bool(self.endings(n, follow=True)) and durations.is_past(self.history, n, effect)
 
     def is_past(self) -> bool:
         """Whether its time came while it was thought to be lost. Nobody holds it through sleep."""

@@ -67,7 +67,14 @@ def _unpaid_among(history: History, numbers: frozenset[int]) -> list[Roll]:
     events = [entry.event for entry in live]
     paid = {event.cause for event in events if isinstance(event, Called)}
     paid |= {event.hit for event in events if isinstance(event, HealthChanged)}
-    return [roll for n, roll in rolls(live).items() if n in numbers - paid and roll.is_hit]
+    hits = [roll for n, roll in rolls(live).items() if n in numbers - paid and roll.is_hit]
+    return [hit for hit in hits if history.view == "gm" or _would_be_seen(history, hit)]
+
+
+def _would_be_seen(history: History, hit: Roll) -> bool:
+    """Between two secret sheets, the players see neither the damage nor the wound."""
+    cast = state.sheets(history, [hit.roller, *hit.called.victims]).values()
+    return not all(who.secret for who in cast)
 
 
 def death_save(history: History) -> Iterator[Debt]:

@@ -1,10 +1,10 @@
 """A fight at a glance, and where each hit point went."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ledger import topics
-from ledger.events import Counted, Entry, Look, Looked
+from ledger.events import NOBODY, Counted, Entry, Look, Looked, PowerUsed
 from ledger.projections.characters import Character
 from ledger.projections.health import Health
 from ledger.reading import fights, owed, state
@@ -109,31 +109,32 @@ def fight(history: History) -> Fight:
     return Fight(now.round, called.get(now.current), order, fighters, list(durations.running_out()))
 
 
-def now(history: History, touched: Collection[str], written: Iterable[Entry] = ()) -> Iterator[str]:
+def now(history: History, touched: Collection[str], written: Sequence[Entry] = ()) -> Iterator[str]:
     """What a GM wants to know after a command that touched these topics."""
     hurt = topics.numbers(topics.HEALTH, touched)
+    by_a_power = any(isinstance(entry.event, PowerUsed) for entry in written)
     for who in state.sheets(history, hurt).values():
         health = fights.health(history, who)
-        if (
-            health.lost
-            or health.temporary
-            or health.fate
-            or (who.secret and history.view == "player")
-        ):
+        unwell = health.lost or health.temporary or health.fate
+        if unwell or (by_a_power and health.maximum) or (who.secret and history.view == "player"):
             yield plain(f"{who.name}: {fighter(history, who).text}")
         for n in who.concentrating:
             for shake in held.owed()[-1:] if (held := Concentration.at(history, n)) else ():
                 yield plain(f"{who.name} owes a save for concentration, against DC {shake.dc}.")
-    for entry in written:
-        if isinstance(event := entry.event, Counted) and (history.view == "gm" or not entry.sealed):
-            for who in state.sheets(history, {event.giver, event.taker} - {0}).values():
-                if history.view == "gm" or not who.secret:
-                    yield plain(
-                        f"{who.name}'s {state.purse(history, who.id).get(event.thing).words}"
-                    )
+    yield from _counts(history, written)
     for debt in owed.death_save(history) if topics.FIGHT in touched else ():
         for who in state.sheets(history, [debt.character]).values():
             yield plain(f"{who.name} owes a death save.")
+
+
+def _counts(history: History, written: Iterable[Entry]) -> Iterator[str]:
+    sees_all = history.view == "gm"
+    for entry in written:
+        if isinstance(event := entry.event, Counted) and (sees_all or not entry.sealed):
+            for who in state.sheets(history, {event.giver, event.taker} - {NOBODY}).values():
+                if sees_all or not who.secret:
+                    counter = state.purse(history, who.id).get(event.thing)
+                    yield plain(f"{who.name}'s {counter.words}")
 
 
 def health_history(history: History, who: Character) -> list[HealthStep]:

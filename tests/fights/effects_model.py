@@ -110,8 +110,6 @@ class Attack(Test):
     victim: str
     extras: list
     """Each is an amount and its type, which may be empty."""
-    furies: list
-    """The effects that those come from."""
     threat: int = 20
     magical: bool = False
 
@@ -538,9 +536,6 @@ class World:
             if isinstance(hit, Attack) and not (hit.hits and hit.all_extras == damage.extras):
                 for deed in self.going_with(damage):
                     deed.voids.add("lapsed")
-        for hit in (each for each in self.all(Attack) if each.hits):
-            for effect in set(hit.furies) & set(self.in_force()):
-                effect.used_by.append(hit)
         wounded = {(each.damage, each.who) for each in self.deeds if isinstance(each, Wound)}
         for damage in self.all(Damage):
             wounds = (Wound(damage=damage, who=who) for who in damage.defences)

@@ -283,9 +283,9 @@ class Fight:
         attack = world.add(Attack(
             id=n, by=by, victim=victim, faces={by: face}, bonus=model.BONUS,
             target=world.armour_class(victim), extras=[*(each.does[1:] for each in furies), *lent],
-            threat=18 if world.doing(by, "threat") else 20, furies=furies, **how,
+            threat=18 if world.doing(by, "threat") else 20, **how,
         ))  # fmt: skip
-        for effect in guards:
+        for effect in guards + furies:
             effect.used_by.append(attack)
         return attack
 

@@ -140,3 +140,32 @@ def test_a_victims_reaction_lends_nothing_to_the_attackers_damage(table):
     table("character set Mira --power 'absorb=resist all; +2 on damage; 1 round'")
     used = table.play("attack Ogre Mira --dice 15 --damage 9\nuse Mira absorb --roll last")
     assert [item["kind"] for item in used["others"]].count("circumstance") == 2
+
+
+def test_an_effect_that_was_ended_by_mistake_has_still_run_out_since(table):
+    table("circumstance add ward --for Tor --effect '+2 on ac' --until short-rest")
+    ending = table.id("circumstance end ward")
+    table.play(f"rest short\nvoid {ending} -w slip")
+    assert table.bears("Tor") == []
+
+
+def test_concentration_does_not_come_back_for_effects_that_have_run_out(table):
+    table(f"{AID} --rounds 2")
+    fall = table.id("damage Mira 30")
+    table.play(f"rest short Tor\nvoid {fall} -w slip")
+    assert table.bears("Mira") == []
+
+
+def test_a_daze_that_is_long_over_breaks_no_later_concentration(table):
+    daze = table.id("circumstance add daze --for Mira --effect 'cannot act' --concentration Tor")
+    void = table.id(f"void {daze} -w slip")
+    table.play(f"damage Tor 40\n{AID.replace('Tor', 'Ogre')}\nvoid {void} -w back")
+    assert table.bears("Ogre") == ["aid"]
+
+
+def test_a_miss_that_becomes_a_hit_uses_up_what_is_voided_meanwhile(table):
+    mark = table.id(MARK)
+    attack = table.id("attack Mira Ogre --dice 2")
+    void = table.id(f"void {mark} -w slip")
+    table.play(f"amend {attack} --mod +9\nvoid {void} -w back")
+    assert table.bears("Mira") == []

@@ -65,10 +65,15 @@ def _owed(draft: Draft, who: Character, entry: int | None) -> tuple[Concentratio
 
 
 def reconcile(draft: Draft, linked: Linked | None) -> None:
-    """End each concentration that is lost, and bring back one that turns out not to have been."""
+    """End the oldest that is lost, or bring it back if it turns out not to have been.
+
+    One at a time, since what it kept up may be all that keeps another caster from acting.
+    """
     for n in sorted(_in_question(draft) | _hanging_on(draft, linked)):
         if held := Concentration.at(draft.history, n):
             _reconcile(draft, held)
+        if draft.pending:
+            return
 
 
 def _hanging_on(draft: Draft, linked: Linked | None) -> set[int]:

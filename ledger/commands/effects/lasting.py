@@ -15,6 +15,7 @@ from ledger.events import (
     NOBODY,
     Concentrated,
     Ended,
+    Entry,
     Lasting,
     Rested,
     SessionEnded,
@@ -25,6 +26,7 @@ from ledger.events import (
 )
 from ledger.projections.characters import Character
 from ledger.reading import concentration, durations, fights, names, state
+from ledger.reading.history import History
 from ledger.rules.powers import MAX_ROUNDS
 from ledger.words import key, limited, pick, within
 
@@ -102,31 +104,33 @@ def concentrate(
 
 def end_what_came_back_too_late(draft: Draft) -> None:
     """An effect that a correction brings back may have run out while it was gone."""
-    if not draft.corrects or _is_as_the_gm_says(draft):
+    if not draft.corrects:
         return
-    history, paused = draft.history, _brings_back_a_pause(draft)
+    history, first = draft.history, draft.entries[0].event
+    if isinstance(first, Voided) and first.undo:
+        return  # That puts back just what there was.
+    struck = history.fetch(first.targets) if isinstance(first, Voided) else []
+    paused = _bring_back_a_pause(history, struck)
     if not paused and topics.TIMED not in draft.touched:
         return
     all_along = {} if paused else durations.timed(draft.before)
     for n, effect in durations.timed(history).items():
-        if n < draft.cmd and n not in all_along and durations.is_past(history, n, effect):
+        too_late = n < draft.cmd and n not in all_along and durations.is_past(history, n, effect)
+        if too_late and not _is_prolonged(history, struck, n, effect):
             draft.add(Ended(n, bearer(effect)), secret=history.about([n]).entries[n].secret)
 
 
-def _brings_back_a_pause(draft: Draft) -> bool:
+def _bring_back_a_pause(history: History, struck: list[Entry]) -> bool:
     """A rest or a session's end, which may be too much for anything that is in force."""
-    voids = draft.history.fetch(draft.entries[0].event.corrects())
-    back = [n for void in of_kinds(voids, Voided) for n in void.event.corrects()]
-    return bool(of_kinds(draft.history.fetch(back), Rested, SessionEnded))
+    back = [n for void in of_kinds(struck, Voided) for n in void.event.corrects()]
+    return bool(of_kinds(history.fetch(back), Rested, SessionEnded))
 
 
-def _is_as_the_gm_says(draft: Draft) -> bool:
-    """An undo puts back just what there was, and to void an ending is to say that it lasts."""
-    void = draft.entries[0].event
-    if not isinstance(void, Voided):
+def _is_prolonged(history: History, struck: list[Entry], n: int, effect: Lasting) -> bool:
+    """To void nothing but the ending that its time brought is to say that it lasts."""
+    if len(struck) != 1 or not isinstance(ending := struck[0].event, Ended) or ending.target != n:
         return False
-    struck = draft.history.fetch(void.targets)
-    return void.undo or all(isinstance(entry.event, Ended) for entry in struck)
+    return durations.is_past(history.at(history.command_end(struck[0].n)), n, effect)
 
 
 def end_all(draft: Draft, is_over: Callable[[int, Lasting], bool]) -> set[int]:

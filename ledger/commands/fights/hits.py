@@ -16,7 +16,7 @@ from ledger.commands.rolling.saved import Saved
 from ledger.dice import damage
 from ledger.dice.supply import Throw
 from ledger.errors import Doubtful, Field, Give, Omit, Refused, Use
-from ledger.events import Called, DiceFell, Ended, NonceDrawn, of_kinds
+from ledger.events import Called, CircumstanceAdded, DiceFell, Ended, NonceDrawn, of_kinds
 from ledger.kinds import DAMAGE
 from ledger.projections.characters import Character
 from ledger.projections.rolls import Roll
@@ -183,7 +183,10 @@ def keep_extras_in_step(draft: Draft, linked: Linked) -> None:
         why = f"#{attack.n} is worked out again"
         striking.follow_suit(draft, linked.seen, endings, attack.is_hit, why)
         if attack.is_hit and not endings:
-            _use_up_extras(draft, attack)
+            # Even one that is gone just now, since a correction may bring it back.
+            written = ((n, e.event) for n, e in draft.history.about(sources).entries.items())
+            effects = {n: each for n, each in written if isinstance(each, CircumstanceAdded)}
+            recording.use_up(draft, sources, effects, attack.n)
 
 
 def strike_wrong_dice(draft: Draft, linked: Linked) -> None:

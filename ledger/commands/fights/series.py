@@ -1,9 +1,7 @@
 """Attacks one after another in one command: a multiattack, or each member of a band."""
 
-import dataclasses
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from itertools import cycle, islice
 
 from msgspec.structs import replace
 
@@ -11,16 +9,11 @@ from ledger import inputs
 from ledger.commands.characters import active
 from ledger.commands.draft import Draft, decide
 from ledger.commands.fights import attacks, hits, turns
-from ledger.commands.rolling import plans
-from ledger.errors import Advice, Field, Omit, Refused
+from ledger.commands.fights.shares import Shares
+from ledger.errors import Omit, Refused
 from ledger.projections.characters import Character
 from ledger.reading import concentration, fights, names, state
-from ledger.requests import Options
-from ledger.rules.system import has
-from ledger.words import counted, listed
-
-Swing = tuple[Character, str | None]
-"""Who attacks, and with what."""
+from ledger.words import counted
 
 
 @decide.register
@@ -33,8 +26,14 @@ def attack(command: inputs.Attack, draft: Draft) -> int:
     elif command.powers:
         raise Refused("A power goes with one attack.", "Leave out {powers}.", powers=Omit("powers"))
     else:
-        swings = [(who, command.attack) for who in cast]
-        n = make_all(draft, command, swings, names.in_turn(draft.history, [command.target]))
+        targets = shared_out(names.in_turn(draft.history, [command.target]), len(cast))
+        series = Series(draft, command, cast, len(cast))
+        made = [
+            series.attack(who, command.attack, target)
+            for who, target in zip(cast, targets, strict=True)
+        ]
+        series.finish()
+        n = made[0]
     if command.then_next:
         turns.pass_the_turn(draft)
     return n
@@ -51,119 +50,56 @@ def _attackers(draft: Draft, command: inputs.Attack) -> list[Character]:
         raise Refused("It is nobody's turn.", "Say who attacks.")
     if len(cast) > 1 and not all(who.npc for who in cast):
         names.only(cast, command.name or "")
-    able = [
-        who
-        for who in cast
-        if command.options.insist or not concentration.is_out(draft.history, who)
-    ]
-    return able or cast[:1] or active(draft, [])
+    return those_able(draft, cast, command.options.insist) or active(draft, [])
 
 
-def make_all(
-    draft: Draft, pattern: inputs.Attack, swings: Sequence[Swing], targets: Sequence[Character],
-    power: int = 0,
-) -> int:  # fmt: skip
-    """The targets take them in turn. Each attack sees what those before it did."""
-    if not 0 < len(targets) <= len(swings):
-        raise Refused(
-            "That is {attacks} at {targets}.", "Name one target, or one for each.",
-            attacks=counted(len(swings), "attack"), targets=counted(len(targets), "target"),
-        )  # fmt: skip
-    said, made = _Said.of(pattern, [who for who, _ in swings]), list[int]()
-    standing = {
-        who.id for who in targets if fights.health(draft.history, who).look not in fights.OUT
-    }
-    for place, (who, weapon) in enumerate(swings):
-        target = targets[place % len(targets)]
-        command = replace(pattern, name=who.name, target=target.name, attack=weapon)
-        # Whether to go on with someone who has just fallen is not for a program to say.
-        if target.id in standing and fights.health(draft.history, target).look in fights.OUT:
+def those_able(draft: Draft, cast: Sequence[Character], insist: bool) -> list[Character]:
+    """If none is, the first, who is then refused with the reason."""
+    able = [who for who in cast if insist or not concentration.is_out(draft.history, who)]
+    return able or list(cast[:1])
+
+
+class Series:
+    """Each attack sees what those before it did."""
+
+    def __init__(
+        self, draft: Draft, pattern: inputs.Attack, cast: Sequence[Character], count: int
+    ) -> None:
+        self.draft, self.pattern = draft, pattern
+        self.shares = Shares(pattern, cast, count)
+        self.was_out: dict[int, bool] = {}
+
+    def spares(self, target: Character) -> bool:
+        """Whether to go on with someone who has just fallen is not for a program to say."""
+        is_out = fights.health(self.draft.history, target).look in fights.OUT
+        return not self.was_out.setdefault(target.id, is_out) and is_out
+
+    def attack(self, who: Character, weapon: str | None, target: Character, power: int = 0) -> int:
+        draft = self.draft
+        if self.spares(target):
             draft.warn(
                 f"{target.name} has fallen, so the attacks that were left for them are not made."
             )
-            said.pass_over(who)
-            continue
-        command = said.given_to(draft, command, who)
-        made.append(attacks.make(command, draft, power))
-        hit = draft.roll(made[-1]).is_hit
-        hits.after_the_dice(draft, made[-1], said.next_damage() if hit else None)
+            self.shares.pass_over(who)
+            return 0
+        command = replace(self.pattern, name=who.name, target=target.name, attack=weapon)
+        command = self.shares.given_to(draft, command, who)
+        n = attacks.make(command, draft, power)
+        hit = draft.roll(n).is_hit
+        hits.after_the_dice(draft, n, attacks.called_out(command) if hit else None)
+        self.shares.made(hit)
         draft.settle(draft)
-    said.check_used(draft)
-    return made[0]
+        return n
+
+    def finish(self) -> None:
+        self.shares.check_used(self.draft)
 
 
-@dataclass
-class _Said:
-    """What was typed for the whole series, as each attack takes its share."""
-
-    numbers: dict[tuple[str, int], list[int]]
-    """Faces, totals and naturals: each attacker's, or under 0 everyone's in order."""
-    damage: list[int | str]
-    each_hit: bool
-    last: dict[str, int] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, command: inputs.Attack, cast: Sequence[Character]) -> "_Said":
-        numbers, everyone = {}, list({who.id: who for who in cast}.values())
-        advice = Advice("These attacks are by {cast}.", cast=listed(who.name for who in everyone))
-        for name in ("dice", "total", "natural"):
-            given = getattr(command.options, name)
-            for typed, some in given.items() if isinstance(given, Mapping) else [("", given)]:
-                who = names.only(names.among(typed, everyone, advice), typed).id if typed else 0
-                if some is not None:
-                    numbers[name, who] = list(some) if isinstance(some, Sequence) else [some]
-        if re.fullmatch(r"[0-9 ]+(,[0-9 ]+)+", str(command.damage)):
-            return cls(numbers, [*str(command.damage).split(",")], each_hit=False)
-        said = attacks.called_out(command)
-        return cls(numbers, [] if said is None else [said], each_hit=True)
-
-    def _take(self, name: str, who: Character, count: int) -> list[int] | None:
-        left = self.numbers.get((name, who.id), self.numbers.get((name, 0)))
-        if left == [] and count:
-            raise Refused(
-                "Too few for {option}: there is none left for {name}'s attack.",
-                "Give them for each attack, in order.", option=Field(name), name=who.name,
-            )  # fmt: skip
-        self.last[name] = count
-        return None if left is None else [left.pop(0) for _ in range(min(count, len(left)))]
-
-    def given_to(self, draft: Draft, command: inputs.Attack, who: Character) -> inputs.Attack:
-        bare = dataclasses.replace(command.options, dice=None, total=None, natural=None)
-        command = replace(
-            command,
-            damage=self.damage[0] if self.damage else command.damage if self.each_hit else None,
-        )
-        dice = None
-        if any(name == "dice" for name, _ in self.numbers):
-            planned, _ = attacks.plan(replace(command, options=bare), draft)
-            (attempt,) = plans.with_dice(planned, planned.call).attempts
-            dice = self._take("dice", who, len(attempt.dice))
-            if dice and 1 in dice and has(attempt, "reroll"):
-                dice += self._take("dice", who, 1) or ()
-        total, natural = (self._take(name, who, 1) for name in ("total", "natural"))
-        options: Options = dataclasses.replace(
-            bare, dice=dice or None, total=total[0] if total else None,
-            natural=natural[0] if natural else None,
+def shared_out(targets: Sequence[Character], count: int) -> list[Character]:
+    """The target of each of so many attacks, or attackers. They take them in turn."""
+    if not 0 < len(targets) <= count:
+        raise Refused(
+            "That is {attacks} at {targets}.", "Name one target, or one for each.",
+            attacks=counted(count, "attack"), targets=counted(len(targets), "target"),
         )  # fmt: skip
-        return replace(command, options=options)
-
-    def pass_over(self, who: Character) -> None:
-        for name, count in self.last.items():
-            del self.numbers.get((name, who.id), self.numbers.get((name, 0), []))[:count]
-
-    def next_damage(self) -> int | str | None:
-        if not self.damage:
-            return None
-        return self.damage[0] if self.each_hit else self.damage.pop(0)
-
-    def check_used(self, draft: Draft) -> None:
-        for (name, _), left in self.numbers.items():
-            if left:
-                raise Refused(
-                    "Too many for {option}: {left} would be left over.", "Leave that out.",
-                    option=Field(name), left=listed(map(str, left)),
-                )  # fmt: skip
-        if self.damage and not self.each_hit:
-            draft.warn(
-                f"There were fewer hits than that, so {listed(map(str, self.damage))} is unused."
-            )
+    return list(islice(cycle(targets), count))

@@ -244,7 +244,10 @@ def reconcile(draft: Draft, linked: Linked) -> None:
     if new and linked.rolls[new[0]].called.fight == "start":
         if now:
             _end(draft)
-            draft.warn("The last fight was still under way, and has been ended.")
+            draft.warn(
+                "The last fight was still under way, and has been ended.",
+                "To bring them into it instead, `undo`, and have them join.",
+            )
         _reorder(draft, Turned(new), touched, changed=True)
     elif now and new:
         _reorder(draft, replace(now, rolls=(*now.rolls, *new)), touched, changed=True)

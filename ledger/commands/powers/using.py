@@ -27,21 +27,61 @@ _OF_ANY = frozenset({"secret", "note", "insist"})
 
 @decide.register
 def use(command: inputs.UsePower, draft: Draft) -> int:
-    who = names.only(active(draft, [command.name]), command.name)
-    used = uses.find(draft, who, command.power)
-    power, options = who.powers[used.name], command.options
-    _check_options(command, used, power)
-    if command.roll is not None:
-        n = reactions.react(draft, command, who, used)
+    cast = active(draft, [command.name])
+    if len(cast) > 1 and all(who.npc for who in cast):
+        n = _by_a_band(draft, command, cast)
     else:
-        check_able(draft, who, options)
-        targets = _targets(draft, command, who, used)
-        usage = uses.begin(draft, who, used, targets, options.secret, command.spend, options.note)
-        _carry_out(draft, command, usage, who, targets)
-        n = usage.n
+        n = _by_one(draft, command, names.only(cast, command.name))
     if command.then_next:
         turns.pass_the_turn(draft)
     return n
+
+
+def _by_one(draft: Draft, command: inputs.UsePower, who: Character) -> int:
+    used, options = uses.find(draft, who, command.power), command.options
+    _check_options(command, used, who.powers[used.name])
+    if command.roll is not None:
+        return reactions.react(draft, command, who, used)
+    check_able(draft, who, options)
+    targets = _targets(draft, command, who, used)
+    usage = uses.begin(draft, who, used, targets, options.secret, command.spend, options.note)
+    _carry_out(draft, command, usage, who, targets)
+    return usage.n
+
+
+def _by_a_band(draft: Draft, command: inputs.UsePower, band: list[Character]) -> int:
+    """Each who can makes all its attacks at one target, and the targets take them in turn."""
+    options = command.options
+    cast = series.those_able(draft, band, options.insist)
+    found = [(who, uses.find(draft, who, command.power)) for who in cast]
+    for who, used in found:
+        power = who.powers[used.name]
+        if not power.attacks or power.concentration:
+            names.only(band, command.name)
+        _check_options(command, used, power)
+        check_able(draft, who, options)
+    targets = series.shared_out(_targets(draft, command, *found[0]), len(cast))
+    count = sum(len(who.powers[used.name].attacks) for who, used in found)
+    swings, made = _series(draft, command, cast, count), list[int]()
+    for (who, used), target in zip(found, targets, strict=True):
+        n, note = 0, "" if made else options.note
+        if not swings.spares(target):
+            n = uses.begin(draft, who, used, [target], options.secret, command.spend, note).n
+        made.append(n)
+        draft.unfinished = n
+        for weapon in who.powers[used.name].attacks:
+            swings.attack(who, weapon, target, n)
+        draft.unfinished = 0
+    swings.finish()
+    return made[0]
+
+
+def _series(
+    draft: Draft, command: inputs.UsePower, cast: Sequence[Character], count: int
+) -> series.Series:
+    options = dataclasses.replace(command.options, note="")
+    pattern = inputs.Attack(None, "", options=options, damage=command.damage)
+    return series.Series(draft, pattern, cast, count)
 
 
 def check_able(draft: Draft, who: Character, options: Options) -> None:
@@ -109,21 +149,24 @@ def _carry_out(
         _amount(draft, usage, who, targets, options, command.damage, save)
     held = uses.take_up(draft, usage)
     if power.attacks:
-        pattern = inputs.Attack(who.name, "", options=options, damage=command.damage)
-        _attacks(draft, usage, who, targets, pattern)
+        _attacks(draft, command, usage, who, targets)
     elif not power.save:
         uses.bestow(draft, usage, targets, held)
         _warn_if_for_ever(draft, usage)
 
 
 def _attacks(
-    draft: Draft, usage: Usage, who: Character, targets: Sequence[Character], pattern: inputs.Attack
-) -> None:
+    draft: Draft, command: inputs.UsePower, usage: Usage, who: Character,
+    targets: Sequence[Character],
+) -> None:  # fmt: skip
     draft.unfinished = usage.n
     if usage.power.concentration:  # What they held before is over by the first attack.
         draft.settle(draft)
-    swings = [(who, attack) for attack in usage.power.attacks]
-    series.make_all(draft, pattern, swings, targets, usage.n)
+    weapons = usage.power.attacks
+    swings = _series(draft, command, [who], len(weapons))
+    for weapon, target in zip(weapons, series.shared_out(targets, len(weapons)), strict=True):
+        swings.attack(who, weapon, target, usage.n)
+    swings.finish()
     draft.unfinished = 0
 
 

@@ -132,7 +132,8 @@ def _own(draft: Draft, call: Called) -> int:
     earlier = (entry.event for entry in draft.history.public().backwards(topics.own(draft.seat)))
     lately = takewhile(lambda event: datetime.fromisoformat(event.at) > since, earlier)
     again = [event for event in lately if isinstance(event, Called) and test(event) == test(call)]
-    return 1 + (len(again) if kind_of(call).uses in ("skill", "save", "nothing") else 0)
+    by_choice = kind_of(call).uses in ("skill", "save", "nothing")
+    return 1 + (len(again) if by_choice and not (call.concentration or call.power) else 0)
 
 
 def introduce(draft: Draft, cast: Iterable[Character]) -> None:
