@@ -153,7 +153,10 @@ def _room(draft: Draft, who: Character, thing: str) -> int:
 
 
 def _too_many(who: Character, thing: str) -> Refused:
-    return Refused("{name} cannot have that many of {thing}.", name=who.name, thing=thing)
+    return Refused(
+        "{name} cannot have that many of {thing}.", "No counter goes past its maximum, or {most}.",
+        name=who.name, thing=thing, most=f"{MAX_COUNT:,}",
+    )  # fmt: skip
 
 
 @decide.register

@@ -1,7 +1,8 @@
 """Reading effects as they are typed: "resist fire; +2 on melee damage"."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ledger.dice import damage
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 MAX_LENGTH = 2_000
 MAX_PHRASES = 50
 MAX_DICE = 40
+MAX_BONUS_DICE = 20
+MAX_EXTRA_DICE = 200
 
 OF_DAMAGE = ("damage", "melee damage", "ranged damage")
 _ATTACKS = [
@@ -85,7 +88,19 @@ def effects(text: str, book: "Rulebook") -> tuple[Phrase, ...]:
         if not (meant := phrases_in(clause, book)):
             raise not_understood(clause, WORDS, lambda guess: bool(phrases_in(guess, book)))
         found += meant
+    check_size(found)
     return tuple(found)
+
+
+def check_size(found: Sequence[Phrase]) -> None:
+    """So that what a sheet takes is not refused mid-fight, by a roll's own limits."""
+    within(len(found), 0, MAX_PHRASES, "The number of phrases")
+    dice = Counter[str]()
+    for phrase in (phrase for phrase in found if phrase.sides):
+        dice.update(dict.fromkeys(phrase.on, abs(phrase.value)))
+    for on, count in dice.items():
+        most = MAX_EXTRA_DICE if on in OF_DAMAGE else MAX_BONUS_DICE
+        within(count, 0, most, f"The number of dice on {on}")
 
 
 def phrases_in(clause: str, book: "Rulebook") -> list[Phrase]:
@@ -218,6 +233,6 @@ def not_understood(clause: str, known: Iterable[str], reads: Callable[[str], boo
                 continue
     return Refused(
         "'{clause}' is not understood.",
-        "Write such as '+2 on ac', 'advantage on dex saves' or 'resist fire', with ; between.",
+        "Write such as '+2 on checks' or '+5 on max hp', with ; between.",
         clause=clause,
     )

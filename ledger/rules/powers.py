@@ -103,6 +103,7 @@ class Reader:
 
     def _checked(self, power: Power) -> Power:
         within(len(power.attacks), 0, MAX_ATTACKS, "The number of attacks")
+        phrases.check_size(power.effects)
         if power.rounds or power.until in ("turn-start", "turn-end"):
             self.book.allow("initiative", "Counting rounds and turns")
         if power.concentration:
@@ -146,6 +147,21 @@ def _clashes(power: Power) -> list[tuple[object, str]]:
             "No roll uses up an effect on max hp, so it cannot be 'once'.",
         ),
     ]
+
+
+def higher(power: Power, counters: Collection[str]) -> list[str]:
+    """Those that are named like the counter that it spends, but with a higher number."""
+    own = cost(power.spends[0], counters)[0] or power.spends[0] if power.spends else ""
+    return [
+        name
+        for name in counters
+        if key(_stem(name)) == key(_stem(own)) and _level(name) > _level(own) > 0
+    ]
+
+
+def _level(name: str) -> int:
+    found = re.search(r"[0-9]+$", name)
+    return int(found[0]) if found else 0
 
 
 def _stem(name: str) -> str:

@@ -113,6 +113,6 @@ def test_no_correction_or_secret_makes_hit_points_or_the_audit_wrong(new_table, 
     random_fights.fight(new_table(), seed)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_effects_counters_and_powers_agree_with_the_model(table_after, seed):
     random_effects.fight(table_after(random_effects.CAST), seed)

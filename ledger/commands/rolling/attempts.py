@@ -18,14 +18,13 @@ from ledger.projections.circumstances import Circumstances
 from ledger.projections.setup import Skill
 from ledger.reading import names
 from ledger.requests import Options
+from ledger.rules.phrases import MAX_BONUS_DICE, MAX_EXTRA_DICE
 from ledger.rules.rulebook import Rulebook
 from ledger.rules.system import Approach, Strike, bonus_dice, extras, has
 from ledger.words import key, listed, phrase, pick_word, resembling, starting, within
 
 T = TypeVar("T")
 
-MAX_BONUS_DICE = 20
-MAX_EXTRA_DICE = 200
 ADVANTAGE, DISADVANTAGE = Term.coded("advantage", "gm"), Term.coded("disadvantage", "gm")
 _KNOWLEDGE: tuple[TraitKind, ...] = ("language", "tool", "skill", "specialty")
 
