@@ -31,7 +31,7 @@ def render(story: Story) -> Iterator[bytes]:
 
 def _row(item: RollItem, person: Participant) -> list[object]:
     terms = (
-        f"{term.label} {sums.amount(term) or f'({term.kind})'}"
+        f"{term.label} {sums.amount(term).rstrip(':') or f'({term.kind})'}"
         for term in person.terms
         if person.called_out is None or term.kind not in ("ability", "proficiency")
     )

@@ -18,7 +18,7 @@ from ledger.projections.counters import Purse
 from ledger.reading import durations, fights, state
 from ledger.reading.history import History
 from ledger.reports.meanings import meaning
-from ledger.rules.powers import cost
+from ledger.rules.powers import cost, higher
 from ledger.words import counted, plain, when
 
 _RESTS = ("short-rest", "long-rest", "session-end")
@@ -154,14 +154,8 @@ class Durations:
 
 
 def _instead(power: Power, purse: Purse) -> dict[str, str]:
-    """Of numbered counters, those with a higher number."""
-    first = re.fullmatch(r"(.*\D)(\d+)", power.spends[0]) if power.spends else None
-    numbered = ((each, re.fullmatch(r"(.*\D)(\d+)", each.name)) for each in purse.held)
-    return {
-        each.name: f"{each.name} ({each.count} left)"
-        for each, found in numbered
-        if first and found and each.count and found[1] == first[1] and int(found[2]) > int(first[2])
-    }
+    names = higher(power, [counter.name for counter in purse.held])
+    return {name: f"{name} ({left} left)" for name in names if (left := purse.get(name).count)}
 
 
 def powers_of(who: Character, purse: Purse, abilities: Mapping[str, str]) -> Iterator[SheetPower]:

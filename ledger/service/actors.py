@@ -12,10 +12,12 @@ from ledger.errors import Forbidden, Refused, Unseen
 from ledger.events import NOBODY, Power
 from ledger.inputs import Command
 from ledger.projections.characters import Character
+from ledger.projections.counters import Purse
 from ledger.projections.disputes import disputes
 from ledger.reading import names, powers, state
 from ledger.reading.history import History
 from ledger.requests import Id, Options, View
+from ledger.rules.powers import cost, higher
 
 OwnRoll = (
     inputs.Call
@@ -108,16 +110,19 @@ def _own_power(command: inputs.UsePower, who: Character, history: History) -> Co
         _check_is_recent(command.roll, public)
     if replace(given, call=options.call) != options or command.then_next:
         raise Forbidden("A DC, a bonus, an edge, a secret or the turn is the GM's to give.")
-    if command.damage is not None:
-        _check_is_paid_for(command, power)
+    _check_is_paid_for(command, power, state.purse(public, who.id))
     targets = [target.name for target in names.in_turn(public, command.targets)]
     return msgspec.structs.replace(command, name=who.name, targets=targets, options=options)
 
 
-def _check_is_paid_for(command: inputs.UsePower, power: Power) -> None:
+def _check_is_paid_for(command: inputs.UsePower, power: Power, purse: Purse) -> None:
     """A higher slot may bring more dice. The log shows both, side by side."""
-    if not command.spend or power.attacks or "d" not in str(command.damage).lower():
-        raise Refused("A power has other dice only if it is paid for with another counter.")
+    held = [counter.name for counter in purse.held]
+    if command.spend and cost(command.spend, held)[0] not in higher(power, held):
+        raise Refused("You can pay with a higher slot, and with nothing else.", "Ask the GM.")
+    dice = command.spend and not power.attacks and "d" in str(command.damage).lower()
+    if command.damage is not None and not dice:
+        raise Refused("A power has other dice only if it is paid for with a higher slot.")
 
 
 def _check_is_recent(which: Id, public: History) -> None:

@@ -217,3 +217,14 @@ def test_a_limit_can_be_reached_and_is_stated_when_it_is_passed(table, name):
     most, line = LIMITS[name]
     assert str(most) in table.refuses(line(most + 1)).replace(",", "")
     table(line(most))
+
+
+@pytest.mark.parametrize(
+    "text", ["+21d4 on attacks", "+40d6 on damage;" * 6, "+d4+1 on saves;" * 26]
+)
+def test_what_no_roll_could_take_is_refused_before_the_fight(table, text):
+    for way in (
+        f"character set Tor --power 'big={text}'",
+        f"circumstance add big --effect '{text}'",
+    ):
+        assert "The number of" in table.refuses(way)

@@ -102,3 +102,13 @@ def test_a_bot_uses_powers_and_counters(table, own_server):  # noqa: F811
             assert bot.post(f"api/{route}", json=body).status_code == status, body
     assert table.hp("Wren") == 30
     assert table.sheet("Wren").counters == {"slot 1": 1, "slot 3": 1, "gold": 2}
+
+
+@pytest.mark.parametrize("counter", ["slot 3", "slot 1", "gold"])
+def test_a_player_pays_for_other_dice_with_a_higher_slot_and_nothing_else(table, counter):
+    table.play("gain Wren gold 5\ncharacter set Wren --counter 'slot 4=1'")
+    wren = table.campaign.seat("Wren")
+    with pytest.raises(Refused, match="higher slot"):
+        wren.use("Wren", "fireball", "Ogre", spend=counter, damage="9d6")
+    wren.use("Wren", "fireball", "Ogre", spend="slot 4", damage="9d6")
+    assert "9d6 fire" in table.text("log")

@@ -119,7 +119,7 @@ class PowerBody(BaseModel):
     power: str = Field(max_length=200)
     targets: list[str] = Field([], max_length=100, description="Default: your own character.")
     roll: int | None = Field(None, ge=1, le=2**53, description="The roll that it answers.")
-    spend: str | None = Field(None, max_length=200, description="Another counter to pay with.")
+    spend: str | None = Field(None, max_length=200, description="A higher slot to pay with.")
     damage: str | None = Field(None, max_length=200, description="With `spend`, its dice.")
     dice: list[int] | None = Field(None, max_length=50, description="A reaction's faces.")
 

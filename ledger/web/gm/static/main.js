@@ -11,8 +11,11 @@ import "./typing.js";
 const showOdds = oneAtATime(async () => {
   for (const form of all("[data-odds]")) {
     const fields = filled(form).filter(([name]) => !/^(options\.(dice|total|final_total|natural)|damage)/.test(name));
-    const body = { fixed: JSON.parse(form.dataset.with), fields };
-    const { lines = [], refused } = lacking(form) ? {} : await ask("/odds", { body }).catch(() => ({}));
+    // `data-odds` may hold what stands in for a field that is still empty.
+    const standIns = JSON.parse(form.dataset.odds || "null");
+    const body = { fixed: { ...JSON.parse(form.dataset.with), ...standIns }, fields };
+    const ready = standIns ? fields.some(([name]) => name.startsWith("clause.")) : !lacking(form);
+    const { lines = [], refused } = ready ? await ask("/odds", { body }).catch(() => ({})) : {};
     const output = form.querySelector("output");
     if (output.textContent === lines.join("")) continue;
     // Its height is fixed, so this moves nothing.

@@ -1,0 +1,58 @@
+"""Which reactions a phone is offered, and what a power is said to mean."""
+
+import pytest
+
+from ledger.service.host import Host
+from tests.effects.conftest import FIGHT
+
+SECOND_CHANCES = {("luck",), ("fortune",), ("portent",)}
+
+
+def offered(table, name):
+    token = table(f"invite {name}")["path"].rpartition("/")[2]
+    seat = Host(table.campaign._store, table.campaign._actor).seat(token)
+    return {(it.power, *it.targets) for it in seat.me().reactions}
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "expected"),
+    [
+        ("attack Ogre Wren --dice 9 --damage 8", "Wren", {("shield",), ("quip", "Ogre")}),
+        ("attack Ogre Wren --dice 2", "Wren", set()),
+        ("attack Ogre Tor --dice 15 --damage 8", "Wren", {("quip", "Ogre")}),
+        ("attack Tor Ogre --dice 15 --damage 8", "Wren", set()),
+        ("attack Ogre Wren --dice 9 --damage 8 --secret", "Wren", set()),
+        ("attack Ogre Mira --dice 15 --damage 8", "Mira", {("dodge",), ("portent", "Ogre")}),
+        ("attack Mira Ogre --dice 15 --damage 8", "Mira", {("sneak attack",)}),
+        ("attack Mira Ogre --dice 2", "Mira", SECOND_CHANCES),
+        ("save Mira dex --dc 15 --dice 2", "Mira", SECOND_CHANCES | {("grit",)}),
+        ("save Mira dex --dc 15 --dice 19", "Mira", set()),
+    ],
+)
+def test_a_player_is_offered_what_could_help(table, line, name, expected):
+    table.play(f"character set Wren --power 'quip=-1d6 on attacks'\n{line}")
+    assert offered(table, name) == expected
+
+
+@pytest.mark.parametrize(
+    "then",
+    ["spend Wren 'slot 1' 2", "turn next\nturn next", "settings player-rolls=off", "undo"],
+)
+def test_an_offer_goes_when_it_cannot_be_taken_or_play_has_moved_on(table, then):
+    table.play(f"{FIGHT}\nattack Ogre Wren --dice 9 --damage 8")
+    assert offered(table, "Wren") == {("shield",)}
+    table.play(then)
+    assert offered(table, "Wren") == set()
+
+
+def test_a_power_is_told_in_whole_sentences(table):
+    meanings = {power.name: power.meaning for power in table.sheet("Wren").powers}
+    assert meanings["shield"] == (
+        "Whoever it is used on has +5 on armour class, until the start of its user's next turn. "
+        "It spends slot 1."
+    )
+    assert meanings["hold"] == (
+        "Each target makes a save with Wisdom, against DC 15. Each takes 2d6 cold damage, or none "
+        "if they make it. Whoever fails has -1 on armour class and is restrained, for as long as "
+        "it is kept up. It takes concentration."
+    )
