@@ -17,13 +17,13 @@ from ledger.reports.items import (
     TurnItem as TurnItem,
 )
 from ledger.reports.overview import (
-    CharacterSheet as CharacterSheet,
     Circumstance as Circumstance,
     Retry as Retry,
     Standing as Standing,
 )
 from ledger.reports.owed import Owed as Owed
 from ledger.reports.replay import Step as Step
+from ledger.reports.sheets import CharacterSheet as CharacterSheet
 from ledger.reports.stats import Stats as Stats
 from ledger.reports.updates import Update as Update
 from ledger.requests import (

@@ -16,8 +16,8 @@ from ledger.words import counted, plain, when
 if TYPE_CHECKING:
     from ledger import Item
     from ledger.audit import Audit
-    from ledger.reports.overview import CharacterSheet
     from ledger.reports.replay import Step
+    from ledger.reports.sheets import CharacterSheet
     from ledger.reports.stats import D20s, Luck, Stats
 
 _VERDICT = re.compile(

@@ -73,19 +73,18 @@ def _with_powers(history: History, entries: list[Entry]) -> list[Entry]:
     uses = [entry.n for entry in entries if isinstance(entry.event, PowerUsed)]
     uses += [n for entry in entries for n in made_with(history, entry)]
     for n in uses:
-        about = history.about([n])
-        for part in about.entries.values():
-            paid_in_secret = isinstance(part.event, Counted) and _is_sealed(
-                history, part.event.giver
-            )
-            if part.n == n or (part.event.part_of() == n and not paid_in_secret):
-                whole = (
-                    []
-                    if isinstance(part.event, Amended)
-                    else _with_effects(history, part, history.about([part.n]))
-                )
+        for part in history.about([n]).entries.values():
+            if part.n == n or (part.event.part_of() == n and _goes_with_it(history, part)):
+                whole = _with_effects(history, part, history.about([part.n]))
                 found |= {entry.n: entry for entry in whole}
     return [found[n] for n in sorted(found)]
+
+
+def _goes_with_it(history: History, part: Entry) -> bool:
+    """An amendment goes with its roll instead."""
+    if isinstance(part.event, Counted):
+        return not _is_sealed(history, part.event.giver)
+    return not isinstance(part.event, Amended)
 
 
 def _with_effects(history: History, entry: Entry, about: Seen) -> list[Entry]:

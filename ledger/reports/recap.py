@@ -8,7 +8,7 @@ from ledger.events import Counted, Looked, Noted, PowerUsed, RollImported
 from ledger.kinds import kind_of
 from ledger.reading import state
 from ledger.reading.history import History
-from ledger.reports import fights, log, overview
+from ledger.reports import fights, log, overview, sheets
 from ledger.reports.items import Item, Participant, RollItem, TurnItem
 from ledger.reports.page import Page
 from ledger.requests import Id
@@ -245,7 +245,7 @@ def _disputes(history: History, first: int, last: int) -> Iterator[Beat]:
 def _standing(history: History) -> Iterator[Beat]:
     party = [who.id for who in state.roster(history).values() if not who.npc and not who.retired]
     for who in state.sheets(history, party).values():
-        states = [fights.fighter(history, who).text, *overview.sheet(history, who).states()]
+        states = [fights.fighter(history, who).text, *sheets.sheet(history, who).states()]
         yield Beat(f"{who.name}: {', '.join(filter(None, states)) or 'nothing to report'}")
 
 

@@ -18,7 +18,7 @@ from ledger.projections.standings import standings
 from ledger.proof.chain import entry_of
 from ledger.reading import state
 from ledger.reading.history import History, pages
-from ledger.reports import fights, log, overview
+from ledger.reports import fights, log, overview, sheets
 from ledger.reports.items import Item
 from ledger.reports.page import forwards, fresh
 from ledger.requests import Id
@@ -117,7 +117,7 @@ def _of_effects_and_counters(history: History, touched: list[str]) -> Facts:
         for counter in state.purse(history, who.id).held:
             facts[who.name, f"counter {counter.name}"] = counter.words
     for who in state.sheets(history, topics.numbers(topics.CIRCUMSTANCES, touched)).values():
-        sheet = overview.sheet(history, who)
+        sheet = sheets.sheet(history, who)
         facts |= {(who.name, str(("ac", ""))): f"AC {sheet.ac}"} if sheet.ac is not None else {}
         facts |= {(who.name, defence): defence for defence in sheet.defences or ()}
     return facts

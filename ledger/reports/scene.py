@@ -13,11 +13,12 @@ from ledger.projections.health import Health
 from ledger.projections.sessions import Session
 from ledger.reading import fights, state
 from ledger.reading.history import History
-from ledger.reports import log, overview
+from ledger.reports import log, overview, sheets
 from ledger.reports.effects import Durations
 from ledger.reports.fights import Fight, fight
 from ledger.reports.items import Item
-from ledger.reports.overview import CharacterSheet, Circumstance
+from ledger.reports.overview import Circumstance
+from ledger.reports.sheets import CharacterSheet
 from ledger.words import key
 
 NPCS = 20
@@ -63,7 +64,7 @@ def scene(history: History, also: Collection[int] = (), sought: str = "") -> Sce
     present |= {*npcs[-NPCS:], *(now.order if now else ())}
     people = [who for n in sorted(present) for who in state.sheets(history, [n]).values()]
     picked, durations = {*also, *(now.sharing(now.current)[:1] if now else ())}, Durations(history)
-    cast = [overview.whole_sheet(history, who, who.id not in picked, durations) for who in people]
+    cast = [sheets.whole_sheet(history, who, who.id not in picked, durations) for who in people]
     bands: dict[str, list[int]] = {}
     for who in (who for who in people if who.band):
         bands.setdefault(who.band, []).append(who.id)

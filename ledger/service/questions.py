@@ -18,7 +18,7 @@ from ledger.projections.sessions import Session
 from ledger.projections.setup import Skill
 from ledger.reading import names, state
 from ledger.reading.history import History
-from ledger.reports import fights, holdings, log, overview, replay, stats
+from ledger.reports import fights, holdings, log, overview, replay, sheets, stats
 from ledger.reports.holdings import Holding
 from ledger.reports.items import Item
 from ledger.reports.owed import Owed, owed
@@ -106,7 +106,7 @@ class Questions:
         """The system's skills and the campaign's own, by name."""
         return sorted(state.rulebook(self._history()).skills.values(), key=lambda skill: skill.name)
 
-    def character(self, name: str, session: Id | None = None) -> overview.CharacterSheet:
+    def character(self, name: str, session: Id | None = None) -> sheets.CharacterSheet:
         """One sheet, with its conditions and bonuses: as it is, or as a `session` left it."""
         history = self._history()
         who = names.one(history, name)
@@ -115,11 +115,11 @@ class Questions:
             if who.id not in (then := state.sheets(history, [who.id])):
                 raise Refused("{name} joined after that session.", name=who.name)
             who = then[who.id]
-        return overview.whole_sheet(history, who)
+        return sheets.whole_sheet(history, who)
 
-    def characters(self) -> list[overview.CharacterSheet]:
+    def characters(self) -> list[sheets.CharacterSheet]:
         """Every sheet, the party first."""
-        return overview.sheets(self._history())
+        return sheets.sheets(self._history())
 
     def circumstances(self) -> list[overview.Circumstance]:
         """The circumstances in force."""

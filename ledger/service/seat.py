@@ -14,9 +14,9 @@ from ledger.export.story import Story
 from ledger.inputs import AnswerCall, Command, converted
 from ledger.reading import fights, owed, state
 from ledger.reading.history import readable
-from ledger.reports import log, overview
+from ledger.reports import log, overview, sheets
 from ledger.reports.items import Item, RollItem
-from ledger.reports.overview import CharacterSheet
+from ledger.reports.sheets import CharacterSheet
 from ledger.requests import Answer, Id, Options
 from ledger.service import writing
 from ledger.service.actors import Actor, OwnRoll, check_seen
@@ -46,7 +46,7 @@ class Me:
     campaign: str
     receipt: str
     """It covers every roll in `waiting`. Keep it before making up a word."""
-    character: overview.CharacterSheet
+    character: sheets.CharacterSheet
     circumstances: list[overview.Circumstance]
     retries: list[overview.Retry]
     waiting: list[Waiting]
@@ -99,7 +99,7 @@ class Seat(Viewer):
         return Me(
             self.name,
             self.receipt(),
-            overview.whole_sheet(history, self.who),
+            sheets.whole_sheet(history, self.who),
             overview.circumstances(history, [self.who.id]),
             overview.retries_under(history, topics.task(self.who.id)),
             [] if self.who.retired else list(self._waiting()),

@@ -47,7 +47,7 @@ def add(command: inputs.AddCircumstance, draft: Draft) -> int:
         secret |= not all(who.known for who in cast)
     warn_of_twins(draft, event)
     held = lasting.concentrate(
-        draft, effect.concentration, label, how_long, (command.secret, secret)
+        draft, effect.concentration, label, how_long, secret=command.secret, unfelt=secret
     )
     return draft.add(replace(event, concentration=held), secret=secret, note=command.note)
 

@@ -36,8 +36,9 @@ def add_condition(command: inputs.AddCondition, draft: Draft) -> int:
     secrets = {who.id: lasting.is_secret([who], command.secret, command.shown) for who in cast}
     introduce(draft, cast if command.shown else ())
     held = lasting.concentrate(
-        draft, command.concentration, condition, how_long, (command.secret, all(secrets.values()))
-    )
+        draft, command.concentration, condition, how_long,
+        secret=command.secret, unfelt=all(secrets.values()),
+    )  # fmt: skip
     written = []
     for who in cast:
         event = how_long.given_to(events.ConditionAdded(who.id, condition, concentration=held))

@@ -86,9 +86,9 @@ def is_secret(cast: Sequence[Character], secret: bool, shown: bool) -> bool:
 
 
 def concentrate(
-    draft: Draft, typed: str | None, label: str, how_long: Span, secrets: tuple[bool, bool]
+    draft: Draft, typed: str | None, label: str, how_long: Span, *, secret: bool, unfelt: bool
 ) -> int:
-    """Whoever is named takes it up. `secrets` says whether the command is, and all its effects."""
+    """Whoever is named takes it up. It is `unfelt` if all that it sustains is secret."""
     if typed is None:
         return 0
     state.rulebook(draft.history).allow("save", Omit("concentration"))
@@ -98,7 +98,7 @@ def concentrate(
             "{name} cannot act, and so cannot concentrate.", "Leave out {option}.",
             name=who.name, option=Omit("concentration"),
         )  # fmt: skip
-    secret = secrets[0] or not who.known or (who.secret and secrets[1])
+    secret = secret or not who.known or (who.secret and unfelt)
     return draft.add(how_long.given_to(Concentrated(who.id, label, sustains=True)), secret=secret)
 
 

@@ -10,7 +10,7 @@ from ledger import topics
 from ledger.commands import counters, disputes
 from ledger.commands.draft import Draft
 from ledger.commands.effects import concentration, lasting
-from ledger.commands.fights import hits, looks, turns, wounds
+from ledger.commands.fights import hits, looks, reordering, wounds
 from ledger.commands.powers import afflictions
 from ledger.errors import Refused, uses
 from ledger.events import Amended, Called, Overruled, PowerUsed, Resolved, Revealed, Voided
@@ -57,11 +57,11 @@ def follow_up(draft: Draft, append: Callable[[], None]) -> None:
         _check_invariants(rolls)
         hits.warn_of_debts(draft, rolls)
         wounds.warn_of_levels(draft)
-        turns.reconcile(draft, rolls)
+        reordering.reconcile(draft, rolls)
         if draft.pending:  # The new order may bring someone back into view.
             append()
             _reconcile_bodies(draft, rolls, append)
-    turns.check_has_its_initiative(draft)
+    reordering.check_has_its_initiative(draft)
 
 
 def _reconcile_bodies(draft: Draft, rolls: Linked | None, append: Callable[[], None]) -> None:
