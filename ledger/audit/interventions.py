@@ -65,6 +65,7 @@ def _of(told: Page, roll: Roll, kept: Mapping[int, Answered]) -> Iterator[tuple[
                 yield "rerolled", f"was rerolled by #{version.n}"
         yield from _answers(told, version, kept)
     yield from _reactions(told, roll)
+    yield from _outlasted(told, roll)
     for entry in _voided_throws(told, roll):
         yield "voided", f"had further dice at #{entry.n}, voided by #{told.voids[entry.n].n}"
     for entry in roll.overrulings:
@@ -104,6 +105,15 @@ def _reactions(told: Page, roll: Roll) -> Iterator[tuple[Sort, str]]:
                 yield "power", text + when(unread, ", from a sheet that is sealed")
             else:
                 yield "amended", f"{text}, which was put on the sheet after the roll"
+
+
+def _outlasted(told: Page, roll: Roll) -> Iterator[tuple[Sort, str]]:
+    """By a reaction to an earlier roll."""
+    for version in roll.versions[1:]:
+        used = next((entry.event for entry in told.history.fetch([version.event.power])), None)
+        if isinstance(used, PowerUsed) and used.roll not in (0, roll.n, roll.called.cause):
+            text = f"was judged again for {told.name(used.character)}'s {used.name}"
+            yield "power" if used.written < used.roll else "amended", f"{text}, at #{version.n}"
 
 
 def _judged_by(call: Called) -> object:

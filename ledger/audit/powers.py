@@ -104,15 +104,16 @@ class Uses:
                 roll = rolls(self.after.about([event.call]).live)[event.call]
                 return reactions.could_be(roll, used, power, () if entry.sealed else self.unopened)
             case ConditionAdded() | CircumstanceAdded():
-                placed = self._is_in_place(event, used) and self._was_brought_on(event, power)
+                placed = self._is_in_place(event, used, power)
+                placed = placed and self._was_brought_on(event, power)
                 return placed and (power is None or _is_its_effect(event, used, power))
             case Concentrated():
                 own = event.character == used.character
                 return own and (power is None or _lasts_as_it_says(event, used, power))
         return True
 
-    def _is_in_place(self, event: Borne, used: PowerUsed) -> bool:
-        """On those whom it was used for, and on no other roll than the one that it answers."""
+    def _is_in_place(self, event: Borne, used: PowerUsed, power: Power | None) -> bool:
+        """On those whom it was used for, and on the roll that it answers or one since."""
         if not event.characters or not used.bearers.issuperset(event.characters):
             return False
         held = self._event(event.concentration) if event.concentration else None
@@ -125,6 +126,9 @@ class Uses:
         if event.cause and (event.roll or event.passing):
             return False
         if event.roll in (0, used.roll) or event.roll in self.unopened:
+            return True
+        defends = event.passing and all(phrase.defends for phrase in event.effects)
+        if defends and reactions.lasts_until(event.roll, used, power):
             return True
         damage = self._event(event.roll)
         return isinstance(damage, Called) and damage.cause == used.roll > 0

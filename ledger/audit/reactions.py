@@ -25,7 +25,8 @@ def could_be(roll: Roll, used: PowerUsed, power: Power | None, unopened: Contain
     *_, earlier, version = roll.versions
     amendment, before, after = version.event, roll.call(-2), roll.call()
     assert isinstance(amendment, Amended)
-    if not used.roll or used.roll not in (roll.n, roll.called.cause):
+    answered = used.roll and used.roll in (roll.n, roll.called.cause)
+    if not answered and not lasts_until(roll.n, used, power):
         return False
     if _frame(before) != _frame(after) or (not earlier.open and version.open):
         return False
@@ -38,7 +39,16 @@ def could_be(roll: Roll, used: PowerUsed, power: Power | None, unopened: Contain
     if not all(_is_lent(term, amendment, unopened) for _, term in new if derived(term)):
         return False
     did = [*amendment.rerolls.values()], [t.kind for _, t in new.elements() if not derived(t)]
+    if not answered:
+        return did == _DOES[""] and all(term.kind == "guard" for _, term in new + gone)
+    if used.roll != roll.n:  # It only adds to the damage of the attack that it answers.
+        return did == _DOES[""]
     return did == _DOES[power.reaction] if power else did in _DOES.values()
+
+
+def lasts_until(later: int, used: PowerUsed, power: Power | None) -> bool:
+    """Whether it may defend against a roll that was made between its own roll and its use."""
+    return 0 < used.roll < later < used.cmd and (power is None or bool(power.defences))
 
 
 def _frame(call: Called) -> tuple[str, str, list[Attempt]]:

@@ -31,6 +31,11 @@ def void(command: inputs.Void, draft: Draft) -> int:
         raise Refused(
             "All that came with #{n} is already voided.", "See {log}.", n=entry.n, **uses("log")
         )
+    if type(entry.event) is events.Called and entry.event.power and not command.whole_command:
+        draft.warn(
+            f"#{entry.n} was part of the power at #{entry.event.power}, which stays used.",
+            f"To take all of that back, with its cost, `void {entry.event.power}`.",
+        )
     return strike(draft, heads, Voided((), phrase(command.why, "reason")), command.note)
 
 

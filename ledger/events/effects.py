@@ -63,6 +63,10 @@ class Phrase(Value, frozen=True):
         return f"{self.value:+}" + when(self.sides, f"d{self.sides}")
 
     @property
+    def defends(self) -> bool:
+        return self.does in ("resist", "immune", "evasion") or ("ac" in self.on and self.value > 0)
+
+    @property
     def words(self) -> str:
         """As it would be typed."""
         what = self.amount if self.does in AMOUNTS else _WORDS.get(self.does, self.does)
@@ -96,6 +100,11 @@ class Power(Value, frozen=True):
     def lasts(self) -> bool:
         """Whether it says for how long."""
         return bool(self.rounds or self.until or self.concentration)
+
+    @property
+    def defences(self) -> list[Phrase]:
+        """Those that last, and so hold against more than the one roll that it answers."""
+        return [each for each in self.effects if each.defends and self.lasts and not self.once]
 
     @property
     def halves(self) -> bool:

@@ -91,7 +91,8 @@ class Looked(Event, frozen=True, tag="look"):
         return {topics.health(self.character)}
 
     def line(self, n: int, teller: Teller) -> str:
-        return f"{teller.name(self.character)} is {self.health}"
+        more = when(self.health == "up", ", and not bloodied")
+        return f"{teller.name(self.character)} is {self.health}{more}"
 
     def gist(self, n: int, teller: Teller) -> str:
         return self.line(n, teller)
@@ -113,6 +114,7 @@ class Turned(Event, frozen=True, tag="turn"):
     unhidden: tuple[Number, ...] = ()  # Those whom this very entry brings into it.
     bands: dict[str, tuple[Number, ...]] = {}  # Those who share a turn, and stand together.
     moves: tuple[tuple[Number, Number], ...] = ()  # Who has been put after whom, in turn.
+    moved: bool = False  # The last of those moves is this very entry's.
 
     secrecy = "chosen"
 
@@ -144,7 +146,11 @@ class Turned(Event, frozen=True, tag="turn"):
             return f"Round {self.round} begins"
         then = when(self.then, f", then {self.called(self.then, teller.name)}'s")
         hidden = when(self.hidden, f"; hidden: {listed(map(teller.name, self.hidden))}")
-        return f"Round {self.round}: {self.called(self.current, teller.name)}'s turn{then}{hidden}"
+        turn = f"Round {self.round}: {self.called(self.current, teller.name)}'s turn{then}{hidden}"
+        if self.moved and self.moves:
+            who, other = (self.called(each, teller.name) for each in self.moves[-1])
+            return f"{who} moves to after {other} in the order. {turn}"
+        return turn
 
     def gist(self, n: int, teller: Teller) -> str:
         return self.line(n, teller)

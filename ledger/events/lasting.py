@@ -190,6 +190,10 @@ class Ended(Event, frozen=True, tag="ending"):
         how = when(self.cause, f", by #{self.cause}") + when(self.place, f", as of #{self.place}")
         return f"Ends {teller.mention(self.target)}{how}"
 
+    def gist(self, n: int, teller: Teller) -> str:
+        ended = teller.event(self.target)
+        return f"the end of {ended.gist(self.target, teller)}" if ended else "ending"
+
     def involves(self) -> tuple[int, ...]:
         return (self.character,)
 

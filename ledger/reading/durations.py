@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from ledger import topics
 from ledger.events import (
     NOBODY,
+    CircumstanceAdded,
     Ended,
     Entry,
     Lasting,
@@ -42,8 +43,9 @@ def goes_by_turns(effect: Lasting) -> bool:
 
 
 def began_at(n: int, effect: Lasting) -> int:
-    """What a power brings dates from its use, however late the save for it is settled."""
-    return effect.power or n
+    """What a power brings dates from the roll that it answers, or else from its use."""
+    answered = effect.roll if isinstance(effect, CircumstanceAdded) else 0
+    return answered or effect.power or n
 
 
 def ends_with_rest(effect: Lasting, long: bool) -> bool:
@@ -63,6 +65,13 @@ def beginning(was: Turned, now: Turned) -> tuple[int, ...]:
     after = now.place_of(was.current) + len(now.sharing(was.current))
     queue = now.order[after:] + now.order[:after]
     return queue[: max(map(queue.index, now.sharing(now.current))) + 1]
+
+
+def was_put_off(history: History, now: Turned) -> bool:
+    """Whether the turn that begins had begun already, before a move in the order."""
+    earlier = (turn for _, turn in fights.turns_backwards(history)) if now.moves else ()
+    this_round = takewhile(lambda was: (was.rolls, was.round) == (now.rolls, now.round), earlier)
+    return any(turn.current in now.sharing(now.current) for turn in this_round)
 
 
 class Countdown(NamedTuple):

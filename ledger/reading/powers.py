@@ -1,6 +1,6 @@
 """The use of a power as it was recorded, and what powers have lent to one roll."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,15 +17,19 @@ from ledger.events import (
     HealthChanged,
     Power,
     PowerUsed,
+    Rested,
+    SessionEnded,
+    SessionStarted,
     SheetChanged,
     Term,
+    Turned,
     of_kinds,
 )
 from ledger.kinds import kind_of
 from ledger.projections.circumstances import Circumstances, is_for
 from ledger.projections.rolls import Roll
 from ledger.reading import state
-from ledger.reading.history import History
+from ledger.reading.history import PAGE, History, readable
 from ledger.requests import Id
 from ledger.rules import effects
 from ledger.words import listed
@@ -90,6 +94,24 @@ class Answered(NamedTuple):
         return first
 
 
+def meant(history: History, which: Id, bearers: Collection[int]) -> Id:
+    """Of several attacks in one command, the "last" is the last to hit whoever reacts."""
+    if not state.is_last(which):
+        return which
+    last = state.roll(history, which)
+    calls = of_kinds(history.command(last.called.cmd), Called)
+    for roll in reversed(state.standing_rolls(history, [call.n for call in calls])):
+        if roll.is_hit and roll.called.victims[0] in bearers:
+            return roll.n
+    return last.n
+
+
+def awaits_damage(roll: Roll) -> bool:
+    """Whether it is a save that damage may yet be hung on."""
+    call = roll.called
+    return kind_of(call).uses == "save" and not (call.power or call.concentration)
+
+
 def answered(history: History, which: Id) -> Answered:
     """From either roll, a wound, or the use of a power that made them."""
     entry, about = state.lead(history, which)
@@ -116,10 +138,16 @@ def answered(history: History, which: Id) -> Answered:
 
 
 def answerable_since(history: History) -> int:
-    """Play does not wait for a reaction, so a player has until a few more rolls have been made."""
+    """Play does not wait for a reaction, so a player has a few more rolls, or until a break."""
     calls = (entry.n for entry in history.backwards(topics.ROLLS) if type(entry.event) is Called)
-    lately = list(islice(calls, ANSWERABLE))
-    return lately[-1] if len(lately) == ANSWERABLE else 0
+    since = max(min(islice(calls, ANSWERABLE), default=history.upto), history.upto - PAGE)
+    breaks = [
+        entry.n
+        for entry in readable(history.scan(since))
+        if isinstance(event := entry.event, Rested | SessionStarted | SessionEnded)
+        or (isinstance(event, Turned) and event.over)
+    ]
+    return max([since, *(entry.n for entry in history.about(breaks).live if entry.n in breaks)])
 
 
 def lent_to(history: History, roll: Roll) -> Circumstances:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from ledger.events import Amended, Overruled, PowerUsed, Resolved
+from ledger.kinds import kind_of
 from ledger.projections.rolls import Roll
 from ledger.reports.items import Correction
 from ledger.reports.page import Page
@@ -20,7 +21,7 @@ def corrections(page: Page, roll: Roll) -> list[Correction]:
     for index, version in enumerate(roll.versions[1:]):
         event = version.event
         assert isinstance(event, Amended)
-        was = _summary(page, with_totals(roll, index))
+        was = _summary(page, roll, with_totals(roll, index))
         redone = (
             "Corrected for a typing slip" if "mistyped" in event.rerolls.values() else "Rerolled"
         )
@@ -35,19 +36,20 @@ def corrections(page: Page, roll: Roll) -> list[Correction]:
     judged = replace(roll, verdict=roll.versions[-1].resolution)
     for entry in roll.overrulings:
         assert isinstance(entry.event, Overruled)
-        was = _summary(page, with_totals(judged))
+        was = _summary(page, roll, with_totals(judged))
         text = f"Overruled by #{entry.n}, from {was}: {entry.event.why}"
         found.append(Correction(entry.n, "overruling", plain(text)))
     return found
 
 
-def _summary(page: Page, verdict: Resolved | None) -> str:
+def _summary(page: Page, roll: Roll, verdict: Resolved | None) -> str:
     if verdict is None:
         return "no result"
     said = []
     for result in verdict.results:
         who = when(len(verdict.results) > 1, page.name(result.character))
         total = when(result.total is not None, str(result.total))
-        outcome = when(result.outcome, f"({result.outcome})" if total else str(result.outcome))
+        word = kind_of(roll.called).word(result.outcome or "")
+        outcome = when(word, f"({word})" if total else word)
         said.append(" ".join(filter(None, [who, total, outcome])) or "no outcome")
     return ", ".join(said) + when(verdict.target is not None, f" against {verdict.target}")

@@ -36,7 +36,7 @@ _ROLES = {
     "standing": "the defender's bonus die",
     "critical": "picks the critical's effect",
     "roll-off": "roll-off",
-    "replaced": "replaced by a reroll",
+    "replaced": "replaced by another",
     "mistyped": "mistyped, and corrected",
 }
 _ORIGINS = {

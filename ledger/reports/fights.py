@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ledger import topics
-from ledger.events import NOBODY, Counted, Entry, Look, Looked, PowerUsed
+from ledger.events import NOBODY, Counted, Entry, Look, Looked, PowerUsed, Voided
 from ledger.projections.characters import Character
 from ledger.projections.health import Health
 from ledger.reading import fights, owed, state
@@ -112,11 +112,12 @@ def fight(history: History) -> Fight:
 def now(history: History, touched: Collection[str], written: Sequence[Entry] = ()) -> Iterator[str]:
     """What a GM wants to know after a command that touched these topics."""
     hurt = topics.numbers(topics.HEALTH, touched)
-    by_a_power = any(isinstance(entry.event, PowerUsed) for entry in written)
+    # These can leave someone unhurt again without a line that says so.
+    averted = any(isinstance(entry.event, PowerUsed | Voided) for entry in written)
     for who in state.sheets(history, hurt).values():
         health = fights.health(history, who)
         unwell = health.lost or health.temporary or health.fate
-        if unwell or (by_a_power and health.maximum) or (who.secret and history.view == "player"):
+        if unwell or (averted and health.maximum) or (who.secret and history.view == "player"):
             yield plain(f"{who.name}: {fighter(history, who).text}")
         for n in who.concentrating:
             for shake in held.owed()[-1:] if (held := Concentration.at(history, n)) else ():

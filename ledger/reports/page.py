@@ -102,6 +102,9 @@ def page(history: History, visible: Seen, first: int, last: int) -> Page:
 
     heads = [e for n, e in entries.items() if first <= n <= last and _is_head(e)]
     include({n for e in heads for n in subjects(e)[:1] if not first <= n <= last})
+    # A void of an ending says what it was the end of.
+    struck = [entries[n] for e in heads for n in e.event.corrects()[:1] if n in entries]
+    include({subjects(e)[0] for e in events.of_kinds(struck, events.Ended)} - entries.keys())
     found = rolls(counting())
     mentioned = involved(entries.values())
     wounds = (entry.event for entry in heads if isinstance(entry.event, events.HealthChanged))

@@ -108,6 +108,7 @@ def _extras(call: Called, attempt: Attempt, result: Result) -> list[str]:
         own, left = left[:count], left[count:]
         amount = f"{'-' if term.value < 0 else '+'} {dice_text(own)}" if own else signed(term.value)
         parts.append(" ".join(filter(None, [amount, term.type, term.words])))
+        parts[-1] += other_origin(own, result)
     return parts
 
 

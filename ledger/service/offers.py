@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
 from ledger import inputs, topics
-from ledger.events import AMOUNTS, Called, Phrase, Power
+from ledger.events import AMOUNTS, Called, HealthChanged, Phrase, Power, Turned
 from ledger.kinds import kind_of
 from ledger.projections.characters import Character
 from ledger.projections.circumstances import names_of
@@ -44,7 +44,8 @@ class Offer:
 
 def answerable(history: History) -> list[RollItem]:
     """The latest rolls that a reaction could bear on, newest first."""
-    told = (log.one(history, roll.n) for roll in _lately(history, 0, powers.ANSWERABLE // 2))
+    since = 0 if history.view == "gm" else powers.answerable_since(history) - 1
+    told = (log.one(history, roll.n) for roll in _lately(history, since, powers.ANSWERABLE // 2))
     return [item for item in told if isinstance(item, RollItem)]
 
 
@@ -68,15 +69,25 @@ def offers(history: History, actor: Actor, cast: Collection[int]) -> list[Offer]
 
 def _fresh(history: History) -> list[Roll]:
     """In a fight, this turn's rolls and the last's, since play does not wait for a reaction."""
-    if fights.fight(history) and (turns := list(islice(fights.turns_backwards(history), 2))):
-        since, _ = turns[-1]
-        return _lately(history, since, powers.ANSWERABLE)
-    return _lately(history, 0, _OUTSIDE_A_FIGHT)
+    since = powers.answerable_since(history) - 1
+    if not fights.fight(history):
+        return _lately(history, since, _OUTSIDE_A_FIGHT)
+    # The players' turns, so that a hidden creature's does not tell on it by ending an offer.
+    turns = pairwise(fights.turns_backwards(history.public()))
+    begun = (n for (n, now), (_, was) in turns if _is_a_new_turn(was, now))
+    return _lately(history, max([since, *islice(begun, 1, 2)]), powers.ANSWERABLE)
+
+
+def _is_a_new_turn(was: Turned, now: Turned) -> bool:
+    return (was.rolls[:1], was.round, was.current) != (now.rolls[:1], now.round, now.current)
 
 
 def _of(history: History, actor: Actor, who: Character, roll: Roll) -> Iterator[Offer]:
+    borne = {each.label for each in state.in_force(history, [who.id]).values()}
     for name, power in who.powers.items():
-        if not is_quick(power):
+        if not is_quick(power) or (power.lasts and name in borne):
+            continue
+        if _only_shields(power) and not _is_hurt(history, who.id, roll):
             continue
         on: tuple[str, ...] = ()
         if not _helps(power, who.id, roll) and not (on := _hindered(history, power, who, roll)):
@@ -87,6 +98,18 @@ def _of(history: History, actor: Actor, who: Character, roll: Roll) -> Iterator[
         if not rehearse(history, actor, command).refusal:
             dice = power.reaction.startswith("reroll") or any(each.sides for each in power.effects)
             yield Offer(who.name, name, roll.n, on, _about(history, roll, who), dice or face, face)
+
+
+def _only_shields(power: Power) -> bool:
+    return not power.reaction and all(phrase.does in _SHIELDING for phrase in power.effects)
+
+
+def _is_hurt(history: History, who: int, roll: Roll) -> bool:
+    """Or is about to be, by a hit whose damage is still to come."""
+    since = (entry.event for entry in history.about([roll.n]).live)
+    wounds = (each for each in since if isinstance(each, HealthChanged))
+    theirs = [wound.amount for wound in wounds if wound.character == who]
+    return any(theirs) if theirs else roll.is_hit
 
 
 def _hindered(history: History, power: Power, who: Character, roll: Roll) -> tuple[str, ...]:

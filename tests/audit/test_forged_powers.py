@@ -43,6 +43,7 @@ MIRA, TOR, LICH = 2, 3, 4
 HIT = "attack Tor Mira --dice 10 --damage 6"
 SHIELD = f"{HIT}\nuse Mira shield --roll last"
 DODGE = f"{HIT}\nuse Mira dodge --roll last"
+VOLLEY = "use Tor flurry --for Mira --dice 10,11 --damage 6\nuse Mira shield --roll 6"
 SMITE = f"{HIT}\nuse Tor smite --roll last"
 AIM = "attack Tor Mira --dice 2 --mod -1\nuse Tor aim --roll last"
 LUCK = "check Mira dex --dc 15 --dice 3\nuse Mira luck --roll last --dice 4"
@@ -176,6 +177,11 @@ FUDGES = {
         LUCK.replace("luck", "charm"), with_term(kind="foretold", sources=[8]), OTHERWISE
     ),
     "a reroll besides": Fudge(AIM, put("amendment", "rerolls", {"3": "new"}), OTHERWISE),
+    "a reroll of the next hit too": Fudge(
+        VOLLEY, put("amendment", "rerolls", {"3": "new"}), OTHERWISE
+    ),
+    "a bonus on the next hit too": Fudge(VOLLEY, with_term(kind="modifier", value=-9), OTHERWISE),
+    "a shield against an earlier hit": Fudge(VOLLEY, put("power", "roll", 13), OTHERWISE),
     "in answer to nothing": Fudge(LUCK, put("power", "roll", GONE), OTHERWISE),
     "a sealed power's lower DC": Fudge(CURSED, put("amendment", "target", 2), OTHERWISE),
     "a sealed power's bonus": Fudge(CURSED, with_term(kind="modifier", value=9), OTHERWISE),
@@ -302,6 +308,7 @@ def test_a_reaction_says_if_its_power_cannot_be_read(fudged, modules):
     ("scene", "forge", "listed"),
     [
         (SHIELD, lambda _: None, ["power"]),
+        (VOLLEY, lambda _: None, ["power", "power"]),
         (SHIELD.replace("10", "19"), the_damage_too, ["power", "voided"]),
     ],
 )

@@ -121,3 +121,9 @@ def test_the_effect_follows_each_correction_of_the_save(table):
     ):  # fmt: skip
         table(line)
         assert table.bears("Mira") == left, line
+
+
+def test_a_fight_that_gave_way_to_another_does_not_come_back_with_its_initiative(table):
+    first = table.id(FIGHT)
+    table.play(f"use Tor rage\n{FIGHT}\nvoid last -w slip\nvoid {first} -w slip\nundo")
+    assert (table("turn show")["round"], table.bears("Tor")) == (None, [])

@@ -36,13 +36,31 @@ def test_a_player_is_offered_what_could_help(table, line, name, expected):
 
 @pytest.mark.parametrize(
     "then",
-    ["spend Wren 'slot 1' 2", "turn next\nturn next", "settings player-rolls=off", "undo"],
-)
+    [
+        "spend Wren 'slot 1' 2", "turn next\nturn next", "settings player-rolls=off", "undo",
+        "turn end", "rest short", "session end", "use Wren shield",
+    ],
+)  # fmt: skip
 def test_an_offer_goes_when_it_cannot_be_taken_or_play_has_moved_on(table, then):
     table.play(f"{FIGHT}\nattack Ogre Wren --dice 9 --damage 8")
     assert offered(table, "Wren") == {("shield",)}
     table.play(then)
     assert offered(table, "Wren") == set()
+
+
+def test_a_change_of_order_is_no_turn_and_leaves_the_offer(table):
+    table.play(f"{FIGHT}\nattack Ogre Wren --dice 9 --damage 8\nturn move Ogre --after Wren")
+    table.play("initiative Mira --join --total 1\ninitiative Wight --join --total 2 --hidden Wight")
+    assert offered(table, "Wren") == {("shield",)}
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["use Wren fireball --for Mira --call --damage 20", "attack Ogre Mira --dice 15 --damage 0"],
+)
+def test_nobody_is_offered_to_halve_damage_that_they_have_not_taken(table, line):
+    table(line)
+    assert ("dodge",) not in offered(table, "Mira")
 
 
 def test_a_power_is_told_in_whole_sentences(table):

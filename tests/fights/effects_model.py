@@ -112,6 +112,8 @@ class Attack(Test):
     """Each is an amount and its type, which may be empty."""
     threat: int = 20
     magical: bool = False
+    guarded_by: tuple = ()
+    """The labels of the effects on its victim's armour class."""
 
     def by_the_dice(self, who):
         face = self.face(who)
@@ -275,6 +277,8 @@ class Turn(Deed):
     """Whose turn has come round in this step, even if it passed them by."""
     ends_last: bool = True
     """Whether the turn before is over, and not only put off."""
+    rolled: bool = False
+    """Whether the order is new."""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -426,6 +430,20 @@ class World:
                     return True
         return False
 
+    def lasts_until(self, effect, roll):
+        return not World(self.deeds[: self.deeds.index(roll)]).has_run_out(effect)
+
+    def began_this_round(self, turn):
+        """Whether those whose turn it is have had one begin already."""
+        for earlier in reversed(self.all(Turn)):
+            if turn.rolled or earlier.round != turn.round:
+                return False
+            if earlier.current == turn.current:
+                return True
+            if earlier.rolled:
+                return False
+        return False
+
     # Concentration
 
     def shakes(self, holding):
@@ -446,6 +464,8 @@ class World:
             since = self.deeds.index(effect) > start
             if effect.kind == "concentration" and since:
                 return True
+            if effect.holding and self.had_ended(effect.holding, self.deeds.index(effect)):
+                continue  # Its save was failed when the spell was over.
             if effect.does == ("unable",) and (since or effect in in_force):
                 return True
             stays_lost = holding not in in_force and not self.had_ended(effect, start)

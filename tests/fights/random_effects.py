@@ -6,6 +6,7 @@ import re
 import secrets
 from contextlib import contextmanager
 from copy import deepcopy
+from dataclasses import replace
 from unittest import mock
 
 from tests.fights import effects_model as model, meddling, proof
@@ -38,7 +39,7 @@ FAIR = re.compile(
     "|nothing to reveal|is as secret as|has already used|one total will not do|still waiting"
     "|the players would not see where|already\\.$|leave nobody in|go right after them"
     "|not an attack that counts|the power that it is part of"
-    "|copy of the order|shield on .* changes nothing",
+    "|copy of the order|had (shield|absorb) against",
     re.M,
 )
 CIRCUMSTANCES = {
@@ -269,7 +270,26 @@ class Fight:
             whose = test.by if isinstance(test, Attack) else bearer
             self.revise(changed, whose, power.change, power.value or face, use=use, part_of=use)
         if power.does:
-            self.world.add(power.effect(name, who, [bearer], use))
+            effect = replace(power.effect(name, who, [bearer], use), since=roll)
+            if not made["secret"]:
+                self.defend_meanwhile(effect, power, roll, use)
+            if not self.world.has_run_out(effect):
+                self.world.add(effect)
+
+    def defend_meanwhile(self, effect, power, answered, use):
+        """Against the public rolls between the one that a reaction answers and its use."""
+        world, (bearer,) = self.world, effect.bearers
+        for roll in world.all(Attack if power.change == "ac" else Damage, after=answered):
+            if not world.lasts_until(effect, roll) or self.table(f"explain {roll.id}")["secret"]:
+                continue
+            if isinstance(roll, Damage):
+                if bearer in roll.defences and roll.test is not answered:
+                    world.add(Guard(roll=roll, who=bearer, defence=power.value, part_of=use))
+                continue
+            had = effect.label in roll.guarded_by or roll.changes("ac")
+            overruled = any(each.counts for each in roll.overrulings)
+            if roll.victim == bearer and roll.hits and not (had or overruled):
+                self.revise(roll, roll.by, "ac", power.value, use=use, part_of=use)
 
     def revise(self, roll, who, change, value, **how):
         amendment = Amendment(roll=roll, who=who, change=change, value=value, **how)
@@ -283,7 +303,8 @@ class Fight:
         attack = world.add(Attack(
             id=n, by=by, victim=victim, faces={by: face}, bonus=model.BONUS,
             target=world.armour_class(victim), extras=[*(each.does[1:] for each in furies), *lent],
-            threat=18 if world.doing(by, "threat") else 20, **how,
+            threat=18 if world.doing(by, "threat") else 20,
+            guarded_by=tuple(each.label for each in guards), **how,
         ))  # fmt: skip
         for effect in guards + furies:
             effect.used_by.append(attack)
@@ -433,6 +454,8 @@ class Fight:
         return any(not body.dead and (body.hp or body.player) for body in bodies)
 
     def begin_turn(self, turn, cast):
+        if turn.order and self.world.began_this_round(turn):
+            cast = ()
         self.world.add(turn)
         # Nothing is written down for one who has spent nothing.
         held = self.world.counters()
@@ -448,7 +471,7 @@ class Fight:
         flags = "--again" if now.order else self.maybe("--hidden Imp")
         self.give(f"initiative {' '.join(BANDS)} --together {totals} {flags}")
         begun = () if current == now.current else current
-        turn = Turn(order=order, current=current, round=now.round, begun=begun)
+        turn = Turn(order=order, current=current, round=now.round, begun=begun, rolled=True)
         turn.ends_last = order == now.order
         self.begin_turn(turn, begun)
 

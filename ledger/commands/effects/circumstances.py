@@ -167,6 +167,11 @@ def end(command: inputs.EndCircumstance, draft: Draft) -> int:
             "'{which}' could be {found}.",
             "Give the id.",
             which=which,
-            found=listed((f"#{n}" for n in found), "or"),
+            found=listed((_with_bearers(history, n, in_force[n]) for n in found), "or"),
         )
     return min(draft.finish(n, in_force[n], command.note) for n in sorted(found))
+
+
+def _with_bearers(history: History, n: int, effect: Lasting) -> str:
+    cast = state.sheets(history, effect.characters).values()
+    return f"#{n} ({listed(who.name for who in cast) or 'everyone'})"

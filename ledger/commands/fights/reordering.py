@@ -103,16 +103,17 @@ def _resume(draft: Draft, counting: set[int]) -> None:
     """A fight that ended only because its initiative was voided comes back with it."""
     history = draft.history
     since: list[Entry] = []
+    gave_way = False  # To a new fight.
     for _, turn in fights.turns_backwards(history):
         if not turn.over and turn.rolls[0] in counting:
-            striking.follow(draft, since, f"#{turn.rolls[0]} counts again")
+            striking.follow(draft, [] if gave_way else since, f"#{turn.rolls[0]} counts again")
             return
         command = list(history.command(turn.cmd))
         if turn.over and not of_kinds(command, Voided):
             return  # The GM ended it.
         if not turn.over and state.standing_rolls(history, turn.rolls[:1]):
             return
-        first = of_kinds(command, Turned)[0].n
+        first, gave_way = of_kinds(command, Turned)[0].n, not turn.over
         numbers = {entry.n for entry in command if entry.n >= first}
         live = (entry for entry in history.about(numbers).live if entry.n in numbers)
         since += of_kinds(live, Turned, Ended, Refilled)

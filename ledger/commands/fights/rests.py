@@ -25,6 +25,8 @@ def rest(command: inputs.Rest, draft: Draft) -> int:
     known = tuple(who.id for who in cast if who.known)
     event = Rested(known or tuple(who.id for who in cast), long, command.haven)
     n = draft.add(event, secret=not known, note=command.note)
+    if known and len(known) < len(cast):
+        draft.add(Rested(tuple(who.id for who in cast), long, command.haven), secret=True)
     living = [who for who in cast if fights.health(history, who).look != "dead"]
     resting = {who.id for who in cast}
     ended = lasting.end_all(draft, lambda _, effect: _ends(effect, resting, long))

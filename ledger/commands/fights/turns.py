@@ -81,7 +81,8 @@ def move(command: inputs.MoveCombatant, draft: Draft) -> int:
             current=after or next(able(draft.history, then.order), who),
             round=now.round + (not after),
         )
-    return record(draft, then, state.standing_rolls(draft.history, now.rolls), command.note)
+    rolls = state.standing_rolls(draft.history, now.rolls)
+    return record(draft, then, rolls, command.note, moving=True)
 
 
 def _combatant(draft: Draft, now: Turned, typed: str) -> int:
@@ -156,13 +157,14 @@ def _begin_turn(draft: Draft, now: Turned) -> None:
     was = fights.fight(history) or Turned((), over=True)
     clock = durations.Clock.of(history, durations.timed(history)).after(draft.next, now)
     lasting.end_all(draft, clock.has_run_out)
-    if durations.beginning(was, now):
+    if durations.beginning(was, now) and not durations.was_put_off(history, now):
         counters.refill(draft, state.sheets(history, now.sharing(now.current)).values(), "turn")
 
 
 def record(
-    draft: Draft, now: Turned, rolls: Sequence[Roll], note: str = "", appearing: Iterable[int] = ()
-) -> int:
+    draft: Draft, now: Turned, rolls: Sequence[Roll], note: str = "", appearing: Iterable[int] = (),
+    moving: bool = False,
+) -> int:  # fmt: skip
     """The players' state if it has changed, and then the GM's if that differs from it."""
     hidden = tuple(who for who in now.hidden if who in now.order)
     now = _with_next(draft.history, replace(_bare(now), hidden=hidden))
@@ -171,9 +173,11 @@ def record(
     shown = _as_players_know_it(draft, now, rolls, was, appearing)
     written, unhidden = [], tuple(sorted(appearing))
     if shown and (shown != was or shown == now):
-        written.append(draft.add(replace(shown, unhidden=unhidden), note=note))
+        seen_to_move = moving and shown.moves[-1:] == now.moves[-1:]
+        written.append(draft.add(replace(shown, unhidden=unhidden, moved=seen_to_move), note=note))
     if shown != now:
-        written.append(draft.add(replace(now, unhidden=unhidden), secret=True, note=note))
+        whole = replace(now, unhidden=unhidden, moved=moving)
+        written.append(draft.add(whole, secret=True, note=note))
     _begin_turn(draft, now)
     return written[-1]
 
@@ -223,4 +227,4 @@ def _with_next(history: History, now: Turned) -> Turned:
 
 
 def _bare(turn: Turned) -> Turned:
-    return replace(turn, at="", cmd=0, by="", note="", unhidden=())
+    return replace(turn, at="", cmd=0, by="", note="", unhidden=(), moved=False)

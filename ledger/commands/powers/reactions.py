@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ledger import inputs
 from ledger.commands.characters import active
 from ledger.commands.draft import Draft
-from ledger.commands.powers import uses
+from ledger.commands.powers import meanwhile, uses
 from ledger.commands.rolling import amendments, plans
 from ledger.commands.rolling.amendments import Revision
 from ledger.commands.rolling.revisions import Reaction
@@ -27,8 +27,8 @@ from ledger.kinds import kind_of
 from ledger.projections.characters import Character
 from ledger.projections.circumstances import Circumstances
 from ledger.projections.rolls import Roll
-from ledger.reading import fights, state
-from ledger.reading.powers import Answered, Usage, added_to_damage, answered
+from ledger.reading import consequences, fights, state
+from ledger.reading.powers import Answered, Usage, added_to_damage, answered, awaits_damage, meant
 from ledger.requests import Amendment, Options
 from ledger.rules.phrases import OF_DAMAGE
 from ledger.rules.system import edge, extras
@@ -68,12 +68,15 @@ class _Answer:
 
 def react(draft: Draft, command: inputs.UsePower, who: Character, used: PowerUsed) -> int:
     assert command.roll is not None
-    rolls, options = answered(draft.history, command.roll), command.options
-    first, targets = rolls.first, active(draft, command.targets) if command.targets else []
-    used = replace(used, roll=first.n, targets=tuple(each.id for each in targets))
+    targets = active(draft, command.targets) if command.targets else []
+    used = replace(used, targets=tuple(each.id for each in targets))
+    rolls = answered(draft.history, meant(draft.history, command.roll, used.bearers))
+    first, options = rolls.first, command.options
+    used = replace(used, roll=first.n)
     if not options.insist:
         _check_was_able(draft, who, who.powers[used.name], first)
     _check_not_again(draft, who, used)
+    _check_not_in_force(draft, first, targets or [who], used.name, who.powers[used.name])
     secret = first.results_secret and not first.called.veiled
     if options.secret and not secret:
         raise Refused(
@@ -94,6 +97,7 @@ def react(draft: Draft, command: inputs.UsePower, who: Character, used: PowerUse
             power=used.name, cast=listed(each.name for each in answer.bearers), n=first.n,
             targets=Field("targets", "NAME"),
         )  # fmt: skip
+    meanwhile.defend(draft, usage, answer.bearers)
     return usage.n
 
 
@@ -123,6 +127,20 @@ def _check_not_again(draft: Draft, who: Character, used: PowerUsed) -> None:
             )  # fmt: skip
 
 
+def _check_not_in_force(
+    draft: Draft, roll: Roll, bearers: Sequence[Character], name: str, power: Power
+) -> None:
+    if not power.defences or power.reaction or power.halves:
+        return
+    for who in bearers:
+        if not any(meanwhile.had(draft.history, roll, who.id, name, [p]) for p in power.defences):
+            return
+    raise Refused(
+        "{cast} had {power} against #{n} already.",
+        cast=listed(who.name for who in bearers), power=name, n=roll.n,
+    )  # fmt: skip
+
+
 def _is_the_same(one: PowerUsed, other: PowerUsed) -> bool:
     return (one.character, one.name, one.bearers) == (other.character, other.name, other.bearers)
 
@@ -133,19 +151,23 @@ def _bear(answer: _Answer, held: int) -> bool:
     power = usage.power
     on_damage = [p for p in power.effects if damage and not set(p.on).isdisjoint(OF_DAMAGE)]
     others = [phrase for phrase in power.effects if phrase not in on_damage]
+    over = power.lasts and meanwhile.has_run_out(draft.history, usage)
     # One entry will do for both, if all that bears on the roll also lasts.
-    as_one = power.lasts and not (power.once or on_damage or power.halves)
+    as_one = power.lasts and not (over or power.once or on_damage or power.halves)
     lent = answer.lend(others, answer.rolls.first, passing=not as_one, held=held)
     changed = bool(test) and _judge_again(answer, lent)
     if damage and test and on_damage:
         changed |= _add_to_damage(answer, on_damage, changed)
-    if not changed and answer.options.dice is not None:
+    guards = any(phrase.does in _GUARDS for phrase in others) and _is_at_risk(answer)
+    if guards and not changed and answer.options.dice is not None:
         raise Refused("There are no dice to give.", "Leave out {dice}.", dice=Omit("dice"))
-    if power.lasts and not (as_one or power.once):
+    if over:
+        draft.warn(f"{usage.used.name} dates from #{usage.used.roll}, and has run out by now.")
+    elif power.lasts and not (as_one or power.once):
         uses.bestow(draft, usage, answer.bearers, held)
     else:
         uses.inflict(draft, usage, answer.bearers, held)
-    return changed or (any(phrase.does in _GUARDS for phrase in others) and _is_at_risk(answer))
+    return changed or guards
 
 
 def _is_at_risk(answer: _Answer) -> bool:
@@ -158,7 +180,7 @@ def _is_at_risk(answer: _Answer) -> bool:
         at_risk = {*damage.called.victims, *involved(wounds)}
     elif test and test.is_hit:
         at_risk = {*test.called.victims}
-    elif test and kind_of(test.called).uses == "save" and not test.called.power:
+    elif test and awaits_damage(test):
         at_risk = {attempt.character for attempt in test.called.attempts}
     return any(who.id in at_risk for who in answer.bearers)
 
@@ -244,6 +266,13 @@ def _add_to_damage(answer: _Answer, phrases: Sequence[Phrase], dice_used: bool) 
     had = {term.label for term in extras(damage.call().attempts[0])}
     their_own = test.called.weapon and test.roller in answer.usage.used.bearers
     if not their_own or answer.usage.used.name in had:
+        return False
+    # What it did to the attack may be about to strike this damage out.
+    attack = draft.roll(test.n)
+    if not attack.is_hit:
+        return False
+    if consequences.has_the_wrong_dice(draft.history, damage, attack):
+        draft.warn(f"Add {answer.usage.used.name} yourself when the damage is rolled again.")
         return False
     if not (terms := added_to_damage(answer.lend(phrases, damage, passing=True), test.called)):
         return False

@@ -102,6 +102,12 @@ def _check_options(command: inputs.UsePower, used: PowerUsed, power: Power) -> N
     given = [name for name in plans.given_in(command.options) if name not in takes]
     if command.roll is None and power.rolls_dice:
         given = []
+    if command.damage is not None and command.roll is not None:
+        raise Refused(
+            "A reaction takes its own dice, not an amount.",
+            "Give their faces as {dice}, in place of {damage}.",
+            dice=Field("dice", "N"), damage=Omit("damage"),
+        )  # fmt: skip
     if command.damage is not None and not (power.damage or power.healing or power.attacks):
         given.append("damage")
     if command.roll is not None and power.rolls_dice:

@@ -41,6 +41,13 @@ function* found(history, roll, kept) {
     const unread = history.event(event.written)?.type === "sealed" ? ", from a sheet that is sealed" : "";
     yield event.written < roll.n ? ["power", text + unread] : ["amended", `${text}, which was put on the sheet after the roll`];
   }
+  // A reaction to an earlier roll may have lasted until this one.
+  for (const { n, event } of roll.versions.slice(1)) {
+    const used = history.event(event.power);
+    if (!used?.roll || [roll.n, roll.call.cause].includes(used.roll)) continue;
+    const text = `was judged again for ${name(history, used.character)}'s ${used.name}, at #${n}`;
+    yield [used.written < used.roll ? "power" : "amended", text];
+  }
   for (const version of history.roll(roll.n, { voidedToo: true }).versions.slice(1)) {
     const by = history.voids.get(version.n);
     if (by && version.event.attempts.some((attempt) => attempt.nonce_entry || thrown(version, attempt.character).length)) {

@@ -72,7 +72,8 @@ function isItsEffect(effect, used, power) {
 /** With no `power` at hand, it may be any that there can be. */
 function isItsReaction(history, amendment, sealed, used, power) {
   const { call, versions } = history.roll(amendment.call);
-  if (!used.roll || ![amendment.call, call.cause].includes(used.roll)) return false;
+  const answered = used.roll && [amendment.call, call.cause].includes(used.roll);
+  if (!answered && !lastsUntil(amendment.call, used, power)) return false;
   const [before, after] = [lastOf(versions), { event: amendment }].map((version) => whole(history, call, version));
   if (before.frame !== after.frame || (after.open && (!before.open || before.target !== after.target))) return false;
   const gone = without(before.terms, after.terms), fresh = without(after.terms, before.terms);
@@ -82,7 +83,16 @@ function isItsReaction(history, amendment, sealed, used, power) {
   const isLent = (n) => n > amendment.power && (sealed || history.event(n)?.type !== "sealed");
   if (!fresh.filter(isDerived).every((term) => term.sources.every(isLent))) return false;
   const did = `${Object.values(amendment.rerolls ?? {})}|${fresh.filter((term) => !isDerived(term)).map((term) => term.kind)}`;
+  if (!answered) return did === DOES[""] && [...fresh, ...gone].every((term) => term.kind === "guard");
+  // It only adds to the damage of the attack that it answers.
+  if (used.roll !== amendment.call) return did === DOES[""];
   return power ? did === DOES[power.reaction ?? ""] : Object.values(DOES).includes(did);
+}
+
+/** Whether it may raise an armour class against an attack that was made between its own roll and its use. */
+function lastsUntil(later, used, power) {
+  const lasts = !power || ((power.rounds || power.until || power.concentration) && !power.once);
+  return lasts && used.roll < later && later < used.cmd;
 }
 
 /** One version with its ruling put back, if that is open. Its `frame` is what no reaction changes. */

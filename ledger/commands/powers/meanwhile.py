@@ -1,0 +1,87 @@
+"""A reaction that lasts dates from the roll that it answers, since play did not wait for it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from msgspec.structs import replace
+
+from ledger import topics
+from ledger.commands.draft import Draft
+from ledger.commands.powers import uses
+from ledger.commands.rolling import amendments
+from ledger.commands.rolling.revisions import Reaction
+from ledger.events import Called, CircumstanceAdded, Phrase
+from ledger.kinds import kind_of
+from ledger.projections.characters import Character
+from ledger.projections.circumstances import is_for
+from ledger.projections.rolls import Roll
+from ledger.reading import durations, state
+from ledger.reading.history import History
+from ledger.reading.powers import Usage, reactions_to
+from ledger.requests import Amendment
+from ledger.words import key
+
+
+def has_run_out(history: History, usage: Usage) -> bool:
+    effect = CircumstanceAdded(usage.used.name, tuple(usage.used.bearers))
+    return durations.is_past(history, usage.used.roll, uses.span_of(usage).given_to(effect))
+
+
+def had(history: History, roll: Roll, who: int, label: str, phrases: Sequence[Phrase]) -> bool:
+    """Whether just such an effect bears on the roll already."""
+    tied = {roll.n, roll.called.cause, roll.called.half_for} - {0}
+    lent = (entry.event for entry in reactions_to(history.about(tied).live, tied))
+    borne = (*state.in_force(history.at(roll.n - 1), [who]).values(), *lent)
+    return any(
+        key(each.label) == key(label) and is_for(each, who) and set(phrases) <= set(each.effects)
+        for each in borne
+        if isinstance(each, CircumstanceAdded)
+    )
+
+
+def defend(draft: Draft, usage: Usage, bearers: Sequence[Character]) -> None:
+    """Against the hits and the damage that have come since."""
+    history, name = draft.history, usage.used.name
+    for roll in _since(history, usage) if usage.power.defences else ():
+        attack = bool(roll.called.weapon)
+        phrases = [each for each in usage.power.defences if ("ac" in each.on) == attack]
+        victims = (who for who in bearers if phrases and who.id in roll.called.victims)
+        cast = [who for who in victims if not had(history, roll, who.id, name, phrases)]
+        if not cast:
+            continue
+        if has_run_out(history.with_hindsight(roll.n), usage):
+            return
+        if usage.secret or roll.results_secret or roll.overrulings:
+            draft.warn(
+                f"{name} would bear on #{roll.n} too, but what is secret or overruled is left "
+                "for you to correct."
+            )
+        else:
+            _lend(draft, usage, roll, cast, phrases)
+
+
+def _since(history: History, usage: Usage) -> Iterator[Roll]:
+    answered = usage.used.roll
+    calls = {
+        entry.n
+        for topic in (topics.ROLLS, topics.HITS)
+        for entry in takewhile(lambda entry: entry.n > answered, history.backwards(topic))
+        if type(entry.event) is Called
+    }
+    for roll in state.standing_rolls(history, calls):
+        its_own = answered in (roll.called.cause, roll.called.half_for)
+        if roll.is_hit or (kind_of(roll.called).moves == "damage" and not its_own):
+            yield roll
+
+
+def _lend(
+    draft: Draft, usage: Usage, roll: Roll, cast: Sequence[Character], phrases: Sequence[Phrase]
+) -> None:
+    for secret in (False, True):
+        if some := [who for who in cast if uses.is_secret_on(usage, who) == secret]:
+            event = replace(uses.effect_of(usage, some, phrases), roll=roll.n, passing=True)
+            lent = {draft.add(event, secret=secret): event}
+    if roll.is_hit:
+        revision = amendments.revise(draft, roll, Amendment(), Reaction(lent))
+        if revision.changes:
+            amendments.record(draft, revision, usage.n)

@@ -1,0 +1,120 @@
+"""Play does not wait for a reaction, so other rolls and turns may have come before it."""
+
+import pytest
+
+from tests.effects.conftest import FIGHT
+
+FLURRY = "character set Ogre --power 'flurry=3 attacks with club'"
+ABSORB = "character set Wren --power 'absorb=resist fire; until start of next turn'"
+
+
+def listed(table):
+    audit = table("verify --view player")
+    assert audit["ok"]
+    return [act["kind"] for act in audit["interventions"]]
+
+
+def test_a_shield_holds_against_the_hits_since_for_one_slot_and_one_undo(table):
+    table.play(f"{FIGHT}\nattack Ogre Wren --dice 8 --damage 1")
+    first = table.id("attack Ogre Wren --dice 8 --damage 2")
+    table.play("attack Wight Wren --dice 9 --damage 4\nattack Ogre Wren --dice 15 --damage 8")
+    table("attack Ogre Tor --dice 10 --damage 16")
+
+    table(f"use Wren shield --roll {first}")
+    assert (table.hp("Wren"), table.hp("Tor")) == (30 - 1 - 8, 50 - 16)
+    assert table.sheet("Wren").counters["slot 1"] == 1
+    assert listed(table) == ["power"] * 3
+    table("undo")
+    assert table.hp("Wren") == 30 - 1 - 2 - 4 - 8
+
+
+def test_a_resistance_holds_against_the_damage_since(table):
+    first = table.play(f"{ABSORB}\ndamage Wren '8 fire'")["id"]
+    table.play(f"damage Wren,Tor '6 fire'\ndamage Wren '2 cold'\nuse Wren absorb --roll {first}")
+    assert (table.hp("Wren"), table.hp("Tor")) == (30 - 4 - 3 - 2, 50 - 6)
+
+
+def test_a_resistance_holds_against_the_rest_of_a_multiattack(table):
+    table.play(f"{FLURRY}\ncharacter set Wren --power 'skin=resist all; 1 round'")
+    used = table("use Ogre flurry --for Wren --dice 15,15,15 --damage 6")
+    table(f"use Wren skin --roll {used['id'] + 1}")
+    assert table.hp("Wren") == 30 - 3 * 3
+
+
+def test_a_rest_ends_it_even_for_one_whom_the_players_have_not_met(table):
+    table("character set Wight --power 'skin=resist all; 1 round'")
+    table.play("damage Wight 8\nrest short Tor Wight\nuse Wight skin --roll last")
+    assert (table.hp("Wight"), table.bears("Wight")) == (45 - 4, [])
+
+
+def test_a_shield_ends_with_the_turn_that_came_after_the_hit(table):
+    first = table.play(f"{FIGHT}\nturn next\nattack Ogre Wren --dice 8 --damage 2 --next")["id"]
+    table("attack Wight Wren --dice 8 --damage 4")
+
+    assert "has run out" in table(f"use Wren shield --roll {first}")["warnings"][0]
+    assert (table.hp("Wren"), table.bears("Wren")) == (30 - 4, [])
+
+
+def test_the_rounds_of_a_reaction_count_from_its_roll(table):
+    table("character set Wren --power 'ward=+5 on ac; 1 round'")
+    table.play(f"{FIGHT}\nattack Ogre Wren --dice 8 --damage 2 --next\nuse Wren ward --roll last")
+    table("turn next")
+    assert table.bears("Wren") == ["ward"]
+    table("turn next")
+    assert table.bears("Wren") == []
+
+
+def test_a_later_hit_that_is_secret_or_overruled_is_left_to_the_gm(table):
+    first = table.id("attack Ogre Wren --dice 8 --damage 2")
+    secret = table.id("attack Ogre Wren --dice 8 --damage 4 --secret")
+    overruled = table.id("attack Ogre Wren --dice 2")
+    table.play(f"overrule {overruled} hit -w so\ndamage --from {overruled} --total 8")
+
+    warnings = " ".join(table(f"use Wren shield --roll {first}")["warnings"])
+    assert f"#{secret} too" in warnings and f"#{overruled} too" in warnings
+    assert table.hp("Wren") == 30 - 4 - 8
+
+
+def test_a_shield_that_was_up_is_not_paid_for_again(table):
+    first = table.id("attack Ogre Wren --dice 8 --damage 2")
+    second = table.id("attack Ogre Wren --dice 18 --damage 4")
+    table(f"use Wren shield --roll {first}")
+    third = table.id("attack Ogre Wren --dice 18 --damage 4")
+    for n in (second, third):
+        assert "had shield against" in table.refuses(f"use Wren shield --roll {n}")
+
+
+def test_of_several_attacks_the_last_is_the_last_to_hit_whoever_reacts(table):
+    table.play(f"{FLURRY}\nuse Ogre flurry --for Wren,Wren,Tor --dice 8,2,15 --damage 5")
+    table("use Wren shield --roll last")
+    assert (table.hp("Wren"), table.hp("Tor")) == (30, 45)
+
+
+def test_a_save_for_concentration_has_no_damage_to_halve(table):
+    table.play("character set Wren --power 'dodge=halve damage'\nuse Wren bless")
+    table.play("attack Ogre Wren --dice 15 --damage 8\nconcentrate Wren --dice 15,1")
+    assert "changes nothing" in table.refuses("use Wren dodge --roll last")
+
+
+@pytest.mark.parametrize("doubling", ["dice", "total"])
+@pytest.mark.parametrize(
+    ("power", "face"),
+    [("-1d8 on attacks", 8), ("-1d8 on attacks", 1), ("reroll", 20), ("reroll", 1), ("reroll", 12)],
+)
+def test_a_reaction_to_both_an_attack_and_its_damage_leaves_a_sound_record(
+    table, doubling, power, face
+):
+    table(f"settings critical-damage={doubling}")
+    table(f"character set Wren --power 'quip={power}; -2 on damage'")
+    table("attack Ogre Wren --dice 9 --damage 8")
+    table(f"use Wren quip --for Ogre --roll last --dice {face}")
+    assert "power" in listed(table)
+
+
+def test_a_turn_that_is_put_off_refills_once(table):
+    table.play(f"character set Tor --counter 'swings=2 per turn'\n{FIGHT}\nspend Tor swings")
+    assert "Tor moves to after Ogre" in table.text("turn move Tor --after Ogre")
+    table("turn next")
+    assert table.sheet("Tor").counters["swings"] == 1
+    table.play("turn next\nturn next\nturn next")
+    assert table.sheet("Tor").counters["swings"] == 2
