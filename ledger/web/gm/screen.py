@@ -68,14 +68,15 @@ class Screen:
 
     @cached_property
     def npcs(self) -> list[CharacterSheet]:
-        """In a fight, a boss comes before its minions, who would push it out of sight."""
+        """In a fight, a boss comes before its minions and the fallen, who would crowd it out."""
         if not self.fighting:
             return self.scene.npcs
         banded = {n for band in self.scene.bands.values() for n in band}
-        return sorted(
-            self.scene.npcs,
-            key=lambda who: (who.name not in self.fighting, who.id in banded, bool(who.ally)),
-        )
+
+        def rank(who: CharacterSheet) -> tuple[bool, ...]:
+            return who.name not in self.fighting, who.health in _FALLEN, who.id in banded, who.ally
+
+        return sorted(self.scene.npcs, key=rank)
 
     def among(self, ids: tuple[int | None, ...]) -> list[CharacterSheet]:
         """In the order in which they were picked."""
@@ -157,6 +158,8 @@ class Screen:
     def afterwards(self) -> dict[str, None]:
         """What is let go of once a command is given. A fight goes back to whoever's turn it is."""
         fighting = self.current or (self.action.kind and self.action.kind.against == "order")
+        if self.action.name == "counters" and not fighting:
+            return {"target": None}  # Treasure is shared out in several goes.
         return dict.fromkeys(["do", "power", "target", *(["who"] if fighting else [])])
 
     def present(self, fallen_too: bool = False) -> list[CharacterSheet]:
