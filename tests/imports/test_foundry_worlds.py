@@ -3,6 +3,7 @@ import random
 import threading
 import zipfile
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -141,6 +142,15 @@ def test_an_old_worlds_folder_is_read_too(a5e):
     assert read("old") == read(zipped("old")) == ({"7"}, [])
 
 
+def read_unless_too_fast(folder):
+    """Compaction that never pauses may outrun a reader, which must then say so."""
+    try:
+        return read(folder)
+    except Refused as refusal:
+        assert "changes too fast" in str(refusal)
+        return None
+
+
 def test_nothing_is_missed_while_compaction_takes_files_away(tmp_path):
     filled(tmp_path)
     with database(tmp_path) as db:
@@ -153,7 +163,9 @@ def test_nothing_is_missed_while_compaction_takes_files_away(tmp_path):
         done, thread = threading.Event(), threading.Thread(target=compacting)
         thread.start()
         try:
-            assert [(len(it), why) for it, why in map(read, [tmp_path] * 10)] == [(110, [])] * 10
+            readings = (read_unless_too_fast(tmp_path) for _ in range(30))
+            whole = [(len(it), why) for it, why in islice(filter(None, readings), 10)]
+            assert whole == [(110, [])] * 10
         finally:
             done.set()
             thread.join()

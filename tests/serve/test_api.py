@@ -12,7 +12,7 @@ from freezegun import freeze_time
 
 from ledger.web.guard import Allowance
 from tests import random_play
-from tests.serve.serving import events, until
+from tests.serve.serving import client_of, events, until
 from tests.table import CAMPAIGN, holds
 from tests.test_random_campaigns import leaks
 
@@ -77,13 +77,13 @@ def test_no_planted_secret_comes_through_any_route_or_stream(new_table, serve, s
     routes = {path.removeprefix("/t/{token}/"): list(it) for path, it in described["paths"].items()}
     routes |= {path: ["get"] for path in ("", "pulse", "screen?tab=proof&entry={id}")}
     statuses, public = set(), {it["id"] for it in table("log --view player")}
+    console = client_of(server.console())
 
     for path, (method,) in routes.items():
         for n in range(1, last + 2) if "{id}" in path else [0]:
             if n % 20 <= 1:
                 client = server.client("Mira")  # A new link has a new allowance of requests.
-                client.get("api/standings")
-                time.sleep(0.15 * (method == "post"))
+                console.get("pulse")  # The server looks for new links before it lets the GM in.
             url = f"{client.base_url}{path.format(id=n)}".rstrip("/")
             url += f"{'&' if '?' in url else '?'}view=gm&after=0&last=500&before={last}"
             bodies = {"dispute": {"why": "hm"}, "rolls": {"kind": "check", "using": "str"}}
