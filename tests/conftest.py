@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import uuid
@@ -141,4 +142,5 @@ def browser():
 
 def pytest_collection_modifyitems(items):
     """The long tests go first, so that no worker is left with one at the end."""
+    gc.freeze()  # Or each full collection goes through every test and library.
     items.sort(key=lambda test: test.path.parent.name not in ("serve", "store"))

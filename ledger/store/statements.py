@@ -7,6 +7,9 @@ from typing import Any
 from sqlalchemy import ClauseElement, Dialect
 from sqlalchemy.sql.compiler import ExpandedState, SQLCompiler
 
+# Each engine has its own, but a second ledger on the same database needs no other SQL.
+_DIALECTS: dict[str, Dialect] = {}
+
 
 def bound(
     statement: ClauseElement, dialect: Dialect, values: Mapping[str, Any]
@@ -15,7 +18,7 @@ def bound(
     shape = tuple(
         (name, len(value) if type(value) is list else None) for name, value in values.items()
     )
-    compiled = _compiled(statement, dialect, shape)
+    compiled = _compiled(statement, _DIALECTS.setdefault(dialect.name, dialect), shape)
     every = {**compiled.parameters, **values}
     for name, members in compiled.parameter_expansion.items():
         every.update(zip(members, values[name], strict=True))
