@@ -7,7 +7,7 @@ from ledger.errors import Field, Use
 _FLAGS = {
     "character": "--as", "characters": "--for", "columns": "--column", "helpers": "--helper",
     "hit": "--from", "mods": "--mod", "receipts": "--receipt", "roll_offs": "--roll-off",
-    "powers": "--with", "shown": "--open", "targets": "--for",
+    "powers": "--with", "shown": "--open", "targets": "--for", "label": "label",
 }  # fmt: skip
 _COMMANDS = {
     "add_character": "character add",

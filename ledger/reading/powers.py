@@ -94,16 +94,15 @@ class Answered(NamedTuple):
         return first
 
 
-def meant(history: History, which: Id, bearers: Collection[int]) -> Id:
-    """Of several attacks in one command, the "last" is the last to hit whoever reacts."""
+def meant(history: History, which: Id, bearers: Collection[int], power: Power) -> Id:
+    """Of one command's attacks, "last" is a hit on whoever reacts: the first, for what lasts."""
     if not state.is_last(which):
         return which
     last = state.roll(history, which)
     calls = of_kinds(history.command(last.called.cmd), Called)
-    for roll in reversed(state.standing_rolls(history, [call.n for call in calls])):
-        if roll.is_hit and roll.called.victims[0] in bearers:
-            return roll.n
-    return last.n
+    made = state.standing_rolls(history, [call.n for call in calls])
+    hits = [roll.n for roll in made if roll.is_hit and roll.called.victims[0] in bearers]
+    return (min if power.defences else max)(hits, default=last.n)
 
 
 def awaits_damage(roll: Roll) -> bool:

@@ -1,10 +1,12 @@
 """An attempt's arithmetic on one line: each die and each term, with its source."""
 
+import re
 from collections.abc import Iterable
 from itertools import groupby
 
+from ledger.dice import damage
 from ledger.events import FLAT, Attempt, Called, Face, Origin, Result, Term
-from ledger.kinds import Kind
+from ledger.kinds import Kind, kind_of
 from ledger.reports.items import ShownTerm
 from ledger.rules.expressions import extra_dice, rolled_extras
 from ledger.rules.system import (
@@ -112,9 +114,20 @@ def _extras(call: Called, attempt: Attempt, result: Result) -> list[str]:
     return parts
 
 
+def _plain_numbers(expression: str) -> list[str]:
+    """The 4 of 1d12+4, where the amount is no more than a sum."""
+    whole = "+".join(part.dice for part in damage.parts(expression))
+    terms = re.findall(r"[-+]?[^-+]+", whole)
+    if not all(re.fullmatch(r"\+?\d*d\d+|[-+]?\d+", term) for term in terms):
+        return []
+    return [signed(int(term)) for term in terms if "d" not in term]
+
+
 def free(call: Called, attempt: Attempt, result: Result) -> str:
     own = [face for face in result.faces if face.role in ("free", "replaced")]
     first = dice_text(own) if result.called_out is None else f"called out {result.called_out}"
+    if own and result.called_out is None and kind_of(call).moves:
+        first = " ".join([first, *_plain_numbers(call.expression)])
     parts = [first, *_extras(call, attempt, result), *edges(attempt), *flats(attempt)]
     parts += bonuses(attempt, result)
     return " ".join(filter(None, parts))

@@ -11,6 +11,7 @@ from ledger.projections.characters import characters
 from ledger.projections.rolls import Roll, rolls
 from ledger.reading.consequences import is_doubled
 from ledger.reading.history import History, pages
+from ledger.reading.state import standing_rolls
 from ledger.reports import imported, log, sums
 from ledger.requests import Id
 from ledger.rules import judgement
@@ -26,17 +27,18 @@ def tallies(history: History, session: Id | None) -> dict[str, Tally]:
     counting = _Counting()
     first, last = log.bounds(history, session)
     for rows in pages(history.rows, first, last, _PAGE):
-        live, within = history.followed(rows).live, range(rows[0].n, rows[-1].n + 1)
+        seen, within = history.followed(rows), range(rows[0].n, rows[-1].n + 1)
+        live, events = seen.live, (entry.event for entry in seen.entries.values())
         played = rolls(live)
-        wounding = {entry.event.cause for entry in live if type(entry.event) is HealthChanged}
+        wounds = {(each.cause, each.character) for each in events if type(each) is HealthChanged}
         for entry in live:
             event = entry.event
             if type(event) is Called and entry.n in within:
                 counting.roll(played[entry.n])
                 # What a sealed NPC took is secret, so players count what was rolled.
-                if history.view == "player" and event.victims and entry.n not in wounding:
-                    roll = played[entry.n]
-                    counting.as_rolled(roll, is_doubled(history, roll, played.get(event.cause)))
+                for who in event.victims if history.view == "player" else ():
+                    if (entry.n, who) not in wounds:
+                        counting.as_rolled(played[entry.n], _share(history, played, entry.n, who))
             elif type(event) is RollImported and entry.n in within:
                 if event.session or session is None:
                     counting.imported(event)
@@ -44,6 +46,15 @@ def tallies(history: History, session: Id | None) -> dict[str, Tally]:
             elif type(event) is HealthChanged and (event.hit or event.cause or entry.n) in within:
                 counting.wound(event, played.get(event.hit or event.cause))
     return _named(history, counting.found)
+
+
+def _share(history: History, played: Mapping[int, Roll], n: int, victim: int) -> float:
+    """Of a roll of damage, by what the players saw of its attack or its save."""
+    call = played[n].called
+    for save in standing_rolls(history, {call.half_for} - {0}):
+        if save.outcome(victim) == "success":
+            return 0 if call.spares else 0.5
+    return 2 if is_doubled(history, played[n], played.get(call.cause)) else 1
 
 
 def _named(history: History, found: Mapping[int | str, Tally]) -> dict[str, Tally]:
@@ -85,12 +96,12 @@ class _Counting:
                     tally["odds", result.outcome] += 1
                     tally["odds", "expected"] += float(chances[result.character])
 
-    def as_rolled(self, roll: Roll, doubled: bool) -> None:
+    def as_rolled(self, roll: Roll, share: float) -> None:
         if kind_of(roll.called).moves != "damage":
             return
         for result in roll.verdict.results if roll.verdict else ():
             if result.character:
-                amount = max(0, result.total or 0) * (2 if doubled else 1)
+                amount = int(max(0, result.total or 0) * share)
                 self.found[result.character]["damage", "dealt"] += amount
 
     def imported(self, event: RollImported) -> None:

@@ -64,7 +64,14 @@ def offers(history: History, actor: Actor, cast: Collection[int]) -> list[Offer]
     sheets = state.sheets(history, cast).values()
     ready = [who for who in sheets if any(map(is_quick, who.powers.values()))]
     rolls = _fresh(history) if ready else []
-    return [offer for roll in rolls for who in ready for offer in _of(history, actor, who, roll)]
+    found: dict[object, Offer] = {}
+    for roll in rolls:
+        for who in ready:
+            for offer in _of(history, actor, who, roll):
+                # What lasts is offered for the earliest hit alone, and holds against the rest.
+                lasts = who.powers[offer.power].defences
+                found[who.id, offer.power, 0 if lasts else roll.n] = offer
+    return list(found.values())
 
 
 def _fresh(history: History) -> list[Roll]:
@@ -96,8 +103,17 @@ def _of(history: History, actor: Actor, who: Character, roll: Roll) -> Iterator[
         any_face = Options(dice=[10] if face else None)
         command = inputs.UsePower(who.name, name, on, roll=roll.n, options=any_face)
         if not rehearse(history, actor, command).refusal:
-            dice = power.reaction.startswith("reroll") or any(each.sides for each in power.effects)
+            dice = power.reaction.startswith("reroll") or _adds_dice_now(history, power, roll)
             yield Offer(who.name, name, roll.n, on, _about(history, roll, who), dice or face, face)
+
+
+def _adds_dice_now(history: History, power: Power, roll: Roll) -> bool:
+    """Those for damage that is still owed are thrown with the rest of it."""
+    return any(
+        set(phrase.on).isdisjoint(OF_DAMAGE) or powers.answered(history, roll.n).damage
+        for phrase in power.effects
+        if phrase.sides
+    )
 
 
 def _only_shields(power: Power) -> bool:

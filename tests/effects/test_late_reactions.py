@@ -90,6 +90,16 @@ def test_of_several_attacks_the_last_is_the_last_to_hit_whoever_reacts(table):
     assert (table.hp("Wren"), table.hp("Tor")) == (30, 45)
 
 
+def test_one_shield_answers_a_whole_multiattack_and_is_not_paid_for_twice(table):
+    used = table.play(f"{FLURRY}\nuse Ogre flurry --for Wren --dice 8,9,2 --damage 5")
+    first, second, _ = (each["id"] for each in used["others"] if each["kind"] == "attack")
+    table("use Wren shield --roll last")
+    assert table.hp("Wren") == 30
+
+    table.play(f"undo\nuse Wren shield --roll {second}")
+    assert "is up already" in table.refuses(f"use Wren shield --roll {first}")
+
+
 def test_a_save_for_concentration_has_no_damage_to_halve(table):
     table.play("character set Wren --power 'dodge=halve damage'\nuse Wren bless")
     table.play("attack Ogre Wren --dice 15 --damage 8\nconcentrate Wren --dice 15,1")

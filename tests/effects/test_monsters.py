@@ -1,5 +1,7 @@
 """Bands, the order of turns, copies and allies."""
 
+import pytest
+
 from tests.effects.conftest import FIGHT
 from tests.table import holds
 
@@ -58,3 +60,17 @@ def test_the_recap_counts_an_ally_on_the_partys_side(table):
     table.play("character copy Ogre Bear\ncharacter set Bear --ally")
     table.play("initiative Tor Bear Ogre --total 9,8,7\nturn end")
     assert "Tor and Bear against Ogre" in table.text("export --recap")
+
+
+@pytest.mark.parametrize("hidden", ["Imp", "'Imp 2'", "'Imp 1,Imp 2'", "'Imp 1' --hidden 'Imp 2'"])
+def test_a_band_that_shares_a_turn_is_hidden_as_one(table, hidden):
+    table("character add Imp --npc --count 2 --hp 5")
+    table(f"initiative Tor Imp --together --hidden {hidden}")
+    assert table("turn show --view player")["order"] == ["Tor"]
+
+
+def test_the_players_count_what_a_sealed_monster_took_by_its_save(table):
+    table.play("character copy Wight Shade\nuse Wren hold --for Wight --dice 19 --damage 7")
+    table("use Wren fireball --for Wight,Shade,Ogre --dice 19,2,2 --damage 21")
+    for view in ("gm", "player"):
+        assert table(f"stats --view {view}")["characters"]["Wren"]["damage_dealt"] == 10 + 21 + 21

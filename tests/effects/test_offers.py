@@ -8,10 +8,13 @@ from tests.effects.conftest import FIGHT
 SECOND_CHANCES = {("luck",), ("fortune",), ("portent",)}
 
 
-def offered(table, name):
+def offers(table, name):
     token = table(f"invite {name}")["path"].rpartition("/")[2]
-    seat = Host(table.campaign._store, table.campaign._actor).seat(token)
-    return {(it.power, *it.targets) for it in seat.me().reactions}
+    return Host(table.campaign._store, table.campaign._actor).seat(token).me().reactions
+
+
+def offered(table, name):
+    return {(it.power, *it.targets) for it in offers(table, name)}
 
 
 @pytest.mark.parametrize(
@@ -46,6 +49,18 @@ def test_an_offer_goes_when_it_cannot_be_taken_or_play_has_moved_on(table, then)
     assert offered(table, "Wren") == {("shield",)}
     table.play(then)
     assert offered(table, "Wren") == set()
+
+
+def test_a_shield_is_offered_once_for_the_earliest_of_several_hits(table):
+    first, _ = (table.id("attack Ogre Wren --dice 9 --damage 8") for _ in range(2))
+    assert [it.roll for it in offers(table, "Wren")] == [first]
+
+
+def test_extra_damage_asks_for_its_dice_only_once_the_damage_is_rolled(table):
+    table("attack Mira Ogre --dice 15")
+    assert [it.takes_dice for it in offers(table, "Mira")] == [False]
+    table("damage --dice 4")
+    assert [it.takes_dice for it in offers(table, "Mira")] == [True]
 
 
 def test_a_change_of_order_is_no_turn_and_leaves_the_offer(table):

@@ -228,3 +228,9 @@ def test_what_no_roll_could_take_is_refused_before_the_fight(table, text):
         f"circumstance add big --effect '{text}'",
     ):
         assert "The number of" in table.refuses(way)
+
+
+def test_the_sum_of_a_hits_damage_shows_all_that_is_added(table):
+    table.play("use Tor rage\nattack Tor Ogre --dice 15")
+    assert "d12 3 + 4 + 2 rage = 9" in table.text("damage --dice 3")
+    assert "d6 3 = 8" in table.text("damage Ogre '(1d6+1)*2' --dice 3")

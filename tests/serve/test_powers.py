@@ -70,3 +70,17 @@ def test_a_multiattack_is_one_action_and_a_phone_turns_its_hit_aside(table_after
     press(wren, "Give 4 to Tor")
     expect(button(wren, "gold 5")).to_be_visible()
     assert table("character show Tor")["counters"]["gold"] == 4
+
+
+def test_a_second_life_drain_is_offered_a_label_of_its_own(table_after, serve, join):
+    table = table_after(f"{CAST}circumstance add drain --for Tor --effect '-9 on max hp'")
+    gm = join(serve(table).console(), **LAPTOP)
+    press(gm, "Circumstance")
+    gm.locator("#desk [name=label]").fill("drain")
+    tick(gm, "Tor")
+    gm.get_by_text("Other effects").click()
+    gm.locator("[name='clause.bonus.much']").fill("-4")
+    gm.locator("[name='clause.bonus.what']").select_option("max hp")
+    gm.locator("#desk .go").click()
+    give(gm, "Add it as “drain 2”, so that both count")
+    assert table("character show Tor")["max_hp"] == 50 - 9 - 4

@@ -1,6 +1,7 @@
 """Adding and ending circumstances."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import cast as as_type
 
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from ledger.commands.characters import active
 from ledger.commands.draft import Draft, decide
 from ledger.commands.effects import lasting
 from ledger.commands.rolling.calls import introduce
-from ledger.errors import Advice, Field, Omit, Refused, uses
+from ledger.errors import Advice, Doubtful, Field, Give, Omit, Refused, uses
 from ledger.events import MAX_HP, Does, Lasting, Phrase, Term, TermKind
 from ledger.projections.characters import Character
 from ledger.projections.circumstances import is_for
@@ -60,8 +61,21 @@ def warn_of_twins(draft: Draft, event: events.CircumstanceAdded) -> None:
         if twins and not other.concentration:
             draft.warn(
                 f"“{other.label}” is in force already (#{n}). Two with one label do not add up, "
-                "and the stronger counts."
+                "and the stronger counts.",
+                when(not event.power, "For both to count, `undo`, and give this another label."),
             )
+            if not event.power:
+                draft.doubts.append(_doubt_of_a_twin(draft, event.label))
+
+
+def _doubt_of_a_twin(draft: Draft, label: str) -> Doubtful:
+    taken = {key(each.label) for each in state.in_force(draft.history).values()}
+    free = next(name for n in count(2) if key(name := f"{label} {n}") not in taken)
+    return Doubtful(
+        "“{label}” is in force already, and two with one label do not add up.",
+        "For both to count, give {another}.",
+        label=label, another=Give("label", free, button=f"Add it as “{free}”, so that both count"),
+    )  # fmt: skip
 
 
 def event_of(

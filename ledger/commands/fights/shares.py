@@ -22,7 +22,7 @@ class Numbers:
     """The faces, totals or naturals: each attacker's own, or else everyone's in order."""
 
     def __init__(self, option: str, command: inputs.Attack, cast: Sequence[Character]) -> None:
-        self.option, self.last_share = option, 0
+        self.option, self.shares = option, list[int]()
         self.left: dict[int, list[int]] = {}
         given = getattr(command.options, option)
         advice = Advice("These attacks are by {cast}.", cast=listed(who.name for who in cast))
@@ -39,18 +39,19 @@ class Numbers:
         if left == [] and count:
             raise Refused(
                 "Too few for {option}: there is none left for {name}'s attack{each}.",
-                "Give them for each attack, in order.",
+                "Give them for each attack, in order.{so_far}",
                 option=Field(self.option), name=who.name,
+                so_far=when(self.shares, f" Those before it took {listed(map(str, self.shares))}."),
                 each=when(count > 1, f", which takes {count}"),
             )  # fmt: skip
-        self.last_share = count
+        self.shares.append(count)
         return [left.pop(0) for _ in range(min(count, len(left)))] if left else []
 
     def one(self, who: Character) -> int | None:
         return next(iter(self.take(who, 1)), None)
 
     def pass_over(self, who: Character) -> None:
-        del (self._of(who) or [])[: self.last_share]
+        del (self._of(who) or [])[: sum(self.shares[-1:])]
 
     def check_used(self) -> None:
         for left in filter(None, self.left.values()):

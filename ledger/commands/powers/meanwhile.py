@@ -10,7 +10,8 @@ from ledger.commands.draft import Draft
 from ledger.commands.powers import uses
 from ledger.commands.rolling import amendments
 from ledger.commands.rolling.revisions import Reaction
-from ledger.events import Called, CircumstanceAdded, Phrase
+from ledger.errors import Give, Refused, Use
+from ledger.events import Called, CircumstanceAdded, Phrase, Power, PowerUsed
 from ledger.kinds import kind_of
 from ledger.projections.characters import Character
 from ledger.projections.circumstances import is_for
@@ -19,7 +20,7 @@ from ledger.reading import durations, state
 from ledger.reading.history import History
 from ledger.reading.powers import Usage, reactions_to
 from ledger.requests import Amendment
-from ledger.words import key
+from ledger.words import key, listed
 
 
 def has_run_out(history: History, usage: Usage) -> bool:
@@ -27,7 +28,34 @@ def has_run_out(history: History, usage: Usage) -> bool:
     return durations.is_past(history, usage.used.roll, uses.span_of(usage).given_to(effect))
 
 
-def had(history: History, roll: Roll, who: int, label: str, phrases: Sequence[Phrase]) -> bool:
+def check_not_had(
+    draft: Draft, roll: Roll, bearers: Sequence[Character], name: str, power: Power
+) -> None:
+    if power.reaction or power.halves:
+        return
+    for who in bearers:
+        if not any(_had(draft.history, roll, who.id, name, [each]) for each in power.defences):
+            return
+    raise Refused(
+        "{cast} had {power} against #{n} already.",
+        cast=listed(who.name for who in bearers), power=name, n=roll.n,
+    )  # fmt: skip
+
+
+def check_not_taken_up_since(draft: Draft, used: PowerUsed, power: Power) -> None:
+    """One use that answers the earlier roll would have done for both."""
+    for effect in state.in_force(draft.history, used.bearers).values() if power.defences else ():
+        same = effect.label == used.name and used.bearers <= set(effect.characters)
+        if same and effect.roll > used.roll:
+            raise Refused(
+                "{power} is up already, in answer to the later #{later}.",
+                "To pay just once, use {void} first. For a second use, add {insist}.",
+                power=used.name, later=effect.roll, void=Use("void", effect.power),
+                insist=Give("insist"),
+            )  # fmt: skip
+
+
+def _had(history: History, roll: Roll, who: int, label: str, phrases: Sequence[Phrase]) -> bool:
     """Whether just such an effect bears on the roll already."""
     tied = {roll.n, roll.called.cause, roll.called.half_for} - {0}
     lent = (entry.event for entry in reactions_to(history.about(tied).live, tied))
@@ -46,7 +74,7 @@ def defend(draft: Draft, usage: Usage, bearers: Sequence[Character]) -> None:
         attack = bool(roll.called.weapon)
         phrases = [each for each in usage.power.defences if ("ac" in each.on) == attack]
         victims = (who for who in bearers if phrases and who.id in roll.called.victims)
-        cast = [who for who in victims if not had(history, roll, who.id, name, phrases)]
+        cast = [who for who in victims if not _had(history, roll, who.id, name, phrases)]
         if not cast:
             continue
         if has_run_out(history.with_hindsight(roll.n), usage):

@@ -70,13 +70,15 @@ def react(draft: Draft, command: inputs.UsePower, who: Character, used: PowerUse
     assert command.roll is not None
     targets = active(draft, command.targets) if command.targets else []
     used = replace(used, targets=tuple(each.id for each in targets))
-    rolls = answered(draft.history, meant(draft.history, command.roll, used.bearers))
+    power = who.powers[used.name]
+    rolls = answered(draft.history, meant(draft.history, command.roll, used.bearers, power))
     first, options = rolls.first, command.options
     used = replace(used, roll=first.n)
     if not options.insist:
-        _check_was_able(draft, who, who.powers[used.name], first)
+        _check_was_able(draft, who, power, first)
+        meanwhile.check_not_taken_up_since(draft, used, power)
     _check_not_again(draft, who, used)
-    _check_not_in_force(draft, first, targets or [who], used.name, who.powers[used.name])
+    meanwhile.check_not_had(draft, first, targets or [who], used.name, power)
     secret = first.results_secret and not first.called.veiled
     if options.secret and not secret:
         raise Refused(
@@ -125,20 +127,6 @@ def _check_not_again(draft: Draft, who: Character, used: PowerUsed) -> None:
                 name=who.name, power=used.name, n=used.roll, done=entry.n,
                 void=Use("void", entry.n),
             )  # fmt: skip
-
-
-def _check_not_in_force(
-    draft: Draft, roll: Roll, bearers: Sequence[Character], name: str, power: Power
-) -> None:
-    if not power.defences or power.reaction or power.halves:
-        return
-    for who in bearers:
-        if not any(meanwhile.had(draft.history, roll, who.id, name, [p]) for p in power.defences):
-            return
-    raise Refused(
-        "{cast} had {power} against #{n} already.",
-        cast=listed(who.name for who in bearers), power=name, n=roll.n,
-    )  # fmt: skip
 
 
 def _is_the_same(one: PowerUsed, other: PowerUsed) -> bool:

@@ -50,6 +50,17 @@ def banded(draft: Draft, command: Call, kind: Kind, ways: list[Way]) -> tuple[li
     return [way for way in ways if way.who.id not in followers], bands
 
 
+def rolling_for(draft: Draft, typed: str, bands: Bands) -> str:
+    """A band that shares a roll is hidden as one, whichever of its members are named."""
+    parts = [typed] if names.named(draft.history, typed) else typed.split(",")
+    for place, part in enumerate(parts):
+        who = names.named(draft.history, part)
+        for first, *others in bands.values():
+            if who and who.id in others:
+                parts[place] = state.sheets(draft.history, [first])[first].name
+    return ",".join(parts)
+
+
 def _check_the_fight(draft: Draft, command: Call, ways: list[Way]) -> None:
     now = fights.fight(draft.history)
     if command.join and command.again:

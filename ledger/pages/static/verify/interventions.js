@@ -5,7 +5,8 @@ import { plain } from "./summary.js";
 /** `kept` has, for a character whose player gave their file, the nonces that they answered. */
 export function interventions(history, roll, kept) {
   const { attempts, kind, task } = roll.call;
-  const who = attempts.map((attempt) => name(history, attempt.character)).join(" and ");
+  const cast = attempts.map((attempt) => name(history, attempt.character));
+  const who = [cast.slice(0, -1).join(", "), ...cast.slice(-1)].filter(Boolean).join(" and ");
   const mention = `#${roll.n} (${who}'s ${kind.replaceAll("-", " ")}${task ? `, “${task}”` : ""})`;
   const told = ([kind, text]) => ({ entry: roll.n, kind, text: plain(`${mention} ${text}`) });
   return Array.from(found(history, roll, kept), told);
