@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from ledger.audit import reactions
 from ledger.audit.known import Known
 from ledger.events import (
+    MAX_HP,
     NOBODY,
     Amended,
     Borne,
@@ -20,7 +21,9 @@ from ledger.events import (
     Counted,
     Entry,
     Event,
+    HealthChanged,
     Lasting,
+    Phrase,
     Power,
     PowerUsed,
     Sealed,
@@ -103,6 +106,9 @@ class Uses:
             case Amended():
                 roll = rolls(self.after.about([event.call]).live)[event.call]
                 return reactions.could_be(roll, used, power, () if entry.sealed else self.unopened)
+            case CircumstanceAdded() if event.cause and event.label != used.name:
+                drains = power is None or (power.drains and _lasts_as_it_says(event, used, power))
+                return bool(drains) and self._is_a_drain(event)
             case ConditionAdded() | CircumstanceAdded():
                 placed = self._is_in_place(event, used, power)
                 placed = placed and self._was_brought_on(event, power)
@@ -111,6 +117,20 @@ class Uses:
                 own = event.character == used.character
                 return own and (power is None or _lasts_as_it_says(event, used, power))
         return True
+
+    def _is_a_drain(self, event: CircumstanceAdded) -> bool:
+        """By no more than a wound that the power dealt."""
+        for wound in (entry.event for entry in self.after.about([event.cause]).live):
+            if isinstance(wound, HealthChanged) and (wound.character,) == event.characters:
+                source = self._event(wound.hit or wound.cause)
+                own = source and (isinstance(source, Sealed) or source.part_of() == event.power)
+                less = min((phrase.value for phrase in event.effects), default=0)
+                plain = CircumstanceAdded(
+                    powers.drain_label(wound.hit or wound.cause), event.characters,
+                    effects=(Phrase("modifier", (MAX_HP,), less),),
+                )  # fmt: skip
+                return bool(own) and 0 < -less <= wound.amount and _does(event) == _does(plain)
+        return False
 
     def _is_in_place(self, event: Borne, used: PowerUsed, power: Power | None) -> bool:
         """On those whom it was used for, and on the roll that it answers or one since."""
@@ -143,6 +163,10 @@ class Uses:
             befalls = powers.afflicted(roll) if roll.called.power == event.power else {}
             return all(befalls.get(who) for who in event.characters)
         return False
+
+
+def _does(effect: CircumstanceAdded) -> object:
+    return effect.label, effect.does, effect.scope, effect.roll, effect.passing, effect.once
 
 
 def _is_at_its_targets(roll: Roll, used: PowerUsed) -> bool:

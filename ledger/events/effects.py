@@ -95,6 +95,7 @@ class Power(Value, frozen=True):
     until: Until = ""
     once: bool = False
     concentration: bool = False
+    drains: str = ""  # Damage of this type, or "all", lowers the hit point maximum as much.
 
     @property
     def lasts(self) -> bool:
@@ -129,6 +130,7 @@ class Power(Value, frozen=True):
         yield when(
             self.healing, f"{self.healing} {'temporary hp' if self.temporary else 'healing'}"
         )
+        yield when(self.drains, f"drains {self.drains}")
         yield from (phrase.words for phrase in self.effects)
         yield from self.conditions
         yield when(self.rounds, counted(self.rounds, "round"))

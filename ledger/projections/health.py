@@ -73,6 +73,11 @@ class Health(Struct, frozen=True):
         return "bloodied" if 2 * self.lost >= self.maximum else "up"
 
     @property
+    def is_drained_away(self) -> bool:
+        """Whether effects would leave no maximum, but that it stops at 1."""
+        return self.maximum == 1 and (self.written or 0) + _added(self.boosts) < 1
+
+    @property
     def senseless(self) -> bool:
         return self.look in ("dying", "stable")
 
@@ -124,11 +129,14 @@ def _rewritten(health: Health, event: CharacterAdded | SheetChanged, dying: Dyin
 
 
 def _maximum(health: Health) -> int | None:
-    """Of effects with one label, only the strongest counts."""
     if not health.boosts:
         return health.written
-    strongest = {boost.label: boost.amount for boost in sorted(health.boosts, key=_strength)}
-    return health.written and max(1, health.written + sum(strongest.values()))
+    return health.written and max(1, health.written + _added(health.boosts))
+
+
+def _added(boosts: Iterable[Boost]) -> int:
+    """Of effects with one label, only the strongest counts."""
+    return sum({boost.label: boost.amount for boost in sorted(boosts, key=_strength)}.values())
 
 
 def _strength(boost: Boost) -> int:

@@ -73,6 +73,11 @@ def whose_turn(used: PowerUsed, power: Power) -> int:
     return used.character if power.until in ("turn-start", "turn-end") else NOBODY
 
 
+def drain_label(roll: int) -> str:
+    """Each drain has its own, so that they add up."""
+    return f"drain by #{roll}"
+
+
 def afflicted(roll: Roll) -> dict[int, bool]:
     """For each whom a power's save or attack puts at risk, whether its effects befall them."""
     if kind_of(roll.called).uses == "attack":
@@ -99,6 +104,8 @@ def meant(history: History, which: Id, bearers: Collection[int], power: Power) -
     if not state.is_last(which):
         return which
     last = state.roll(history, which)
+    if last.called.wound and not power.reaction and (power.defences or power.halves):
+        last = answered(history, last.called.wound).first  # A save for concentration came between.
     calls = of_kinds(history.command(last.called.cmd), Called)
     made = state.standing_rolls(history, [call.n for call in calls])
     hits = [roll.n for roll in made if roll.is_hit and roll.called.victims[0] in bearers]

@@ -4,7 +4,17 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ledger import topics
-from ledger.events import NOBODY, Counted, Entry, Look, Looked, PowerUsed, Voided
+from ledger.events import (
+    NOBODY,
+    Concentrated,
+    Counted,
+    Ended,
+    Entry,
+    Look,
+    Looked,
+    PowerUsed,
+    Voided,
+)
 from ledger.projections.characters import Character
 from ledger.projections.health import Health
 from ledger.reading import fights, owed, state
@@ -116,16 +126,30 @@ def now(history: History, touched: Collection[str], written: Sequence[Entry] = (
     averted = any(isinstance(entry.event, PowerUsed | Voided) for entry in written)
     for who in state.sheets(history, hurt).values():
         health = fights.health(history, who)
-        unwell = health.lost or health.temporary or health.fate
+        unwell = health.lost or health.temporary or health.fate or health.boosts
         if unwell or (averted and health.maximum) or (who.secret and history.view == "player"):
             yield plain(f"{who.name}: {fighter(history, who).text}")
+        if health.is_drained_away and health.look != "dead":
+            yield plain(f"{who.name}'s maximum is all gone, and is held at 1. Say if that kills.")
         for n in who.concentrating:
             for shake in held.owed()[-1:] if (held := Concentration.at(history, n)) else ():
                 yield plain(f"{who.name} owes a save for concentration, against DC {shake.dc}.")
     yield from _counts(history, written)
+    yield from _let_go(history, written)
     for debt in owed.death_save(history) if topics.FIGHT in touched else ():
         for who in state.sheets(history, [debt.character]).values():
             yield plain(f"{who.name} owes a death save.")
+
+
+def _let_go(history: History, written: Iterable[Entry]) -> Iterator[str]:
+    """The ledger does not know what a spell with no effects did, such as to summon someone."""
+    lost = [each.event.target for each in written if type(each.event) is Ended]
+    for entry in history.fetch(lost) if lost and history.view == "gm" else ():
+        if isinstance(held := entry.event, Concentrated) and held.power and not held.sustains:
+            named = (who for use in history.fetch([held.power]) for who in use.event.involves())
+            for who in state.sheets(history, set(named) - {held.character}).values():
+                if who.ally and fights.look(history, who) not in fights.OUT:
+                    yield plain(f"{who.name} came with {held.label}, which has ended.")
 
 
 def _counts(history: History, written: Iterable[Entry]) -> Iterator[str]:

@@ -51,6 +51,9 @@ def _sentences(power: Power, abilities: Mapping[str, str]) -> Iterator[str]:
     yield when(power.damage, f"Each takes {power.damage} damage{spared}.")
     healed = "gains {} temporary hit points" if power.temporary else "gets {} hit points back"
     yield when(power.healing, f"Whoever it is used on {healed.format(power.healing)}.")
+    sort = when(power.drains != "all", f"{power.drains} ")
+    drained = f"Its {sort}damage also lowers the hit point maximum, {_how_long(power)}."
+    yield when(power.drains, drained)
     yield _borne(power)
     yield when(power.concentration, "It takes concentration.")
     yield when(power.spends, f"It spends {listed(power.spends)}.")
@@ -63,7 +66,8 @@ def _borne(power: Power) -> str:
         when(power.conditions, f"is {listed(power.conditions)}"),
     ]
     if not any(parts):
-        return when(power.rounds or power.until, f"It lasts {_how_long(power)}.")
+        timed = (power.rounds or power.until) and not power.drains
+        return when(timed, f"It lasts {_how_long(power)}.")
     who = "Whoever it is used on"
     if power.always:
         who = "Its owner always"

@@ -39,6 +39,9 @@ class Taken:
     """Each adjustment that applied, such as "resist:fire", with the entries that it comes from."""
     sources: set[int] = field(default_factory=set)
     """Every entry that bore on the amount, even one that struck a defence from the sheet."""
+    by_type: dict[str, int] = field(default_factory=dict)
+    unsplit: tuple[str, ...] = ()
+    """The types that one total stood for, if they were several."""
 
     def note(self, step: str, sources: tuple[int, ...] = ()) -> None:
         self.steps[step] = sources
@@ -53,6 +56,7 @@ def taken(blow: Blow, victim: Character) -> Taken:
     amounts = {"": blow.total} if unsplit else _at_most(by_type(blow), blow.total)
     found = adjusted(amounts, blow, victim)
     if not blow.parts:
+        found.unsplit = blow.types if len(set(blow.types)) > 1 else ()
         lines = [line for name in blow.types for line in _lines(name, blow)]
         found.sources.update(victim.source(*lines))
         found.steps |= {"whole": victim.source(*lines)} if unsplit else {}
@@ -96,7 +100,8 @@ def adjusted(rolled: Mapping[str, int], blow: Blow, victim: Character) -> Taken:
         amounts = _halved(amounts)
         found.note(f"halved:{held.label}", (held.n,))
     for name, amount in amounts.items():
-        found.amount += _through_defences(name, amount, blow, victim, found)
+        found.by_type[name] = _through_defences(name, amount, blow, victim, found)
+    found.amount = sum(found.by_type.values())
     return found
 
 

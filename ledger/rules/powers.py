@@ -30,7 +30,9 @@ _FIXED: dict[str, Clause] = {
 }
 _BY_KEY = {key(name): clause for name, clause in _FIXED.items()}
 _LISTS = ("effects", "conditions", "attacks", "spends")
-_WORDS = ("rounds", "spends", "save for half", "none", "healing", "temporary hp", "attack with")
+_WORDS = (
+    "rounds", "spends", "save for half", "none", "healing", "temporary hp", "attack with", "drains",
+)  # fmt: skip
 _SAVE = re.compile(r"([a-z]+) ?save ?(?:dc ?)?([0-9]{1,9}) ?(?:for ?(.+))?")
 _AMOUNT = re.compile(r"([0-9(d].*?) ?(damage|healing|temp(?:orary)? ?(?:hp|hit ?points))")
 _ATTACKS = re.compile(r"(?:([0-9]{1,9})[ -]?)?attacks?[ -]?with[ -]?(.+)", re.I)
@@ -59,6 +61,16 @@ class Reader:
         return self._checked(Power(**found))
 
     def _refuse(self, typed: str) -> list[Clause]:
+        if re.fullmatch(r"[0-9d+ ]+[a-z]+", typed.lower()) and key(typed).endswith(damage.TYPES):
+            raise Refused(
+                "'{typed}' is not understood.", "Did you mean '{typed} damage'?", typed=typed
+            )
+        if re.search("minute|hour", typed.lower()):
+            raise Refused(
+                "'{typed}' is not understood.",
+                "Count in rounds, ten to a minute, or write such as 'until short-rest'.",
+                typed=typed,
+            )
         known = (*phrases.WORDS, *_FIXED, *_WORDS, *self.book.system.conditions)
         raise phrases.not_understood(
             typed, (*known, *self.book.abilities), lambda guess: bool(self._clause(guess))
@@ -74,6 +86,9 @@ class Reader:
             return [("spends", [self._cost(found[1])])]
         if found := re.fullmatch("(?:for )?([0-9]{1,9}) ?rounds?", text):
             return [("rounds", within(int(found[1]), 1, MAX_ROUNDS, "The number of rounds"))]
+        if found := re.fullmatch("drains(?: ?(.+))?", text):
+            sorts = ("all", *damage.TYPES)
+            return [("drains", pick_word(found[1] or "all", sorts, "damage type"))]
         if found := _ATTACKS.fullmatch(typed):
             advice = Advice("Put the attack on the sheet first.")
             attack = pick_word(found[2], self.attacks, "attack on the sheet called", advice)
@@ -141,6 +156,11 @@ def _clashes(power: Power) -> list[tuple[object, str]]:
             power.always and (power != Power(power.effects, always=True) or not bears or reacts),
             "'always' goes with effects, and with nothing else.",
         ),
+        (
+            power.drains and not (power.damage or power.attacks),
+            "Only damage or an attack can drain.",
+        ),
+        (power.drains and power.concentration, "A drain needs no concentration."),
         (power.once and not power.effects, "Only an effect can be used up 'once'."),
         (
             power.once and any(MAX_HP in phrase.on for phrase in power.effects),

@@ -34,6 +34,7 @@ ROWS = {
     "lasting": Row("It lasts", "{much}; {does}", ("much", "does")),
     "amount": Row("Damage or healing", "{much} {sort} {does}", ("sort",)),
     "save": Row("A save", "{what} save {much} for {does}"),
+    "drain": Row("It drains the hit point maximum", "drains {sort}"),
     "reaction": Row("After a roll", "{does}"),
     "bonus": _BONUS,
     "other_bonus": _BONUS._replace(title="Another"),
@@ -109,6 +110,7 @@ def _of_a_power(book: Rulebook) -> dict[str, Pieces]:
             "much": Piece("How much", hint="8d6, or 2d8+3"),
             "sort": Piece("Type", _as_named(DAMAGE_TYPES)),
         },
+        "drain": {"sort": Piece("By which damage", _as_named(["all", *DAMAGE_TYPES]))},
         "reaction": {"does": Piece("A reaction", _REACTIONS)},
         "lasting": {"much": Piece("How long", spans | _SPANS)},
     }

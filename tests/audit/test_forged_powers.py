@@ -28,6 +28,7 @@ POWERS = {
     "bless": "+1 on saves; concentration",
     "cure": "2d6 healing",
     "flurry": "2 attacks with sword",
+    "leech": "attack with sword; drains all; until long-rest",
     "thick": "+1 on checks; always",
 }
 _SHEET = "--ac 15 --hp 90 --attack 'sword +6 1d6 piercing' --counter 'slots=2 per long-rest' "
@@ -51,6 +52,7 @@ LEGEND = "save Mira wis --dc 15 --dice 3\nuse Mira legend --roll last"
 CURSED = "check Mira dex --dc 15 --dice 3\nuse Lich luck --roll last --dice 4"
 BLAST = "use Mira blast --for Tor --dice 3 --damage 8"
 HOLD = "use Mira hold --for Tor --dice 3"
+LEECH = "use Mira leech --for Tor --dice 15 --damage 6"
 BLESS = "use Mira bless --for Tor"
 SHAKEN = f"{BLESS}\ndamage Mira 30\nconcentrate Mira --dice 12"
 KEPT = f"{BLESS}\ndamage Mira 3\nconcentrate Mira --dice 12"
@@ -182,6 +184,12 @@ FUDGES = {
     ),
     "a bonus on the next hit too": Fudge(VOLLEY, with_term(kind="modifier", value=-9), OTHERWISE),
     "a shield against an earlier hit": Fudge(VOLLEY, put("power", "roll", 13), OTHERWISE),
+    "a drain past its wound": Fudge(
+        LEECH, put("circumstance", "effects.0.value", -7), OTHERWISE, False
+    ),
+    "a drain of armour": Fudge(LEECH, put("circumstance", "effects.0.on", ["ac"]), OTHERWISE),
+    "a drain for ever": Fudge(LEECH, put("circumstance", "until", GONE), OTHERWISE, False),
+    "a drain by a power with none": Fudge(LEECH, put("power", "name", "flurry"), OTHERWISE),
     "in answer to nothing": Fudge(LUCK, put("power", "roll", GONE), OTHERWISE),
     "a sealed power's lower DC": Fudge(CURSED, put("amendment", "target", 2), OTHERWISE),
     "a sealed power's bonus": Fudge(CURSED, with_term(kind="modifier", value=9), OTHERWISE),
@@ -288,6 +296,12 @@ def test_the_browser_finds_what_needs_no_rules(fudged, modules):
     for name, fudge in FUDGES.items():
         if fudge.in_a_browser:
             assert fudge.found in str(in_a_browser(modules, fudged(fudge))["problems"]), name
+
+
+def test_the_browser_finds_nothing_in_the_scenes_as_they_were_played(fudged, modules):
+    for scene in {fudge.scene for fudge in FUDGES.values()}:
+        honest = fudged(Fudge(scene, lambda _: None, ""))
+        assert in_a_browser(modules, honest)["problems"] == [], scene
 
 
 def test_a_reaction_whose_use_is_struck_is_listed_as_the_gms(fudged, modules):

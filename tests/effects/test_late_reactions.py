@@ -102,8 +102,27 @@ def test_one_shield_answers_a_whole_multiattack_and_is_not_paid_for_twice(table)
 
 def test_a_save_for_concentration_has_no_damage_to_halve(table):
     table.play("character set Wren --power 'dodge=halve damage'\nuse Wren bless")
-    table.play("attack Ogre Wren --dice 15 --damage 8\nconcentrate Wren --dice 15,1")
-    assert "changes nothing" in table.refuses("use Wren dodge --roll last")
+    save = table.play("attack Ogre Wren --dice 15 --damage 8\nconcentrate Wren --dice 15,1")["id"]
+    assert "changes nothing" in table.refuses(f"use Wren dodge --roll {save}")
+    table("use Wren dodge --roll last")
+    assert table.hp("Wren") == 26
+
+
+def test_the_gm_hears_of_the_attacks_that_a_fall_cut_short(table):
+    table.play(f"{FLURRY}\nhealth Wren 5\nuse Ogre flurry --for Wren --dice 8,15,15 --damage 8")
+    assert "left 2 attacks unmade" in table("use Wren shield --roll last")["warnings"][0]
+
+
+def test_the_gm_hears_of_rolls_that_had_what_is_gone_or_lacked_what_is_back(table):
+    table.play("character set Ogre --power 'trip=attack with club; prone'")
+    table("use Wren bless --for Tor")
+    trip = table.id("use Ogre trip --for Wren --dice 8 --damage 4")
+    table("concentrate Wren --dice 2")
+    had, lacked = table.id("attack Wight Wren --dice 2,3"), table.id("attack Tor Ogre --dice 5")
+    table("check Mira str --dc 10")
+
+    gone, back = sorted(table(f"use Wren shield --roll {trip}")["warnings"])
+    assert gone.startswith(f"#{had} had prone") and back.startswith(f"#{lacked} went without bless")
 
 
 @pytest.mark.parametrize("doubling", ["dice", "total"])

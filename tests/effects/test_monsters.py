@@ -74,3 +74,10 @@ def test_the_players_count_what_a_sealed_monster_took_by_its_save(table):
     table("use Wren fireball --for Wight,Shade,Ogre --dice 19,2,2 --damage 21")
     for view in ("gm", "player"):
         assert table(f"stats --view {view}")["characters"]["Wren"]["damage_dealt"] == 10 + 21 + 21
+
+
+def test_the_gm_is_reminded_of_a_summoned_ally_when_its_spell_ends(table):
+    table.play("character add Owl --ally --open --hp 5")
+    table("character set Wren --power 'call=concentration'")
+    table("use Wren call --for Owl")
+    assert "Owl came with call, which has ended." in table("use Wren bless")["now"]

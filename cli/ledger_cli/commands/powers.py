@@ -55,6 +55,8 @@ def concentrate(desk: Desk, name: str, **given: Any) -> None:
 
 def _counted(words: Sequence[str], least: int) -> tuple[Sequence[str], str, int | None]:
     """Names, a thing, and perhaps how many. `least` is the number of names."""
+    if len(words) == least + 2 and words[-2].isdecimal() and not words[-1][-1:].isdecimal():
+        raise click.UsageError("How many comes last, as in: gold 50. Quote a name with a number.")
     number = signs(words[-1]).strip().replace(",", "")
     if len(words) > least + 1 and re.fullmatch(r"[-+]?[0-9.]+", number):
         if not re.fullmatch(r"[-+]?[0-9]{1,18}", number):

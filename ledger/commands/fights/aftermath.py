@@ -10,8 +10,8 @@ from ledger import topics
 from ledger.commands import counters, disputes
 from ledger.commands.draft import Draft
 from ledger.commands.effects import concentration, lasting
-from ledger.commands.fights import hits, looks, reordering, wounds
-from ledger.commands.powers import afflictions
+from ledger.commands.fights import hindsight, hits, looks, reordering, wounds
+from ledger.commands.powers import afflictions, drains
 from ledger.errors import Refused, uses
 from ledger.events import Amended, Called, Overruled, PowerUsed, Resolved, Revealed, Voided
 from ledger.kinds import kind_of
@@ -27,6 +27,7 @@ _STEPS = (
     wounds.reconcile,
     wounds.wear,
     afflictions.reconcile,
+    drains.reconcile,
     looks.reconcile_the_past,
     hits.strike_wrong_dice,
 )
@@ -57,6 +58,7 @@ def follow_up(draft: Draft, append: Callable[[], None]) -> None:
         _check_invariants(rolls)
         hits.warn_of_debts(draft, rolls)
         wounds.warn_of_levels(draft)
+        hindsight.warn(draft)
         reordering.reconcile(draft, rolls)
         if draft.pending:  # The new order may bring someone back into view.
             append()

@@ -11,16 +11,16 @@ from ledger.commands.powers import uses
 from ledger.commands.rolling import amendments
 from ledger.commands.rolling.revisions import Reaction
 from ledger.errors import Give, Refused, Use
-from ledger.events import Called, CircumstanceAdded, Phrase, Power, PowerUsed
+from ledger.events import Called, CircumstanceAdded, Phrase, Power, PowerUsed, of_kinds
 from ledger.kinds import kind_of
 from ledger.projections.characters import Character
 from ledger.projections.circumstances import is_for
 from ledger.projections.rolls import Roll
-from ledger.reading import durations, state
+from ledger.reading import durations, powers, state
 from ledger.reading.history import History
 from ledger.reading.powers import Usage, reactions_to
 from ledger.requests import Amendment
-from ledger.words import key, listed
+from ledger.words import counted, key, listed
 
 
 def has_run_out(history: History, usage: Usage) -> bool:
@@ -86,6 +86,19 @@ def defend(draft: Draft, usage: Usage, bearers: Sequence[Character]) -> None:
             )
         else:
             _lend(draft, usage, roll, cast, phrases)
+
+
+def warn_of_attacks_not_made(draft: Draft, answered: Roll) -> None:
+    """A multiattack stops when its target falls, which they now may not have."""
+    history = draft.history
+    if not answered.is_hit or not (multiattack := powers.usage(history, answered.called.power)):
+        return
+    made = of_kinds(history.about([multiattack.n]).entries.values(), Called)
+    if (left := len(multiattack.power.attacks) - len(made)) > 0:
+        draft.warn(
+            f"#{multiattack.n} left {counted(left, 'attack')} unmade, since its target had fallen.",
+            "If they are now on their feet, go on with `attack`.",
+        )
 
 
 def _since(history: History, usage: Usage) -> Iterator[Roll]:

@@ -100,6 +100,7 @@ def react(draft: Draft, command: inputs.UsePower, who: Character, used: PowerUse
             targets=Field("targets", "NAME"),
         )  # fmt: skip
     meanwhile.defend(draft, usage, answer.bearers)
+    meanwhile.warn_of_attacks_not_made(draft, first)
     return usage.n
 
 

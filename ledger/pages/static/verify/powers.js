@@ -64,9 +64,15 @@ function without(some, others) {
 
 function isItsEffect(effect, used, power) {
   const meant = used.targets ?? [used.character];
-  if (!effect.characters?.every((who) => meant.includes(who)) || effect.terms || effect.label !== used.name) return false;
+  if (!effect.characters?.every((who) => meant.includes(who)) || effect.terms) return false;
   if (effect.cause && (effect.roll || effect.passing)) return false;
+  if (effect.label !== used.name) return !!effect.cause && (!power || !!power.drains) && isADrain(effect);
   return !power || !without(effect.effects ?? [], power.effects ?? []).length;
+}
+
+function isADrain({ label, effects = [] }) {
+  const lowers = ({ does, on, value }) => does === "modifier" && `${on}` === "max hp" && value < 0;
+  return /^drain by #\d+$/.test(label) && effects.length === 1 && effects.every(lowers);
 }
 
 /** With no `power` at hand, it may be any that there can be. */
