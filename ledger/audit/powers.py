@@ -108,7 +108,7 @@ class Uses:
                 return reactions.could_be(roll, used, power, () if entry.sealed else self.unopened)
             case CircumstanceAdded() if event.cause and event.label != used.name:
                 drains = power is None or (power.drains and _lasts_as_it_says(event, used, power))
-                return bool(drains) and self._is_a_drain(event)
+                return bool(drains) and self._is_a_drain(entry, event)
             case ConditionAdded() | CircumstanceAdded():
                 placed = self._is_in_place(event, used, power)
                 placed = placed and self._was_brought_on(event, power)
@@ -118,19 +118,20 @@ class Uses:
                 return own and (power is None or _lasts_as_it_says(event, used, power))
         return True
 
-    def _is_a_drain(self, event: CircumstanceAdded) -> bool:
+    def _is_a_drain(self, entry: Entry, event: CircumstanceAdded) -> bool:
         """By no more than a wound that the power dealt."""
-        for wound in (entry.event for entry in self.after.about([event.cause]).live):
+        for wound in (each.event for each in self.after.about([event.cause]).live):
             if isinstance(wound, HealthChanged) and (wound.character,) == event.characters:
                 source = self._event(wound.hit or wound.cause)
                 own = source and (isinstance(source, Sealed) or source.part_of() == event.power)
                 less = min((phrase.value for phrase in event.effects), default=0)
                 plain = CircumstanceAdded(
-                    powers.drain_label(wound.hit or wound.cause), event.characters,
+                    f"{powers.DRAIN}{wound.hit or wound.cause}", event.characters,
                     effects=(Phrase("modifier", (MAX_HP,), less),),
                 )  # fmt: skip
                 return bool(own) and 0 < -less <= wound.amount and _does(event) == _does(plain)
-        return False
+        # It was revealed without its wound.
+        return entry.sealed and bool(self.unopened)
 
     def _is_in_place(self, event: Borne, used: PowerUsed, power: Power | None) -> bool:
         """On those whom it was used for, and on the roll that it answers or one since."""

@@ -8,9 +8,11 @@ from ledger.events import (
     Amended,
     Called,
     CharacterAdded,
+    CircumstanceAdded,
     Counted,
     DiceFell,
     Entry,
+    Event,
     HealthChanged,
     Naming,
     NonceDrawn,
@@ -26,7 +28,7 @@ from ledger.reading import state
 from ledger.reading.consequences import gives_away
 from ledger.reading.history import History
 from ledger.reading.linked import linked
-from ledger.reading.powers import made_with
+from ledger.reading.powers import DRAIN, made_with
 from ledger.reading.seen import Seen
 
 _ANSWERS = (DiceFell, WordGiven)
@@ -81,10 +83,17 @@ def _with_powers(history: History, entries: list[Entry]) -> list[Entry]:
 
 
 def _goes_with_it(history: History, part: Entry) -> bool:
-    """An amendment goes with its roll instead."""
+    """An amendment or a drain goes with its roll instead."""
     if isinstance(part.event, Counted):
         return not _is_sealed(history, part.event.giver)
-    return not isinstance(part.event, Amended)
+    return not (isinstance(part.event, Amended) or _is_harm(part.event))
+
+
+def _is_harm(event: Event) -> bool:
+    """A wound, or the drain that tells how much it was."""
+    if isinstance(event, CircumstanceAdded):
+        return bool(event.cause) and event.label.startswith(DRAIN)
+    return isinstance(event, HealthChanged)
 
 
 def _with_effects(history: History, entry: Entry, about: Seen) -> list[Entry]:
@@ -106,9 +115,12 @@ def _with_effects(history: History, entry: Entry, about: Seen) -> list[Entry]:
     used = {each.event.nonce_entry for each in found.values() if isinstance(each.event, _ANSWERS)}
     for n, each in found.items():
         match event := each.event:
-            case HealthChanged() if event.cause in opened or event.cause in halved:
+            case HealthChanged() | CircumstanceAdded() if _is_harm(event) and (
+                event.cause in opened or event.cause in halved
+            ):
                 save = every.get(every[event.cause].called.half_for)
-                goes = not _stays_secret(history, event, None if event.cause in halved else save)
+                victim, *_ = event.involves()
+                goes = not _stays_secret(history, victim, None if event.cause in halved else save)
             case NonceDrawn():  # It is opened by its player's word and by nothing else.
                 goes = n in used and event.call in opened
             case RulingFixed():
@@ -134,5 +146,5 @@ def _is_felt(damage: Roll) -> bool:
     return not damage.secret or damage.called.veiled
 
 
-def _stays_secret(history: History, wound: HealthChanged, save: Roll | None) -> bool:
-    return _is_sealed(history, wound.character) or gives_away(save, wound.character)
+def _stays_secret(history: History, victim: int, save: Roll | None) -> bool:
+    return _is_sealed(history, victim) or gives_away(save, victim)

@@ -35,6 +35,8 @@ from ledger.rules import effects
 from ledger.words import listed
 
 ANSWERABLE = 12
+DRAIN = "drain by #"
+"""With its roll's number, each drain has a label of its own, so that they add up."""
 
 
 class Usage(NamedTuple):
@@ -71,11 +73,6 @@ def usage(history: History, n: int) -> Usage | None:
 def whose_turn(used: PowerUsed, power: Power) -> int:
     """The one whose turn its effects last until, if they do."""
     return used.character if power.until in ("turn-start", "turn-end") else NOBODY
-
-
-def drain_label(roll: int) -> str:
-    """Each drain has its own, so that they add up."""
-    return f"drain by #{roll}"
 
 
 def afflicted(roll: Roll) -> dict[int, bool]:

@@ -57,6 +57,10 @@ def taken(blow: Blow, victim: Character) -> Taken:
     found = adjusted(amounts, blow, victim)
     if not blow.parts:
         found.unsplit = blow.types if len(set(blow.types)) > 1 else ()
+        # What made the types alike bore on the total, even if it is against the second.
+        for name in found.unsplit:
+            _through_defences(name, 0, blow, victim, apart := Taken())
+            found.sources |= apart.sources
         lines = [line for name in blow.types for line in _lines(name, blow)]
         found.sources.update(victim.source(*lines))
         found.steps |= {"whole": victim.source(*lines)} if unsplit else {}

@@ -52,6 +52,20 @@ def test_a_blast_drains_each_by_what_they_took(table):
     assert "max hp" not in table.text("log --character Wight --view player")
 
 
+def test_a_reveal_opens_a_drain_only_with_its_wound(table):
+    table("character set Wren --power 'blight=4d6 cold damage; drains all'")
+    use = table.id("use Wren blight --for Tor,Wight --damage 10 --secret")
+    table(f"reveal {use}")
+    log = table.text("log --view player")
+    assert "for Tor: -10 on max hp" in log and "for Wight: -10" not in log
+
+
+def test_a_secret_that_lets_one_total_do_is_owned_up_to(table):
+    table("circumstance add frail --for Tor --effect 'vulnerable necrotic'")
+    table("circumstance add ward --for Tor --effect 'resist necrotic' --secret")
+    assert "something sealed bears on it" in table.text("attack Wight Tor bite -d 15 --damage 9")
+
+
 def test_one_total_for_two_types_is_reported_and_not_guessed_at(table):
     made = table("use Wight drain --for Tor --dice 15 --damage 11")
     assert "nobody can say how much is necrotic" in made["warnings"][0]

@@ -30,7 +30,7 @@ def _keep_in_step(draft: Draft, linked: Linked, roll: Roll, usage: Usage, who: C
     amount = _amount(draft, linked, roll, usage, who) if wound else 0
     due = replace(
         uses.effect_of(usage, [who], [Phrase("modifier", (MAX_HP,), -amount)]),
-        label=powers.drain_label(roll.called.cause or roll.n), cause=roll.n,
+        label=f"{powers.DRAIN}{roll.called.cause or roll.n}", cause=roll.n,
     )  # fmt: skip
     due = uses.span_of(usage).given_to(due)
     earlier = [
