@@ -46,7 +46,9 @@ class Wounds:
         rolls = linked(before, after, command, touched)
         for n, change in changes:
             roll = rolls.rolls.get(change.cause)
-            if change.cause in touched and not (roll and kind_of(roll.called).changes_health):
+            # One step of a correction may write a wound whose roll a later step strikes out.
+            counts = change.cause in touched and n not in rolls.seen.voids
+            if counts and not (roll and kind_of(roll.called).changes_health):
                 yield Breach(n, f"its cause, #{change.cause}, is not a roll that counts")
         inspection = Inspection(rolls, self.unknown, as_released=True, unchecked=self.unchecked)
         yield from inspection.breaches()

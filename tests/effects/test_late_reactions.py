@@ -140,6 +140,15 @@ def test_a_reaction_to_both_an_attack_and_its_damage_leaves_a_sound_record(
     assert "power" in listed(table)
 
 
+@pytest.mark.parametrize("doubling", ["dice", "total"])
+def test_a_sealed_defence_that_cancels_a_new_critical_leaves_a_sound_record(table, doubling):
+    table(f"settings critical-damage={doubling}")
+    table("character set Wight --power 'twist=reroll; resist all'")
+    table("attack Tor Ogre --dice 15 --damage 6")
+    table("use Wight twist --for Wight,Ogre --roll last --dice 20")
+    assert "power" in listed(table)
+
+
 def test_a_turn_that_is_put_off_refills_once(table):
     table.play(f"character set Tor --counter 'swings=2 per turn'\n{FIGHT}\nspend Tor swings")
     assert "Tor moves to after Ogre" in table.text("turn move Tor --after Ogre")

@@ -60,8 +60,10 @@ def _may_use_up(draft: Draft, victim: Character, wound: HealthChanged) -> bool:
     return wound.change == "damage" and any(circumstance.once for circumstance in in_force)
 
 
-def _same(one: HealthChanged, other: HealthChanged) -> bool:
-    return (one.character, one.change, one.amount) == (other.character, other.change, other.amount)
+def _same(wound: HealthChanged, due: HealthChanged) -> bool:
+    if due.ruled and wound.rules and not wound.ruled:
+        return False  # The players could no longer work it out, even if it comes to as much.
+    return (wound.character, wound.change, wound.amount) == (due.character, due.change, due.amount)
 
 
 def _is_secret(draft: Draft, linked: Linked, roll: Roll, victim: Character) -> bool:

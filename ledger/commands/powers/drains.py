@@ -39,10 +39,12 @@ def _keep_in_step(draft: Draft, linked: Linked, roll: Roll, usage: Usage, who: C
         if who.id in entry.event.involves()[:1]
     ]
     right = [entry for entry in earlier if _is_as_due(entry, due)]
+    if amount and not right and _is_over(draft, earlier, due):
+        return
     standing = [entry for entry in right if entry.n not in linked.seen.voids][:1]
     why = f"#{roll.n} is worked out again"
     striking.follow_suit(draft, linked.seen, [e for e in earlier if e not in standing], False, why)
-    if standing or not amount or _is_over(draft, earlier, due):
+    if standing or not amount:
         return
     drafted = draft.next
     striking.follow_suit(draft, linked.seen, right[:1], True, why)
