@@ -133,6 +133,13 @@ def faces(_: click.Context, option: click.Parameter, text: str | None) -> list[i
     return None if text is None else numbers(text, option.opts[0])
 
 
+def one_amount(_: click.Context, __: click.Parameter, texts: Sequence[str]) -> str | None:
+    """click would keep the last of several, and drop the rest in silence."""
+    if len(texts) > 1:
+        raise click.UsageError("Give --damage once, with commas between those of several attacks.")
+    return texts[0] if texts else None
+
+
 def each(_: click.Context, option: click.Parameter, texts: Sequence[str]) -> object:
     """One value, or one for each NAME=."""
     flag = option.opts[0]
@@ -146,6 +153,9 @@ def each(_: click.Context, option: click.Parameter, texts: Sequence[str]) -> obj
     named: dict[str, Any] = {}
     for name, sign, text in (text.rpartition("=") for text in texts):
         if not sign or (name in named and flag != "--roll-off"):
-            raise click.UsageError(f"Give {flag} once for each person, as in {flag} Mira=14.")
+            raise click.UsageError(
+                f"Give {flag} once for each person, as in {flag} Mira=14, or once for all, "
+                f"as in {flag} 14,9."
+            )
         named[name] = named[name] + value(text) if name in named else value(text)
     return named or None

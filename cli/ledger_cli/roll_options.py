@@ -67,8 +67,9 @@ setback = option(
 final = option("--final", is_flag=True, help="Take that total as it is: add nothing to it.")
 
 damage = option(
-    "--damage", metavar="N|DICE", help="A hit's damage as called out, before any doubling."
-)
+    "--damage", metavar="N|DICE", multiple=True, callback=options.one_amount,
+    help="A hit's damage as called out, before any doubling.",
+)  # fmt: skip
 powers = option(
     "--with", "powers", multiple=True, metavar="POWER", help="Use a power for this attack alone."
 )

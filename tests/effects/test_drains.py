@@ -52,6 +52,17 @@ def test_a_blast_drains_each_by_what_they_took(table):
     assert "max hp" not in table.text("log --character Wight --view player")
 
 
+def test_each_attack_of_a_multiattack_takes_its_own_amount(table):
+    power = "all=attack with bite; 2 attacks with claw; drains necrotic"
+    table(f"character set Wight --power '{power}'")
+    line = "use Wight all --for Tor --dice 15,15,15 --damage"
+    assert "with commas between" in table.refuses(f"{line} '4 piercing + 9 necrotic'")
+    assert "with commas between" in table.refuses(f"{line} 5 --damage 6 --damage 7")
+
+    table(f"{line} '4 piercing + 9 necrotic, 6 slashing,7'")
+    assert table.body("Tor") == (50 - 13 - 6 - 7, 50 - 9)
+
+
 def test_a_reveal_opens_a_drain_only_with_its_wound(table):
     table("character set Wren --power 'blight=4d6 cold damage; drains all'")
     use = table.id("use Wren blight --for Tor,Wight --damage 10 --secret")

@@ -345,6 +345,8 @@ class Fight:
             return
         use, ids = power and self.begin(made["id"], who, power), rolls_in(made)
         holding = power and self.holding_of(made, who, name, use)
+        if holding:  # What they held before is over by the first attack.
+            self.world.settle(unfinished=holding)
         for by, victim, face in zip(cast, targets * 2, faces, strict=False):
             if not self.world.body(victim).hp:
                 continue

@@ -84,3 +84,12 @@ def test_a_second_life_drain_is_offered_a_label_of_its_own(table_after, serve, j
     gm.locator("#desk .go").click()
     give(gm, "Add it as “drain 2”, so that both count")
     assert table("character show Tor")["max_hp"] == 50 - 9 - 4
+
+
+def test_a_hidden_band_is_shown_in_one_press_on_its_turn(table_after, serve, join):
+    table = table_after(
+        f"{CAST}character add Imp --npc --count 2 --hp 5\n"
+        "initiative Imp Tor --together --hidden Imp --total 20,15"
+    )
+    give(join(serve(table).console(), **LAPTOP), "Show Imp 1, Imp 2 to the players")
+    assert len(table("turn show --view player")["fighters"]) == 3

@@ -25,7 +25,10 @@ from ledger_cli.root import campaign
 @click.option("--for", "targets", multiple=True, metavar="NAMES", help="Default: the user.")
 @click.option("--roll", metavar="ID", help="The earlier roll that it answers.")
 @click.option("--spend", metavar="COUNTER", help="Pay with this instead, such as a higher slot.")
-@click.option("--damage", metavar="N|DICE", help="The amount as called out, or other dice for it.")
+@click.option(
+    "--damage", metavar="N|DICE", multiple=True, callback=options.one_amount,
+    help="The amount as called out, or other dice for it.",
+)  # fmt: skip
 @options.together(options.then_next, on.edges, on.dice, on.hiding)
 @click.option("--insist", is_flag=True, help="Record it, even by one who cannot act.")
 def use(desk: Desk, name: str, power: list[str], targets: list[str], **given: Any) -> None:

@@ -15,7 +15,7 @@ from ledger.events import NOBODY
 from ledger.projections.characters import Character
 from ledger.reading import names
 from ledger.rules.system import has
-from ledger.words import listed, when
+from ledger.words import listed, when, whole_number
 
 
 class Numbers:
@@ -67,14 +67,19 @@ class Shares:
     def __init__(self, command: inputs.Attack, cast: Sequence[Character], count: int) -> None:
         self.numbers = [Numbers(option, command, cast) for option in ("dice", "total", "natural")]
         self.dice, self.totals, self.naturals = self.numbers
-        self.is_list = bool(re.fullmatch(r"[0-9 ]+(,[0-9 ]+)+", str(command.damage)))
-        self.amounts = str(command.damage).split(",") if self.is_list else []
+        # A comma within brackets belongs to the dice.
+        parted = re.split(r",(?![^{(]*[})])", str(command.damage))
+        self.is_list = len(parted) > 1
+        self.amounts = [amount.strip() for amount in parted] if self.is_list else []
+        self.weapons: set[str | None] = set()
         self.per_attack = len(self.amounts) == count
 
     def given_to(self, draft: Draft, command: inputs.Attack, who: Character) -> inputs.Attack:
         bare = dataclasses.replace(command.options, dice=None, total=None, natural=None)
         if self.is_list:
             command = replace(command, damage=self.amounts[0] if self.amounts else None)
+        elif command.damage is not None and whole_number(command.damage) is None:
+            self._check_one_weapon(command.attack)
         faces: list[int] = []
         if self.dice.left:
             planned, _ = attacks.plan(replace(command, options=bare), draft)
@@ -86,6 +91,16 @@ class Shares:
             bare, dice=faces or None, total=self.totals.one(who), natural=self.naturals.one(who)
         )
         return replace(command, options=options)
+
+    def _check_one_weapon(self, weapon: str | None) -> None:
+        """A claw must not be given the dice or the types of a bite."""
+        self.weapons.add(weapon)
+        if len(self.weapons) > 1:
+            raise Refused(
+                "These attacks differ, so one amount with dice or types cannot serve them all.",
+                "Give {damage} for each, with commas between.",
+                damage=Field("damage", "6 piercing + 10 necrotic, 9"),
+            )
 
     def made(self, hit: bool) -> None:
         if hit or self.per_attack:

@@ -47,8 +47,7 @@ def make(command: inputs.Call, draft: Draft) -> int:
         return place(planned)
     if planned.occasion.kind.against != "order":
         raise Refused("Only initiative has {hidden}.", hidden=Omit("hidden"))
-    named = (orders.rolling_for(draft, name, planned.call.bands) for name in command.hidden)
-    hidden = {who for name in named for who in planned.occasion.meant(name, "hidden")}
+    hidden = orders.hidden(planned.occasion, planned.call.bands, command.hidden)
     seen = {who.id for who in planned.occasion.cast} - hidden
     if not seen:
         return place(_in_secret(planned))

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from ledger.commands.draft import Draft
 from ledger.commands.fights import attacks
-from ledger.commands.rolling import plans, recording
+from ledger.commands.rolling import orders, plans, recording
 from ledger.errors import Field, Omit, Refused
 from ledger.events import NOBODY
 from ledger.inputs import Attack, Call
@@ -72,7 +72,7 @@ def preview(history: History, command: Call | Attack) -> list[str]:
     else:
         seen = "The players see all of it."
     hidden = command.hidden if isinstance(command, Call) else ()
-    unseen = {who for name in hidden for who in plan.occasion.meant(name, "hidden")}
+    unseen = orders.hidden(plan.occasion, call.bands, hidden)
     followers = [who for band in call.bands.values() for who in band[1:]]
     rollers = [*cast, *state.sheets(history, followers).values()]
     named = [*(who for who in rollers if who.id not in unseen), *victims]

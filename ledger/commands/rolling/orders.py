@@ -1,9 +1,12 @@
 """What is particular to a call for initiative: joining, rolling again, and bands."""
 
+import dataclasses
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from ledger.commands.draft import Draft
-from ledger.commands.rolling.attempts import Way
+from ledger.commands.rolling.attempts import Occasion, Way
 from ledger.errors import Omit, Refused, Use
 from ledger.inputs import Call
 from ledger.kinds import Kind
@@ -50,15 +53,13 @@ def banded(draft: Draft, command: Call, kind: Kind, ways: list[Way]) -> tuple[li
     return [way for way in ways if way.who.id not in followers], bands
 
 
-def rolling_for(draft: Draft, typed: str, bands: Bands) -> str:
+def hidden(occasion: Occasion, bands: Bands, typed: Sequence[str]) -> set[int]:
     """A band that shares a roll is hidden as one, whichever of its members are named."""
-    parts = [typed] if names.named(draft.history, typed) else typed.split(",")
-    for place, part in enumerate(parts):
-        who = names.named(draft.history, part)
-        for first, *others in bands.values():
-            if who and who.id in others:
-                parts[place] = state.sheets(draft.history, [first])[first].name
-    return ",".join(parts)
+    followers = [who for members in bands.values() for who in members[1:]]
+    cast = [*occasion.cast, *state.sheets(occasion.draft.history, followers).values()]
+    everyone = dataclasses.replace(occasion, cast=cast)
+    named = {who for name in typed for who in everyone.meant(name, "hidden")}
+    return named.union(*(members for members in bands.values() if named.intersection(members)))
 
 
 def _check_the_fight(draft: Draft, command: Call, ways: list[Way]) -> None:
