@@ -16,6 +16,11 @@ CAMPAIGN = [sys.executable, "-m", "ledger_cli"]
 FUZZ_RUNS = int(os.environ.get("CAMPAIGN_TEST_FUZZ", 40))
 
 
+def seeds(usually):
+    """For a property of random play. There are more of them in step with `FUZZ_RUNS`."""
+    return range(max(1, usually * FUZZ_RUNS // 40))
+
+
 class Table:
     def __init__(self, db):
         self.db = str(db)

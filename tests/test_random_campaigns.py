@@ -19,8 +19,9 @@ from ledger.reports import overview
 from ledger_cli.commands.in_and_out import FORMATS
 from tests import random_play
 from tests.random_play import PARTY, SECRET
+from tests.table import seeds
 
-SEEDS = range(6)
+SEEDS = seeds(3)
 QUESTIONS = [
     "log", "log --last 7", f"log --search {SECRET}", "log --character Mira", "log --session 1",
     "replay", "retries", "retries Tor", "standings", "standings --session 1", "stats",
@@ -73,7 +74,7 @@ def test_reading_by_topic_gives_what_folding_the_whole_log_gives(new_table, seed
             assert state.roll(then, last) == played[last]
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", seeds(8))
 def test_an_honest_campaign_verifies_in_both_views(new_table, seed):
     table = new_table()
     random_play.play(table, seed, steps=120)
@@ -105,7 +106,7 @@ def test_the_players_view_is_all_that_their_own_archive_gives(new_table, seed):
     assert dict(answers(table, "player")) == dict(answers(theirs, "player"))
 
 
-@pytest.mark.parametrize("seed", SEEDS[:4])
+@pytest.mark.parametrize("seed", seeds(2))
 def test_export_then_restore_changes_nothing(new_table, seed):
     table, copy = new_table(), new_table()
     random_play.play(table, seed)

@@ -34,7 +34,6 @@ ROWS = {
     "lasting": Row("It lasts", "{much}; {does}", ("much", "does")),
     "amount": Row("Damage or healing", "{much} {sort} {does}", ("sort",)),
     "save": Row("A save", "{what} save {much} for {does}"),
-    "drain": Row("It drains the hit point maximum", "drains {sort}"),
     "reaction": Row("After a roll", "{does}"),
     "bonus": _BONUS,
     "other_bonus": _BONUS._replace(title="Another"),
@@ -44,6 +43,7 @@ ROWS = {
     "state": Row("Also", "{what}; {does}", ("what", "does")),
     "swing": _SWING,
     "other_swing": _SWING._replace(title="More attacks"),
+    "drain": Row("It drains the hit point maximum", "drains {sort}"),
 }
 
 _SPANS_IN_A_FIGHT = {

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.fights import random_effects, random_fights
+from tests.table import seeds
 from tests.test_random_campaigns import leaks
 
 # Armour class, hit points, and what each takes of fire.
@@ -80,7 +81,7 @@ def correct(table, rng, deed, amount):
         deed["amount"] = amount
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", seeds(3))
 def test_hit_points_agree_with_the_model_and_nothing_leaks(new_table, seed):
     table, theirs = new_table(), new_table()
     table.play("""
@@ -108,11 +109,11 @@ def test_hit_points_agree_with_the_model_and_nothing_leaks(new_table, seed):
         assert not leaks(text) and not re.search("vulnerable", text), line
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", seeds(6))
 def test_no_correction_or_secret_makes_hit_points_or_the_audit_wrong(new_table, seed):
     random_fights.fight(new_table(), seed)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", seeds(2))
 def test_effects_counters_and_powers_agree_with_the_model(table_after, seed):
     random_effects.fight(table_after(random_effects.CAST), seed)

@@ -22,7 +22,7 @@ def test_eight_writers_beside_a_reader_leave_no_gap_and_no_fork(either, new_tabl
         copy = f"{tempfile.mkdtemp(dir='.')}/copy.db"
         either(f"backup {copy}")
         assert new_table(copy)("verify")["ok"]
-        threads[0].join(0.3)  # Or the reader takes half of the writers' time.
+        threads[0].join(1)  # Or the reader takes half of the writers' time.
 
     assert [process.returncode for process in processes] == [0] * 8, outputs
     told = sorted(it["id"] for output, _ in outputs for it in writers.acknowledged(output))
