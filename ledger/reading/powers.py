@@ -1,7 +1,7 @@
 """The use of a power as it was recorded, and what powers have lent to one roll."""
 
 from collections.abc import Collection, Iterable
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -140,10 +140,15 @@ def answered(history: History, which: Id) -> Answered:
     return Answered(roll, dealt[-1] if dealt else None)
 
 
+def latest_calls(history: History, since: int = 0, count: int = ANSWERABLE) -> list[int]:
+    """Newest first."""
+    calls = (entry.n for entry in history.backwards(topics.ROLLS) if type(entry.event) is Called)
+    return list(takewhile(lambda n: n > since, islice(calls, count)))
+
+
 def answerable_since(history: History) -> int:
     """Play does not wait for a reaction, so a player has a few more rolls, or until a break."""
-    calls = (entry.n for entry in history.backwards(topics.ROLLS) if type(entry.event) is Called)
-    since = max(min(islice(calls, ANSWERABLE), default=history.upto), history.upto - PAGE)
+    since = max(min(latest_calls(history), default=history.upto), history.upto - PAGE)
     breaks = [
         entry.n
         for entry in readable(history.scan(since))

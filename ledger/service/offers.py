@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import islice, pairwise, takewhile
+from itertools import islice, pairwise
 
-from ledger import inputs, topics
-from ledger.events import AMOUNTS, Called, HealthChanged, Phrase, Power, Turned
+from ledger import inputs
+from ledger.events import AMOUNTS, HealthChanged, Phrase, Power, Turned
 from ledger.kinds import kind_of
 from ledger.projections.characters import Character
 from ledger.projections.circumstances import names_of
@@ -50,8 +50,7 @@ def answerable(history: History) -> list[RollItem]:
 
 
 def _lately(history: History, since: int, count: int) -> list[Roll]:
-    calls = (entry.n for entry in history.backwards(topics.ROLLS) if type(entry.event) is Called)
-    numbers = list(takewhile(lambda n: n > since, islice(calls, count)))
+    numbers = powers.latest_calls(history, since, count)
     return [
         roll
         for roll in reversed(state.standing_rolls(history, numbers))

@@ -1,16 +1,12 @@
 """Telling the GM of rolls that were made on what a correction has since changed."""
 
-from collections.abc import Iterator
-from itertools import islice
-
-from ledger import topics
 from ledger.commands.deeds import is_automatic
 from ledger.commands.draft import Draft
-from ledger.events import MAX_HP, Borne, Called, CircumstanceAdded, ConditionAdded, Ended
+from ledger.events import MAX_HP, Borne, CircumstanceAdded, Ended
 from ledger.projections.rolls import Roll
 from ledger.reading import state
 from ledger.reading.history import History
-from ledger.reading.powers import ANSWERABLE
+from ledger.reading.powers import latest_calls
 from ledger.words import listed
 
 _HINT = "If it matters, `amend` or `overrule` what it changes."
@@ -30,7 +26,7 @@ def warn(draft: Draft) -> None:
 
 def _of_what_is_back(draft: Draft, ended: int, n: int) -> None:
     for back in (entry.event for entry in draft.history.fetch([n])):
-        if not isinstance(back, ConditionAdded | CircumstanceAdded) or _is_of_no_roll(back):
+        if not isinstance(back, Borne) or _is_of_no_roll(back):
             continue
         rolls = _since(draft.history, ended)
         if without := [r.n for r in rolls if set(back.characters) & set(r.called.involves())]:
@@ -42,9 +38,8 @@ def _is_of_no_roll(effect: Borne) -> bool:
     return bool(phrases) and all(phrase.on == (MAX_HP,) for phrase in phrases)
 
 
-def _since(history: History, n: int) -> Iterator[Roll]:
-    calls = (entry.n for entry in history.backwards(topics.ROLLS) if type(entry.event) is Called)
-    yield from state.standing_rolls(history, [m for m in islice(calls, ANSWERABLE) if m > n])
+def _since(history: History, n: int) -> list[Roll]:
+    return state.standing_rolls(history, latest_calls(history, n))
 
 
 def _rests_on(roll: Roll, n: int) -> bool:

@@ -118,10 +118,10 @@ def _since(history: History, usage: Usage) -> Iterator[Roll]:
 def _lend(
     draft: Draft, usage: Usage, roll: Roll, cast: Sequence[Character], phrases: Sequence[Phrase]
 ) -> None:
-    for secret in (False, True):
-        if some := [who for who in cast if uses.is_secret_on(usage, who) == secret]:
-            event = replace(uses.effect_of(usage, some, phrases), roll=roll.n, passing=True)
-            lent = {draft.add(event, secret=secret): event}
+    lent = {}
+    for some in uses.sharing(usage, cast):
+        event = replace(uses.effect_of(usage, some, phrases), roll=roll.n, passing=True)
+        lent[draft.add(event, secret=uses.is_secret_on(usage, some[0]))] = event
     if roll.is_hit:
         revision = amendments.revise(draft, roll, Amendment(), Reaction(lent))
         if revision.changes:

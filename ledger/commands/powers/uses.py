@@ -128,7 +128,7 @@ def bestow(
     """Its effects and its conditions, for as long as it says."""
     power, how_long = usage.power, span_of(usage)
     lasting = [phrase for phrase in power.effects if phrase.does != "halved"]
-    for bearers in _sharing(usage, cast) if lasting else ():
+    for bearers in sharing(usage, cast) if lasting else ():
         event = how_long.given_to(effect_of(usage, bearers, lasting))
         event = replace(event, once=power.once, concentration=concentration, cause=cause)
         circumstances.warn_of_twins(draft, event)
@@ -136,7 +136,7 @@ def bestow(
     inflict(draft, usage, cast, concentration, cause)
 
 
-def _sharing(usage: Usage, cast: Sequence[Character]) -> list[list[Character]]:
+def sharing(usage: Usage, cast: Sequence[Character]) -> list[list[Character]]:
     """Those who bear it as one entry. What is used up, each has for themselves."""
     openly = [who for who in cast if not is_secret_on(usage, who)]
     secretly = [who for who in cast if is_secret_on(usage, who)]

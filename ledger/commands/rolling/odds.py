@@ -73,8 +73,7 @@ def preview(history: History, command: Call | Attack) -> list[str]:
         seen = "The players see all of it."
     hidden = command.hidden if isinstance(command, Call) else ()
     unseen = orders.hidden(plan.occasion, call.bands, hidden)
-    followers = [who for band in call.bands.values() for who in band[1:]]
-    rollers = [*cast, *state.sheets(history, followers).values()]
+    rollers = orders.everyone(plan.occasion, call.bands)
     named = [*(who for who in rollers if who.id not in unseen), *victims]
     if strangers := [who.name for who in named if not who.known and not options.secret]:
         seen += f" They will learn of {listed(strangers)}."

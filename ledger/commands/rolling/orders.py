@@ -10,6 +10,7 @@ from ledger.commands.rolling.attempts import Occasion, Way
 from ledger.errors import Omit, Refused, Use
 from ledger.inputs import Call
 from ledger.kinds import Kind
+from ledger.projections.characters import Character
 from ledger.reading import fights, names, state
 
 Bands = dict[str, tuple[int, ...]]
@@ -53,12 +54,16 @@ def banded(draft: Draft, command: Call, kind: Kind, ways: list[Way]) -> tuple[li
     return [way for way in ways if way.who.id not in followers], bands
 
 
+def everyone(occasion: Occasion, bands: Bands) -> list[Character]:
+    """Those who roll, and those whom they roll for."""
+    followers = [who for members in bands.values() for who in members[1:]]
+    return [*occasion.cast, *state.sheets(occasion.draft.history, followers).values()]
+
+
 def hidden(occasion: Occasion, bands: Bands, typed: Sequence[str]) -> set[int]:
     """A band that shares a roll is hidden as one, whichever of its members are named."""
-    followers = [who for members in bands.values() for who in members[1:]]
-    cast = [*occasion.cast, *state.sheets(occasion.draft.history, followers).values()]
-    everyone = dataclasses.replace(occasion, cast=cast)
-    named = {who for name in typed for who in everyone.meant(name, "hidden")}
+    whole = dataclasses.replace(occasion, cast=everyone(occasion, bands))
+    named = {who for name in typed for who in whole.meant(name, "hidden")}
     return named.union(*(members for members in bands.values() if named.intersection(members)))
 
 
