@@ -47,7 +47,9 @@ class Wounds:
         for n, change in changes:
             roll = rolls.rolls.get(change.cause)
             # One step of a correction may write a wound whose roll a later step strikes out.
-            counts = change.cause in touched and n not in rolls.seen.voids
+            void = rolls.seen.voids.get(change.cause)
+            went_with_it = void and void.n > n and n in rolls.seen.voids
+            counts = change.cause in touched and not went_with_it
             if counts and not (roll and kind_of(roll.called).changes_health):
                 yield Breach(n, f"its cause, #{change.cause}, is not a roll that counts")
         inspection = Inspection(rolls, self.unknown, as_released=True, unchecked=self.unchecked)

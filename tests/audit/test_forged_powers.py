@@ -142,6 +142,13 @@ def the_damage_too(forged):
     forged.put(len(forged.lines) + 1, event, cmd=last(forged, "power"))
 
 
+def a_wound_of_no_roll_put_by(forged):
+    """Voided at once, to be brought back later."""
+    forged.edit(n := last(forged, "health"), lambda wound: wound.update(cause=MIRA))
+    void = {"type": "void", "targets": [n], "why": "so"}
+    forged.put(len(forged.lines) + 1, void, cmd=forged.event(n)["cmd"])
+
+
 NOTE = {"type": "note", "text": "Nothing to see."}
 FUDGES = {
     # The use
@@ -190,6 +197,7 @@ FUDGES = {
     "a drain of armour": Fudge(LEECH, put("circumstance", "effects.0.on", ["ac"]), OTHERWISE),
     "a drain for ever": Fudge(LEECH, put("circumstance", "until", GONE), OTHERWISE, False),
     "a drain by a power with none": Fudge(LEECH, put("power", "name", "flurry"), OTHERWISE),
+    "a wound put by": Fudge(HIT, a_wound_of_no_roll_put_by, "is not a roll that counts", False),
     "in answer to nothing": Fudge(LUCK, put("power", "roll", GONE), OTHERWISE),
     "a sealed power's lower DC": Fudge(CURSED, put("amendment", "target", 2), OTHERWISE),
     "a sealed power's bonus": Fudge(CURSED, with_term(kind="modifier", value=9), OTHERWISE),
