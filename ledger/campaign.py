@@ -64,10 +64,15 @@ class Campaign(Questions):
         return cls.open(db, by=by)
 
     def rebuild(self, *, progress: Progress | None = None) -> int:
-        """Make the topic index again from the entries, and return how many there are."""
+        """Make the indexes again from the entries, and return how many there are."""
+        from ledger.reports import text_index
+
         self._actor.require_gm("rebuild the index")
+        advance = counter(progress, 2 * self._store.head()[0])
         with self._store.database.transaction(entries):
-            return self._store.rebuild(counter(progress, self._store.head()[0]))
+            count = self._store.rebuild(advance)
+        text_index.catch_up(self._store.history(), advance)
+        return count
 
     def _writer(self) -> Actor:
         if self._upto:

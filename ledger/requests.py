@@ -172,10 +172,15 @@ class Amendment(_Request):
 
 @dataclass(frozen=True, kw_only=True)
 class LogFilter:
-    """Which entries to list. Each field narrows them."""
+    """Which entries to list. Each field narrows them.
+
+    An entry must concern every `character`, and be of any one `kind`.
+    """
 
     session: Id | None = None
-    character: str | None = None
+    character: str | Sequence[str] | None = None
+    task: str | None = None
+    kind: str | Sequence[str] | None = None
     since: datetime | None = None
     natural: int | None = None
     search: str | None = None

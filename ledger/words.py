@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from datetime import date, datetime
 from functools import lru_cache
 from typing import TypeVar
 
@@ -25,6 +26,12 @@ _DASHES = (
 _SIGNS = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans(
     _DASHES + "\ufe62\u2795", "-" * len(_DASHES) + "++"
 )
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u0655\u00ad\u200b-\u200f\u2060\ufe0f]")
+# Unicode does not take these letters apart.
+_LIKE = str.maketrans("‘’‛ʼ´′“”„«»øłđðħı", "''''''" + '"""""' + "olddhi") | str.maketrans(
+    {"æ": "ae", "œ": "oe", "þ": "th"}
+)
+_THOUSANDS = re.compile(r"(?<=[0-9]),(?=[0-9]{3}(?![0-9]))")
 
 
 def signs(text: str) -> str:
@@ -36,6 +43,19 @@ def signs(text: str) -> str:
 def key(name: str) -> str:
     """Two names with one key are the same name."""
     return _SPACING.sub("", unicodedata.normalize("NFKC", name).casefold())
+
+
+def folded(text: str) -> str:
+    """For searching: without case, accents, curly marks, or the commas in a long number."""
+    if not text.isascii():
+        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.translate(_LIKE)).casefold())
+        text = unicodedata.normalize("NFC", signs(text).translate(_LIKE))
+    return _THOUSANDS.sub("", text.lower())
+
+
+def local_date(at: str) -> date:
+    """Of a stored time, where this computer is."""
+    return datetime.fromisoformat(at).astimezone().date()
 
 
 def plain(line: str) -> str:

@@ -4,11 +4,16 @@ from alembic import context
 from sqlalchemy import Connection
 
 from ledger.store.database import Database
-from ledger.store.tables import entries
+from ledger.store.tables import entries, texts
 
 
 def migrate(connection: Connection) -> None:
-    context.configure(connection=connection, target_metadata=entries.metadata)
+    context.configure(
+        connection=connection,
+        target_metadata=entries.metadata,
+        # The text index has no model, and SQLite keeps it in several tables of its own.
+        include_name=lambda name, kind, _: kind != "table" or not str(name).startswith(texts.name),
+    )
     context.run_migrations()
 
 

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 import click
 
 from ledger.errors import Refused
-from ledger.words import signs
+from ledger.words import key, signs
 from ledger_cli.desk import Desk
 from ledger_cli.parsing import Command, Signed
 
@@ -115,10 +115,12 @@ def example(*lines: str) -> str:
 
 
 def pairs(texts: Sequence[str], sample: str) -> dict[str, str]:
-    split = [text.partition("=") for text in texts]
-    for text, sign, _ in split:
+    split, given = [text.partition("=") for text in texts], dict[str, str]()
+    for name, sign, value in split:
         if not sign:
-            raise click.UsageError(f"'{text}' needs a value, as in {sample}.")
+            raise click.UsageError(f"'{name}' needs a value, as in {sample}.")
+        if given.setdefault(key(name), value) != value:
+            raise click.UsageError(f"Give '{name}' once: it cannot have two values.")
     return {name: value for name, _, value in split}
 
 

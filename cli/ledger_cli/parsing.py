@@ -8,6 +8,21 @@ import click
 from click.core import ParameterSource
 
 
+def refuse_repeats(command: click.Command, ctx: click.Context, args: list[str]) -> None:
+    """click would keep an option's last value, and drop the others in silence."""
+    keeping = copy(command)
+    keeping.params = list(map(copy, command.params))
+    options = (param for param in keeping.params if isinstance(param, click.Option))
+    single = [option for option in options if not (option.multiple or option.count)]
+    for option in single:
+        option.multiple = True
+    given = keeping.make_parser(ctx).parse_args(list(args))[0]
+    for option in single:
+        if len(set(given.get(option.name or "", ()))) > 1 and not ctx.resilient_parsing:
+            flags = " or ".join([option.opts[0], *option.secondary_opts])
+            ctx.fail(f"Give {flags} once: it cannot have two values.")
+
+
 class Command(click.Command):
     """It remembers its defaults, since click works through each of a roll's forty options."""
 
@@ -24,7 +39,10 @@ class Command(click.Command):
         return {}
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        said = {self._names.get(word.partition("=")[0]) for word in args if word.startswith("-")}
+        flags = [word.partition("=")[0] for word in args if word.startswith("-")]
+        said = set(map(self._names.get, flags))
+        if None in said or len(said) < len(flags):
+            refuse_repeats(self, ctx, args)
         if None in said or ctx.resilient_parsing:  # Such as --help, a typo, or -sd for -s -d.
             return super().parse_args(ctx, args)
         unsaid = {

@@ -65,15 +65,17 @@ def written(told: Item) -> Iterator[str]:
 
 
 def log(items: Iterable[Item]) -> Iterator[str]:
-    day = None
+    heading = None
     for told in items:
         rolled_at = told.rolled_at if isinstance(told, ledger.RollItem) else None
         moment = datetime.fromisoformat(rolled_at or told.at).astimezone()
-        if moment.date() != day:
-            day = moment.date()
-            yield style(f"{day:%A} {day}", bold=True)
+        day = moment.date()
+        if heading != (
+            heading := f"{day:%A} {day}" + when(told.session, f" · session {told.session}")
+        ):
+            yield style(heading, bold=True)
         yield from item(told, f" {moment:%H:%M}")
-    if day is None:
+    if heading is None:
         yield "Nothing in the log matches."
 
 

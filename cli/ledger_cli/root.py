@@ -9,6 +9,7 @@ from ledger.errors import Refused
 from ledger.words import listed, resembling, when
 from ledger_cli import options
 from ledger_cli.desk import Desk
+from ledger_cli.parsing import refuse_repeats
 
 # The modules that add commands to the group, and the heading in --help for each.
 SECTIONS = {
@@ -33,6 +34,10 @@ class Commands(click.Group):
     """Lists commands by what they are for, and catches typos."""
 
     group_class = type
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        refuse_repeats(self, ctx, args)
+        return super().parse_args(ctx, args)
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if (

@@ -15,6 +15,7 @@ class Recent:
         self._kept: dict[int, Row] = {}
         self.unchecked, self.on, self.under = rows.unchecked, rows.on, rows.under
         self.latest, self.topics_under = rows.latest, rows.topics_under
+        self.head, self.texts = rows.head, rows.texts
 
     def between(self, first: int, last: int, limit: int) -> list[Row]:
         before, self._page = self._page, self._rows.between(first, last, limit)

@@ -56,7 +56,12 @@ def of(
     within(len(sheet.counters), 0, MAX_COUNTERS, "The number of counters on a sheet")
     within(len(sheet.powers), 0, MAX_POWERS, "The number of powers on a sheet")
     for trait in _traits(sheet, book, who):
-        found.setdefault((trait.kind, trait.name), trait)
+        # A skill that is doubled comes again, with no bonus of its own.
+        first = found.setdefault((trait.kind, trait.name), trait)
+        if first.value is None:
+            found[trait.kind, trait.name] = trait
+        elif trait.value not in (None, first.value):
+            raise _twice(first)
     for text in sheet.counters:
         _put(found, _counter(text), who)
 
@@ -76,7 +81,12 @@ def _put(found: dict[Line, Trait], trait: Trait, who: Character) -> None:
     lines = (name for kind, name in (*who.traits, *found) if kind == trait.kind)
     name = next((name for name in lines if key(name) == key(trait.name)), trait.name)
     if found.setdefault((trait.kind, name), replace(trait, name=name)) != replace(trait, name=name):
-        raise Refused("The {kind} {name} is given twice.", "Keep one.", kind=trait.kind, name=name)
+        raise _twice(found[trait.kind, name])
+
+
+def _twice(line: Trait) -> Refused:
+    kind = "skill" if line.kind == "rating" else line.kind.replace("-", " ")
+    return Refused("The {kind} {name} is given twice.", "Keep one.", kind=kind, name=line.name)
 
 
 def short_name(typed: str, what: str) -> str:

@@ -143,18 +143,23 @@ def recent_rolls(history: History) -> list[Entry]:
 
 
 def current_session(history: History) -> int | None:
-    return history.recall(topics.SESSIONS, lambda: _current_session(history))
+    return latest_stretch(history)[1]
 
 
-def _current_session(history: History) -> int | None:
-    ended = set()
+def latest_stretch(history: History) -> tuple[int, int | None]:
+    """The first entry of the session under way, and its number; or else of the time since one."""
+    return history.recall(topics.SESSIONS, lambda: _latest_stretch(history))
+
+
+def _latest_stretch(history: History) -> tuple[int, int | None]:
+    ended = {}
     for entry in history.backwards(topics.SESSIONS):
         match entry.event:
             case SessionEnded(number=number):
-                ended.add(number)
+                ended[number] = entry.n
             case SessionStarted(number=number):
-                return None if number in ended else number
-    return None
+                return (ended[number] + 1, None) if number in ended else (entry.n, number)
+    return 1, None
 
 
 def last_session(history: History) -> int:

@@ -46,6 +46,7 @@ class Item(Struct, kw_only=True):
     kind: str
     text: str
     by: str
+    session: int | None = None
     note: str | None = None
     characters: list[str] = []
     secret: bool = False
@@ -117,7 +118,6 @@ class RollItem(Item, kw_only=True):
 
     results: list[Participant]
     status: Status | Literal["blind"] = "decided"
-    session: int | None = None
     task: str | None = None
     rolled_at: str | None = None
     natural: int | None = None

@@ -1,24 +1,21 @@
 """The log: one item for each thing that happened."""
 
-import re
-from collections.abc import Callable, Iterator
-from datetime import UTC, datetime
-from itertools import islice
+from collections.abc import Iterator
 
 from ledger import events, topics
-from ledger.errors import Field, Refused
+from ledger.errors import Refused
 from ledger.events import Entry
 from ledger.projections.disputes import disputes
 from ledger.reading import names, state
-from ledger.reading.history import PAGE, History
+from ledger.reading.history import History
 from ledger.reports import happenings, imported
 from ledger.reports.corrections import as_rolled, corrections
 from ledger.reports.explanation import explain
 from ledger.reports.items import Item, RollItem, TurnItem
-from ledger.reports.page import Page, backwards, forwards, page, subjects
+from ledger.reports.page import Page, forwards, page, subjects
 from ledger.reports.rolls import Telling
-from ledger.requests import Id, LogFilter
-from ledger.words import key, limited, pick_word, plain, starting, within
+from ledger.requests import Id
+from ledger.words import key, pick_word, plain, starting
 
 
 def item(part: Page, entry: Entry, explained: bool = False) -> Item:
@@ -32,6 +29,8 @@ def item(part: Page, entry: Entry, explained: bool = False) -> Item:
     made.characters = made.characters or _concerned(part, entry)
     made.note = event.note if event.note and not part.withdrawn(entry) else None
     made.secret = entry.secret
+    if not isinstance(made, RollItem):
+        made.session = part.sessions.at(entry.n)
     if (void := part.voids.get(entry.n)) and isinstance(void.event, events.Voided):
         made.voided, made.void_reason = True, void.event.why
     later = (later for later in part.follow_ups.get(entry.n, ()) if later.n not in part.voids)
@@ -121,7 +120,7 @@ def bounds(history: History, session: Id | None) -> tuple[int, int]:
     return found.first, found.last or history.upto
 
 
-def _heads(part: Page, session: Id | None) -> list[Entry]:
+def heads(part: Page, session: Id | None) -> list[Entry]:
     """A roll that was imported during a session need not have been made in it."""
     if session is None:
         return part.heads
@@ -136,32 +135,7 @@ def paged(
     history: History, session: Id | None, explained: bool = False
 ) -> Iterator[tuple[Page, Item]]:
     for part in forwards(history, *bounds(history, session)):
-        yield from ((part, item(part, entry, explained)) for entry in _heads(part, session))
-
-
-def log(
-    history: History,
-    wanted: LogFilter,
-    before: int | None = None,
-    also: Callable[[Item], bool] = bool,
-) -> Iterator[Item]:
-    """`before` is for paging back with `last`, and `also` narrows it further."""
-    narrowed = _matcher(history, wanted)
-
-    def matches(told: Item) -> bool:
-        return also(told) and narrowed(told)
-
-    if wanted.last is None:
-        return filter(matches, (item for _, item in paged(history, wanted.session)))
-    within(wanted.last, 1, 10**9, Field("last"))
-    size = min(PAGE, max(32, 4 * wanted.last))
-    first, last = bounds(history, wanted.session)
-    newest_first = (
-        item(part, entry)
-        for part in backwards(history, first, min(last, (before or last + 1) - 1), size)
-        for entry in reversed(_heads(part, wanted.session))
-    )
-    return reversed(list(islice(filter(matches, newest_first), wanted.last)))
+        yield from ((part, item(part, entry, explained)) for entry in heads(part, session))
 
 
 def name_keys(history: History, typed: str) -> set[str]:
@@ -174,47 +148,3 @@ def name_keys(history: History, typed: str) -> set[str]:
         if not starting(typed, speakers):
             raise
         return {key(pick_word(typed, sorted(speakers), "speaker"))}
-
-
-def _matcher(history: History, wanted: LogFilter) -> Callable[[Item], bool]:
-    whose = None if wanted.character is None else name_keys(history, wanted.character)
-    mentions = _mentions(history, whose or set())
-    since = wanted.since and wanted.since.astimezone(UTC)
-    sought = limited(wanted.search or "", "search").casefold().split()
-    if wanted.natural is not None:
-        within(wanted.natural, 1, 20, Field("natural"))
-
-    def matches(told: Item) -> bool:
-        people = told.results if isinstance(told, RollItem) else []
-        when = told.rolled_at if isinstance(told, RollItem) else told.at
-        if whose is not None:
-            named = told.kind == "note" and not mentions.isdisjoint(_words(told.text))
-            if not named and whose.isdisjoint(map(key, told.characters)):
-                return False
-            people = [person for person in people if key(person.character or "") in whose]
-        if since and not (when and datetime.fromisoformat(when) >= since):
-            return False
-        if wanted.natural and wanted.natural not in (person.natural for person in people):
-            return False
-        return all(any(word in text.casefold() for text in _texts(told)) for word in sought)
-
-    return matches
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.casefold()))
-
-
-def _mentions(history: History, whose: set[str]) -> set[str]:
-    """The words that stand for these characters and no others: "Tor" for Brother Tor."""
-    ours: set[str] = set()
-    others = {"the", "of", "note"}
-    for who in state.roster(history).values() if whose else ():
-        (ours if key(who.name) in whose else others).update(_words(who.name))
-    return {word for word in ours - others if not word.isdecimal()}
-
-
-def _texts(told: Item) -> Iterator[str]:
-    yield from (told.text, told.note or "", told.void_reason or "")
-    for person in told.results if isinstance(told, RollItem) else ():
-        yield from (person.word or "", *(term.label for term in person.terms))

@@ -1,6 +1,6 @@
 """Some entries, with all that it takes to tell them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -9,7 +9,8 @@ from ledger.events import NOBODY, Called, Entry, Event, RollPart, involved
 from ledger.projections.characters import characters
 from ledger.projections.rolls import Roll, rolls
 from ledger.reading import state
-from ledger.reading.history import History, pages
+from ledger.reading.calendar import Calendar
+from ledger.reading.history import PAGE, History, pages
 from ledger.reading.seen import Seen, lapsed, seen
 
 # These are still told when voided, and so is a voided character's name.
@@ -19,6 +20,7 @@ _TOLD_ANYWAY = (Called, events.CharacterAdded, events.CharacterIntroduced)
 @dataclass(frozen=True)
 class Page:
     history: History
+    sessions: Calendar
     heads: list[Entry]
     """The entries to tell. The parts of a roll are told with its call."""
     entries: dict[int, Entry]
@@ -88,6 +90,10 @@ class Page:
 
 
 def page(history: History, visible: Seen, first: int, last: int) -> Page:
+    return _page(history, visible, range(first, last + 1))
+
+
+def _page(history: History, visible: Seen, wanted: Container[int]) -> Page:
     entries, voids = dict(visible.entries), dict(visible.voids)
 
     def include(numbers: set[int]) -> None:
@@ -100,8 +106,8 @@ def page(history: History, visible: Seen, first: int, last: int) -> Page:
         in_order = (entries[n] for n in sorted(entries))
         return [e for e in in_order if e.n not in voids or isinstance(e.event, _TOLD_ANYWAY)]
 
-    heads = [e for n, e in entries.items() if first <= n <= last and _is_head(e)]
-    include({n for e in heads for n in subjects(e)[:1] if not first <= n <= last})
+    heads = [e for n, e in entries.items() if n in wanted and _is_head(e)]
+    include({n for e in heads for n in subjects(e)[:1] if n not in wanted})
     # A void of an ending says what it was the end of.
     struck = [entries[n] for e in heads for n in e.event.corrects()[:1] if n in entries]
     include({subjects(e)[0] for e in events.of_kinds(struck, events.Ended)} - entries.keys())
@@ -109,6 +115,7 @@ def page(history: History, visible: Seen, first: int, last: int) -> Page:
     mentioned = involved(entries.values())
     wounds = (entry.event for entry in heads if isinstance(entry.event, events.HealthChanged))
     mentioned.update(n for wound in wounds for n in wound.sources)
+    mentioned.update(roll.called.power for roll in found.values() if roll.called.power)
     include(mentioned.union(*map(_sources, found.values())))
     # Whoever used a power on one of these rolls need not be in any of them.
     include(involved(events.of_kinds(entries.values(), events.PowerUsed)) - mentioned)
@@ -119,7 +126,9 @@ def page(history: History, visible: Seen, first: int, last: int) -> Page:
     live = counting()
     names = {who: character.name for who, character in characters(live).items()}
     renames = events.of_kinds(live, events.CharacterRenamed)
-    return Page(history, heads, entries, found, names, voids, follow_ups, renames)
+    return Page(
+        history, Calendar(history), heads, entries, found, names, voids, follow_ups, renames
+    )
 
 
 def fresh(history: History, written: Sequence[Entry]) -> Page | None:
@@ -135,7 +144,7 @@ def fresh(history: History, written: Sequence[Entry]) -> Page | None:
     names = {who: character.name for who, character in state.sheets(history, cast).items()}
     if len(names) < len(cast):
         return None
-    return Page(history, heads, entries, rolls(entries.values()), names)
+    return Page(history, Calendar(history), heads, entries, rolls(entries.values()), names)
 
 
 def _is_head(entry: Entry) -> bool:
@@ -162,6 +171,13 @@ def _sources(roll: Roll) -> set[int]:
 def forwards(history: History, first: int = 1, last: int | None = None) -> Iterator[Page]:
     for rows in pages(history.rows, first, min(last or history.upto, history.upto)):
         yield page(history, history.followed(rows), rows[0].n, rows[-1].n)
+
+
+def scattered(history: History, numbers: Sequence[int], size: int = PAGE) -> Iterator[Page]:
+    """The pages come in the order of the numbers."""
+    for start in range(0, len(numbers), size):
+        some = set(numbers[start : start + size])
+        yield _page(history, history.about(some), some)
 
 
 def backwards(history: History, first: int, last: int, size: int) -> Iterator[Page]:

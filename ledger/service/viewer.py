@@ -112,7 +112,7 @@ class Viewer(Questions):
         self, wanted: LogFilter, before: int | None, also: Callable[[Item], bool] = bool
     ) -> Iterator[Item]:
         """The `last` items before an entry, of those that pass `also`."""
-        return log.log(self._history(), validated(wanted), before, also)
+        return self._found(wanted, before, also)
 
     def preview(self, command: Command) -> list[str]:
         """What the players will see of a roll, and its odds; or what a new power would mean."""

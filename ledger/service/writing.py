@@ -11,7 +11,15 @@ from ledger.commands import decide
 from ledger.commands.draft import Draft
 from ledger.commands.fights import aftermath
 from ledger.errors import Field, Forbidden, Refused, StoreFailed
-from ledger.events import Amended, Called, CharacterIntroduced, Entry, RollPart, SessionEnded
+from ledger.events import (
+    Amended,
+    Called,
+    CharacterIntroduced,
+    Entry,
+    RollPart,
+    SessionEnded,
+    of_kinds,
+)
 from ledger.inputs import Command, Witness, validated
 from ledger.reading import state
 from ledger.reading.history import History
@@ -38,6 +46,10 @@ def give(
         answer = _witnessed(store, actor, n)
         history, written = store.history(), written + answer
         touched = touched | {topic for topic, _ in events.index(answer, history.fetch)}
+    if of_kinds(written, SessionEnded):
+        from ledger.reports import text_index  # So that no roll waits for it.
+
+        text_index.tidy_up(history)
     history = history if actor.view == "gm" else history.public()
     item = _result(history, written, lead)
     item.now = list(fights.now(history, touched, written))

@@ -11,7 +11,16 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from sqlalchemy import ClauseElement, Connection, NullPool, Table, create_engine, make_url, text
+from sqlalchemy import (
+    ClauseElement,
+    Connection,
+    NullPool,
+    Table,
+    TableClause,
+    create_engine,
+    make_url,
+    text,
+)
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from ledger import files
@@ -172,12 +181,13 @@ class Database:
         finally:
             free.lock.release()
 
-    def insert(self, table: Table, rows: Sequence[tuple[object, ...]]) -> None:
+    def insert(self, table: TableClause, rows: Sequence[tuple[object, ...]]) -> None:
         """Inside a transaction. Many rows to a statement go in faster than one to each."""
         marks = f"({', '.join(['?' if self.path else '%s'] * len(table.columns))})"
+        into = f"{table.name} ({', '.join(table.columns.keys())})"
         for first in range(0, len(rows), _ROWS_AT_ONCE):
             some = rows[first : first + _ROWS_AT_ONCE]
-            sql = f"INSERT INTO {table.name} VALUES {', '.join([marks] * len(some))}"
+            sql = f"INSERT INTO {into} VALUES {', '.join([marks] * len(some))}"
             with self.explained():
                 _run(self.connection, sql, tuple(chain.from_iterable(some)))
 

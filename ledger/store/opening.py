@@ -16,7 +16,7 @@ from ledger.store.database import VERSION, Database, is_url
 from ledger.store.rows import Store
 from ledger.store.tables import entries
 
-REVISIONS = ("0001", "0002", "0003", "0004")
+REVISIONS = ("0001", "0002", "0003", "0004", "0005")
 """Listed here so that opening a ledger need not load alembic, which is slow to import."""
 
 

@@ -25,6 +25,7 @@ from ledger.reading.memory import Memory
 from ledger.requests import View
 from ledger.store.database import Database
 from ledger.store.tables import entries, openings, topics
+from ledger.store.texts import Texts
 
 T = TypeVar("T")
 
@@ -83,7 +84,7 @@ class Store:
     """Each row that it gives has been checked against its hash and its seal."""
 
     def __init__(self, database: Database, checks: bool = True) -> None:
-        self.database, self._checks = database, checks
+        self.database, self._checks, self.texts = database, checks, Texts(database)
         self._kept: tuple[object, Memory] = None, Memory()
 
     def history(self, view: View = "gm") -> History:
@@ -177,9 +178,13 @@ class Store:
             rows = self.database.query(page.where(tuple_(*topics.c) > rows[-1]))
 
     def rebuild(self, advance: Callable[[int], None]) -> int:
-        """Make the index again, inside a transaction. Returns the number of entries."""
+        """Make the topic index again, and empty the text index, inside a transaction.
+
+        Returns the number of entries.
+        """
         head, _ = self.head()
         self.database.query(delete(topics))
+        self.texts.clear()
         for page in pages(self.unchecked(), 1, head):
             self.database.insert(topics, self.index_of(readable(page)))
             advance(len(page))

@@ -1,6 +1,6 @@
 """The schema. Migrations create it; a test holds the two in agreement."""
 
-from sqlalchemy import BigInteger, Column, Integer, String
+from sqlalchemy import BigInteger, Column, Integer, String, column, table
 from sqlmodel import Field, SQLModel
 
 # On SQLite only INTEGER makes a key the rowid.
@@ -46,6 +46,19 @@ class StoredInvite(SQLModel, table=True):
     character_id: int = Field(sa_column=Column(NUMBER, nullable=False))
 
 
-entries, openings, topics, invites = (
-    SQLModel.metadata.tables[name] for name in ("entries", "openings", "topics", "invites")
+class StoredTelling(SQLModel, table=True):
+    """One way in which entry `n` has been told. The index was then whole as of `upto`."""
+
+    __tablename__ = "tellings"
+
+    id: int = _number()
+    n: int = Field(sa_column=Column(NUMBER, nullable=False))
+    upto: int = Field(sa_column=Column(NUMBER, nullable=False))
+
+
+entries, openings, topics, invites, tellings = (
+    SQLModel.metadata.tables[name]
+    for name in ("entries", "openings", "topics", "invites", "tellings")
 )
+texts = table("texts", column("rowid"), column("tokens"))
+"""Each telling's tokens, by its id. It has no model, since each database has its own sort."""

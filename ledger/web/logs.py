@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import Lock
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import Query
 from markupsafe import Markup
@@ -19,13 +19,14 @@ Number = Annotated[int, Field(ge=1, le=2**53)]
 
 PAGE = 40
 _CORRECTIONS = ("amendment", "overruling", "void", "reveal", "dispute", "settlement")
+_GROUPS = ("mine", "rolls", "notes", "corrections")
+_KINDS = {"roll": "Any dice", "power": "Powers", "count": "Things and counters", "health": "Wounds"}
 _REMEMBERED = 16
 
 
-def html(items: Sequence[Item]) -> list[Markup]:
-    return [
-        Markup(piece("web/templates/log.html", "entry", item)) for item in _without_twins(items)
-    ]
+def html(items: Sequence[Item], as_hits: bool = False) -> list[Markup]:
+    told = _without_twins(items)
+    return [Markup(piece("web/templates/log.html", "entry", item, as_hits)) for item in told]
 
 
 def _without_twins(items: Sequence[Item]) -> list[Item]:
@@ -54,11 +55,21 @@ class Window:
     """Where each page that was turned back to ends."""
     search: Annotated[str, Query(max_length=200)] = ""
     session: Annotated[Number | None, Query()] = None
-    show: Literal["", "mine", "rolls", "notes", "corrections"] = ""
+    show: Annotated[str, Query(max_length=100)] = ""
+    """A group of entries, or a kind of entry after "kind:"."""
 
     @property
     def is_latest(self) -> bool:
         return self == Window()
+
+    def choices(self, viewer: Viewer, name: str | None) -> dict[str, str]:
+        """For `show`, each with its label."""
+        groups = {each: each.capitalize() for each in _GROUPS if name or each != "mine"}
+        kinds = {
+            kind: kind.replace("-", " ").capitalize() for kind in viewer.book().system.all_kinds
+        }
+        of_kinds = {f"kind:{kind}": label for kind, label in (kinds | _KINDS).items()}
+        return {"": "Everything"} | groups | of_kinds
 
     def of(self, viewer: Viewer, name: str | None = None) -> Shown:
         own = name if self.show == "mine" else None
@@ -74,15 +85,19 @@ class Window:
             return _lately[key]
 
     def _read(self, viewer: Viewer, own: str | None) -> Shown:
-        wanted = LogFilter(last=PAGE + 1, search=self.search, session=self.session, character=own)
+        wanted = LogFilter(
+            last=PAGE + 1, search=self.search, session=self.session, character=own,
+            kind=self.show.partition("kind:")[2] or None,
+        )  # fmt: skip
         try:
             found = viewer.page_of_log(wanted, next(reversed(self.before), None), self._shows)
             items = list(found)[::-1]
         except StoreFailed:
             raise
-        except Refused:  # There is no such session at that moment.
+        except Refused:  # There is no such session or kind at that moment.
             items = []
-        return Shown(html(items[:PAGE]), items[PAGE - 1].id if items[PAGE:] else None)
+        as_hits = bool(self.search or self.show)
+        return Shown(html(items[:PAGE], as_hits), items[PAGE - 1].id if items[PAGE:] else None)
 
     def _shows(self, item: Item) -> bool:
         if self.show == "rolls":

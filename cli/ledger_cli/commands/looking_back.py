@@ -19,16 +19,42 @@ def _moment(_: click.Context, __: click.Parameter, text: str | None) -> datetime
         raise click.BadParameter("write it as 2026-03-14, or 2026-03-14T19:30.") from None
 
 
-@command(campaign, "log", "log --last 10", "log --character Mira --natural 20", does="read")
+@command(
+    campaign,
+    "log",
+    "log --last 10",
+    'log --task "crypt door"',
+    "log --character Mira --character Duke --kind contest",
+    'log --search "mira natural 20"',
+    does="read",
+)
 @options.session
-@click.option("--character", metavar="NAME", help="Only what concerns them.")
+@click.option(
+    "--character",
+    multiple=True,
+    metavar="NAME",
+    help="Only what concerns them. Repeat for all of several.",
+)
+@click.option("--task", metavar="NAME", help="Only the tries at this task.")
+@click.option(
+    "--kind",
+    multiple=True,
+    metavar="KIND",
+    help="Such as check, attack, note or count. Repeat for any of several.",
+)
 @click.option("--since", callback=_moment, metavar="DATE", help="From this local date or time on.")
 @click.option("--natural", type=int, metavar="N", help="Only rolls whose kept d20 showed this.")
-@click.option("--search", metavar="TEXT", help="Only what holds this text.")
+@click.option(
+    "--search",
+    multiple=True,
+    metavar="WORDS",
+    help='Only what holds all these words, a "quoted phrase", or #52.',
+)
 @click.option("--last", "-l", type=int, metavar="N", help="Only the newest N.")
-def log(desk: Desk, **wanted: Any) -> None:
+def log(desk: Desk, search: tuple[str, ...], **wanted: Any) -> None:
     """Show what happened, oldest first."""
-    desk.say(desk.campaign.log(ledger.LogFilter(**wanted)), render.log)
+    asked = ledger.LogFilter(search=" ".join(search), **wanted)
+    desk.say(desk.campaign.log(asked), render.log)
 
 
 @command(campaign, "replay", "replay --session last", does="read")

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import ledger
-from ledger.words import when
+from ledger.words import local_date, when
 from ledger_cli import options, render
 from ledger_cli.desk import Desk
 from ledger_cli.options import command, example
@@ -121,7 +121,10 @@ def list_sessions(desk: Desk) -> None:
         desk.campaign.sessions(),
         lambda sessions: render.table(
             ["Session", "Date", "Entries", "Title"],
-            ([s.number, s.started[:10], f"{s.first}-{s.last or 'now'}", s.title] for s in sessions),
+            (
+                [s.number, local_date(s.started), f"{s.first}-{s.last or 'now'}", s.title]
+                for s in sessions
+            ),
             "No sessions yet.",
         ),
     )

@@ -156,9 +156,10 @@ def read_log(
     seat: Seated,
     last: Annotated[int, Query(ge=1, le=500)] = 50,
     before: Annotated[int | None, Query(ge=1, description="Only items with a lower id.")] = None,
+    search: Annotated[str, Query(max_length=200, description="As in the page's search.")] = "",
 ) -> Response:
     """The newest items, oldest first."""
-    return _json(list(seat.page_of_log(LogFilter(last=last), before)))
+    return _json(list(seat.page_of_log(LogFilter(last=last, search=search), before)))
 
 
 @router.get("/standings", responses=_gives(Standing, many=True))
