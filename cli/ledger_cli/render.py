@@ -26,8 +26,6 @@ _VERDICT = re.compile(
 )
 _BAR = 24
 
-_PASSIVES = ("perception", "insight", "investigation")
-
 
 def _coloured(line: str) -> str:
     def paint(found: re.Match[str]) -> str:
@@ -109,77 +107,11 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[object]], empty: str) ->
     yield from (style(head, bold=True), *lines) if grid.rows else (empty,)
 
 
-def rank(who: CharacterSheet) -> str:
-    if not who.is_readable:
-        return "sheet sealed"
-    return f"CR {who.cr}" if who.cr else when(who.level is not None, f"level {who.level}")
-
-
-def marks(who: CharacterSheet) -> list[str]:
-    flags = {
-        "ally" if who.ally else "NPC": who.npc, "secret": who.secret and who.is_readable,
-        "retired": who.retired,
-    }  # fmt: skip
-    return [mark for mark, applies in flags.items() if applies]
-
-
-def health(who: CharacterSheet) -> str:
-    parts = [
-        when(who.ac is not None, f"AC {who.ac}"),
-        when(who.max_hp, f"{who.hp} of {who.max_hp} hit points"),
-    ]
-    parts += [
-        when(who.temporary_hp, f"{who.temporary_hp} temporary"),
-        when(who.health != "up", who.health or ""),
-    ]
-    if who.health == "dying" and who.death_saves:
-        parts += [
-            counted(who.death_saves["successes"], "success", "successes"),
-            counted(who.death_saves["failures"], "failure"),
-        ]
-    return ", ".join(filter(None, parts))
-
-
 def sheet(who: CharacterSheet) -> Iterator[str]:
-    bonus = [f"proficiency {who.proficiency_bonus:+}"] if who.proficiency_bonus else []
-    head = [style(plain(who.name), bold=True), rank(who), *bonus, *marks(who)]
-    yield " · ".join(filter(None, head))
-    lines = _bonuses(who) | {
-        "health": [health(who)] if health(who) else [],
-        "attacks": [f"{weapon.name} {weapon.stored}" for weapon in who.attacks or ()],
-        "defences": who.defences,
-        "rolls": [f"{name} {dice}" for name, dice in (who.rolls or {}).items()],
-        "tools": who.tools,
-        "languages": who.languages,
-        "features": who.features,
-        "counters": who.counted(),
-        "now": [each.text for each in who.effects or ()] + ["inspired"] * bool(who.inspiration),
-    }
-    yield from (plain(f"  {name:<10} {', '.join(held)}") for name, held in lines.items() if held)
+    yield " · ".join([style(plain(who.name), bold=True), *who.heading()])
+    yield from (plain(f"  {name:<10} {', '.join(held)}") for name, held in who.lines().items())
     for place, power in enumerate(who.powers or ()):
         yield plain(f"  {when(not place, 'powers'):<10} {power.name}={power.text}")
-
-
-def _bonuses(who: CharacterSheet) -> dict[str, list[str]]:
-    bonuses, passives = who.bonuses or {}, who.passives or {}
-    trained = {re.sub(r" [-+]\d+$", "", skill) for skill in who.skills or ()}
-    return {
-        "scores": [f"{ability} {score}" for ability, score in (who.scores or {}).items()],
-        "skills": [f"{skill} {bonuses.get(skill, 0):+}" for skill in sorted(trained)]
-        if who.ratings is None
-        else sorted(who.skills or ()),
-        "untrained": [
-            f"{skill} {bonus:+}"
-            for skill, bonus in bonuses.items()
-            if skill in passives and skill not in trained
-        ],
-        "saves": [
-            f"{test.removesuffix(' save')} {bonus:+}"
-            for test, bonus in bonuses.items()
-            if test.endswith(" save")
-        ],
-        "passive": [f"{skill} {passives[skill]}" for skill in _PASSIVES if skill in passives],
-    }
 
 
 def audit(report: Audit) -> Iterator[str]:

@@ -1,5 +1,10 @@
-"""Exports. A format is a module whose `render` turns a `Story` into chunks of bytes."""
+"""Exports. A format is a module whose `render` turns a `Story` into chunks of bytes.
 
+The vault is apart, since it is many files.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
@@ -13,8 +18,9 @@ from ledger.requests import Id
 from ledger.words import pick
 
 FORMATS = {"md": "markdown", "html": "html", "csv": "csv", "discord": "discord", "jsonl": "jsonl"}
+_VAULT = "vault"
 _ENDINGS = {format: format for format in FORMATS} | {
-    "": "md", "txt": "md", "markdown": "md", "htm": "html",
+    "": "md", "txt": "md", "markdown": "md", "htm": "html", "zip": _VAULT,
 }  # fmt: skip
 _SQLITE = b"SQLite format 3\0"
 
@@ -40,22 +46,40 @@ def write(
     session: Id | None,
     progress: Progress | None,
     recap: bool = False,
-) -> None:
-    name = pick(format, FORMATS, "format")
-    if recap and name in ("csv", "jsonl"):
+) -> list[str]:
+    """Returns any warnings."""
+    name = pick(format, FORMATS | {_VAULT: _VAULT}, "format")
+    if recap and name in ("csv", "jsonl", _VAULT):
         raise Refused(
             "A recap comes as md, html or discord.", "Leave out {option}.", option=Omit("recap")
         )
-    chunks = import_module(f"ledger.export.{name}").render(
-        Story.of(history, session, progress, recap)
+    if session is not None and name == _VAULT:
+        raise Refused(
+            "A vault is of the whole campaign.", "Leave out {option}.", option=Omit("session")
+        )
+    story, module = (
+        Story.of(history, session, progress, recap),
+        import_module(f"ledger.export.{name}"),
     )
+    if name == _VAULT and isinstance(to, str | Path) and Path(to).suffix.lower() != ".zip":
+        return list(module.into_folder(story, Path(to)))
+    with _opened(to) as file:
+        if name == _VAULT:
+            module.into_zip(story, file)
+        else:
+            file.writelines(module.render(story))
+    return []
+
+
+@contextmanager
+def _opened(to: str | Path | BinaryIO) -> Iterator[BinaryIO]:
     if not isinstance(to, str | Path):
-        to.writelines(chunks)
+        yield to
         return
     with files.whole(Path(to), replace=True) as draft:
         _spare_ledgers(Path(to))
         with draft.open("wb") as file:
-            file.writelines(chunks)
+            yield file
 
 
 def _spare_ledgers(path: Path) -> None:

@@ -7,15 +7,19 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ledger.export.story import Story
+from ledger.kinds import kind_of
+from ledger.reading import fights
+from ledger.reading.vitals import Vitals
 from ledger.reports import sums
-from ledger.reports.items import Participant, RollItem
+from ledger.reports.items import Participant, RollItem, TurnItem
+from ledger.reports.page import Page
 from ledger.words import plain
 
 COLUMNS = (
     "id", "session", "time", "kind", "character", "ability", "skill", "task", "formula", "faces",
     "kept_face", "terms", "total", "target", "outcome", "critical", "origin", "secret", "voided",
     "void_reason", "note", "rolled_total", "rolled_outcome", "corrections",
-    "public_total", "victims", "damage", "imported_kind", "degree",
+    "public_total", "victims", "damage", "imported_kind", "degree", "round", "hp_left",
 )  # fmt: skip
 # After a semicolon too, since in much of the world that is where Excel starts a new cell.
 _FORMULA = re.compile(r'(?:^|;)(?=[ "]*[-=+@＝＋－＠])')
@@ -24,9 +28,30 @@ _FORMULA = re.compile(r'(?:^|;)(?=[ "]*[-=+@＝＋－＠])')
 def render(story: Story) -> Iterator[bytes]:
     # Excel takes a file for UTF-8 only if it starts with the mark.
     yield codecs.BOM_UTF8 + _line(COLUMNS)
-    for item in story.items():
-        if isinstance(item, RollItem):
-            yield from (_line(_row(item, person)) for person in item.results)
+    history, vitals = story.history, Vitals(story.history)
+    under_way = fights.fight(history.at(story.session.first)) if story.session else None
+    round = under_way and under_way.round
+    for page, item in story.paged():
+        if isinstance(item, TurnItem) and not item.voided:
+            round = item.round
+        elif isinstance(item, RollItem):
+            for person in item.results:
+                left = None if item.voided else _hp_left(vitals, page, item, person)
+                yield _line([*_row(item, person), round, left])
+
+
+def _hp_left(vitals: Vitals, page: Page, item: RollItem, person: Participant) -> int | str | None:
+    """Of those whom it was at, or of whoever made a death save. Several come with their names."""
+    if (roll := page.rolls.get(item.id)) is None:
+        return None
+    cast = list(roll.called.victims)
+    if kind_of(item).uses == "life":
+        cast = [who for who in roll.called.involves() if page.names.get(who) == person.character]
+    after = ((who, vitals.after_roll(who, item.id)) for who in cast)
+    left = {who: now.hp for who, now in after if now and now.hp is not None}
+    if len(cast) == 1:
+        return left.get(cast[0])
+    return ", ".join(f"{page.name_now(who)}: {hp}" for who, hp in left.items())
 
 
 def _row(item: RollItem, person: Participant) -> list[object]:

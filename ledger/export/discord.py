@@ -51,7 +51,7 @@ def _recap(story: Story) -> Iterator[list[str]]:
         lines = [f"### {heading}"]
         for beat in beats:
             first, rest = ("> │", "> │") if beat.prose else ("•", "> ·")
-            lines += _lines(f"`#{beat.id}`" if beat.id else first, beat.text)
+            lines += _lines(f"`#{beat.id}`" if beat.id and not beat.prose else first, beat.text)
             yield [*lines, *(line for text in beat.more for line in _lines(rest, text))]
             lines = []
 

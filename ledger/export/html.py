@@ -14,6 +14,8 @@ def render(story: Story) -> Iterator[bytes]:
         whole,
         story=story,
         style=pages.Inline.of("pages/static/style.css"),
-        script=pages.Inline.of("pages/static/filter.js"),
+        script=pages.Inline.of(
+            "pages/static/times.js", *([] if story.brief else ["pages/static/filter.js"])
+        ),
     )
     return (chunk.encode() for chunk in chunks)

@@ -11,13 +11,17 @@ from ledger.words import plain, when
 # and GitHub's :emoji: and bare links.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~$&^]|%(?=%)|(?<=%)%|=(?==)|(?<==)=|#(?=\S)|:(?=\S)|(?<=www)\.")
 # What would open a block at the start of a list item.
-_OPENING = re.compile(r"^(\d*)([-+.)#])")
+_OPENING = re.compile(r"^(\d*)([-+.)#=])")
 
 
 def escaped(text: str) -> str:
+    """For the start of a line."""
+    return _OPENING.sub(r"\1\\\2", inline(text).strip())
+
+
+def inline(text: str) -> str:
     """GitHub makes a mention even of an escaped @, but not of one with a joiner behind it."""
-    marked = _MARKUP.sub(r"\\\g<0>", plain(text)).replace("@", "@\u2060")
-    return _OPENING.sub(r"\1\\\2", marked.strip())
+    return _MARKUP.sub(r"\\\g<0>", plain(text)).replace("@", "@\u2060")
 
 
 def render(story: Story) -> Iterator[bytes]:

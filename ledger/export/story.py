@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from hashlib import sha256
 
 from msgspec.structs import replace
 
@@ -10,14 +11,16 @@ from ledger.events import Amended, Called, CharacterRetired, Ended
 from ledger.progress import Progress
 from ledger.projections.sessions import Session
 from ledger.reading import state
+from ledger.reading.calendar import gap_before
 from ledger.reading.history import History, readable
 from ledger.reports import log, overview
 from ledger.reports.items import Item
-from ledger.reports.page import forwards
-from ledger.reports.recap import Beat, sections
+from ledger.reports.page import Page, forwards
+from ledger.reports.recap.beats import Beat
+from ledger.reports.recap.outline import sections
 from ledger.reports.stats import Stats, stats
 from ledger.requests import Id
-from ledger.words import plain
+from ledger.words import local_date, plain
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class Story:
         if session is None:
             return cls(history, None, progress, brief)
         found = state.session(history, session)
-        return cls(history.at(_last_word(history, found)), found, progress, brief)
+        return cls(history.at(_last_word(history, found, brief)), found, progress, brief)
 
     @property
     def number(self) -> int | None:
@@ -52,6 +55,11 @@ class Story:
         return plain(state.rulebook(self.history).setup.name)
 
     @property
+    def campaign_id(self) -> str:
+        """Letters and digits, even if an archive was forged."""
+        return sha256(state.rulebook(self.history).setup.id.encode()).hexdigest()[:12]
+
+    @property
     def title(self) -> str:
         if not self.session:
             return self.campaign
@@ -60,8 +68,12 @@ class Story:
 
     @property
     def subtitle(self) -> str:
-        parts = [self.campaign, self.session.started[:10]] if self.session else ["Whole campaign"]
+        parts = [self.campaign, self.date] if self.session else ["Whole campaign"]
         return " · ".join([*parts, self.terms])
+
+    @property
+    def date(self) -> str:
+        return str(local_date(self.session.started)) if self.session else ""
 
     @property
     def terms(self) -> str:
@@ -78,9 +90,12 @@ class Story:
             self.progress(max(0, n - first + 1), self.last - first + 1)
 
     def items(self, explained: bool = False) -> Iterator[Item]:
-        for _, item in log.paged(self.history, self.number, explained):
+        return (item for _, item in self.paged(explained))
+
+    def paged(self, explained: bool = False) -> Iterator[tuple[Page, Item]]:
+        for page, item in log.paged(self.history, self.number, explained):
             self.report(item.id)
-            yield for_reading(item)
+            yield page, for_reading(item)
 
     def recap(self) -> dict[str, list[Beat]]:
         return sections(self.history, self.number)
@@ -94,7 +109,7 @@ class Story:
     def locks(self) -> list[overview.Retry]:
         """For a session, those that it left behind."""
         if not self.session:
-            return [retry for retry in overview.retries(self.history) if not retry.eligible]
+            return overview.still_locked(self.history)
         first, last = self.session.first, self.last
         written = readable(self.history.scan(first, last))
         tasks = {
@@ -103,13 +118,11 @@ class Story:
             if isinstance(entry.event, Called | Amended) and entry.event.task
             for attempt in entry.event.attempts
         }
-        left = self.history.with_hindsight(last)
-        found = (retry for task in tasks for retry in overview.retries_under(left, task))
-        locks = {retry for retry in found if not retry.eligible and first <= retry.failure <= last}
-        return sorted(locks, key=lambda lock: (lock.failure, lock.character))
+        locks = overview.still_locked(self.history.with_hindsight(last), tasks)
+        return [lock for lock in locks if first <= lock.failure <= last]
 
 
-def _last_word(history: History, session: Session) -> int:
+def _last_word(history: History, session: Session, brief: bool) -> int:
     """The last entry that changes how a session reads.
 
     It is told as of then, under that receipt.
@@ -117,7 +130,9 @@ def _last_word(history: History, session: Session) -> int:
     if session.last is None:
         return history.upto
     last = session.last
-    for page in forwards(history, session.first, session.last):
+    # A recap tells of the time before its session too.
+    first = gap_before(history, session).start if brief else session.first
+    for page in forwards(history, first, session.last):
         bearing = (
             e.n for e in page.entries.values() if not isinstance(e.event, Ended | CharacterRetired)
         )

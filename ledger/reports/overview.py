@@ -16,7 +16,7 @@ from ledger.reports.effects import Durations
 from ledger.reports.page import forwards
 from ledger.requests import Id
 from ledger.rules.rulebook import Rulebook
-from ledger.words import counted, listed, plain
+from ledger.words import counted, key, listed, plain
 
 
 @dataclass(frozen=True)
@@ -74,12 +74,33 @@ def retries(history: History, typed: str | None = None) -> list[Retry]:
 
 
 def retries_under(history: History, prefix: str) -> list[Retry]:
+    return _retries(history, _tasks_under(history, prefix))
+
+
+def still_locked(history: History, prefixes: Iterable[str] = (topics.TASKS,)) -> list[Retry]:
+    """Oldest first. A task that one of the party or an ally has since done is in nobody's way."""
+    tasks = [each for prefix in prefixes for each in _tasks_under(history, prefix)]
+    achievers = state.sheets(history, {who for who, task in tasks if task.achieved})
+    done: dict[str, int] = {}
+    for who, task in tasks:
+        if who in achievers and not achievers[who].foe:
+            done[key(task.name)] = max([done.get(key(task.name), 0), *task.achieved])
+    undone = [(who, task) for who, task in tasks if done.get(key(task.name), 0) < task.last]
+    locks = {retry for retry in _retries(history, undone) if not retry.eligible}
+    return sorted(locks, key=lambda lock: (lock.failure, lock.character))
+
+
+def _tasks_under(history: History, prefix: str) -> list[tuple[int, Task]]:
     # A roll of several people brings in the others' tasks, but not the whole story of those.
-    failed = [
+    return [
         (who, task)
         for (who, _), task in state.tasks_in(history, history.under(prefix)).items()
-        if task.failed and topics.task(who, task.name).startswith(prefix)
+        if topics.task(who, task.name).startswith(prefix)
     ]
+
+
+def _retries(history: History, tasks: list[tuple[int, Task]]) -> list[Retry]:
+    failed = [(who, task) for who, task in tasks if task.failed]
     if not failed:
         return []
     name = _names(history, (who for who, _ in failed))

@@ -1,5 +1,6 @@
 """A character's sheet as it stands, with all that bears on it."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -19,6 +20,9 @@ from ledger.rules import effects
 from ledger.rules.arms import Weapon, weapons
 from ledger.rules.rulebook import Rulebook
 from ledger.rules.system import Approach, flat, forced
+from ledger.words import counted, when
+
+_PASSIVES = ("perception", "insight", "investigation")
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,76 @@ class CharacterSheet:
             for condition in self.conditions or ()
         )
         return [*held, "inspired"] if self.inspiration else list(held)
+
+    def rank(self) -> str:
+        if not self.is_readable:
+            return "sheet sealed"
+        return f"CR {self.cr}" if self.cr else when(self.level is not None, f"level {self.level}")
+
+    def marks(self) -> list[str]:
+        flags = {
+            "ally" if self.ally else "NPC": self.npc, "secret": self.secret and self.is_readable,
+            "retired": self.retired,
+        }  # fmt: skip
+        return [mark for mark, applies in flags.items() if applies]
+
+    def health_in_words(self) -> str:
+        parts = [
+            when(self.ac is not None, f"AC {self.ac}"),
+            when(self.max_hp, f"{self.hp} of {self.max_hp} hit points"),
+        ]
+        parts += [
+            when(self.temporary_hp, f"{self.temporary_hp} temporary"),
+            when(self.health != "up", self.health or ""),
+        ]
+        if self.health == "dying" and self.death_saves:
+            parts += [
+                counted(self.death_saves["successes"], "success", "successes"),
+                counted(self.death_saves["failures"], "failure"),
+            ]
+        return ", ".join(filter(None, parts))
+
+    def heading(self) -> list[str]:
+        """What follows the name."""
+        bonus = when(self.proficiency_bonus, f"proficiency {self.proficiency_bonus or 0:+}")
+        return list(filter(None, [self.rank(), bonus, *self.marks()]))
+
+    def lines(self) -> dict[str, list[str]]:
+        """All but the powers, for a reader."""
+        found = self._bonuses() | {
+            "health": list(filter(None, [self.health_in_words()])),
+            "attacks": [f"{weapon.name} {weapon.stored}" for weapon in self.attacks or ()],
+            "defences": self.defences,
+            "rolls": [f"{name} {dice}" for name, dice in (self.rolls or {}).items()],
+            "tools": self.tools,
+            "languages": self.languages,
+            "features": self.features,
+            "counters": self.counted(),
+            "now": [each.text for each in self.effects or ()]
+            + ["inspired"] * bool(self.inspiration),
+        }
+        return {name: held for name, held in found.items() if held}
+
+    def _bonuses(self) -> dict[str, list[str]]:
+        bonuses, passives = self.bonuses or {}, self.passives or {}
+        trained = {re.sub(r" [-+]\d+$", "", skill) for skill in self.skills or ()}
+        return {
+            "scores": [f"{ability} {score}" for ability, score in (self.scores or {}).items()],
+            "skills": [f"{skill} {bonuses.get(skill, 0):+}" for skill in sorted(trained)]
+            if self.ratings is None
+            else sorted(self.skills or ()),
+            "untrained": [
+                f"{skill} {bonus:+}"
+                for skill, bonus in bonuses.items()
+                if skill in passives and skill not in trained
+            ],
+            "saves": [
+                f"{test.removesuffix(' save')} {bonus:+}"
+                for test, bonus in bonuses.items()
+                if test.endswith(" save")
+            ],
+            "passive": [f"{skill} {passives[skill]}" for skill in _PASSIVES if skill in passives],
+        }
 
 
 class Shared(NamedTuple):

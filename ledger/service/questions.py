@@ -240,12 +240,15 @@ class Questions:
         view: View = "player",
         progress: Progress | None = None,
         recap: bool = False,
-    ) -> None:
-        """The players' view unless `view` says otherwise, since an export is for handing round."""
+    ) -> list[str]:
+        """The players' view unless `view` says otherwise, since an export is for handing round.
+
+        Returns any warnings.
+        """
         from ledger import export  # So that no roll waits for it.
 
         history = (self if self._actor.view == "player" else self.seen(view))._history()
-        export.write(history, format, to, session, progress, recap)
+        return export.write(history, format, to, session, progress, recap)
 
     def backup(self, path: str | Path) -> None:
         """Copy the whole ledger, secrets and all, to a new SQLite file."""

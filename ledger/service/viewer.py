@@ -6,6 +6,7 @@ from ledger import rules
 from ledger.commands.rolling.odds import preview
 from ledger.commands.voids import last_deed
 from ledger.errors import Refused
+from ledger.export.story import Story
 from ledger.inputs import Attack, Call, ChangeCharacter, Command, validated
 from ledger.kinds import kind_of
 from ledger.projections.sessions import Session
@@ -104,6 +105,9 @@ class Viewer(Questions):
         """What an undo would take back, or the start of that."""
         history = self._history()
         return [log.one(history, head.n) for head in last_deed(history)[1][:3]]
+
+    def recap(self, session: int | None) -> Story:
+        return Story.of(self._history(), session, None, brief=True)
 
     def session_receipt(self, session: Session) -> str:
         return state.receipt(self._history(), session.last)

@@ -169,7 +169,7 @@ def list_characters(desk: Desk) -> None:
         lambda cast: render.table(
             ["Character", "", "", ""],
             (
-                [c.name, render.rank(c), render.health(c), ", ".join(render.marks(c) + c.states())]
+                [c.name, c.rank(), c.health_in_words(), ", ".join(c.marks() + c.states())]
                 for c in cast
             ),
             "No characters yet. Add one with `character add`.",

@@ -24,34 +24,47 @@ recap = click.option(
     campaign,
     "export",
     "export --recap -o recap.html",
+    "export --format vault -o wiki",
     "export --format jsonl -o players.jsonl",
     does="read",
 )
 @click.option(
     "--format",
     "-f",
-    type=click.Choice(FORMATS, case_sensitive=False),
+    type=click.Choice([*FORMATS, "vault"], case_sensitive=False),
     help="Default: by the ending of the file's name; with none, md.",
 )
 @options.session
-@click.option("--output", "-o", type=files.named, metavar="FILE", help="Default: standard output.")
+@click.option(
+    "--output",
+    "-o",
+    type=files.named,
+    metavar="FILE",
+    help="A vault's is a folder, or a .zip. Default: standard output.",
+)
 @recap
 def export(
     desk: Desk, recap: bool, format: str | None, session: str | None, output: Path | None
 ) -> None:
-    """Write a log to read, or an archive to verify. It is the players' view unless --view gm."""
+    """Write a log, a wiki or an archive. It is the players' view unless --view gm."""
     from ledger.export import format_of  # Help does not wait for it.
 
     format, view = format or format_of(output), desk.view or "player"
+    if format == "vault" and not output:
+        raise click.UsageError("A vault is many files. Name their folder with --output.")
     captured = io.BytesIO()
     to = output or (captured if desk.json else sys.stdout.buffer)
     progress = desk.progress if output or not sys.stdout.isatty() else None
-    desk.campaign.export(format, to, session=session, view=view, recap=recap, progress=progress)
+    warnings = desk.campaign.export(
+        format, to, session=session, view=view, recap=recap, progress=progress
+    )
     sys.stdout.flush()
     whose = "the players' view" if view == "player" else "the GM's view, with any secrets"
     text = None if output else captured.getvalue().decode()
     result = {"file": output and str(output), "format": format, "view": view, "text": text}
     desk.say(result, lambda _: [plain(f"Wrote {output}: {whose}.")] if output else [])
+    for warning in warnings:
+        desk.warn(warning)
     if format == "jsonl" and view == "player":
         desk.warn("The players' archive lacks the secrets, so it is no backup. See `backup`.")
 

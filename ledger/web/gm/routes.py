@@ -108,6 +108,15 @@ def download(
     )
 
 
+@router.get("/vault")
+def vault(viewer: Looking, secrets: bool = False) -> Response:
+    written, view = io.BytesIO(), viewer.view if secrets else "player"
+    viewer.export("vault", written, view=view)
+    return Response(
+        written.getvalue(), headers=_saved_as(f"wiki-{view}.zip"), media_type="application/zip"
+    )
+
+
 @router.get("/backup")
 def backup(viewer: Looking) -> Response:
     folder = tempfile.TemporaryDirectory()

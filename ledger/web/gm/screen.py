@@ -12,7 +12,9 @@ from ledger.service.results import CharacterSheet, Kind, Rulebook, Scene, SheetP
 from ledger.service.viewer import Viewer
 from ledger.web.logs import Number
 
-Panel = Literal["", "add", "sheet", "power", "players", "tasks", "standings", "records", "settings"]
+Panel = Literal[
+    "", "add", "sheet", "power", "players", "tasks", "standings", "recap", "records", "settings"
+]
 Cast = Annotated[tuple[Number, ...], Query(max_length=300)]
 
 _FALLEN = ("down", "dead")

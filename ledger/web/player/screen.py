@@ -17,7 +17,9 @@ Text = Annotated[str, Query(max_length=500)]
 
 @dataclass(frozen=True)
 class Place:
-    tab: Literal["log", "sheet", "dice", "proof"] = "log"
+    tab: Literal["log", "sheet", "recap", "dice", "proof"] = "log"
+    of: Annotated[Number | None, Query()] = None
+    """The recap's session."""
     entry: Annotated[Number | None, Query()] = None
     start: Text = ""
     """The kind of roll that they are setting up. Nothing is recorded until they make it."""

@@ -1,0 +1,157 @@
+"""The whole campaign, read once and sorted by what each part of it is about."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ledger.export.story import Story
+from ledger.export.vault.links import Subject
+from ledger.projections.characters import Character
+from ledger.projections.disputes import Dispute
+from ledger.projections.sessions import Session
+from ledger.reading import holdings, state
+from ledger.reports import overview
+from ledger.reports.recap import beats, gains, outline
+from ledger.reports.recap.beats import Beat
+from ledger.reports.recap.cast import Cast
+from ledger.reports.recap.evening import Evening
+from ledger.reports.search import WORD
+from ledger.words import key, when
+
+
+@dataclass
+class Chapter:
+    """A session, or else the time before one, or since the last."""
+
+    session: Session | None
+    before: Session | None
+    mattered: list[Beat]
+    story: list[Beat]
+    disputes: list[Beat]
+    met: list[int]
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.mattered or self.story or self.disputes)
+
+
+class Line(NamedTuple):
+    chapter: Chapter
+    beat: Beat
+
+
+def _lists() -> defaultdict[str, list[Line]]:
+    return defaultdict(list)
+
+
+@dataclass
+class Chronicle:
+    story: Story
+    cast: Cast
+    roster: dict[int, Character]
+    chapters: list[Chapter] = field(default_factory=list)
+    of_characters: defaultdict[str, list[Line]] = field(default_factory=_lists)
+    of_tasks: defaultdict[str, list[Line]] = field(default_factory=_lists)
+    of_things: defaultdict[str, list[Line]] = field(default_factory=_lists)
+    tasks: dict[str, str] = field(default_factory=dict)
+    """By its key, each one's name."""
+    things: dict[str, str] = field(default_factory=dict)
+    rules: list[Line] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, story: Story) -> "Chronicle":
+        history = story.history
+        made = cls(story, Cast(history), state.roster(history))
+        made.things = {key(name): name for name in holdings.things(history)}
+        raised, named = iter(overview.disputes(history)), _names(made.roster)
+        dispute = next(raised, None)
+        for session, before, first, last in _stretches(overview.sessions(history), history.upto):
+            disputes: list[Dispute] = []
+            while dispute and dispute.id <= last:
+                disputes, dispute = [*disputes, dispute], next(raised, None)
+            evening = Evening.of(made.cast, first, last)
+            told = list(outline.disputes(disputes, first, last))
+            chapter = Chapter(
+                session, before, evening.what_mattered(), evening.story(), told, list(evening.met)
+            )
+            if first == 1 and before:  # It is only the making of characters.
+                chapter.story = [beat for beat in chapter.story if not beat.is_a_joining]
+            made._file(chapter, evening, named)
+            story.report(last)
+        return made
+
+    def _file(self, chapter: Chapter, evening: Evening, named: dict[str, int]) -> None:
+        self.chapters.append(chapter)
+        self.rules += (Line(chapter, beat) for beat in evening.rules)
+        theirs: dict[int, list[Beat]] = {who: [] for who in chapter.met} if chapter.session else {}
+        for beat in sorted(chapter.story + chapter.mattered, key=lambda beat: beat.id or 0):
+            for who, told in _concerning(beat, named).items():
+                theirs.setdefault(who, []).append(told)
+        for who, told_of in theirs.items():
+            self.of_characters[str(who)] += (
+                Line(chapter, beat) for beat in told_of or [Beat("Was there")]
+            )
+        for task, tries in evening.tries.items():
+            self.tasks.setdefault(task, tries[0][0].task or "")
+            self.of_tasks[task] += (Line(chapter, beat) for _, beat in tries)
+        for n, count, secret in evening.counts:
+            what = gains.amount(count.thing, count.count)
+            text = gains.passing(self.cast, count.giver, [count.taker], what)
+            self.things.setdefault(key(count.thing), count.thing)
+            self.of_things[key(count.thing)].append(
+                Line(chapter, Beat(text + when(secret, " (secret)"), n))
+            )
+
+    @property
+    def sessions(self) -> list[Session]:
+        return [chapter.session for chapter in self.chapters if chapter.session]
+
+    def subjects(self) -> Iterator[Subject]:
+        """Of two with one name, the earlier keeps it."""
+        yield Subject("index", "0", "Index")
+        for session in self.sessions:
+            title = f"Session {session.number}" + when(session.title, f" - {session.title}")
+            yield Subject("session", str(session.number), title)
+        yield from (Subject("character", str(who.id), who.name) for who in self.roster.values())
+        yield from (Subject("thing", *thing) for thing in self.things.items())
+        yield from (Subject("task", *task) for task in self.tasks.items())
+
+
+def _stretches(
+    sessions: list[Session], upto: int
+) -> Iterator[tuple[Session | None, Session | None, int, int]]:
+    first = 1
+    for session in sessions:
+        if first < session.first:
+            yield None, session, first, session.first - 1
+        yield session, None, session.first, session.last or upto
+        first = (session.last or upto) + 1
+    if first <= upto:
+        yield None, None, first, upto
+
+
+def _names(roster: dict[int, Character]) -> dict[str, int]:
+    """The words that stand for one character and no other, as they are written: "Tor"."""
+    bearers = defaultdict(set)
+    for who in roster.values():
+        for word in WORD.findall(who.name):
+            bearers[word].add(who.id)
+    telling = (
+        word for word in bearers if len(word) > 2 and not (word.islower() or word.isdecimal())
+    )
+    return {
+        word: min(bearers[word]) for word in telling if len(bearers[word]) == 1 and word != "The"
+    }
+
+
+def _concerning(beat: Beat, named: dict[str, int]) -> dict[int, Beat]:
+    """Each whom it tells of, and what it tells of them."""
+    if beat.parts:
+        return {
+            who: Beat(beat.text, beat.id, [part] if part else [])
+            for who, part in beat.parts.items()
+        }
+    cast = [who for mention in beats.mentions(beat.text) for who in mention.characters]
+    words = WORD.findall(" ".join([beat.text, *beat.more])) if beat.prose else []
+    return dict.fromkeys([*cast, *(named[word] for word in words if word in named)], beat)

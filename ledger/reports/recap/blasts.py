@@ -1,0 +1,58 @@
+"""Damage that was no hit, such as a fireball's."""
+
+from statistics import median
+
+from ledger.reports.recap.blows import Blow, Blows
+from ledger.reports.recap.cast import Cast
+from ledger.words import when
+
+_MOST = 4
+_MOST_CASTINGS = 3
+
+Blasts = dict[tuple[int, str], list[Blow]]
+"""By whose it is and what it is called."""
+
+
+def greatest(damage: list[Blow]) -> Blasts:
+    """Those that struck several, or did more than the usual hit."""
+    least = median([blow.size for blow in damage if blow.is_hit] or [0])
+    found: Blasts = {}
+    for blow in (blow for blow in damage if not blow.is_hit):
+        found.setdefault((blow.by, blow.what), []).append(blow)
+    great = [
+        which
+        for which, blows in found.items()
+        if any(blow.victims[1:] or blow.size > least for blow in blows)
+    ]
+    kept = sorted(great, key=lambda which: sum(blow.size for blow in found[which]))[-_MOST:]
+    return {which: found[which] for which in great if which in kept}
+
+
+def line(cast: Cast, blows: Blows, castings: list[Blow], upto: int) -> str:
+    who, what = castings[0].by, castings[0].what
+    told = [_casting(cast, blows, blow, upto) for blow in castings[:_MOST_CASTINGS]]
+    told += [f"{len(castings) - _MOST_CASTINGS} more"] if castings[_MOST_CASTINGS:] else []
+    name = "'s ".join(filter(None, [when(who, cast.name(who)), what]))
+    return when(name, f"{name}: ") + "; then ".join(told)
+
+
+def _casting(cast: Cast, blows: Blows, blow: Blow, upto: int) -> str:
+    felled = sum(
+        blows.behind(who, now) is blow
+        for who in blow.victims
+        for was, now in cast.vitals.changes(who, blow.n, upto)
+        if now.is_out and not (was and was.is_out)
+    )
+    details = [
+        when(blow.saved, f"{blow.saved} saved"),
+        when(
+            blow.total is not None and blow.dealt not in (None, blow.total), f"{blow.dealt} dealt"
+        ),
+        when(felled, f"{felled} fell"),
+        when(blow.secret, "secret"),
+    ]
+    amount = f"{blow.total} damage at"
+    if blow.total is None:
+        amount = f"{blow.dealt} damage{when(blow.victims[1:], ' in all')} to"
+    said = ", ".join(filter(None, details))
+    return f"{amount} {cast.crowd(blow.victims)}" + when(said, f" ({said})")

@@ -1,0 +1,145 @@
+"""One roll in a sentence, and how much it weighs in the story."""
+
+import re
+from dataclasses import replace
+
+from ledger.kinds import kind_of
+from ledger.reports.items import Participant, RollItem
+from ledger.reports.recap import beats
+from ledger.reports.recap.beats import Beat, Weight
+from ledger.words import counted, listed, when
+
+_MARKS = {"amendment": "amended", "overruling": "overruled", "power": "changed by a power"}
+_VERBS = {"success": "succeeded", "failure": "failed"}
+
+
+def beat(item: RollItem, in_a_fight: bool) -> Beat | None:
+    """None for one that is no part of the story. A fight tells its own blows."""
+    if (weight := _weight(item, in_a_fight)) is None:
+        return None
+    told = Beat(_sentence(item), item.id, weight=weight)
+    if item.task:
+        first = item.results[0].outcome == "success"
+        others = kind_of(item).against == "target" and _who(item, "success")
+        told.achieved = item.outcome == "success" if item.outcome else bool(first or others)
+        told.in_short = beats.task(item.task) + when(how := _in_short(item), f" ({how})")
+    return told
+
+
+def _weight(item: RollItem, in_a_fight: bool) -> Weight | None:
+    kind, people = kind_of(item), item.results
+    if item.task:
+        return Weight.TASK
+    if kind.against in ("rivals", "majority"):
+        return Weight.NOTABLE
+    if kind.against == "order" or (in_a_fight and kind.uses != "skill"):
+        return None
+    if kind.uses == "life" or any(
+        person.critical or person.natural in (1, 20) for person in people
+    ):
+        return Weight.NOTABLE
+    if in_a_fight:
+        return None
+    if item.note or item.corrections or item.disputes:
+        return Weight.REMARKED
+    judged = kind.dice != "none" and any(person.outcome for person in people)
+    return Weight.ORDINARY if judged else None
+
+
+def _in_short(item: RollItem) -> str:
+    if item.winner or item.status == "tied":
+        return f"{item.winner} won" if item.winner else "a tie"
+    if len(item.results) > 1:
+        return (
+            _VERBS.get(item.outcome or "") or f"made by {listed(_who(item, 'success')) or 'nobody'}"
+        )
+    return f"{item.results[0].name} {_VERBS.get(item.outcome or '', 'tried')}"
+
+
+def _who(item: RollItem, outcome: str) -> list[str]:
+    return [person.name for person in item.results if person.outcome == outcome]
+
+
+def _sentence(item: RollItem) -> str:
+    deed, details = _alone(item) if len(item.results) == 1 else _together(item)
+    details += [_MARKS.get(each.kind, "changed at its source") for each in item.corrections]
+    said = ", ".join(dict.fromkeys(filter(None, [*details, when(item.secret, "secret")])))
+    remark = " ".join((item.note or "").split())
+    aside = "; ".join(filter(None, [said, remark]))
+    return deed + when(aside, f" ({aside})")
+
+
+def _alone(item: RollItem) -> tuple[str, list[str]]:
+    (person,), kind = item.results, kind_of(item)
+    name = person.name if person.character else "The GM"
+    score = _score(person) + when(
+        item.target is not None and _score(person), f" against {item.target}"
+    )
+    critical = when(
+        item.outcome and item.critical == item.outcome, f"critical {kind.word(item.outcome or '')}"
+    )
+    details = [score, item.degree or critical]
+    if kind.uses == "attack" and item.outcome:
+        did = "hit" if item.outcome == "success" else "missed"
+        weapon = person.test.removesuffix(f" at {listed(item.victims)}")
+        dealt = when(item.damage, f" for {item.damage} damage")
+        return f"{name} {did} {listed(item.victims)} with {weapon}{dealt}", details
+    verb = _VERBS.get(item.outcome or "")
+    if item.task:
+        return f"{name} {f'{verb} at' if verb else 'tried'} {beats.task(item.task)}", [
+            _test(person),
+            *details,
+        ]
+    test = _test(person) + when(
+        item.label, f" against {item.label}" if kind.uses == "save" else f", {item.label}"
+    )
+    if verb and kind.uses in ("save", "life"):
+        return f"{name} {'made' if item.outcome == 'success' else verb} their {test}", details
+    return f"{name} {f'{verb} at' if verb else 'rolled'} {test}", details
+
+
+def _together(item: RollItem) -> tuple[str, list[str]]:
+    people, kind = item.results, kind_of(item)
+    tests = listed(dict.fromkeys(map(_test, people)), "or")
+    at = f" at {beats.task(item.task) if item.task else tests}"
+    details = [f"{person.name} {_score(person)}" for person in people if _score(person)]
+    details += [when(item.target is not None, f"against {item.target}")]
+    everyone = listed(person.name for person in people)
+    if item.winner:
+        losers = listed(person.name for person in people if person.character != item.winner)
+        return f"{item.winner} beat {losers}{at}", details
+    if item.status == "tied":
+        return f"{everyone} tied{at}", details
+    if kind.against == "majority" and item.outcome:
+        return f"The group {_VERBS[item.outcome]}{at}", details
+    halves = [f"{listed(cast)} {verb}" for how, verb in _VERBS.items() if (cast := _who(item, how))]
+    return (", and ".join(halves) or f"{everyone} rolled") + at, details
+
+
+def _test(person: Participant) -> str:
+    """A skill needs no ability beside it, unless it is more than a plain check."""
+    plain_check = person.skill and re.fullmatch(r"\w+ \((.*)\)", person.test)
+    return plain_check[1] if plain_check else person.test
+
+
+def _score(person: Participant) -> str:
+    """Against a sealed NPC or DC, players still know what they rolled themselves."""
+    total = person.public_total if person.total is None else person.total
+    natural = when(person.natural in (1, 20), f"natural {person.natural}")
+    if total is None or (person.total is None and total == person.natural):
+        return natural or when(person.natural, f"rolled {person.natural}")
+    score = f"{total}" + when(person.total is None, " in the open")
+    return score + when(natural, f" on a {natural}")
+
+
+def merged(tries: list[Beat]) -> Beat:
+    """An evening's tries at one task are told as the last."""
+    *earlier, last = tries
+    if not earlier:
+        return last
+    names = (beats.mentions(each.text)[:1] for each in earlier)
+    who = listed(dict.fromkeys(str(name) for first in names for name in first if name.characters))
+    after = f", after {counted(len(earlier), 'earlier try', 'earlier tries')}" + when(
+        who, f" by {who}"
+    )
+    return replace(last, text=last.text + after)
