@@ -7,9 +7,9 @@ from ledger.reading.vitals import Vital
 from ledger.reports.recap.beats import Beat
 from ledger.reports.recap.blows import Blows
 from ledger.reports.recap.cast import Cast
-from ledger.words import counted, when
+from ledger.words import when
 
-_MOST_CLAUSES = 4
+_MOST_FALLS = 2
 
 
 def of(
@@ -26,11 +26,16 @@ def of(
         return how + when(round, f" in round {round}") + when(now.entry.secret, " (secret)")
 
     deaths = [now for _, now in changes if now.look == "dead"]
-    told = changes[-_MOST_CLAUSES:] if deaths or len(changes) <= _MOST_CLAUSES else changes[-1:]
+    falls = [(was, now) for was, now in changes if now.is_out and not (was and was.is_out)]
+    if changes[-1][1].look == "dead":
+        fall = falls[-1] if falls and falls[-1][1].look == "dying" else None
+        after = f", after {clause(*fall).replace('fell', 'falling', 1)}" if fall else ""
+        return Beat(f"{cast.name(who)} {clause(*changes[-1])}{after}", deaths[-1].entry.n), True
+    # Of many falls, only the last is told. A death is never left out.
+    told = changes if deaths or len(falls) <= _MOST_FALLS else changes[changes.index(falls[-1]) :]
     clauses = [clause(was, now) for was, now in told]
     if len(told) < len(changes):
-        falls = sum(now.is_out and not (was and was.is_out) for was, now in changes)
-        clauses[0] = f"fell {counted(falls, 'time')} in all, and in the end {clauses[0]}"
+        clauses[0] = clauses[0].replace("fell", f"fell {len(falls)} times, the last", 1)
     if changes[-1][1].look == "dying":
         clauses.append("was left dying")
     *first, last = clauses

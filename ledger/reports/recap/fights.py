@@ -166,7 +166,8 @@ class Fight:
         for name, cast in by.items():
             # One number must not run into the next.
             colon = when(unmarked(name)[-1].isdecimal(), ":")
-            yield f"{name}{colon} {_tally([attack for attack in self.attacks if attack.by in cast])}"
+            made = [attack for attack in self.attacks if attack.by in cast]
+            yield f"{name}{colon} {_tally(made)}"
 
     def _used(self, who: int) -> list[str]:
         return list(dict.fromkeys(name for user, name in self.powers.values() if user == who))

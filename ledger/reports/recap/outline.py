@@ -76,7 +76,10 @@ def disputes(raised: list[Dispute], first: int, last: int) -> Iterator[Beat]:
 
 def _standing(history: History, party: list[Character]) -> Iterator[Beat]:
     for who in state.sheets(history, [who.id for who in party]).values():
-        states = [fights.fighter(history, who).text, *sheets.sheet(history, who).states()]
+        now = fights.fighter(history, who)
+        states = (
+            ["dead"] if now.health == "dead" else [now.text, *sheets.sheet(history, who).states()]
+        )
         yield Beat(f"{who.name}: {', '.join(filter(None, states)) or 'nothing to report'}")
 
 
