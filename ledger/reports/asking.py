@@ -8,6 +8,7 @@ from itertools import islice
 
 from ledger import events, topics
 from ledger.errors import Field
+from ledger.progress import Progress
 from ledger.reading import state
 from ledger.reading.history import PAGE, History
 from ledger.reports import log, search, text_index
@@ -25,15 +26,16 @@ def found(
     wanted: LogFilter,
     before: int | None = None,
     also: Callable[[Item], bool] = bool,
+    progress: Progress | None = None,
 ) -> Iterator[Item]:
     """`before` is for paging back with `last`, and `also` narrows it further."""
-    question = _Question.of(history, wanted)
+    question = _Question.of(history, wanted, progress)
     first, last = log.bounds(history, wanted.session)
     if wanted.last is not None:
         within(wanted.last, 1, 10**9, Field("last"))
         last = min(last, (before or last + 1) - 1)
     sought = [*(term.text for term in question.terms), *question.task_words]
-    numbers = text_index.candidates(history, sought, first, last)
+    numbers = text_index.candidates(history, sought, first, last, progress)
 
     def hits(pages: Iterator[Page], step: int) -> Iterator[Item]:
         for page in pages:
@@ -96,9 +98,9 @@ class _Task:
     exact: bool
 
     @classmethod
-    def of(cls, history: History, typed: str) -> "_Task":
+    def of(cls, history: History, typed: str, progress: Progress | None) -> "_Task":
         exactly = cls(phrase(typed, "task"), exact=True)
-        numbers = text_index.candidates(history, exactly.words, 1, history.upto)
+        numbers = text_index.candidates(history, exactly.words, 1, history.upto, progress)
         pages = forwards(history) if numbers is None else scattered(history, numbers)
         names = (roll.call().task for page in pages for roll in page.rolls.values())
         return cls(exactly.name, exact=any(map(exactly.is_meant_by, names)))
@@ -125,14 +127,14 @@ class _Question:
     terms: list[search.Term]
 
     @classmethod
-    def of(cls, history: History, wanted: LogFilter) -> "_Question":
+    def of(cls, history: History, wanted: LogFilter, progress: Progress | None) -> "_Question":
         cast = () if wanted.character is None else texts(wanted.character)
         typed = () if wanted.kind is None else texts(wanted.kind)
         known = kinds_in(history) if typed else []
         return cls(
             [_Someone.of(history, name) for name in cast],
             {pick_word(kind, known, "kind of entry") for each in typed for kind in each.split(",")},
-            None if wanted.task is None else _Task.of(history, wanted.task),
+            None if wanted.task is None else _Task.of(history, wanted.task, progress),
             wanted.since and wanted.since.astimezone(UTC),
             None if wanted.natural is None else within(wanted.natural, 1, 20, Field("natural")),
             search.terms(history, wanted.search or ""),

@@ -11,6 +11,7 @@ from functools import lru_cache
 from ledger import events, topics
 from ledger.errors import StoreFailed
 from ledger.events import Entry, HealthChanged, RulingFixed
+from ledger.progress import Progress, counter
 from ledger.projections.health import place
 from ledger.reading.history import History, readable
 from ledger.reports import log
@@ -60,14 +61,16 @@ def _looked_up(texts: Iterable[str]) -> tuple[list[str], list[str]]:
     return list(tokens)[:_MOST_TOKENS], list(starts)[:_MOST_TOKENS]
 
 
-def candidates(history: History, texts: Iterable[str], first: int, last: int) -> list[int] | None:
+def candidates(
+    history: History, texts: Iterable[str], first: int, last: int, progress: Progress | None = None
+) -> list[int] | None:
     """In order, all that may hold these folded texts. None if reading them all is as quick."""
     tokens, starts = _looked_up(texts)
     if not (tokens or starts):
         return None
     latest, index = History(history.rows, history.rows.head()[0]), history.rows.texts
     if LAG < latest.upto - (indexed := index.upto()) <= last - first + 1:
-        catch_up(latest)
+        catch_up(latest, counter(progress, latest.upto - indexed))
         indexed = index.upto()
     known = min(indexed, history.upto)
     if latest.upto - known > last - first:

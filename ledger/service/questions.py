@@ -1,6 +1,6 @@
 """The half of a campaign that answers questions."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
@@ -146,16 +146,13 @@ class Questions:
         """Every dispute, open or settled."""
         return overview.disputes(self._history())
 
-    def log(self, wanted: LogFilter | None = None) -> Iterator[Item]:
-        """What happened, oldest first, read as it is needed."""
-        return self._found(wanted or LogFilter())
-
-    def _found(
-        self, wanted: LogFilter, before: int | None = None, also: Callable[[Item], bool] = bool
+    def log(
+        self, wanted: LogFilter | None = None, *, progress: Progress | None = None
     ) -> Iterator[Item]:
+        """What happened, oldest first, read as it is needed. A search may first make its index."""
         from ledger.reports import asking  # So that no roll waits for it.
 
-        return asking.found(self._history(), validated(wanted), before, also)
+        return asking.found(self._history(), validated(wanted or LogFilter()), progress=progress)
 
     def replay(self, session: Id | None = None) -> Iterator[replay.Step]:
         """Each command as it stood when it was given, with what it changed."""

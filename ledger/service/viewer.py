@@ -12,7 +12,7 @@ from ledger.kinds import kind_of
 from ledger.projections.sessions import Session
 from ledger.reading import state
 from ledger.reading.history import History
-from ledger.reports import books, log
+from ledger.reports import asking, books, log
 from ledger.reports.items import Item, RollItem
 from ledger.reports.meanings import meaning
 from ledger.reports.scene import Scene, scene
@@ -116,7 +116,7 @@ class Viewer(Questions):
         self, wanted: LogFilter, before: int | None, also: Callable[[Item], bool] = bool
     ) -> Iterator[Item]:
         """The `last` items before an entry, of those that pass `also`."""
-        return self._found(wanted, before, also)
+        return asking.found(self._history(), validated(wanted), before, also)
 
     def preview(self, command: Command) -> list[str]:
         """What the players will see of a roll, and its odds; or what a new power would mean."""

@@ -18,6 +18,7 @@ from tests.benchmarks import (
     fights,
     growth,
     imports,
+    looking_back,
     players,
 )
 from tests.benchmarks.measuring import report
@@ -31,6 +32,8 @@ PARTS = (
     "commands",
     "postgres",
     "whole",
+    "search",
+    "vault",
     "corrections",
     "fights",
     "books",
@@ -61,6 +64,8 @@ def main(parts, keep):
             "postgres": lambda: growth.postgres(ledgers(SIZES[0], SIZES[2]), scratch),
             "library": lambda: against_library.measure(*ledgers(SIZES[2]), scratch),
             "whole": lambda: growth.whole_ledger(*ledgers(*SIZES[2:]), scratch),
+            "search": lambda: looking_back.measure(*ledgers(SIZES[1], SIZES[3]), scratch),
+            "vault": lambda: looking_back.vault(scratch),
             "corrections": lambda: corrections.measure(scratch),
             "fights": lambda: fights.measure(scratch),
             "books": lambda: books.measure(scratch),

@@ -11,6 +11,7 @@ from contextlib import ExitStack
 from functools import partial
 
 from ledger import Campaign
+from tests.benchmarks import looking_back
 from tests.benchmarks.campaigns import NAMES
 from tests.benchmarks.measuring import command, ratio, report
 from tests.table import CAMPAIGN, Table
@@ -77,14 +78,15 @@ def postgres(paths, scratch):
             Campaign.restore(url, archive).close()
             table, line = _with_check(Table(url))
             stack.callback(table.desk.close)
-            return partial(table.text, line)
+            return table, partial(table.text, line)
 
-        early, late = map(check_in_copy_of, paths)
+        (small, early), (large, late) = map(check_in_copy_of, paths)
         entries = f"{new_schema()}.entries"
         bare.execute(f"CREATE TABLE {entries} (entry bytea)")
         commit = partial(bare.execute, f"INSERT INTO {entries} VALUES (%s)", [bytes(300)])
         ratio("PostgreSQL: a check in `shell`, over a bare durable commit", "", early, commit, 300)
         ratio("PostgreSQL: a check at 100,000 entries over a thousand", "", late, early, 300)
+        looking_back.searches(small, large, "PostgreSQL at 100,000 entries over a thousand")
 
 
 def whole_ledger(tenth, whole, scratch):

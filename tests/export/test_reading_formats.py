@@ -137,3 +137,18 @@ def test_the_page_filters_searches_and_opens_a_linked_roll(evening, browser):
     assert background() == "rgb(22, 21, 27)"
     page.emulate_media(media="print")
     assert background() == "rgb(255, 255, 255)"
+
+
+def test_the_pages_filter_finds_what_the_terminal_does(holdenshire, browser):
+    holdenshire("export -o log.html")
+    page = browser.new_page()
+    page.goto(Path("log.html").resolve().as_uri())
+    door = holdenshire("log --task door")[0]["id"]
+    for sought in ("ZOE O’HARA shield", '"crypt door"', "door, crypt", f"#{door}", "nat 20", "900"):
+        page.get_by_label("Search").fill(sought)
+        shown = page.evaluate(
+            "[...document.querySelectorAll('.entry:not([hidden])')].map(it => it.id)"
+        )
+        hits = holdenshire(f"log --view player --search '{sought}'")
+        assert hits and shown == [f"e{it['id']}" for it in hits], sought
+    page.close()

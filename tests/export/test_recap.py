@@ -1,6 +1,16 @@
 """The recap, and the table of stats that goes with it."""
 
+import csv
+import re
+import time
+from pathlib import Path
+
 import pytest
+from freezegun import freeze_time
+
+from ledger.export.story import Story
+from tests.fights import random_effects
+from tests.table import seeds
 
 EVENING = """
 character set Mira --hp 20 --ac 12 --attack "bow +5 1d8+3 piercing"
@@ -35,16 +45,16 @@ def test_a_recap_tells_each_thing_once_as_it_stands(evening):
     recap = evening.text("export --recap")
     lines = [line.partition(" `#")[0] for line in recap.splitlines() if line]
     assert lines[2:-2] == [
+        "## What mattered",
+        "- Tor fell to Ogre's club in round 1, and was left dying",
         "## The story",
         "The bridge is out. \\<b\\>@\u2060everyone\\</b\\>",
-        "- Mira, Dexterity (Stealth), “cross unseen”: 16 against 15; success (amended)",
-        "    - in borrowed boots",
-        "- Tor, Strength, “lift the gate”: 6 against 15; failure",
-        "- Contest, “tug of war”: Tor 19 in the open, Ogre rolled 3; Tor wins",
+        "- Mira succeeded at “cross unseen” (Stealth, 16 against 15, amended; in borrowed boots)",
+        "- Tor failed at “lift the gate” (Strength, 6 against 15)",
+        "- Tor beat Ogre at “tug of war” (Tor 19 in the open, Ogre rolled 3)",
         "- A fight of 1 round: Mira and Tor against Ogre",
         "    - Hits: Mira 1 of 2, Ogre 1 of 1 for 20 damage",
         "    - Critical hits: Mira on Ogre",
-        "    - Fell: Tor (dying)",
         "## Disputes",
         f"- Tor disputed \\#{evening('dispute list')[0]['entry']}: it was oiled",
         "    - Still open",
@@ -79,6 +89,149 @@ def test_ordinary_rolls_give_way_in_a_long_evening(a5e):
     a5e.play("check Tor con --dc 5 --dice 9\n" * 30)
     recap = a5e.text("export --recap")
     assert "natural 20" in recap and "Constitution" not in recap
+
+
+def told(table, flags=""):
+    """Each section's lines."""
+    sections = table.text(f"export --recap {flags}").split("\n## ")[1:]
+    split = (re.sub(r" `#\d+`|(?m:^ *- )", "", section).split("\n") for section in sections)
+    return {heading: list(filter(None, lines)) for heading, *lines in split}
+
+
+def test_an_evening_with_two_fights_leads_with_what_mattered(holdenshire):
+    recap = told(holdenshire, "--session 2")
+    assert recap["What mattered"] == [
+        "Hesk died on a failed death save in round 4, after falling to Troll's claw "
+        "(a critical hit) in round 3",
+        "Mira fell to Troll's claw in round 2, and was brought round by Hesk's healing word in "
+        "round 2",
+        "The last blow: Zoë O'Hara's fire bolt brought down Ghoul 4 in round 2",
+        "The last blow: Mira's shortsword brought down Troll in round 5",
+        "Zoë O'Hara's shield turned Ghoul 4's hit on Zoë O'Hara into a miss",
+        "Mira got amulet from Troll",
+        "Mira, Tor and Zoë O'Hara each gained 900 xp",
+        "Before the session: House rule: Drinking a potion is a bonus action.",
+    ]
+    assert {
+        "Zoë O'Hara's fireball: 27 damage at Ghoul ×3 (1 saved, 2 fell)",
+        "Zoë O'Hara's fireball: 31 damage at Troll",
+        "Foes down: Ghoul ×4",
+        "A fight of 5 rounds: Mira, Zoë O'Hara, Tor, Hesk and Wolf against Troll",
+        "Allies down: Wolf, by Troll's claw",
+    } <= set(recap["The story"])
+    for view in ("gm", "player"):
+        story = str(told(holdenshire, f"--session 2 --view {view}"))
+        assert not re.search("regeneration|from the shadows|roaring", story)
+
+
+def test_it_fits_two_screens_and_charts_only_what_the_viewer_knows(holdenshire, browser):
+    page, charts = browser.new_page(viewport={"width": 1366, "height": 650}), {}
+    for view in ("gm", "player"):
+        holdenshire(f"export --recap --session 2 --view {view} -o recap.html")
+        page.goto(Path("recap.html").resolve().as_uri())
+        assert page.evaluate("document.documentElement.scrollHeight") <= 2 * 650
+        charts[view] = {it.get_attribute("aria-label") for it in page.locator("figure svg").all()}
+    page.close()
+    assert "Mira's hit points: 30, 14, 5, 5, 5, 5" in charts["player"]
+    assert {it.partition("'s hit")[0] for it in charts["gm"] - charts["player"]} == {
+        "Ghoul ×4",
+        "Troll",
+    }
+
+
+def test_a_task_that_anyone_has_done_is_no_longer_locked(holdenshire):
+    runes = "Zoë O'Hara: “read the warding runes”"
+    assert told(holdenshire, "--session 1")["Still locked"] == ["Mira: “crypt door”", runes]
+    assert told(holdenshire, "--session 3")["Still locked"] == [runes]
+    holdenshire("settings retry-lock=on")
+    locks = holdenshire.text("export").partition("## Locked tasks")[2]
+    assert "runes" in locks and "crypt door" not in locks
+
+
+def test_a_fall_that_is_overruled_weeks_later_leaves_the_recap(evening):
+    hit = evening("log --kind attack")[-1]["id"]
+    evening.play(f"session start\noverrule {hit} miss -w cover")
+    for view in ("gm", "player"):
+        for session in (1, 2):
+            assert "What mattered" not in told(evening, f"--session {session} --view {view}")
+
+
+def test_a_foe_who_is_won_over_later_is_still_a_foe_in_the_old_fight(evening):
+    evening.play("session start\ncharacter set Ogre --ally")
+    assert (
+        "A fight of 1 round: Mira and Tor against Ogre" in told(evening, "--session 1")["The story"]
+    )
+    assert told(evening)["The story"] == ["Ogre became an ally"]
+
+
+def test_a_fight_that_nobody_ended_is_told_only_if_it_goes_on(a5e):
+    a5e.play(EVENING.replace("turn end\n", "") + "session start\nsave Mira dex --dc 5 --dice 9")
+    assert told(a5e)["The story"] == ["Mira made their Dexterity save (15 against 5)"]
+    a5e.play("attack Mira Ogre bow --dice 19 --damage 12\nturn end")
+    assert "The fight went on from round 1, and ended in round 1" in told(a5e)["The story"][1]
+    assert told(a5e)["What mattered"] == ["The last blow: Mira's bow brought down Ogre in round 1"]
+
+
+def test_many_tasks_share_a_line(a5e):
+    a5e.play(
+        "\n".join(f"check Tor str --dc 5 --task 'door {n}' --new-task -d 9" for n in range(30))
+    )
+    (line,) = told(a5e)["The story"][-1:]
+    assert line.count("(Tor succeeded)") == 30
+
+
+@pytest.fixture
+def in_los_angeles(monkeypatch):
+    monkeypatch.setenv("TZ", "America/Los_Angeles")
+    time.tzset()
+    yield
+    monkeypatch.undo()
+    time.tzset()
+
+
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="needs to set the time zone")
+def test_every_date_is_local(a5e, in_los_angeles):
+    with freeze_time("2031-03-02 03:00"):
+        a5e("session start")
+    a5e("export -f vault -o vault")
+    texts = [a5e.text(f"export --recap -f {format}") for format in ("md", "html", "discord")]
+    texts += [a5e.text("session list"), Path("vault/Sessions/Session 1.md").read_text("utf-8")]
+    for text in texts:
+        assert set(re.findall(r"2031-03-\d\d(?!T)", text)) == {"2031-03-01"}
+
+
+def test_the_spreadsheet_has_the_round_and_the_hit_points_left(holdenshire):
+    def rows(view, kind):
+        lines = holdenshire.text(f"export -f csv --session 2 --view {view}").splitlines()
+        return [(it["round"], it["hp_left"]) for it in csv.DictReader(lines) if it["kind"] == kind]
+
+    assert rows("gm", "check") == [("", "")]
+    assert rows("gm", "attack")[:3] == [("1", "14"), ("1", "0"), ("1", "26")]
+    assert rows("player", "attack")[:3] == [("1", ""), ("1", ""), ("1", "26")]
+    assert rows("gm", "damage")[1] == ("1", "Ghoul 1: 0, Ghoul 2: 9, Ghoul 3: 0")
+    assert rows("player", "death-save") == [("3", "0"), ("4", "0")]
+
+
+@pytest.mark.parametrize("seed", seeds(2))
+def test_after_any_corrections_it_agrees_with_the_sheets(new_table, seed):
+    table = new_table()
+    table.play(random_effects.CAST)
+    random_effects.played(table, seed, steps=40)
+    for view in ("gm", "player"):
+        campaign = table.campaign.seen(view)
+        recap = Story.of(campaign._history(), None, None, brief=True).recap()
+        lead = [beat.text for beat in recap.get("What mattered", ())]
+        for who in (who for who in campaign.characters() if not who.npc):
+            looks = {step.health for step in campaign.health(who.name)}
+            fate = [line for line in lead if re.match(f"{who.name} (fell|died|became)", line)]
+            assert len(fate) == (not looks.isdisjoint(["dying", "stable", "dead"]))
+            assert any("died" in line for line in fate) == ("dead" in looks)
+        under_way = [beat for beat in recap["The story"] if "now in round" in beat.text]
+        hp = {who.name: who.hp for who in campaign.characters()}
+        for series in (each for beat in under_way if beat.chart for each in beat.chart.series):
+            assert (
+                series.bars[-1].hp == hp[series.name] if series.name in hp else "×" in series.name
+            )
 
 
 def test_stats_are_one_table_with_a_row_for_each_roller(evening):

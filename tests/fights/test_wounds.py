@@ -137,16 +137,16 @@ def told(table):
     ],
 )
 @pytest.mark.parametrize(
-    ("by", "victim", "look"), [("Ogre", "Mira", "dying"), ("Mira", "Wight", "down")]
+    ("by", "victim", "look"), [("Ogre", "Mira", "fell"), ("Mira", "Wight", "went down")]
 )
 def test_a_fall_that_was_corrected_away_is_struck_out(brawl, correction, by, victim, look):
     brawl.play(f"session start\nhealth {victim} 8")
     hit = brawl(f"attack {by} {victim} --dice 15 --damage 9")
-    assert f"{victim} is {look}" in told(brawl)
+    assert f"{victim} {look}" in told(brawl)
     brawl(correction.format(hit=hit["id"], damage=hit["others"][0]["id"]))
-    assert f"{victim} is {look}" not in told(brawl)
+    assert f"{victim} {look}" not in told(brawl)
     brawl("undo")
-    assert told(brawl).count(f"{victim} is {look}") == 1
+    assert told(brawl).count(f"{victim} {look}") == 1
 
 
 def test_a_look_that_only_a_secret_made_true_is_struck_out_when_that_is_revealed(brawl):

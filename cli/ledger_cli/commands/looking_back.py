@@ -54,7 +54,7 @@ def _moment(_: click.Context, __: click.Parameter, text: str | None) -> datetime
 def log(desk: Desk, search: tuple[str, ...], **wanted: Any) -> None:
     """Show what happened, oldest first."""
     asked = ledger.LogFilter(search=" ".join(search), **wanted)
-    desk.say(desk.campaign.log(asked), render.log)
+    desk.say(desk.campaign.log(asked, progress=desk.progress), render.log)
 
 
 @command(campaign, "replay", "replay --session last", does="read")
