@@ -26,7 +26,9 @@ _DASHES = (
 _SIGNS = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans(
     _DASHES + "\ufe62\u2795", "-" * len(_DASHES) + "++"
 )
-_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u0655\u00ad\u200b-\u200f\u2060\ufe0f]")
+_ACCENTS = re.compile(
+    "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u0655\u00ad\u200b-\u200f\u2060\ufe0f]"
+)
 # Unicode does not take these letters apart.
 _LIKE = str.maketrans("‘’‛ʼ´′“”„«»øłđðħı", "''''''" + '"""""' + "olddhi") | str.maketrans(
     {"æ": "ae", "œ": "oe", "þ": "th"}

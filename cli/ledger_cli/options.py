@@ -78,8 +78,11 @@ def command(
 
     def declare(function: Callable[..., None]) -> click.Command:
         def callback(view: Any, at: str | None = None, **arguments: Any) -> None:
-            desk = click.get_current_context().find_object(Desk)
+            context = click.get_current_context()
+            desk = context.find_object(Desk)
             assert desk is not None
+            if view and context.find_root().params.get("view") not in (None, view):
+                raise click.UsageError("Give --view once: it cannot have two values.")
             desk = replace(desk, view=view or desk.view, at=at)
             files = any(
                 isinstance(text, Path)

@@ -34,6 +34,8 @@ def render(story: Story) -> Iterator[bytes]:
     for page, item in story.paged():
         if isinstance(item, TurnItem) and not item.voided:
             round = item.round
+        elif item.kind == "rest" and not item.voided:
+            round = None  # Even if nobody said that the fight was over.
         elif isinstance(item, RollItem):
             for person in item.results:
                 left = None if item.voided else _hp_left(vitals, page, item, person)
@@ -41,13 +43,17 @@ def render(story: Story) -> Iterator[bytes]:
 
 
 def _hp_left(vitals: Vitals, page: Page, item: RollItem, person: Participant) -> int | str | None:
-    """Of those whom it was at, or of whoever made a death save. Several come with their names."""
+    """Of those whom it was at, or of whoever saved against death or a power."""
     if (roll := page.rolls.get(item.id)) is None:
         return None
-    cast = list(roll.called.victims)
-    if kind_of(item).uses == "life":
+    uses, cast = kind_of(item).uses, list(roll.called.victims)
+    if uses == "life" or (uses == "save" and roll.called.power):
         cast = [who for who in roll.called.involves() if page.names.get(who) == person.character]
-    after = ((who, vitals.after_roll(who, item.id)) for who in cast)
+    after = [(who, vitals.after_roll(who, item.id)) for who in cast]
+    if cast and uses == "save":
+        # The players cannot tell which roll a sealed NPC's wounds came from, only which command.
+        decided = max([roll.n, *(part.n for part in roll.versions[0].parts)])
+        after = [(who, vitals.at(who, page.history.command_end(decided))) for who in cast]
     left = {who: now.hp for who, now in after if now and now.hp is not None}
     if len(cast) == 1:
         return left.get(cast[0])

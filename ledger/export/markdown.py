@@ -9,7 +9,7 @@ from ledger.words import plain, when
 
 # Besides Markdown's own marks: Obsidian's $maths$, %%comments%%, ==highlights==, ^ids and #tags,
 # and GitHub's :emoji: and bare links.
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~$&^]|%(?=%)|(?<=%)%|=(?==)|(?<==)=|#(?=\S)|:(?=\S)|(?<=www)\.")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~$&^]|%(?=%)|(?<=%)%|=(?==)|(?<==)=|#(?!\s)|:(?=\S)|(?<=www)\.")
 # What would open a block at the start of a list item.
 _OPENING = re.compile(r"^(\d*)([-+.)#=])")
 

@@ -25,6 +25,15 @@ class Vital(NamedTuple):
         return self.look in fights.OUT
 
 
+class Change(NamedTuple):
+    was: Vital | None
+    now: Vital
+
+    @property
+    def is_a_fall(self) -> bool:
+        return self.now.is_out and not (self.was and self.was.is_out)
+
+
 def _place(vital: Vital) -> int:
     return vital.place
 
@@ -64,12 +73,27 @@ class Vitals:
         before = self.at(who, n)
         return self._by_roll.get((who, n), before)
 
-    def changes(self, who: int, first: int, last: int) -> Iterator[tuple[Vital | None, Vital]]:
-        """Before and after each time that they fell, got up, or fared otherwise while down."""
+    def _steps(self, who: int, first: int, last: int) -> Iterator[Change]:
         course = self._course(who)
-        for at in range(
-            bisect_left(course, first, key=_place), bisect_right(course, last, key=_place)
-        ):
-            was, now = course[at - 1] if at else None, course[at]
+        start, end = bisect_left(course, first, key=_place), bisect_right(course, last, key=_place)
+        return (Change(course[at - 1] if at else None, course[at]) for at in range(start, end))
+
+    def changes(self, who: int, first: int, last: int) -> Iterator[Change]:
+        """Each time that they fell, got up, or fared otherwise while down."""
+        for change in self._steps(who, first, last):
+            was, now = change
             if (now.is_out or (was and was.is_out)) and now.look != (was and was.look):
-                yield was, now
+                yield change
+
+    def wounds(self, who: int, first: int, last: int) -> int:
+        steps = (now.entry.event for _, now in self._steps(who, first, last))
+        return sum(isinstance(step, HealthChanged) and step.change == "damage" for step in steps)
+
+    def healed(self, who: int, first: int, last: int) -> int:
+        return sum(
+            (now.hp or 0) - (was.hp or 0)
+            for was, now in self._steps(who, first, last)
+            if was
+            and isinstance(now.entry.event, HealthChanged)
+            and now.entry.event.change == "healing"
+        )

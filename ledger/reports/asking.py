@@ -61,6 +61,11 @@ def kinds_in(history: History) -> list[str]:
     return list(dict.fromkeys([*rolls, *_HAPPENINGS]))
 
 
+def _kind(typed: str, known: list[str]) -> str:
+    plurals = {f"{kind}s": kind for kind in known}
+    return plurals.get(typed.strip().lower()) or pick_word(typed, known, "kind of entry")
+
+
 def _names_rules(event: events.Event) -> bool:
     return isinstance(event, events.CampaignStarted | events.RulesAdopted)
 
@@ -133,7 +138,7 @@ class _Question:
         known = kinds_in(history) if typed else []
         return cls(
             [_Someone.of(history, name) for name in cast],
-            {pick_word(kind, known, "kind of entry") for each in typed for kind in each.split(",")},
+            {_kind(kind, known) for each in typed for kind in each.split(",")},
             None if wanted.task is None else _Task.of(history, wanted.task, progress),
             wanted.since and wanted.since.astimezone(UTC),
             None if wanted.natural is None else within(wanted.natural, 1, 20, Field("natural")),

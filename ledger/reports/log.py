@@ -15,7 +15,7 @@ from ledger.reports.items import Item, RollItem, TurnItem
 from ledger.reports.page import Page, forwards, page, subjects
 from ledger.reports.rolls import Telling
 from ledger.requests import Id
-from ledger.words import key, pick_word, plain, starting
+from ledger.words import folded, key, pick, pick_word, plain, starting
 
 
 def item(part: Page, entry: Entry, explained: bool = False) -> Item:
@@ -145,6 +145,21 @@ def name_keys(history: History, typed: str) -> set[str]:
     except Refused:
         imports = (entry.event for entry in history.under(topics.IMPORTS).live)
         speakers = {event.speaker for event in imports if isinstance(event, events.RollImported)}
-        if not starting(typed, speakers):
+        if starting(typed, speakers):
+            return {key(pick_word(typed, sorted(speakers), "speaker"))}
+        others = _other_names(history)
+        if not starting(folded(typed), others):
             raise
-        return {key(pick_word(typed, sorted(speakers), "speaker"))}
+        return {key(pick(folded(typed), others, "character"))}
+
+
+def _other_names(history: History) -> dict[str, str]:
+    """Each name without its accents, and each that was borne before, with its bearer's now."""
+    roster = state.roster(history)
+    renames = (entry.event for entry in history.read(topics.ROSTER).live)
+    former = {
+        folded(event.was): roster[event.character].name
+        for event in renames
+        if isinstance(event, events.CharacterRenamed) and event.character in roster
+    }
+    return former | {folded(who.name): who.name for who in roster.values()}

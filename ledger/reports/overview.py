@@ -10,7 +10,7 @@ from ledger.projections import disputes as disputed, sessions as played, standin
 from ledger.projections.circumstances import Circumstances
 from ledger.projections.retries import Task
 from ledger.projections.rolls import rolls
-from ledger.reading import names, state
+from ledger.reading import fights, names, state
 from ledger.reading.history import History
 from ledger.reports.effects import Durations
 from ledger.reports.page import forwards
@@ -78,14 +78,22 @@ def retries_under(history: History, prefix: str) -> list[Retry]:
 
 
 def still_locked(history: History, prefixes: Iterable[str] = (topics.TASKS,)) -> list[Retry]:
-    """Oldest first. A task that one of the party or an ally has since done is in nobody's way."""
+    """Oldest first, of the living. A task that anyone has since done is in nobody's way."""
     tasks = [each for prefix in prefixes for each in _tasks_under(history, prefix)]
-    achievers = state.sheets(history, {who for who, task in tasks if task.achieved})
     done: dict[str, int] = {}
-    for who, task in tasks:
-        if who in achievers and not achievers[who].foe:
-            done[key(task.name)] = max([done.get(key(task.name), 0), *task.achieved])
-    undone = [(who, task) for who, task in tasks if done.get(key(task.name), 0) < task.last]
+    for _, task in tasks:
+        done[key(task.name)] = max([done.get(key(task.name), 0), *task.achieved])
+
+    def stands(task: Task) -> bool:
+        """Whoever won a contest did not do it for the loser."""
+        latest = done[key(task.name)]
+        return task.failed and (
+            latest < task.last or (latest == task.last and task.kind == "contest")
+        )
+
+    cast = state.sheets(history, {who for who, task in tasks if stands(task)})
+    living = {n for n, who in cast.items() if fights.look(history, who) != "dead"}
+    undone = [(who, task) for who, task in tasks if who in living and stands(task)]
     locks = {retry for retry in _retries(history, undone) if not retry.eligible}
     return sorted(locks, key=lambda lock: (lock.failure, lock.character))
 

@@ -15,7 +15,7 @@ from ledger.reports.page import Page
 from ledger.words import folded, key, limited
 
 _TERM = re.compile(
-    r"""(?P<quote>"?)\bnat(?:ural)?[ -]?(?P<natural>[0-9]{1,2})\b(?P=quote)
+    r"""(?P<quote>"?)\bnat(?:ural)?[ -]?(?P<natural>[0-9]{1,2})s?\b(?P=quote)
     | "(?P<phrase>[^"]*)"?
     | (?P<word>[^\s"]+)""",
     re.VERBOSE,
@@ -30,7 +30,8 @@ class Term:
 
     @classmethod
     def anywhere(cls, text: str) -> "Term":
-        return cls(text, re.compile(re.escape(text)))
+        """A hyphen inside it may stand for a space."""
+        return cls(text, re.compile(re.sub(r"(?<=\w)\\-(?=\w)", "[- ]", re.escape(text))))
 
     @classmethod
     def whole(cls, text: str) -> "Term":
@@ -71,7 +72,7 @@ class Wording:
 def _texts(page: Page, item: Item) -> Iterator[str | None]:
     yield from (item.text, item.note, item.void_reason)
     if isinstance(item, RollItem):
-        yield item.task and key(item.task)
+        yield item.task and key(folded(item.task))
         for person in item.results:
             yield from (person.word, *(term.label for term in person.terms))
         if isinstance(used := page.event(page.entries[item.id].event.part_of()), PowerUsed):
@@ -89,7 +90,7 @@ def _term(history: History, found: re.Match[str]) -> Term | None:
     if found["word"] is None:
         return Term.whole(found["phrase"].strip()) if found["phrase"].strip() else None
     # A question is typed with its commas and its question mark.
-    word = found["word"].strip(".,;:!?()") or found["word"]
+    word = found["word"].strip(".,;:!?()'") or found["word"]
     if re.fullmatch("#[0-9]{1,15}", word):
         text = f"#{_told_with(history, int(word[1:]))}"
         return Term(text, re.compile(rf"{text}(?![^\W_])"))

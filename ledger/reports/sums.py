@@ -1,7 +1,7 @@
 """An attempt's arithmetic on one line: each die and each term, with its source."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from ledger.dice import damage
@@ -168,16 +168,24 @@ def other_origin(faces: list[Face], result: Result) -> str:
     return f" ({faces[0].origin})" if faces and faces[0].origin != origin(result) else ""
 
 
-def bonuses(attempt: Attempt, result: Result) -> list[str]:
-    left = [f for f in result.faces if f.role in ("bonus", "standing") and not f.dropped]
-    parts = []
+def _bonus_dice(result: Result) -> list[Face]:
+    return [f for f in result.faces if f.role in ("bonus", "standing") and not f.dropped]
+
+
+def bonus_faces(attempt: Attempt, result: Result) -> Iterator[tuple[Term, list[Face]]]:
+    """Each term that adds dice, with how they fell."""
+    left = _bonus_dice(result)
     for term in attempt.terms:
         if term.kind == "dice" and left:
-            own, left = left[: abs(term.value)], left[abs(term.value) :]
-            parts.append(
-                f"{'-' if term.value < 0 else '+'} {dice_text(own)} "
-                f"{term.words}{other_origin(own, result)}"
-            )
+            yield term, left[: abs(term.value)]
+            left = left[abs(term.value) :]
+
+
+def bonuses(attempt: Attempt, result: Result) -> list[str]:
+    parts, left = [], _bonus_dice(result)
+    for term, own in bonus_faces(attempt, result):
+        sign, left = "-" if term.value < 0 else "+", left[len(own) :]
+        parts.append(f"{sign} {dice_text(own)} {term.words}{other_origin(own, result)}")
     return [*parts, f"and {dice_text(left)}"] if left else parts
 
 

@@ -26,6 +26,8 @@ def test_no_option_of_any_command_keeps_just_one_of_two_values(a5e):
 def test_the_same_value_twice_is_no_fault(a5e):
     assert a5e("check Tor str --dc 5 --dc=5 -s --secret")["target"] == 5
     assert "once" in a5e.refuses("log -l3 -l4")
+    assert a5e("--view player log --view player") == a5e("log --view player")
+    assert "once" in a5e.refuses("--view player log --view gm")
 
 
 @pytest.mark.parametrize(

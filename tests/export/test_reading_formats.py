@@ -144,7 +144,17 @@ def test_the_pages_filter_finds_what_the_terminal_does(holdenshire, browser):
     page = browser.new_page()
     page.goto(Path("log.html").resolve().as_uri())
     door = holdenshire("log --task door")[0]["id"]
-    for sought in ("ZOE O’HARA shield", '"crypt door"', "door, crypt", f"#{door}", "nat 20", "900"):
+    for sought in (
+        "ZOE O’HARA shield",
+        '"crypt door"',
+        "door, crypt-door",
+        f"#{door},",
+        f"#{door + 1}",
+        "nat 20",
+        "900",
+        "ohara",
+        "rage",
+    ):
         page.get_by_label("Search").fill(sought)
         shown = page.evaluate(
             "[...document.querySelectorAll('.entry:not([hidden])')].map(it => it.id)"

@@ -51,12 +51,13 @@ def test_a_recap_tells_each_thing_once_as_it_stands(evening):
         "The bridge is out. \\<b\\>@\u2060everyone\\</b\\>",
         "- Mira succeeded at “cross unseen” (Stealth, 16 against 15, amended; in borrowed boots)",
         "- Tor failed at “lift the gate” (Strength, 6 against 15)",
-        "- Tor beat Ogre at “tug of war” (Tor 19 in the open, Ogre rolled 3)",
+        "- Tor beat Ogre at “tug of war” (Tor 19, Ogre rolled 3)",
         "- A fight of 1 round: Mira and Tor against Ogre",
-        "    - Hits: Mira 1 of 2, Ogre 1 of 1 for 20 damage",
+        "    - Hits: Mira 1 of 2; Ogre 1 of 1 for 20 damage",
         "    - Critical hits: Mira on Ogre",
         "## Disputes",
-        f"- Tor disputed \\#{evening('dispute list')[0]['entry']}: it was oiled",
+        f"- Tor disputed \\#{evening('dispute list')[0]['entry']} (Tor's check, “lift the gate”): "
+        "it was oiled",
         "    - Still open",
         "## Where everyone stands",
         "- Mira: 20 of 20 hit points",
@@ -102,9 +103,8 @@ def test_an_evening_with_two_fights_leads_with_what_mattered(holdenshire):
     recap = told(holdenshire, "--session 2")
     assert recap["What mattered"] == [
         "Hesk died on a failed death save in round 4, after falling to Troll's claw "
-        "(a critical hit) in round 3",
-        "Mira fell to Troll's claw in round 2, and was brought round by Hesk's healing word in "
-        "round 2",
+        "(a critical hit) in round 3 and taking 1 more wound",
+        "Mira fell to Troll's claw in round 2, and was woken by Hesk's healing word in round 2",
         "The last blow: Zoë O'Hara's fire bolt brought down Ghoul 4 in round 2",
         "The last blow: Mira's shortsword brought down Troll in round 5",
         "Zoë O'Hara's shield turned Ghoul 4's hit on Zoë O'Hara into a miss",
@@ -153,7 +153,10 @@ def test_a_fall_that_is_overruled_weeks_later_leaves_the_recap(evening):
     evening.play(f"session start\noverrule {hit} miss -w cover")
     for view in ("gm", "player"):
         for session in (1, 2):
-            assert "What mattered" not in told(evening, f"--session {session} --view {view}")
+            assert "fell" not in evening.text(f"export --recap --session {session} --view {view}")
+    assert told(evening)["What mattered"] == [
+        f"Overruled from before: \\#{hit} (Ogre's attack), as miss for Ogre: cover"
+    ]
 
 
 def test_a_foe_who_is_won_over_later_is_still_a_foe_in_the_old_fight(evening):
@@ -168,8 +171,85 @@ def test_a_fight_that_nobody_ended_is_told_only_if_it_goes_on(a5e):
     a5e.play(EVENING.replace("turn end\n", "") + "session start\nsave Mira dex --dc 5 --dice 9")
     assert told(a5e)["The story"] == ["Mira made their Dexterity save (15 against 5)"]
     a5e.play("attack Mira Ogre bow --dice 19 --damage 12\nturn end")
-    assert "The fight went on from round 1, and ended in round 1" in told(a5e)["The story"][1]
+    assert "The fight from before, to its end in round 1" in told(a5e)["The story"][1]
     assert told(a5e)["What mattered"] == ["The last blow: Mira's bow brought down Ogre in round 1"]
+
+
+BRAWL = """
+init Brawl --rules 5e
+character add Ann --ac 12 --hp 10 --attack "axe +5 1d12+3 slashing" --power "bless=+1d4 on attacks"
+character add Bo --ac 12 --hp 20 --attack "bow +5 ranged 1d8+3 piercing" --counter sanity=9
+character add Orc --npc --open --ac 12 --hp 10 --attack "club +5 2d8+3 bludgeoning"
+character add Hag --npc --hp 90 --power "blast=dex save 14 for half; 4d6 fire damage"
+character set Hag --power "hold=wis save 14 for none; paralyzed"
+session start
+"""
+FIGHT = "initiative Ann Orc Bo --dice 18,10,5"
+KILLED = f"{FIGHT};attack Orc Ann -d 15 --damage 12;death-save Ann -d 1;death-save Ann -d 2"
+HEALED = "heal Ann 3 --as Bo;attack Orc Ann --dice 15,15 --damage 6;"
+EVENINGS = {
+    f"{FIGHT};attack Ann Orc -d 15 --damage 12;rest long;damage Bo 20 -n 'pit trap'": [
+        "Bo fell to 20 damage (“pit trap”), and was left dying",
+        "The last blow: Ann's axe brought down Orc in round 1, with 12 damage",
+        "A fight of 1 round: Ann and Bo against Orc",
+        "20 damage to Bo (pit trap)",
+    ],
+    f"{FIGHT};attack Ann Orc -d 15 --damage 12;check Bo str --dc 5 -d 9": [
+        "Bo succeeded at Strength (9 against 5)"
+    ],
+    f"{FIGHT};session start;damage Orc 12 --as Bo;turn end": [
+        "The last blow: 12 damage from Bo brought down Orc in round 1"
+    ],
+    f"{FIGHT};attack Orc Ann -d 15 --damage 12;{HEALED * 3}"
+    "damage Ann 1;damage Ann 1;damage Ann 1": [
+        "Ann died by 1 damage in round 1, after falling to Orc's club in round 1 and taking 2 more "
+        "wounds. Earlier, Ann fell 3 times, the last to Orc's club in round 1, and was woken by "
+        "3 healing from Bo in round 1"
+    ],
+    "rules note Flanking;session start;void 8 -w repealed": [
+        "No longer a house rule: Flanking (“repealed”)"
+    ],
+    "note 'A spy.';session start;reveal 8": ["(Revealed) A spy."],
+    "use Ann bless;attack Ann Orc -d 5,3 --damage 4": [
+        "Ann's bless turned their own miss on Orc into a hit"
+    ],
+    f"{FIGHT};use Hag blast --for Ann,Bo -d 2,19 --damage 8;use Hag hold --for Bo -d 2": [
+        "Hag's blast: 12 damage in all to Ann and Bo (1 saved)",
+        "Also used: Hag (hold, which left Bo paralyzed)",
+    ],
+    f"character set Orc --hp 99;{FIGHT};damage Orc 1;damage Orc 2;"
+    "damage Orc 3;damage Orc 80;damage Orc 4": [
+        "3 damage at Orc; then 80 damage at Orc; then 4 damage at Orc; and 2 other rolls"
+    ],
+    "gain Ann gold 5;spend Ann gold -n 'a bribe';spend Bo sanity 6;character rename Bo Cy": [
+        "Ann gained 5 gold; Ann spent 1 gold (“a bribe”)", "Cy spent 6 sanity",
+        "Bo is now called Cy",
+    ],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("script", EVENINGS)
+def test_what_is_told_of(table_after, script):
+    table = table_after(BRAWL)
+    table.play(script.replace(";", "\n"))
+    lines = [line for section in told(table).values() for line in section]
+    assert [line for line in EVENINGS[script] if line not in lines] == [], lines
+
+
+def test_a_death_that_is_overruled_next_week_is_told_of_then(table_after):
+    table = table_after(BRAWL)
+    table.play(KILLED.replace(";", "\n") + "\nturn end\nsession start")
+    assert "Ann died" in table.text("export --recap --session 1")
+    table(f"overrule {table('log --kind attack')[0]['id']} miss -w cover")
+    assert not re.search("died|Death saves", table.text("export --recap --session 1"))
+    assert "Ann did not die after all" in told(table)["What mattered"]
+
+
+def test_the_players_spreadsheet_has_what_a_sealed_blast_left(table_after):
+    table = table_after(BRAWL)
+    table("use Hag blast --for Ann,Bo -d 2,19 --damage 8")
+    rows = csv.DictReader(table.text("export -f csv").splitlines())
+    assert [(it["character"], it["hp_left"]) for it in rows] == [("Ann", "2"), ("Bo", "16")]
 
 
 def test_many_tasks_share_a_line(a5e):
@@ -226,7 +306,7 @@ def test_after_any_corrections_it_agrees_with_the_sheets(new_table, seed):
             fate = [line for line in lead if re.match(f"{who.name} (fell|died|became)", line)]
             assert len(fate) == (not looks.isdisjoint(["dying", "stable", "dead"]))
             assert any("died" in line for line in fate) == ("dead" in looks)
-        under_way = [beat for beat in recap["The story"] if "now in round" in beat.text]
+        under_way = [beat for beat in recap["The story"] if "as far as round" in beat.text]
         hp = {who.name: who.hp for who in campaign.characters()}
         for series in (each for beat in under_way if beat.chart for each in beat.chart.series):
             assert (

@@ -1,5 +1,6 @@
 """The wiki: what it tells, that it is safe to open, and that it loses nothing of the GM's."""
 
+import json
 import random
 import re
 import shutil
@@ -66,7 +67,7 @@ def test_the_players_vault_is_what_their_own_archive_gives(new_table, seed):
 NASTY = [
     "Zoë [the] Bold?", "../Tor", "CON", "nul.txt", "tor!", "Index", "[[Mira]]", "![[map.png]]",
     "#tag and ^block", "a|b\\", "%%hush%% ==loud== $x$", "[x](http://example.org)", "<b>.</b>",
-    "...", "長" * 60, "`code` *em* _em_", "- 1. > [!note]", "www.example.org!", "ｔｏｒ?",
+    "...", "C #", "長" * 60, "`code` *em* _em_", "- 1. > [!note]", "www.example.org!", "ｔｏｒ?",
 ]  # fmt: skip
 
 
@@ -124,8 +125,6 @@ def test_whatever_the_gm_writes_wherever_is_kept_once(holdenshire, seed):
                 lines.insert(place, word)
             written.append(word)
             encoding, newline = rng.choice([("utf-8", "\n"), ("utf-8-sig", "\r\n")])
-            if "ledger:" not in note:
-                encoding, newline = "utf-8", "\n"
             Path("vault", path).write_text("\n".join(lines), encoding, newline=newline)
         holdenshire(change)
         everything = "".join(obsidian.of(holdenshire, rng.choice(["gm", "player"])).values())
@@ -158,8 +157,66 @@ def test_writing_in_a_secret_note_is_kept_under_a_name_that_tells_nothing(holden
     obsidian.of(holdenshire, "gm")
     edit("Characters/Countess.md", "goes below. -->\n", "goes below. -->\nTall, and lisps.\n")
     vault = obsidian.of(holdenshire)
-    assert vault["Your writing 1.md"] == "Tall, and lisps.\n" and "Countess" not in str(vault)
-    assert "Countess.md, now Your writing 1.md" in holdenshire.said
+    assert obsidian.shown(vault["Your writing 1.md"]).strip() == "Tall, and lisps."
+    assert (
+        "Countess" not in str(vault) and "Countess.md (now Your writing 1.md)" in holdenshire.said
+    )
+    assert obsidian.of(holdenshire) == vault and holdenshire.said == ""
+    again = obsidian.of(holdenshire, "gm")
+    assert "lisps" in again["Characters/Countess.md"] and "Your writing 1.md" not in again
+
+
+def test_a_look_at_the_past_keeps_the_writing_and_hides_the_name(holdenshire):
+    obsidian.of(holdenshire, "gm")
+    edit("Characters/Countess.md", "---\n", "Plots.\n---\n")
+    holdenshire("export -f vault -o vault --view gm --at 3")
+    assert "cha 18" not in (stub := obsidian.notes("vault")["Characters/Countess.md"])
+    assert "Plots." in stub and "type:" not in stub
+    assert "Countess" not in str(obsidian.of(holdenshire))
+
+
+def test_the_gm_is_told_when_their_edit_keeps_a_secret(holdenshire):
+    obsidian.of(holdenshire, "gm")
+    edit("Sessions/Session 1 - The duke's errand.md", "spy on him.", "spy on him. ^a1b2c3")
+    obsidian.of(holdenshire)
+    assert "Session 1 - The duke's errand.md may hold secrets" in holdenshire.said
+
+
+@pytest.mark.parametrize("manifest", ["kept", "lost"])
+def test_a_note_that_is_copied_or_renamed_is_the_gms(holdenshire, manifest):
+    obsidian.of(holdenshire, "gm")
+    shutil.copy("vault/Characters/Countess.md", "vault/C.md")
+    shutil.copy(Path("vault", MIRA), "vault/M.md")
+    Path("vault/Characters/Pip.md").rename("vault/Characters/Pipkin.md")
+    for path in Path("vault").rglob("*.md"):  # As Obsidian does.
+        path.write_text(path.read_text("utf-8").replace("[[Characters/Pip|", "[[Pipkin|"), "utf-8")
+    if manifest == "lost":
+        next(Path("vault").glob(".campaign-ledger-*")).unlink()
+    theirs = {
+        path: obsidian.notes("vault")[path] for path in ("C.md", "M.md", "Characters/Pipkin.md")
+    }
+    obsidian.of(holdenshire)
+    assert obsidian.of(holdenshire) == obsidian.of(holdenshire, folder="fresh") | theirs
+
+
+def test_two_who_swap_names_keep_their_writing(holdenshire):
+    obsidian.of(holdenshire)
+    pasted = obsidian.parts(obsidian.notes("vault")["Things/rages.md"])[1]
+    edit(MIRA, "<!-- campaign-ledger ", f"{pasted}\n<!-- campaign-ledger ")
+    holdenshire.play("character rename Mira X\ncharacter rename Tor Mira\ncharacter rename X Tor")
+    vault = obsidian.of(holdenshire)
+    assert vault.keys() == obsidian.of(holdenshire, folder="fresh").keys()
+    assert pasted in vault["Characters/Tor.md"] and vault["Characters/Tor.md"].count("dex 16") == 1
+
+
+def test_properties_as_json_and_names_like_numbers(holdenshire):
+    holdenshire("character add 1e3")
+    properties, body = obsidian.parts(obsidian.of(holdenshire)[MIRA])
+    front = json.dumps(properties | {"tags": ["pc"]}, indent=2)
+    Path("vault", MIRA).write_text(f"---\n{front}\n---\n{body}", "utf-8")
+    vault = obsidian.of(holdenshire)
+    assert obsidian.parts(vault[MIRA])[0] == properties | {"tags": ["pc"]}
+    assert "name: '1e3'" in vault["Characters/1e3.md"]
 
 
 def test_a_file_that_is_not_ours_is_never_touched(holdenshire, a5e):
@@ -198,6 +255,8 @@ def test_what_cannot_be_a_vault_is_refused_and_nothing_is_written(a5e):
         assert why in a5e.refuses(f"export -f vault {flags}")
     assert sorted(Path().iterdir()) == before and len(list(Path("linked").iterdir())) == 1
     a5e("export -f vault -o v")
+    Path("v/Index.md").write_bytes(Path("v/Index.md").read_bytes() + b"caf\xe9")
+    assert "Index.md is no longer in UTF-8" in a5e.refuses("export -f vault -o v")
     next(Path("v").glob(".campaign-ledger-*")).write_text("{")
     with pytest.raises(Refused, match="is damaged"):
         a5e.campaign.export("vault", "v")

@@ -22,7 +22,7 @@ character add Tor --hp 20
 character add Duke --npc --open --ac 10 --hp 90
 session start "The crypt"
 check Zoë athletics --dc 15 --task "crypt door" --dice 4 --note zoe-door
-check Tor str --dc 20 --task "crypt door traps" --dice 2 --note traps
+check Tor str --dc 20 --task "crypt door–traps" --dice 2 --note traps
 contest Zoë:deception Duke:insight --dice 15,3 --note bluff
 contest Tor:athletics Duke:athletics --dice 15,3 --note wrestle
 note "The Café burns, and Bjørn's 1,200 casks with it" --public
@@ -78,6 +78,8 @@ def test_what_a_search_means(asked):
         f"--search '#{part}'": ["zoe-door"],
         "--search '#99999'": [],
         "--search 'natural 20'": ["leap"],
+        "--search 'natural 20s'": ["leap"],
+        """--search "'crypt-door'" --character zoe --kind checks""": ["zoe-door"],
         "--search 'tor nat20'": ["leap"],
         "--search 'natural 2' --kind check": ["traps"],
         "--search volley --kind attack": ["Zoë O'Hara · b"] * 2,
@@ -87,6 +89,7 @@ def test_what_a_search_means(asked):
         """--search "door' OR * NEAR(a) & | ! :*" """: [],
         "--task 'Crypt Door'": ["zoe-door"],
         "--task cryptdoor": ["zoe-door"],
+        "--task doortraps": ["traps"],
         "--task door": ["zoe-door", "traps"],
         "--task door --character Tor": ["traps"],
         "--character Zoë --character Duke --kind contest": ["bluff"],
@@ -94,6 +97,8 @@ def test_what_a_search_means(asked):
         "--kind contest --kind note --session 1 --view player": ["bluff", "wrestle", cafe],
     }
     assert {wanted: asked.found(wanted) for wanted in expected} == expected
+    asked("character rename Duke Earl")
+    assert asked.found("--kind contest --character duke --search earl") == ["bluff", "wrestle"]
     assert "Did you mean contest" in asked.refuses("log --kind contst")
     assert "The task is empty" in asked.refuses("log --task ' '")
 

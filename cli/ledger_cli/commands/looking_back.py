@@ -48,7 +48,7 @@ def _moment(_: click.Context, __: click.Parameter, text: str | None) -> datetime
     "--search",
     multiple=True,
     metavar="WORDS",
-    help='Only what holds all these words, a "quoted phrase", or #52.',
+    help='Only what holds all these words, a "quoted phrase", or "#52".',
 )
 @click.option("--last", "-l", type=int, metavar="N", help="Only the newest N.")
 def log(desk: Desk, search: tuple[str, ...], **wanted: Any) -> None:

@@ -12,7 +12,7 @@ from ledger.projections.disputes import Dispute
 from ledger.projections.sessions import Session
 from ledger.reading import holdings, state
 from ledger.reports import overview
-from ledger.reports.recap import beats, gains, outline
+from ledger.reports.recap import beats, outline
 from ledger.reports.recap.beats import Beat
 from ledger.reports.recap.cast import Cast
 from ledger.reports.recap.evening import Evening
@@ -70,10 +70,10 @@ class Chronicle:
             disputes: list[Dispute] = []
             while dispute and dispute.id <= last:
                 disputes, dispute = [*disputes, dispute], next(raised, None)
-            evening = Evening.of(made.cast, first, last)
-            told = list(outline.disputes(disputes, first, last))
+            evening = Evening(made.cast, range(first, last + 1))
+            told = list(outline.disputes(history, disputes, first, last))
             chapter = Chapter(
-                session, before, evening.what_mattered(), evening.story(), told, list(evening.met)
+                session, before, evening.what_mattered(), evening.story(), told, evening.met()
             )
             if first == 1 and before:  # It is only the making of characters.
                 chapter.story = [beat for beat in chapter.story if not beat.is_a_joining]
@@ -95,13 +95,10 @@ class Chronicle:
         for task, tries in evening.tries.items():
             self.tasks.setdefault(task, tries[0][0].task or "")
             self.of_tasks[task] += (Line(chapter, beat) for _, beat in tries)
-        for n, count, secret in evening.counts:
-            what = gains.amount(count.thing, count.count)
-            text = gains.passing(self.cast, count.giver, [count.taker], what)
-            self.things.setdefault(key(count.thing), count.thing)
-            self.of_things[key(count.thing)].append(
-                Line(chapter, Beat(text + when(secret, " (secret)"), n))
-            )
+        for move in evening.moves:
+            thing = key(move.event.thing)
+            self.things.setdefault(thing, move.event.thing)
+            self.of_things[thing].append(Line(chapter, Beat(move.text(self.cast), move.n)))
 
     @property
     def sessions(self) -> list[Session]:

@@ -1,32 +1,51 @@
 """Bringing a folder of notes up to date, among files that are not ours."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 from ledger import files
 from ledger.errors import Refused
 from ledger.export.vault.links import FOLDERS, same_file
-from ledger.export.vault.merging import Manifest, Note, Theirs, Written, id_in, merged
+from ledger.export.vault.merging import Note, Stamp, Theirs
 from ledger.requests import View
 from ledger.words import counted, listed, plain
 
+_MOST_NAMED = 8
+_MOVED = "What you wrote among our lines is now at the foot of {}."
+_CHANGED = "A property that you changed is not brought up to date in {}."
+_LEFT = "Only your own writing is left in {}, which the wiki no longer has a note for."
+_SECRETS = "This folder held the GM's view. What you wrote or changed in {} may hold secrets."
+
+
+def manifest_of(campaign: str) -> str:
+    """The file that has, for each note, the hashes of the lines that we last wrote in it."""
+    return f".campaign-ledger-{campaign}.json"
+
+
+class _Ours(NamedTuple):
+    path: str
+    stamp: Stamp
+
 
 class Folder:
-    """A file is ours if it bears the campaign's stamp, and is where we put it."""
+    """Making one only reads, so all that would refuse an export does so before it has begun."""
 
     def __init__(self, path: Path, campaign: str, view: View) -> None:
         self._path, self._campaign, self._view = path, campaign, view
-        self._manifest = path / Manifest.name_for(campaign)
+        self._manifest = path / manifest_of(campaign)
+        self._warnings: dict[str, list[str]] = {}
         with files.os_errors("read", path):
             self._check_folders()
-            self._last = self._read_manifest()
-            self._names = set(self._listing())
-            self._taken = set(map(same_file, self._names))
-            self._ours = self._find_ours()
+            self._hashes = self._read_manifest()
+            names = set(self._listing())
+            self._ours = {each.stamp.id: each for each in map(self._own, sorted(names)) if each}
+        self._at = {same_file(each.path): id for id, each in self._ours.items()}
+        self._taken = set(map(same_file, names - {each.path for each in self._ours.values()}))
 
     def _check_folders(self) -> None:
         for name in FOLDERS.values():
@@ -37,11 +56,11 @@ class Folder:
                     "Move it, or choose another folder.", path=place,
                 )  # fmt: skip
 
-    def _read_manifest(self) -> Manifest | None:
+    def _read_manifest(self) -> dict[str, str]:
         if not self._manifest.is_file():
-            return None
+            return {}
         try:
-            return msgspec.json.decode(self._manifest.read_bytes(), type=Manifest)
+            return msgspec.json.decode(self._manifest.read_bytes(), type=dict[str, str])
         except (msgspec.DecodeError, UnicodeDecodeError):
             raise Refused(
                 "{path} is damaged, so your writing cannot be told from ours.",
@@ -49,99 +68,126 @@ class Folder:
                 path=self._manifest,
             ) from None
 
-    def _listing(self) -> Iterable[str]:
+    def _listing(self) -> Iterator[str]:
         for name in (name for name in FOLDERS.values() if (self._path / name).is_dir()):
             yield from (f"{name}/{each.name}".lstrip("/") for each in (self._path / name).iterdir())
 
-    def _find_ours(self) -> dict[str, str]:
-        """Each note's path, by its id. A copy that the GM has made of one is theirs."""
-        found: dict[str, str] = {}
-        for name in sorted(self._names, key=lambda name: (len(name), name)):
-            path = self._path / name
-            if (
-                path.suffix == ".md"
-                and path.is_file()
-                and not path.is_symlink()
-                and os.access(path, os.R_OK)
-            ):
-                id = id_in(_text(path), self._campaign)
-                written = self._last.notes.get(id) if self._last else None
-                if id and (not written or same_file(written.path) == same_file(name)):
-                    found.setdefault(id, name)
-        return found
+    def _own(self, name: str) -> _Ours | None:
+        path = self._path / name
+        if (
+            path.suffix != ".md"
+            or path.is_symlink()
+            or not (path.is_file() and os.access(path, os.R_OK))
+        ):
+            return None
+        stamp = Stamp.found_in(_text(path, "replace"), self._campaign, name)
+        if stamp:
+            _text(path)  # Only for its refusal.
+        return stamp and _Ours(name, stamp)
 
-    def is_free_for(self, path: str, id: str) -> bool:
-        own = self._ours.get(id, "")
-        if same_file(path) == same_file(own):
-            return path == own or path not in self._names
+    def is_free(self, path: str) -> bool:
+        """Of any file but a note that is still to be written."""
         return same_file(path) not in self._taken
+
+    def keep_only(self, ids: Collection[str]) -> None:
+        """Remove our other notes. One that the GM has written in stays, with only their writing."""
+        with files.os_errors("write", self._path):
+            self._path.mkdir(exist_ok=True)
+            for id in [id for id in self._ours if id not in ids]:
+                if theirs := self._theirs(id):
+                    self._leave(id, theirs)
+                else:
+                    (self._path / self._ours[id].path).unlink()
+                    del self._at[same_file(self._ours.pop(id).path)]
+                    self._hashes.pop(id, None)
+
+    def _leave(self, id: str, theirs: Theirs) -> None:
+        was, stamp = self._ours[id]
+        path, view = was, stamp.view
+        if self._loses_secrets(id):
+            path, view = (
+                next(filter(self._is_unused, map("Your writing {}.md".format, count(1)))),
+                self._view,
+            )
+        if self._put(Note(id, path, {}, []), view, theirs):
+            self._warn(_LEFT, was if path == was else f"{was} (now {path})")
+        self._taken.add(same_file(path))
+
+    def _is_unused(self, path: str) -> bool:
+        return self.is_free(path) and same_file(path) not in self._at
+
+    def _loses_secrets(self, id: str) -> bool:
+        return self._view == "player" and id in self._ours and self._ours[id].stamp.view != "player"
 
     def update(self, notes: Iterable[Note]) -> list[str]:
         """Returns what the GM should be told."""
-        now, edited = Manifest(self._view), []
         with files.os_errors("write", self._path):
-            self._path.mkdir(exist_ok=True)
             try:
                 for note in notes:
-                    written = Written.of(note, self._campaign)
-                    if self._write(note, written).among:
-                        edited.append(note.path)
-                    now.notes[note.id] = written
-                left = [self._remove(id) for id in self._ours if id not in now.notes]
-            except BaseException:
-                # Those that were not reached are as they were.
-                now.notes = (self._last.notes if self._last else {}) | now.notes
-                now.view = self._last.view if self._last else now.view
-                raise
+                    theirs = self._theirs(note.id, note.hashes(self._stamp(note, self._view)))
+                    if theirs.among:
+                        self._warn(_MOVED, note.path)
+                    if self._put(note, self._view, theirs) and not theirs.names.isdisjoint(
+                        note.properties
+                    ):
+                        self._warn(_CHANGED, note.path)
             finally:
-                _save(self._manifest, now.encoded())
-        return list(map(plain, _warnings(edited, list(filter(None, left)))))
+                _save(self._manifest, msgspec.json.encode(self._hashes, order="sorted"))
+        return [plain(text.format(_some(paths))) for text, paths in self._warnings.items()]
 
-    def _theirs(self, id: str, *fresh: Written) -> Theirs:
+    def _stamp(self, note: Note, view: str) -> Stamp:
+        return Stamp.of(self._campaign, note.id, view, note.path)
+
+    def _theirs(self, id: str, fresh: str = "") -> Theirs:
         if id not in self._ours:
             return Theirs()
-        last = [self._last.notes[id]] if self._last and id in self._last.notes else []
-        return Theirs.of(_text(self._path / self._ours[id]), *last, *fresh)
+        path, stamp = self._ours[id]
+        return Theirs.of(_text(self._path / path), stamp, self._hashes.get(id, ""), fresh)
 
-    def _write(self, note: Note, written: Written) -> Theirs:
-        theirs, path = self._theirs(note.id, written), self._path / note.path
-        path.parent.mkdir(exist_ok=True)
-        if self._ours.get(note.id, note.path) != note.path:
-            (self._path / self._ours[note.id]).replace(path)
-        _save(path, merged(note, self._campaign, theirs).encode(errors="surrogateescape"))
-        return theirs
+    def _put(self, note: Note, view: str, theirs: Theirs) -> bool:
+        """Returns whether that changed the file."""
+        if theirs and self._loses_secrets(note.id):
+            self._warn(_SECRETS, note.path)
+        (self._path / note.path).parent.mkdir(exist_ok=True)
+        # Two may have swapped names.
+        if (other := self._at.get(same_file(note.path), note.id)) != note.id:
+            self._move(other, f"{note.path.removesuffix('.md')} ({os.urandom(4).hex()}).md")
+        if note.id in self._ours:
+            self._move(note.id, note.path)
+        stamp = self._stamp(note, view)
+        changed = _save(self._path / note.path, note.text(stamp, theirs).encode())
+        self._hashes[note.id] = note.hashes(stamp)
+        return changed
 
-    def _remove(self, id: str) -> str | None:
-        """Says where the GM's writing in it now is, if there was any."""
-        theirs, name = self._theirs(id), self._ours[id]
-        if not theirs:
-            (self._path / name).unlink()
-            return None
-        _save(self._path / name, theirs.alone().encode(errors="surrogateescape"))
-        if self._view == "gm" or (self._last and self._last.view == "player"):
-            return name
-        # The players may not know of what it was named for.
-        unnamed = (self._path / f"Your writing {number}.md" for number in count(1))
-        place = next(path for path in unnamed if not os.path.lexists(path))
-        (self._path / name).replace(place)
-        return f"{name}, now {place.name}"
+    def _move(self, id: str, path: str) -> None:
+        if (was := self._ours[id].path) != path:
+            (self._path / was).replace(self._path / path)
+            del self._at[same_file(was)]
+            self._ours[id], self._at[same_file(path)] = self._ours[id]._replace(path=path), id
 
-
-def _text(path: Path) -> str:
-    with path.open("rb") as file, files.decoded(file, "surrogateescape") as text:
-        return text.read()
+    def _warn(self, text: str, path: str) -> None:
+        self._warnings.setdefault(text, []).append(path)
 
 
-def _save(path: Path, data: bytes) -> None:
+def _some(paths: list[str]) -> str:
+    more = [counted(len(paths) - _MOST_NAMED, "more note")] if paths[_MOST_NAMED:] else []
+    return listed(paths[:_MOST_NAMED] + more)
+
+
+def _text(path: Path, errors: str = "strict") -> str:
+    try:
+        with path.open("rb") as file, files.decoded(file, errors) as text:
+            return text.read()
+    except UnicodeDecodeError:
+        raise Refused(
+            "{path} is no longer in UTF-8.", "Save it as that, and export again.", path=path
+        ) from None
+
+
+def _save(path: Path, data: bytes) -> bool:
     """A file that would not change is not touched, which spares a synced folder."""
-    if not (path.is_file() and path.read_bytes() == data):
-        with files.whole(path, replace=True) as draft:
-            draft.write_bytes(data)
-
-
-def _warnings(edited: list[str], left: list[str]) -> Iterable[str]:
-    if edited:
-        more = [counted(len(edited) - 5, "more note")] if edited[5:] else []
-        yield f"What you wrote among our lines is now at the foot of {listed(edited[:5] + more)}."
-    for name in left:
-        yield f"This note is no longer part of the wiki, and holds only your own writing: {name}."
+    if path.is_file() and path.read_bytes() == data:
+        return False
+    with files.whole(path, replace=True) as draft:
+        draft.write_bytes(data)
+    return True

@@ -65,9 +65,7 @@ def same_file(path: str) -> str:
 class Links:
     """No two notes have one name, even in different folders, so `[[Tor]]` is never in doubt."""
 
-    def __init__(
-        self, subjects: Iterable[Subject], is_free_for: Callable[[str, str], bool] = lambda *_: True
-    ) -> None:
+    def __init__(self, subjects: Iterable[Subject], is_free: Callable[[str], bool] = bool) -> None:
         self._notes: dict[str, tuple[str, str]] = {}
         taken: set[str] = set()
         numbers: dict[str, count[int]] = {}
@@ -76,7 +74,7 @@ class Links:
             for number in numbers.setdefault(same_file(first), count(1)):
                 stem = first if number == 1 else f"{first} ({number})"
                 path = f"{FOLDERS[subject.sort]}/{stem}".lstrip("/")
-                if same_file(stem) not in taken and is_free_for(f"{path}.md", subject.id):
+                if same_file(stem) not in taken and is_free(f"{path}.md"):
                     break
             taken.add(same_file(stem))
             # "../Tor" must not pass for Tor.
@@ -88,7 +86,7 @@ class Links:
 
     def to(self, sort: str, key: object, text: str = "") -> str:
         path, shown = self._notes[id_of(sort, str(key))]
-        return f"[[{path}]]" if path == (text or shown) else f"[[{path}|{text or shown}]]"
+        return f"[[{path}|{text or shown}]]"
 
     def _has(self, mention: Mention) -> bool:
         return id_of(mention.sort, mention.id) in self._notes

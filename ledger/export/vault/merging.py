@@ -6,18 +6,45 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import blake2b
+from itertools import groupby
+from typing import NamedTuple
 
-import msgspec
 import yaml
 
-from ledger.requests import View
+from ledger.export.vault.links import same_file
 
 _KEPT = "## Kept from your edits"
-_START = re.compile(r"\s*<!-- campaign-ledger \S+ (?P<properties>\w+) (?P<body>\w+):[^>]*-->\s*")
 _END = "<!-- campaign-ledger: the end. Your own writing goes below. -->"
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
+_STAMP = re.compile(
+    r"(?m)^(?:\s*\"?ledger\"?: *[\"']?|<!-- campaign-ledger )(\w+)/([\w-]+)/(\w+)/(\w+)"
+)
+_FRONT_MATTER = re.compile(r"(?ms)^---[ \t]*\n(.*?)^---[ \t]*$\n?")
 # A property runs on through the lines that are indented, empty or items of its list.
 _PROPERTY = re.compile(r"(?m)^(?=[^\s-])")
+_SHORT = 6
+
+
+class Stamp(NamedTuple):
+    """What makes a file ours. It holds for one path, so a copy or a moved note is the GM's."""
+
+    campaign: str
+    id: str
+    view: str
+    place: str
+
+    @classmethod
+    def of(cls, campaign: str, id: str, view: str, path: str) -> "Stamp":
+        return cls(campaign, id, view, _hash(same_file(path))[:_SHORT])
+
+    @classmethod
+    def found_in(cls, text: str, campaign: str, path: str) -> "Stamp | None":
+        stamps = (cls(*found.groups()) for found in _STAMP.finditer(text))
+        return next(
+            (each for each in stamps if each == cls.of(campaign, each.id, each.view, path)), None
+        )
+
+    def __str__(self) -> str:
+        return "/".join(self)
 
 
 @dataclass(frozen=True)
@@ -27,72 +54,52 @@ class Note:
     properties: dict[str, object]
     body: list[str]
 
-    def entries(self, campaign: str) -> dict[str, str]:
+    def entries(self, stamp: Stamp) -> dict[str, str]:
         """Each property as it is written."""
-        every = self.properties | {"ledger": stamp(campaign, self.id)}
+        every = self.properties | {"ledger": str(stamp)}
         return {name: _dumped({name: value}) for name, value in every.items()}
 
+    def hashes(self, stamp: Stamp) -> str:
+        """For the manifest, which so keeps no old secret."""
+        return " ".join(map(_hash, [*self.entries(stamp).values(), *filter(str.strip, self.body)]))
 
-def stamp(campaign: str, id: str) -> str:
-    """What makes a file ours."""
-    return f"{campaign}/{id}/"
-
-
-def id_in(text: str, campaign: str) -> str:
-    """That of the note, if it is one of this campaign's."""
-    start = rf"(?m)^(?:ledger: *[\"']?|<!-- campaign-ledger ){re.escape(campaign)}/"
-    found = re.search(rf"{start}([a-z]+-[0-9a-f]+)/", text)
-    return found[1] if found else ""
-
-
-def _start(note: Note, campaign: str) -> str:
-    """Its checks tell a note that nobody has edited, even where the manifest has not come along."""
-    checks = f"{_check(note.entries(campaign).values())} {_check(note.body)}"
-    return (
-        f"<!-- campaign-ledger {stamp(campaign, note.id)} {checks}: each export rewrites this. -->"
-    )
+    def text(self, stamp: Stamp, theirs: "Theirs | None" = None) -> str:
+        """A property that the GM has changed stays as they have it."""
+        theirs, entries = theirs or Theirs(), self.entries(stamp)
+        ours = [entry for name, entry in entries.items() if name not in theirs.names]
+        # These tell what nobody has edited, even where the manifest has not come along.
+        checks = [_check(self.body), *(_hash(entry)[:_SHORT] for entry in ours)]
+        start = (
+            f"<!-- campaign-ledger {stamp} {'.'.join(checks)} Each export rewrites this part. -->"
+        )
+        parts = [theirs.above, [start], self.body, [_END], theirs.after_ours()]
+        body = "\n\n".join("\n".join(part) for part in parts if part)
+        return f"---\n{''.join(ours + theirs.properties)}---\n{body}\n"
 
 
-def _check(lines: Iterable[str]) -> str:
-    return _hash(" ".join(_hash(line) for line in lines if line.strip()))[:8]
+class _Dumper(yaml.SafeDumper):
+    """Obsidian's YAML is a later one than PyYAML's, and takes 1e3 for a number."""
+
+
+_Dumper.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"[-+.]?[0-9]\w*\.?[\w+-]*$"), list("-+.0123456789")
+)
 
 
 def _dumped(value: object) -> str:
-    return yaml.dump(value, Dumper=yaml.SafeDumper, allow_unicode=True, width=10**6)
+    return yaml.dump(value, Dumper=_Dumper, allow_unicode=True, width=10**6, sort_keys=False)
 
 
 def _hash(line: str) -> str:
-    """Editors change the spaces in a line without being asked, as in a table."""
-    bare = (
-        re.sub(r"(?<=[|-])-+(?=:?\|)", "", "".join(line.split()))
-        if line[:1] == "|"
-        else line.strip()
-    )
-    return blake2b(bare.encode(errors="replace"), digest_size=6).hexdigest()
+    """Without what Obsidian changes by itself: a table's padding, and where a link leads."""
+    bare = re.sub(r"\[\[[^|\]]*\|", "[[", line.strip())
+    if bare.startswith("|"):
+        bare = re.sub(r"-+(?=:?\|)", "-", "".join(bare.split()))
+    return blake2b(bare.encode(), digest_size=6).hexdigest()
 
 
-class Written(msgspec.Struct):
-    """A note as we last wrote it. It holds hashes, so that it keeps no old secret."""
-
-    path: str
-    lines: str
-
-    @classmethod
-    def of(cls, note: Note, campaign: str) -> "Written":
-        lines = [*note.entries(campaign).values(), *filter(str.strip, note.body)]
-        return cls(note.path, " ".join(map(_hash, lines)))
-
-
-class Manifest(msgspec.Struct):
-    view: View
-    notes: dict[str, Written] = {}
-
-    @staticmethod
-    def name_for(campaign: str) -> str:
-        return f".campaign-ledger-{campaign}.json"
-
-    def encoded(self) -> bytes:
-        return msgspec.json.encode(self)
+def _check(lines: Iterable[str]) -> str:
+    return _hash(" ".join(_hash(line) for line in lines if line.strip()))
 
 
 @dataclass
@@ -106,45 +113,52 @@ class Theirs:
     below: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, text: str, *written: Written) -> "Theirs":
-        """Whatever is none of the lines that were `written`."""
+    def of(cls, text: str, stamp: Stamp, *written: str) -> "Theirs":
+        """Whatever is none of the lines whose hashes are `written`."""
         ours = Counter[str]()
-        for each in written:
-            ours |= Counter(each.lines.split())
-        front = _FRONT_MATTER.match(text)
-        entries = list(filter(str.strip, _PROPERTY.split(front[1]))) if front else []
-        lines = text[front.end() if front else 0 :].split("\n")
-        first = next((at for at, line in enumerate(lines) if _START.fullmatch(line)), -1)
+        for hashes in written:
+            ours |= Counter(hashes.split())
+        entries, rest = _parted(text, stamp)
+        lines, start = (
+            rest.split("\n"),
+            re.compile(rf"\s*<!-- campaign-ledger {stamp} (\S+) [^>]*-->\s*"),
+        )
+        first = next((at for at, line in enumerate(lines) if start.fullmatch(line)), -1)
         ends = (at for at, line in enumerate(lines) if at > first and line.strip() == _END)
         last = next(ends, len(lines))
-        among, checks = (
-            lines[first + 1 : last],
-            _START.fullmatch(lines[first]) if first >= 0 else None,
-        )
-        # Ours come first, and end with the stamp.
-        stamped = next(
-            (at for at, entry in enumerate(entries, 1) if entry.startswith("ledger:")), 0
-        )
-        if checks and checks["properties"] == _check(map(_as_we_write, entries[:stamped])):
-            entries = entries[stamped:]
+        checks = start.sub(r"\1", lines[first]).split(".") if first >= 0 else []
+        hashed = ((entry, _hash(_as_we_write(entry))) for entry in entries)
+        among = lines[first + 1 : last]
         return cls(
-            [entry for entry in entries if _hash(_as_we_write(entry)) not in ours],
+            [entry for entry, hash in hashed if hash not in ours and hash[:_SHORT] not in checks],
             _trimmed(lines[: max(first, 0)]),
-            [] if checks and checks["body"] == _check(among) else _without(among, ours),
+            [] if _check(among) in checks else _without(among, ours),
             _trimmed(lines[last + 1 :]),
         )
 
     def __bool__(self) -> bool:
         return bool(self.properties or self.above or self.among or self.below)
 
+    @property
+    def names(self) -> set[str]:
+        """Of their properties."""
+        return {entry.partition(":")[0].strip("\"' ") for entry in self.properties}
+
     def after_ours(self) -> list[str]:
         heading = [] if _KEPT in self.below else ["", _KEPT]
         return _trimmed(self.below + ([*heading, "", *self.among] if self.among else []))
 
-    def alone(self) -> str:
-        """A note that is theirs from now on."""
-        front = f"---\n{''.join(self.properties)}---\n" if self.properties else ""
-        return front + "\n".join(_trimmed([*self.above, "", *self.after_ours()])) + "\n"
+
+def _parted(text: str, stamp: Stamp) -> tuple[list[str], str]:
+    """The properties, even if something has been written above them, and all the rest."""
+    blocks = _FRONT_MATTER.finditer(text.partition("<!-- campaign-ledger")[0])
+    front = next((each for each in blocks if not each.start() or str(stamp) in each[1]), None)
+    if front is None:
+        return [], text
+    # Obsidian also takes them as JSON.
+    written = _as_we_write(front[1]) if front[1].lstrip().startswith("{") else front[1]
+    entries = list(filter(str.strip, _PROPERTY.split(written)))
+    return entries, text[: front.start()] + text[front.end() :]
 
 
 def _as_we_write(entry: str) -> str:
@@ -157,27 +171,16 @@ def _as_we_write(entry: str) -> str:
 
 
 def _without(lines: list[str], ours: Counter[str]) -> list[str]:
-    kept: list[str] = []
-    for line in lines:
-        is_ours = ours[_hash(line)] > 0
-        ours[_hash(line)] -= is_ours
-        if line.strip() and not is_ours:
-            kept.append(line)
-        elif kept and kept[-1]:
-            kept.append("")
-    return _trimmed(kept)
+    """Each run of the others, with an empty line before the next."""
+
+    def is_ours(line: str) -> bool:
+        ours[hash := _hash(line)] -= 1
+        return ours[hash] >= 0
+
+    runs = (_trimmed(list(run)) for own, run in groupby(lines, is_ours) if not own)
+    return _trimmed([line for run in runs if run for line in (*run, "")])
 
 
 def _trimmed(lines: list[str]) -> list[str]:
     written = [place for place, line in enumerate(lines) if line.strip()]
     return lines[written[0] : written[-1] + 1] if written else []
-
-
-def merged(note: Note, campaign: str, theirs: Theirs | None = None) -> str:
-    """A property that the GM has changed stays as they have it."""
-    theirs = theirs or Theirs()
-    changed = {entry.partition(":")[0].strip("\"' ") for entry in theirs.properties}
-    ours = [entry for name, entry in note.entries(campaign).items() if name not in changed]
-    parts = [theirs.above, [_start(note, campaign)], note.body, [_END], theirs.after_ours()]
-    text = "\n\n".join("\n".join(part) for part in parts if part)
-    return f"---\n{''.join(ours + theirs.properties)}---\n{text}\n"

@@ -256,10 +256,9 @@ def _luck(luck: stats.Luck) -> Iterator[str]:
         yield f"The d{dice.sides} averaged {dice.mean:.1f}. {escaped(dice.text)}"
     if luck.d20.count:
         yield f"Natural 20s: {luck.natural_20s:,}. Natural 1s: {luck.natural_1s:,}"
-    if luck.damage_dealt or luck.damage_taken:
-        yield f"Damage dealt: {luck.damage_dealt:,}" + when(
-            not luck.taken_in_secret, f". Taken: {luck.damage_taken:,}"
-        )
+    # The players know only part of what a sealed NPC dealt and took.
+    if (luck.damage_dealt or luck.damage_taken) and not luck.taken_in_secret:
+        yield f"Damage dealt: {luck.damage_dealt:,}. Taken: {luck.damage_taken:,}"
 
 
 def _inert(name: str) -> str:

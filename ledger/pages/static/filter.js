@@ -1,30 +1,35 @@
 // The page reads without this. It adds searching, and links that open their roll.
-const PLAIN = { "‘": "'", "’": "'", "“": '"', "”": '"', ø: "o", ł: "l", đ: "d", æ: "ae", œ: "oe", ß: "ss" };
-const folded = (text) => text.normalize("NFKD").toLowerCase().replace(/\p{Mn}|,(?=\d{3}\b)/gu, "").replace(/[^ -~]/g, (mark) => PLAIN[mark] ?? mark);
-const words = (text) => ` ${text.replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
-const entries = [...document.querySelectorAll("#log > li")].map((node) => ({
-  node,
-  who: JSON.parse(node.dataset.who),
-  // Not the explanations, which are folded away.
-  text: folded([...node.querySelectorAll("summary, .line, blockquote, .remark")].map((part) => part.textContent).join(" ")),
-  facts: [`#${node.id.slice(1)}`, ...JSON.parse(node.dataset.naturals).map((face) => `natural ${face}`)],
-}));
+// Each entry brings its words folded already. What is typed is read as in reports/search.py.
+const LIKE = { "‘": "'", "’": "'", "“": '"', "”": '"', "„": '"', "–": "-", "—": "-", ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", æ: "ae", œ: "oe", þ: "th", ß: "ss", ς: "σ" };
+const TERM = /"?\bnat(?:ural)?[ -]?(\d{1,2})s?\b"?|"([^"]*)"?|[^\s"]+/g;
+const entries = [...document.querySelectorAll("#log > li")].map((node) => {
+  const [text, ...facts] = JSON.parse(node.dataset.foundBy);
+  return { node, who: JSON.parse(node.dataset.who), text, facts };
+});
 const [search, select] = document.querySelectorAll("#filter > *");
 
-function holds({ text, facts }, [term, natural, phrase]) {
-  const fact = natural ? `natural ${natural}` : term;
-  if (facts.includes(fact)) return true;
+function folded(text) {
+  const bare = text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u0655\ufe0f]/g, "");
+  return bare.normalize("NFC").replace(/[^ -~]/g, (mark) => LIKE[mark] ?? mark).replace(/(\d),(?=\d{3}\b)/g, "$1");
+}
+
+const words = (text) => ` ${text.replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
+
+function holds({ text, facts }, [typed, natural, phrase]) {
+  const word = typed.replace(/^[.,;:!?()']+|[.,;:!?()']+$/g, "") || typed;
+  const term = natural ? `natural ${Number(natural)}` : phrase ?? word;
+  if (facts.includes(term) || !term.trim()) return true;
   if (/^#\d+$/.test(term)) return new RegExp(`${term}\\b`).test(text);
-  const whole = natural || phrase !== undefined || /^\d+$/.test(term);
-  return whole ? words(text).includes(words(fact)) || phrase === "" : text.includes(term.replace(/[.,;:!?]+$/, ""));
+  const whole = (natural || phrase || /^\d+$/.test(term)) && /[\0-\u2dff]/.test(term[0]);
+  return whole ? words(text).includes(words(term)) : [term, term.replace(/-/g, " ")].some((each) => text.includes(each));
 }
 
 function filter() {
-  const sought = [...folded(search.value).matchAll(/"?\bnat(?:ural)?[ -]?(\d{1,2})\b"?|"([^"]*)"?|[^\s"]+/g)];
+  const sought = [...folded(search.value).matchAll(TERM)];
   for (const entry of entries) {
-    const { node, who } = entry;
-    node.hidden = !sought.every((term) => holds(entry, term)) || (select.value !== "" && !who.includes(select.value));
+    entry.node.hidden = !sought.every((term) => holds(entry, term)) || (select.value !== "" && !entry.who.includes(select.value));
   }
+  document.getElementById("log").classList.toggle("whole", !sought.length && !select.value);
   document.getElementById("nothing").hidden = entries.some(({ node }) => !node.hidden);
 }
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Literal, NamedTuple, cast
 
-from ledger.words import key, plain
+from ledger.words import key, plain, when
 
 Sort = Literal["character", "band", "task", "thing"]
 
@@ -42,6 +42,14 @@ def task(name: str) -> str:
 
 def thing(name: str) -> str:
     return str(Mention("thing", key(name), name))
+
+
+def aside(remark: str | None) -> str:
+    return when(remark, f" (“{' '.join((remark or '').split())}”)")
+
+
+def secretly(secret: bool) -> str:
+    return when(secret, " (secret)")
 
 
 def pieces(line: str) -> Iterator[str | Mention]:

@@ -4,7 +4,7 @@ from statistics import median
 
 from ledger.reports.recap.blows import Blow, Blows
 from ledger.reports.recap.cast import Cast
-from ledger.words import when
+from ledger.words import counted, when
 
 _MOST = 4
 _MOST_CASTINGS = 3
@@ -14,15 +14,16 @@ Blasts = dict[tuple[int, str], list[Blow]]
 
 
 def greatest(damage: list[Blow]) -> Blasts:
-    """Those that struck several, or did more than the usual hit."""
-    least = median([blow.size for blow in damage if blow.is_hit] or [0])
+    """Those that struck several, or did more than the usual hit. Without a name, than any."""
+    hits = [blow.size for blow in damage if blow.is_hit] or [0]
+    usual, most = median(hits), max(hits)
     found: Blasts = {}
     for blow in (blow for blow in damage if not blow.is_hit):
         found.setdefault((blow.by, blow.what), []).append(blow)
     great = [
         which
         for which, blows in found.items()
-        if any(blow.victims[1:] or blow.size > least for blow in blows)
+        if any(blow.victims[1:] or blow.size > (usual if blow.what else most) for blow in blows)
     ]
     kept = sorted(great, key=lambda which: sum(blow.size for blow in found[which]))[-_MOST:]
     return {which: found[which] for which in great if which in kept}
@@ -30,18 +31,20 @@ def greatest(damage: list[Blow]) -> Blasts:
 
 def line(cast: Cast, blows: Blows, castings: list[Blow], upto: int) -> str:
     who, what = castings[0].by, castings[0].what
-    told = [_casting(cast, blows, blow, upto) for blow in castings[:_MOST_CASTINGS]]
-    told += [f"{len(castings) - _MOST_CASTINGS} more"] if castings[_MOST_CASTINGS:] else []
+    biggest = sorted(castings, key=lambda blow: -blow.size)[:_MOST_CASTINGS]
+    told = "; then ".join(_casting(cast, blows, blow, upto) for blow in castings if blow in biggest)
+    rest = when(
+        castings[_MOST_CASTINGS:], f"; and {counted(len(castings) - len(biggest), 'other roll')}"
+    )
     name = "'s ".join(filter(None, [when(who, cast.name(who)), what]))
-    return when(name, f"{name}: ") + "; then ".join(told)
+    return when(name, f"{name}: ") + told + rest
 
 
 def _casting(cast: Cast, blows: Blows, blow: Blow, upto: int) -> str:
     felled = sum(
-        blows.behind(who, now) is blow
+        change.is_a_fall and blows.behind(who, change.now) is blow
         for who in blow.victims
-        for was, now in cast.vitals.changes(who, blow.n, upto)
-        if now.is_out and not (was and was.is_out)
+        for change in cast.vitals.changes(who, blow.n, upto)
     )
     details = [
         when(blow.saved, f"{blow.saved} saved"),

@@ -8,6 +8,7 @@ from ledger.projections.rolls import Roll
 from ledger.reading import state
 from ledger.reading.vitals import Vital
 from ledger.reports.page import Page
+from ledger.reports.recap.beats import aside
 from ledger.reports.recap.cast import Cast
 from ledger.words import when
 
@@ -46,11 +47,7 @@ class Blow:
             return f"{cast.name(self.by)}'s {self.what}" + when(self.critical, " (a critical hit)")
         amount = self.total if self.dealt is None or self.victims[1:] else self.dealt
         said = when(amount is not None, f"{amount} ") + ("healing" if self.heals else "damage")
-        return (
-            said
-            + when(self.by, f" from {cast.name(self.by)}")
-            + when(self.what, f" (“{self.what}”)")
-        )
+        return said + when(self.by, f" from {cast.name(self.by)}") + aside(self.what)
 
 
 class Blows:

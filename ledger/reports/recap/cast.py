@@ -2,13 +2,17 @@
 
 from collections.abc import Iterable
 
-from ledger.events import NOBODY, SideTaken
+from ledger.events import NOBODY, Look, SideTaken
 from ledger.projections.characters import THE_GM, Character
 from ledger.reading import state
 from ledger.reading.history import History
 from ledger.reading.vitals import Vitals
 from ledger.reports.recap import beats
 from ledger.words import listed
+
+
+def name_of_group(members: list[Character]) -> str:
+    return f"{members[0].band} ×{len(members)}" if members[1:] else members[0].name
 
 
 class Cast:
@@ -42,6 +46,14 @@ class Cast:
             ]
         return next((ally for at, ally in self._sides[who] if at > n), found.foe)
 
+    def look(self, who: int, n: int) -> Look | None:
+        now = self.vitals.at(who, n)
+        return now and now.look
+
+    def is_gone(self, who: int, n: int) -> bool:
+        """Dead, or an NPC who is down."""
+        return self.look(who, n) in ("dead", "down")
+
     def groups(self, cast: Iterable[int]) -> list[list[Character]]:
         """Those of one band together."""
         found: dict[str | int, list[Character]] = {}
@@ -52,7 +64,7 @@ class Cast:
     def group(self, members: list[Character]) -> str:
         if len(members) == 1:
             return self.name(members[0].id)
-        return beats.band((who.id for who in members), f"{members[0].band} ×{len(members)}")
+        return beats.band((who.id for who in members), name_of_group(members))
 
     def crowd(self, cast: Iterable[int]) -> str:
         return listed(map(self.group, self.groups(cast)))

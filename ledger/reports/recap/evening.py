@@ -1,254 +1,238 @@
 """One pass over a stretch of the record, which sorts what happened in it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from ledger import events
-from ledger.events import Entry, Turned
+from ledger.events import Entry
 from ledger.kinds import kind_of
 from ledger.projections.rolls import Roll
-from ledger.reading import fights, state
 from ledger.reports import happenings, log
 from ledger.reports.items import RollItem
 from ledger.reports.page import Page, forwards
-from ledger.reports.recap import blasts, falls, gains, rolls, turned
-from ledger.reports.recap.beats import Beat, Weight
+from ledger.reports.recap import beats, blasts, gains, hindsight, rolls, turned
+from ledger.reports.recap.beats import Beat, Weight, secretly
 from ledger.reports.recap.blows import Blow, Blows
 from ledger.reports.recap.cast import Cast
-from ledger.reports.recap.fights import Attack, Fight
-from ledger.words import key, when
+from ledger.reports.recap.falls import Falls
+from ledger.reports.recap.fight_lines import FightLines
+from ledger.reports.recap.fights import Attack, Fights
+from ledger.words import key, listed, when
 
-_RULES = (events.RulesAdopted, events.RuleNoted, events.ConditionDefined, events.SettingsChanged)
-_COMINGS = (
-    events.CharacterAdded,
-    events.CharacterRetired,
-    events.CharacterRenamed,
-    events.SideTaken,
-)
+_DEEDS = (events.Called, events.PowerUsed, events.Counted, events.HealthChanged)
 _OF_HEALTH = (events.HealthChanged, events.Looked, events.ConditionAdded)
+_RULES = (events.RulesAdopted, events.RuleNoted, events.ConditionDefined, events.SettingsChanged)
 _MOST_CHANGES = 4
 
 
-@dataclass
 class Evening:
     """A session, or the time between two."""
 
-    cast: Cast
-    stretch: range
-    beats: list[Beat] = field(default_factory=list)
-    fights: list[Fight] = field(default_factory=list)
-    blows: Blows = field(default_factory=Blows)
-    tries: dict[str, list[tuple[RollItem, Beat]]] = field(default_factory=dict)
-    """By the key of each task."""
-    turns: list[turned.Turn] = field(default_factory=list)
-    counts: list[gains.Move] = field(default_factory=list)
-    """Each gain, gift and spending of treasure, whoever's it was."""
-    levels: dict[int, tuple[object, int]] = field(default_factory=dict)
-    """For each of the party, the last level that they were given, and by which entry."""
-    rules: list[Beat] = field(default_factory=list)
-    met: dict[int, None] = field(default_factory=dict)
-    """Everyone who rolled, or to whom something happened."""
-    hurt: dict[int, None] = field(default_factory=dict)
-    unfinished: Turned | None = None
-    """A fight from before, until it is taken up. It may only be that nobody said it was over."""
-
-    @classmethod
-    def of(cls, cast: Cast, first: int, last: int) -> "Evening":
-        evening = cls(cast, range(first, last + 1))
-        evening.unfinished = fights.fight(cast.history.at(first - 1)) if first > 1 else None
-        for page in forwards(cast.history, first, last) if first <= last else ():
+    def __init__(self, cast: Cast, stretch: range) -> None:
+        self._cast, self._stretch = cast, stretch
+        self._fights, self._blows = Fights(cast, stretch), Blows()
+        self._falls = Falls(cast, self._blows, self._fights, stretch)
+        self._beats: list[Beat] = []
+        self._turns: list[turned.Turn] = []
+        self._corrections: list[Beat] = []
+        self._levels: dict[int, tuple[object, int]] = {}
+        self._active: dict[int, None] = {}
+        self._hurt: dict[int, None] = {}
+        self.tries: dict[str, list[tuple[RollItem, Beat]]] = {}
+        """By the key of each task."""
+        self.moves: list[gains.Move] = []
+        self.rules: list[Beat] = []
+        for page in forwards(cast.history, stretch[0], stretch[-1]) if stretch else ():
             marked = replace(page, names={who: cast.name(who) for who in page.names}, renames=[])
             for entry in page.heads:
                 # Even if it is voided, since a later one may have taken its place.
                 if isinstance(entry.event, _OF_HEALTH):
-                    evening.hurt[entry.event.character] = None
+                    self._hurt[entry.event.character] = None
                 if entry.n not in page.voids:
-                    evening._hear(marked, entry)
-        return evening
-
-    @property
-    def _fight(self) -> Fight | None:
-        return self.fights[-1] if self.fights and not self.fights[-1].over else None
+                    self._hear(marked, entry)
 
     def _hear(self, page: Page, entry: Entry) -> None:
-        event = entry.event
-        if isinstance(
-            event, events.Called | events.PowerUsed | events.Counted | events.HealthChanged
-        ):
-            self.met |= dict.fromkeys(filter(self.cast.get, event.involves()))
+        if isinstance(event := entry.event, _DEEDS):
+            self._active |= dict.fromkeys(event.involves())
         match event:
             case events.Called():
                 self._roll(page, entry, page.rolls[entry.n])
             case events.RollImported() if event.session:
                 self._tell(page, entry)
-            case Turned():
-                self._turn(entry, event)
-            case events.Noted() if not event.about and not page.withdrawn(entry):
-                first, *rest = event.text.splitlines() or [""]
-                aside = (
+            case events.Turned():
+                self._fights.hear_turn(entry, event)
+            case events.Rested():
+                self._fights.hear_rest(entry)
+            case events.HealthChanged():
+                self._blow(self._blows.hear_wound(page, entry.n, event))
+            case events.PowerUsed():
+                self._power(entry, event)
+            case events.ConditionAdded():
+                self._condition(event)
+            case events.Counted() if not event.power and not gains.refills(self._cast, event):
+                self.moves.append(gains.Move(entry.n, event, entry.secret))
+            case _:
+                self._hear_of_the_table(page, entry)
+
+    def _hear_of_the_table(self, page: Page, entry: Entry) -> None:
+        """What is said and settled, as against what the characters do."""
+        match event := entry.event:
+            case events.Noted() if not event.about:
+                mark = (
                     f"(To {page.name(event.to)}) " if event.to else when(entry.secret, "(Secret) ")
                 )
-                self.beats.append(
-                    Beat(aside + first, entry.n, list(filter(None, rest)), prose=True)
-                )
-            case events.PowerUsed():
-                self._power(page, entry, event)
-            case events.Counted() if not event.power and gains.is_treasure(self.cast, event):
-                self.counts.append(gains.Move(entry.n, event, entry.secret))
-            case events.SheetChanged() if self.cast.is_played(event.character):
+                self._note(page, entry, entry.n, mark)
+            case events.Revealed() if event.target < self._stretch[0]:
+                if event.target in page.entries and event.target not in page.voids:
+                    self._note(page, page.entries[event.target], entry.n, "(Revealed) ")
+            case events.SheetChanged() if self._cast.is_played(event.character):
                 for line in (line for line in event.traits if line.kind == "level"):
-                    self.levels[event.character] = line.value, entry.n
-            case _:
-                self._other(page, entry)
+                    self._levels[event.character] = line.value, entry.n
+            case _ if isinstance(event, _RULES):
+                self.rules.append(Beat(_rule(page, entry), entry.n))
+            case _ if text := _coming(self._cast, entry):
+                joins, said = (
+                    isinstance(event, events.CharacterAdded),
+                    text + secretly(entry.secret),
+                )
+                self._beats.append(Beat(said, entry.n, weight=Weight.TASK, is_a_joining=joins))
+            case _ if beat := hindsight.correction(page, entry, self._stretch[0]):
+                self._corrections.append(beat)
 
-    def _other(self, page: Page, entry: Entry) -> None:
-        event = entry.event
-        if isinstance(event, events.HealthChanged):
-            self._blow(self.blows.hear_wound(page, entry.n, event))
-        elif isinstance(event, _RULES):
-            first, *changes = happenings.lines(page, entry)
-            more = when(changes[_MOST_CHANGES:], f"; and {len(changes) - _MOST_CHANGES} more")
-            said = when(changes, f" ({'; '.join(map(str.strip, changes[:_MOST_CHANGES]))}{more})")
-            self.rules.append(Beat(" ".join(first.split()) + said, entry.n))
-        elif isinstance(event, _COMINGS):
-            who = entry.n if isinstance(event, events.CharacterAdded) else event.character
-            if self.cast.is_played(who) or isinstance(
-                event, events.SideTaken | events.CharacterRenamed
-            ):
-                text = _coming(event, self.cast.name(who)) + when(entry.secret, " (secret)")
-                joins = isinstance(event, events.CharacterAdded)
-                self.beats.append(Beat(text, entry.n, weight=Weight.TASK, is_a_joining=joins))
+    def _note(self, page: Page, note: Entry, n: int, mark: str) -> None:
+        if isinstance(note.event, events.Noted) and not page.withdrawn(note):
+            first, *rest = note.event.text.splitlines() or [""]
+            self._beats.append(Beat(mark + first, n, list(filter(None, rest)), prose=True))
 
-    def _turn(self, entry: Entry, turn: Turned) -> None:
-        if turn.over:
-            self.unfinished = None
-        self._resume(entry.n)
-        if turn.over and (fight := self._fight):
-            fight.over, fight.last = True, entry.n
-        elif not turn.over and (fight := self._fight or self._begin(entry.n, turn)):
-            fight.turn(entry.n, turn)
-            fight.secret &= entry.secret
-            self.met |= dict.fromkeys(filter(self.cast.get, turn.order))
-
-    def _resume(self, n: int) -> None:
-        if self.unfinished:
-            self._begin(n, self.unfinished, resumed=True)
-            self.unfinished = None
-
-    def _begin(self, n: int, turn: Turned, resumed: bool = False) -> Fight | None:
-        """A fight whose initiative is voided never was."""
-        if not (initiative := state.standing_rolls(self.cast.history, turn.rolls[:1])):
-            return None
-        self.fights.append(Fight(self.cast, self.blows, n, self.stretch[-1], resumed))
-        self.fights[-1].turn(n, turn)
-        self.fights[-1].secret = initiative[0].secret
-        return self.fights[-1]
-
-    def _power(self, page: Page, entry: Entry, used: events.PowerUsed) -> None:
-        self.blows.hear_power(used)
-        others = [who for who in used.targets if who != used.character]
-        if not self._fight:
-            text = f"{page.name(used.character)} used {used.name}"
-            text += when(others, f" on {self.cast.crowd(used.targets)}") + when(
-                entry.secret, " (secret)"
-            )
-            self.beats.append(Beat(text, entry.n, weight=Weight.REMARKED))
+    def _power(self, entry: Entry, used: events.PowerUsed) -> None:
+        self._blows.hear_power(used)
+        self._fights.hear_deed(entry.n, used.involves())
+        others = set(used.targets) - {used.character}
+        if not (fight := self._fights.now):
+            text = f"{self._cast.name(used.character)} used {used.name}"
+            text += when(others, f" on {self._cast.crowd(used.targets)}") + secretly(entry.secret)
+            self._beats.append(Beat(text, entry.n, weight=Weight.REMARKED))
         # What a foe does only to itself, such as to regenerate, is upkeep.
-        elif all(turn.use != entry.n for turn in self.turns) and (
-            others or not self.cast.is_foe(used.character, entry.n)
-        ):
-            self._fight.powers[entry.n] = used.character, used.name
+        elif others or not self._cast.is_foe(used.character, entry.n):
+            fight.powers[entry.n] = used.character, used.name
+
+    def _condition(self, condition: events.ConditionAdded) -> None:
+        fight = self._fights.now
+        if fight and condition.power in fight.powers and not condition.follows:
+            brought = fight.afflicted.setdefault(condition.power, {})
+            brought.setdefault(condition.name, []).append(condition.character)
 
     def _roll(self, page: Page, entry: Entry, roll: Roll) -> None:
         if roll.status not in ("decided", "tied"):
             return
-        if (kind := kind_of(roll.called)).uses == "attack":
-            self._resume(entry.n)
-        fight = self._fight
-        self.turns += turned.of(page, self.cast, roll)
-        self._blow(self.blows.hear_roll(page, roll))
+        call, kind = roll.called, kind_of(roll.called)
+        if kind.uses == "attack" or kind.moves == "damage":
+            self._fights.hear_deed(entry.n, call.involves())
+        elif kind.uses == "skill" and kind.against != "order":
+            self._fights.hear_task(entry)
+        fight = self._fights.now
+        self._turns += turned.of(page, self._cast, roll)
+        self._blow(self._blows.hear_roll(page, roll))
         if fight and (kind.moves == "healing" or kind.uses == "attack"):
-            fight.powers.pop(roll.called.power, None)
+            fight.powers.pop(call.power, None)
         if fight and kind.uses == "attack":
             fight.attacks.append(Attack.of(roll, page.dealt.get(roll.n)))
-        elif fight and kind.uses == "life":
-            for who in (attempt.character for attempt in roll.called.attempts):
+        elif kind.uses == "life":
+            self._death_save(page, entry, roll)
+        elif not (kind.moves == "damage" and (call.cause or call.victims[1:])):
+            self._tell(page, entry)
+
+    def _death_save(self, page: Page, entry: Entry, roll: Roll) -> None:
+        """Not one that a later correction has left with nothing to be saved from."""
+        cast = (attempt.character for attempt in roll.called.attempts)
+        dying = [who for who in cast if self._cast.look(who, roll.n) == "dying"]
+        if fight := self._fights.now:
+            for who in dying:
                 fight.death_saves.setdefault(who, []).append(roll.outcome(who) or "sealed")
-        elif not (kind.moves == "damage" and (roll.called.cause or len(roll.called.victims) > 1)):
+        elif dying:
             self._tell(page, entry)
 
     def _blow(self, blow: Blow | None) -> None:
         if blow is None or blow.heals:
             return
-        if self._fight:
-            self._fight.damage.append(blow)
-        elif len(blow.victims) > 1:
-            text = blasts.line(self.cast, self.blows, [blow], self.stretch[-1])
-            self.beats.append(Beat(text, blow.n, weight=Weight.NOTABLE))
+        if fight := self._fights.now:
+            fight.damage.append(blow)
+        elif blow.victims[1:]:
+            text = blasts.line(self._cast, self._blows, [blow], self._stretch[-1])
+            self._beats.append(Beat(text, blow.n, weight=Weight.NOTABLE))
 
     def _tell(self, page: Page, entry: Entry) -> None:
         item = log.item(page, entry)
-        if isinstance(item, RollItem) and (beat := rolls.beat(item, bool(self._fight))):
+        if isinstance(item, RollItem) and (beat := rolls.beat(item, bool(self._fights.now))):
             if item.task:
                 self.tries.setdefault(key(item.task), []).append((item, beat))
             else:
-                self.beats.append(beat)
+                self._beats.append(beat)
 
-    def _round_at(self, n: int) -> int | None:
-        return next(filter(None, (fight.round_at(n) for fight in self.fights)), None)
+    def _fought(self) -> list[FightLines]:
+        return [FightLines(self._cast, self._blows, fight) for fight in self._fights.all]
 
-    def fates(self) -> list[Beat]:
-        """The party's deaths, and then its falls."""
-        party = filter(self.cast.is_played, self.hurt)
-        found = (
-            falls.of(who, self.cast, self.blows, self.stretch, self._round_at) for who in party
-        )
-        return [beat for beat, _ in sorted(filter(None, found), key=lambda fate: not fate[1])]
+    def met(self) -> list[int]:
+        """Everyone who rolled or fought, or to whom something happened."""
+        fighters = (who for fight in self._fights.all for who in fight.everyone())
+        return list(filter(self._cast.get, dict.fromkeys([*self._active, *fighters])))
 
-    def last_blows(self) -> list[Beat]:
-        return list(filter(None, (fight.last_blow() for fight in self.fights)))
+    def outcomes(self) -> list[Beat]:
+        """What lasts beyond it, but for the rules."""
+        return [*self._fates(), *self._gains(), *hindsight.told(self._corrections)]
 
-    def gains(self) -> list[Beat]:
-        """Those that touched the party."""
-        ours = [
-            move
-            for move in self.counts
-            if any(who and not self.cast.is_foe(who, move.n) for who in move.event.involves())
-        ]
-        return [*gains.told(self.cast, ours), *gains.levels(self.cast, self.levels)]
+    def _fates(self) -> list[Beat]:
+        return self._falls.of_the_party(list(self._hurt))
+
+    def _gains(self) -> list[Beat]:
+        treasure = [move for move in self.moves if move.is_treasure(self._cast)]
+        return [*gains.told(self._cast, treasure), *gains.levels(self._cast, self._levels)]
 
     def what_mattered(self) -> list[Beat]:
-        powers = turned.told(self.cast, self.turns)
-        return [*self.fates(), *self.last_blows(), *powers, *self.gains(), *self.rules]
+        return [
+            *self._fates(),
+            *filter(None, (fight.last_blow() for fight in self._fought())),
+            *turned.told(self._cast, self._turns),
+            *self._gains(),
+            *self.rules,
+            *hindsight.told(self._corrections),
+        ]
 
     def story(self) -> list[Beat]:
-        """All of it, in order."""
-        tasks = (rolls.merged([beat for _, beat in tries]) for tries in self.tries.values())
-        fought = (fight.beat() for fight in self.fights)
-        return sorted(
-            [*self.beats, *tasks, *fought, *self._others_fates()], key=lambda beat: beat.id or 0
-        )
-
-    def _others_fates(self) -> Iterator[Beat]:
-        """What befell NPCs outside any fight."""
-        alike: dict[tuple[int, str], list[int]] = {}
-        for who in (who for who in self.hurt if not self.cast.is_played(who)):
-            for _, now in self.cast.vitals.changes(who, self.stretch[0], self.stretch[-1]):
-                if now.is_out and not self._round_at(now.place):
-                    blow = self.blows.behind(who, now)
-                    how = "died" if now.look == "dead" else "went down"
-                    how += f", by {blow.name(self.cast)}" if blow else ""
-                    alike.setdefault((blow.n if blow else now.entry.event.cmd, how), []).append(who)
-        for (n, how), cast in alike.items():
-            yield Beat(f"{self.cast.crowd(cast)} {how}", n)
+        """All of it, in order. A power that turned a roll is told with what mattered."""
+        turning = {turn.use for turn in self._turns}
+        for fight in self._fights.all:
+            fight.powers = {n: use for n, use in fight.powers.items() if n not in turning}
+        used_up = [move for move in self.moves if move.is_used_up(self._cast)]
+        every = [
+            *(beat for beat in self._beats if beat.id not in turning),
+            *(beat for tries in self.tries.values() for beat in rolls.merged(tries)),
+            *(fight.beat() for fight in self._fought()),
+            *self._falls.of_others(list(self._hurt)),
+            *(replace(beat, weight=Weight.REMARKED) for beat in gains.told(self._cast, used_up)),
+        ]
+        return sorted(every, key=lambda beat: beat.id or 0)
 
 
-def _coming(event: events.Event, name: str) -> str:
-    match event:
+def _rule(page: Page, entry: Entry) -> str:
+    if isinstance(entry.event, events.SettingsChanged):
+        changed = (f"{name} is now {value}" for name, value in entry.event.settings.items())
+        return f"House rule: {listed(changed)}"
+    first, *changes = map(str.strip, happenings.lines(page, entry))
+    more = [f"and {len(changes) - _MOST_CHANGES} more"] if changes[_MOST_CHANGES:] else []
+    return " ".join(first.split()) + when(
+        changes, f" ({'; '.join(changes[:_MOST_CHANGES] + more)})"
+    )
+
+
+def _coming(cast: Cast, entry: Entry) -> str:
+    match event := entry.event:
         case events.CharacterRenamed():
-            return f"{name} took the name {event.name}, and was {event.was} until then"
+            return f"{event.was} is now called {beats.character(event.character, event.name)}"
         case events.SideTaken():
-            return f"{name} {'became' if event.ally else 'ceased to be'} an ally"
-        case events.CharacterRetired():
-            return f"{name} retired"
-    return f"{name} joined the party"
+            side = "became" if event.ally else "ceased to be"
+            return f"{cast.name(event.character)} {side} an ally"
+        case events.CharacterRetired() if cast.is_played(event.character):
+            return f"{cast.name(event.character)} retired"
+        case events.CharacterAdded() if cast.is_played(entry.n):
+            return f"{cast.name(entry.n)} joined the party"
+    return ""

@@ -1,66 +1,99 @@
-"""Who of the party fell or died, to what, and what became of them."""
+"""Who fell or died, to what, and what became of them."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from ledger.events import ConditionAdded, HealthChanged
-from ledger.reading.vitals import Vital
-from ledger.reports.recap.beats import Beat
+from ledger.reading.vitals import Change
+from ledger.reports.recap.beats import Beat, aside, secretly
 from ledger.reports.recap.blows import Blows
 from ledger.reports.recap.cast import Cast
-from ledger.words import when
+from ledger.reports.recap.fights import Fights
+from ledger.words import counted, when
 
 _MOST_FALLS = 2
 
 
-def of(
-    who: int, cast: Cast, blows: Blows, stretch: range, round_at: Callable[[int], int | None]
-) -> tuple[Beat, bool] | None:
-    """Their evening at no hit points in one line, and whether they died in it."""
-    changes = list(cast.vitals.changes(who, stretch[0], stretch[-1]))
-    if not changes:
-        return None
+@dataclass
+class Falls:
+    cast: Cast
+    blows: Blows
+    fights: Fights
+    stretch: range
 
-    def clause(was: Vital | None, now: Vital) -> str:
-        blow, round = blows.behind(who, now), round_at(now.place)
-        how = _how(was, now, blow.name(cast) if blow else "")
-        return how + when(round, f" in round {round}") + when(now.entry.secret, " (secret)")
+    def _changes(self, who: int) -> list[Change]:
+        return list(self.cast.vitals.changes(who, self.stretch[0], self.stretch[-1]))
 
-    deaths = [now for _, now in changes if now.look == "dead"]
-    falls = [(was, now) for was, now in changes if now.is_out and not (was and was.is_out)]
-    if changes[-1][1].look == "dead":
-        fall = falls[-1] if falls and falls[-1][1].look == "dying" else None
-        after = f", after {clause(*fall).replace('fell', 'falling', 1)}" if fall else ""
-        return Beat(f"{cast.name(who)} {clause(*changes[-1])}{after}", deaths[-1].entry.n), True
-    # Of many falls, only the last is told. A death is never left out.
-    told = changes if deaths or len(falls) <= _MOST_FALLS else changes[changes.index(falls[-1]) :]
-    clauses = [clause(was, now) for was, now in told]
-    if len(told) < len(changes):
-        clauses[0] = clauses[0].replace("fell", f"fell {len(falls)} times, the last", 1)
-    if changes[-1][1].look == "dying":
-        clauses.append("was left dying")
-    *first, last = clauses
-    text = f"{cast.name(who)} " + when(first, f"{', '.join(first)}, and ") + last
-    return Beat(text, (deaths or [told[0][1]])[0].entry.n), bool(deaths)
+    def of_the_party(self, hurt: list[int]) -> list[Beat]:
+        """A line for each, the dead first."""
+        courses = {who: self._changes(who) for who in hurt if self.cast.is_played(who)}
+        fell = sorted(
+            (who for who in courses if courses[who]), key=lambda who: not _deaths(courses[who])
+        )
+        return [self._beat(who, courses[who]) for who in fell]
+
+    def _beat(self, who: int, changes: list[Change]) -> Beat:
+        name, last = self.cast.name(who), changes[-1]
+        if last.now.look != "dead":
+            first = (_deaths(changes) or changes)[0]
+            return Beat(f"{name} {self._course(who, changes)}", first.now.entry.n)
+        text, earlier = f"{name} {self._clause(who, last)}", changes[:-1]
+        falls = [place for place, change in enumerate(earlier) if change.is_a_fall]
+        if falls and not last.is_a_fall and not _deaths(earlier[falls[-1] :]):
+            fall, earlier = earlier[falls[-1]], earlier[: falls[-1]]
+            wounds = self.cast.vitals.wounds(who, fall.now.place + 1, last.now.place - 1)
+            text += f", after {self._clause(who, fall, fell='falling')}"
+            text += when(wounds, f" and taking {counted(wounds, 'more wound')}")
+        if earlier:
+            text += f". Earlier, {name} {self._course(who, earlier)}"
+        return Beat(text, last.now.entry.n)
+
+    def _course(self, who: int, changes: list[Change]) -> str:
+        """Of many falls, only the last is told. A death is never left out."""
+        falls, fell = [change for change in changes if change.is_a_fall], "fell"
+        if len(falls) > _MOST_FALLS and not _deaths(changes):
+            changes, fell = (
+                changes[changes.index(falls[-1]) :],
+                f"fell {len(falls)} times, the last",
+            )
+        clauses = [self._clause(who, change, fell) for change in changes]
+        *first, last = clauses + ["was left dying"] * (changes[-1].now.look == "dying")
+        return when(first, f"{', '.join(first)}, and ") + last
+
+    def _clause(self, who: int, change: Change, fell: str = "fell") -> str:
+        blow, round = self.blows.behind(who, change.now), self.fights.round_at(change.now.place)
+        how = _how(change, blow.name(self.cast) if blow else "", fell)
+        remark = when(not blow, aside(change.now.entry.event.note))
+        return how + when(round, f" in round {round}") + remark + secretly(change.now.entry.secret)
+
+    def of_others(self, hurt: list[int]) -> Iterator[Beat]:
+        """What befell NPCs outside any fight."""
+        alike: dict[tuple[int, str], list[int]] = {}
+        for who in (who for who in hurt if not self.cast.is_played(who)):
+            for _, now in self._changes(who):
+                if now.is_out and not self.fights.round_at(now.place):
+                    blow, event = self.blows.behind(who, now), now.entry.event
+                    how = "died" if now.look == "dead" else "went down"
+                    how += f", by {blow.name(self.cast)}" if blow else aside(event.note)
+                    alike.setdefault((blow.n if blow else event.cmd, how), []).append(who)
+        return (Beat(f"{self.cast.crowd(cast)} {how}", n) for (n, how), cast in alike.items())
 
 
-def _how(was: Vital | None, now: Vital, blow: str) -> str:
-    event = now.entry.event
-    change = event.change if isinstance(event, HealthChanged) else ""
-    remark = when(event.note and not blow, f" (“{' '.join(event.note.split())}”)")
+def _deaths(changes: list[Change]) -> list[Change]:
+    return [change for change in changes if change.now.look == "dead"]
+
+
+def _how(change: Change, blow: str, fell: str) -> str:
+    (was, now), event = change, change.now.entry.event
+    by_a_save = isinstance(event, HealthChanged) and event.change in ("failed", "revived")
     if now.look == "dead":
         if isinstance(event, ConditionAdded):
             return f"died of {event.words}"
-        if change == "failed":
-            return "died on a failed death save"
-        return "died" + when(blow, f" by {blow}") + remark
+        return "died on a failed death save" if by_a_save else "died" + when(blow, f" by {blow}")
     if was and was.look == "dead":
-        return f"was brought back to life{remark}"
+        return "was brought back to life"
     if now.look == "stable":
-        return "became stable" + remark
+        return "became stable"
     if now.is_out:
-        return (
-            "was hurt again" if was and was.is_out else "fell" + when(blow, f" to {blow}") + remark
-        )
-    if change == "revived":
-        return "came round on a death save"
-    return f"was brought round by {blow}" if blow else f"came round{remark}"
+        return fell + when(blow, f" to {blow}") if change.is_a_fall else "was hurt again"
+    return "woke on a death save" if by_a_save else f"was woken by {blow}" if blow else "woke"

@@ -1,18 +1,15 @@
-"""A fight in a few lines, with its chart."""
+"""An evening's fights: where each began and ended, and what was done in it."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ledger.events import Turned
-from ledger.projections.characters import Character
+from ledger.events import Entry, Turned
 from ledger.projections.rolls import Roll
+from ledger.reading import fights, state
 from ledger.reading.vitals import Vital
-from ledger.reports.recap import blasts
-from ledger.reports.recap.beats import Bar, Beat, Chart, Series, unmarked
-from ledger.reports.recap.blows import Blow, Blows, is_critical
+from ledger.reports.recap.blows import Blow, is_critical
 from ledger.reports.recap.cast import Cast
-from ledger.words import counted, listed, plain, when
 
 
 @dataclass(frozen=True)
@@ -34,24 +31,26 @@ class Fight:
     """As much of one as lies within an evening."""
 
     cast: Cast
-    blows: Blows
     first: int
     last: int
-    resumed: bool = False
-    """Whether it began in an earlier session."""
+    secret: bool
+    resumed: bool
+    """Whether it began in an earlier session, or before a rest."""
     over: bool = False
-    secret: bool = True
     rounds: dict[int, int] = field(default_factory=dict)
     """For each, the entry that began it."""
-    fighters: dict[int, None] = field(default_factory=dict)
+    order: dict[int, int] = field(default_factory=dict)
+    """For each who has been in it, the round in which they came."""
     attacks: list[Attack] = field(default_factory=list)
     damage: list[Blow] = field(default_factory=list)
     death_saves: dict[int, list[str]] = field(default_factory=dict)
     powers: dict[int, tuple[int, str]] = field(default_factory=dict)
     """For each use that is told nowhere else, its user and its name."""
+    afflicted: dict[int, dict[str, list[int]]] = field(default_factory=dict)
+    """For a use, each condition that it brought on others, and on whom."""
 
     def turn(self, n: int, turn: Turned) -> None:
-        self.fighters |= dict.fromkeys(turn.order)
+        self.order |= {who: turn.round for who in turn.order if who not in self.order}
         self.rounds.setdefault(turn.round, n)
 
     def round_at(self, n: int) -> int | None:
@@ -59,165 +58,87 @@ class Fight:
             return None
         return list(self.rounds)[max(0, bisect_right(list(self.rounds.values()), n) - 1)]
 
-    def _is_foe(self, who: int) -> bool:
+    def is_foe(self, who: int) -> bool:
         return self.cast.is_foe(who, self.last)
 
-    def _everyone(self) -> list[int]:
-        """Whoever struck or was struck is in it, even with no place in the order."""
+    def everyone(self) -> list[int]:
+        """With whoever struck or was struck, and without those who were past fighting already."""
+        able = (who for who in self.order if not self.cast.is_gone(who, self.first))
         struck = (who for attack in self.attacks for who in (attack.by, *attack.at))
         hurt = (who for blow in self.damage for who in blow.victims)
-        return [
-            who for who in dict.fromkeys([*self.fighters, *struck, *hurt]) if self.cast.get(who)
-        ]
+        return list(filter(self.cast.get, dict.fromkeys([*able, *struck, *hurt])))
 
-    def _fallen(self) -> dict[int, Vital]:
+    def fallen(self) -> dict[int, Vital]:
         """The NPCs who went down in it and stayed down, in that order."""
         found: dict[int, Vital] = {}
-        for who in (who for who in self._everyone() if not self.cast.is_played(who)):
-            for was, now in self.cast.vitals.changes(who, self.first, self.last):
-                if not now.is_out:
+        for who in (who for who in self.everyone() if not self.cast.is_played(who)):
+            for change in self.cast.vitals.changes(who, self.first, self.last):
+                if change.is_a_fall:
+                    found[who] = change.now
+                elif not change.now.is_out:
                     found.pop(who, None)
-                elif not (was and was.is_out):
-                    found[who] = now
         return dict(sorted(found.items(), key=lambda fall: fall[1].place))
 
-    def last_blow(self) -> Beat | None:
-        """Only if it felled a foe, and either none was left or nobody struck after it."""
-        falls = {who: fall for who, fall in self._fallen().items() if self._is_foe(who)}
-        if not falls:
-            return None
-        who, fall = list(falls.items())[-1]
-        struck = max([0, *(each.n for each in self.attacks), *(each.n for each in self.damage)])
-        won = not self._left_standing()
-        if not (blow := self.blows.behind(who, fall)) or not (
-            won or (self.over and blow.n >= struck)
-        ):
-            return None
-        felled = [who for who, fall in falls.items() if self.blows.behind(who, fall) is blow]
-        text = f"{blow.name(self.cast)} brought down {self.cast.crowd(felled)}"
-        round = when(self.round_at(blow.n), f" in round {self.round_at(blow.n)}")
-        dealt = when(blow.dealt and blow.by and blow.what, f", with {blow.dealt} damage")
-        return Beat(f"The last blow: {text}{round}{dealt}{_secretly(blow.secret)}", blow.n)
-
-    def _left_standing(self) -> list[int]:
-        foes = filter(self._is_foe, self._everyone())
+    def foes_left(self, n: int) -> list[int]:
         return [
-            who for who in foes if not ((now := self.cast.vitals.at(who, self.last)) and now.is_out)
+            who for who in self.everyone() if self.is_foe(who) and not self.cast.is_gone(who, n)
         ]
 
-    def beat(self) -> Beat:
-        everyone, fallen, crowd = self._everyone(), self._fallen(), self.cast.crowd
-        sides = (
-            crowd(who for who in everyone if self._is_foe(who) == foe) for foe in (False, True)
-        )
-        criticals = (
-            f"{self.cast.name(attack.by)} on {crowd(attack.at)}"
-            for attack in self.attacks
-            if attack.critical
-        )
-        saves = (
-            f"{self.cast.name(who)} ({', '.join(made)})" for who, made in self.death_saves.items()
-        )
-        foes_down = [who for who in fallen if self._is_foe(who)]
-        left = crowd(self._left_standing()) if foes_down else ""
-        great = blasts.greatest(self.damage)
-        lines = {
-            "Foes down": self._down(foes_down, fallen) + when(left, f". Still standing: {left}"),
-            "Allies down": self._down([who for who in fallen if who not in foes_down], fallen),
-            "Hits": ", ".join(self._hits()),
-            "Critical hits": ", ".join(dict.fromkeys(criticals)),
-            "Death saves": ", ".join(saves),
-            "Also used": "; ".join(self._powers(great)),
-        }
-        more = [blasts.line(self.cast, self.blows, each, self.last) for each in great.values()]
-        more += [f"{heading}: {text}" for heading, text in lines.items() if text]
-        text = self._length() + when(everyone, f": {' against '.join(filter(None, sides))}")
-        parts = {who: self._part(who, fallen.get(who)) for who in everyone}
-        return Beat(
-            text + _secretly(self.secret), self.first, more, chart=self._chart(), parts=parts
-        )
 
-    def _length(self) -> str:
-        first, last = min(self.rounds), max(self.rounds)
-        if self.resumed:
-            return f"The fight went on from round {first}, " + (
-                f"and ended in round {last}" if self.over else f"and is now in round {last}"
-            )
-        return (
-            f"A fight of {counted(last, 'round')}" if self.over else f"A fight, now in round {last}"
-        )
+class Fights:
+    """A GM often forgets to say that a fight is over, and the rest of the evening is no part of it.
 
-    def _down(self, cast: list[int], fallen: dict[int, Vital]) -> str:
-        """With what felled each who has a name of their own."""
-        told = []
-        for members in self.cast.groups(cast):
-            who = members[0]
-            blow = None if who.band else self.blows.behind(who.id, fallen[who.id])
-            told.append(self.cast.group(members) + (f", by {blow.name(self.cast)}" if blow else ""))
-        return "; ".join(told)
+    So one is taken for over at a rest, or at a task once no foe is left, until a turn passes.
+    """
 
-    def _hits(self) -> Iterator[str]:
-        foes = {attack.by for attack in self.attacks if self._is_foe(attack.by)}
-        ours = self.cast.groups(attack.by for attack in self.attacks if attack.by not in foes)
-        theirs = self.cast.groups(sorted(foes))
-        by = {self.cast.group(some): {who.id for who in some} for some in ours + theirs[:2]}
-        if len(theirs) > 2:
-            by = dict(list(by.items())[: len(ours)]) | {"their foes": foes}
-        for name, cast in by.items():
-            # One number must not run into the next.
-            colon = when(unmarked(name)[-1].isdecimal(), ":")
-            made = [attack for attack in self.attacks if attack.by in cast]
-            yield f"{name}{colon} {_tally(made)}"
+    def __init__(self, cast: Cast, stretch: range) -> None:
+        self._cast, self._stretch = cast, stretch
+        self.all: list[Fight] = []
+        first = stretch.start
+        self._from_before = fights.fight(cast.history.at(first - 1)) if first > 1 else None
+        self._paused: Fight | None = None
 
-    def _used(self, who: int) -> list[str]:
-        return list(dict.fromkeys(name for user, name in self.powers.values() if user == who))
+    @property
+    def now(self) -> Fight | None:
+        return self.all[-1] if self.all and not self.all[-1].over else None
 
-    def _powers(self, told: blasts.Blasts) -> Iterator[str]:
-        uses = [use for use in dict.fromkeys(self.powers.values()) if use not in told]
-        for members in self.cast.groups(who for who, _ in uses):
-            theirs = {who.id for who in members}
-            used = dict.fromkeys(name for who, name in uses if who in theirs)
-            yield f"{self.cast.group(members)} ({', '.join(used)})"
+    def round_at(self, n: int) -> int | None:
+        return next(filter(None, (fight.round_at(n) for fight in self.all)), None)
 
-    def _part(self, who: int, fall: Vital | None) -> str:
-        attacks = [attack for attack in self.attacks if attack.by == who]
-        blasted = (blow.what for blow in self.damage if blow.by == who and not blow.is_hit)
-        used = listed(dict.fromkeys([*filter(None, blasted), *self._used(who)]))
-        blow = fall and self.blows.behind(who, fall)
-        deeds = [
-            when(attacks, f"hit {_tally(attacks)}"),
-            when(used, f"used {used}"),
-            when(fall, "was brought down" + (f" by {blow.name(self.cast)}" if blow else "")),
-        ]
-        return "; ".join(filter(None, deeds))
+    def hear_turn(self, entry: Entry, turn: Turned) -> None:
+        if turn.over:
+            self._end(entry.n)
+            return
+        if self._paused:
+            self._paused.over, self._paused.last = False, self._stretch[-1]
+        resumed, self._from_before, self._paused = bool(self._from_before), None, None
+        if fight := self.now or self._begin(entry.n, turn, resumed or turn.round > 1):
+            fight.turn(entry.n, turn)
 
-    def _chart(self) -> Chart | None:
-        moments = [self.first, *list(self.rounds.values())[1:], self.last]
-        series = []
-        for members in sorted(
-            self.cast.groups(self._everyone()), key=lambda some: self._is_foe(some[0].id)
-        ):
-            bars = [self._bar(members, n) for n in moments]
-            name = members[0].name if len(members) == 1 else f"{members[0].band} ×{len(members)}"
-            if any(bars):
-                series.append(Series(plain(name), self._is_foe(members[0].id), bars))
-        return Chart(list(self.rounds), series) if series else None
+    def hear_rest(self, entry: Entry) -> None:
+        self._end(entry.n - 1)
 
-    def _bar(self, members: list[Character], n: int) -> Bar | None:
-        """A sum with a sealed sheet left out would be a wrong one."""
-        if any(who.secret and self.cast.history.view == "player" for who in members):
-            return None
-        known = [now for who in members if (now := self.cast.vitals.at(who.id, n)) and now.maximum]
-        hp, maximum = sum(now.hp or 0 for now in known), sum(now.maximum or 0 for now in known)
-        return Bar(hp, maximum) if known else None
+    def hear_task(self, entry: Entry) -> None:
+        if (fight := self.now) and fight.fallen() and not fight.foes_left(entry.n):
+            self._end(entry.n - 1)
+            self._paused = fight
 
+    def hear_deed(self, n: int, cast: Iterable[int]) -> None:
+        """A fight from an earlier session goes on once one of its foes strikes or is struck."""
+        if turn := self._from_before:
+            foes = (who for who in set(cast) & set(turn.order) if self._cast.is_foe(who, n))
+            if any(not self._cast.is_gone(who, n - 1) for who in foes):
+                self._from_before = None
+                self._begin(n, turn, resumed=True)
 
-def _secretly(secret: bool) -> str:
-    return when(secret, " (secret)")
+    def _begin(self, n: int, turn: Turned, resumed: bool) -> Fight | None:
+        """A fight whose initiative is voided never was."""
+        for initiative in state.standing_rolls(self._cast.history, turn.rolls[:1]):
+            self.all.append(Fight(self._cast, n, self._stretch[-1], initiative.secret, resumed))
+            self.all[-1].turn(n, turn)
+        return self.now
 
-
-def _tally(attacks: list[Attack]) -> str:
-    hits = [attack.dealt for attack in attacks if attack.hit]
-    # A sum with a sealed wound left out would be a wrong one.
-    damage = 0 if None in hits else sum(filter(None, hits))
-    return f"{len(hits)} of {len(attacks)}" + when(damage, f" for {damage} damage")
+    def _end(self, n: int) -> None:
+        if fight := self.now:
+            fight.over, fight.last = True, n
+        self._from_before = self._paused = None

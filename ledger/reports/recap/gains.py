@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ledger.events import Counted
 from ledger.reading import state
 from ledger.reports.recap import beats
-from ledger.reports.recap.beats import Beat
+from ledger.reports.recap.beats import Beat, aside, secretly
 from ledger.reports.recap.cast import Cast
 from ledger.words import key, when
 
@@ -19,19 +19,34 @@ class Move(NamedTuple):
     event: Counted
     secret: bool
 
+    def is_used_up(self, cast: Cast) -> bool:
+        """Spent by the party of a counter with a most, such as arrows or sanity."""
+        count = self.event
+        capped = state.purse(cast.history, count.giver).get(count.thing).most is not None
+        return capped and not count.taker and self._is_ours(cast)
 
-def is_treasure(cast: Cast, count: Counted) -> bool:
-    """Not what a rest brings back, nor what is spent of a counter with a most, such as arrows."""
-    holder = count.taker or count.giver
-    counter = state.purse(cast.history, holder).get(count.thing)
-    return not (counter.per or (counter.most is not None and not count.taker))
+    def is_treasure(self, cast: Cast) -> bool:
+        return self._is_ours(cast) and not self.is_used_up(cast)
+
+    def _is_ours(self, cast: Cast) -> bool:
+        return any(who and not cast.is_foe(who, self.n) for who in self.event.involves())
+
+    def text(self, cast: Cast) -> str:
+        return "".join(_summed(cast, [self]))
 
 
-def amount(thing: str, count: int) -> str:
-    return when(count != 1, f"{count:,} ") + beats.thing(thing)
+def refills(cast: Cast, count: Counted) -> bool:
+    return bool(state.purse(cast.history, count.taker or count.giver).get(count.thing).per)
 
 
-def passing(cast: Cast, giver: int, takers: list[int], what: str) -> str:
+def _amount(cast: Cast, count: Counted, total: int) -> str:
+    """One coin of many is "1 gold", but the only amulet is "amulet"."""
+    purses = (state.purse(cast.history, who) for who in count.involves() if who)
+    several = total != 1 or any(purse.get(count.thing).count > 1 for purse in purses)
+    return when(several, f"{total:,} ") + beats.thing(count.thing)
+
+
+def _passing(cast: Cast, giver: int, takers: list[int], what: str) -> str:
     each = when(len(takers) > 1, " each")
     if not giver:
         return f"{cast.crowd(takers)}{each} gained {what}"
@@ -54,15 +69,14 @@ def told(cast: Cast, moves: list[Move]) -> list[Beat]:
 
 def _summed(cast: Cast, moves: list[Move]) -> Iterator[str]:
     """The same amount for several is said once."""
-    sums = Counter[tuple[int, int, bool]]()
+    sums = Counter[tuple[int, int, str]]()
     for _, count, secret in moves:
-        sums[count.giver, count.taker, secret] += count.count
-    alike: dict[tuple[int, bool, int, bool], list[int]] = {}
-    for (giver, taker, secret), total in sums.items():
-        alike.setdefault((giver, bool(taker), total, secret), []).append(taker)
-    for (giver, _, total, secret), takers in alike.items():
-        what = amount(moves[0].event.thing, total)
-        yield passing(cast, giver, takers, what) + when(secret, " (secret)")
+        sums[count.giver, count.taker, aside(count.note) + secretly(secret)] += count.count
+    alike: dict[tuple[int, bool, int, str], list[int]] = {}
+    for (giver, taker, remark), total in sums.items():
+        alike.setdefault((giver, bool(taker), total, remark), []).append(taker)
+    for (giver, _, total, remark), takers in alike.items():
+        yield _passing(cast, giver, takers, _amount(cast, moves[0].event, total)) + remark
 
 
 def levels(cast: Cast, reached: dict[int, tuple[object, int]]) -> Iterator[Beat]:

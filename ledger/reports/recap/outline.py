@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ledger import topics
 from ledger.projections.characters import Character
 from ledger.projections.disputes import Dispute
 from ledger.reading import state
 from ledger.reading.calendar import gap_before
 from ledger.reading.history import History
 from ledger.reports import fights, log, overview, sheets
+from ledger.reports.page import page
 from ledger.reports.recap.beats import Beat, Weight
 from ledger.reports.recap.cast import Cast
 from ledger.reports.recap.evening import Evening
@@ -24,12 +24,12 @@ _LOCKS = 4
 def sections(history: History, session: Id | None) -> dict[str, list[Beat]]:
     first, last = log.bounds(history, session)
     cast, left = Cast(history), history.with_hindsight(last)
-    evening = Evening.of(cast, first, last)
+    evening = Evening(cast, range(first, last + 1))
     party = [who for who in state.roster(left).values() if not (who.npc or who.retired)]
     found = {
         "What mattered": [*evening.what_mattered(), *_beforehand(cast, session)],
         "The story": shortened(evening.story()),
-        "Disputes": list(disputes(overview.disputes(history), first, last)),
+        "Disputes": list(disputes(history, overview.disputes(history), first, last)),
         "Where everyone stands": list(_standing(left, party)),
         "Still locked": list(_locks(left, party)),
     }
@@ -41,9 +41,9 @@ def _beforehand(cast: Cast, session: Id | None) -> Iterator[Beat]:
     if session is None:
         return
     gap = gap_before(cast.history, state.session(cast.history, session))
-    between = Evening.of(cast, gap.start, gap.stop - 1)
+    between = Evening(cast, gap)
     # Before the first session, gains are only part of making characters.
-    for beat in [*(between.fates() + between.gains() if gap.start > 1 else ()), *between.rules]:
+    for beat in [*(between.outcomes() if gap.start > 1 else ()), *between.rules]:
         yield replace(beat, text=f"Before the session: {beat.text}")
 
 
@@ -60,18 +60,18 @@ def shortened(story: list[Beat]) -> list[Beat]:
     return kept
 
 
-def disputes(raised: list[Dispute], first: int, last: int) -> Iterator[Beat]:
+def disputes(history: History, raised: list[Dispute], first: int, last: int) -> Iterator[Beat]:
     for dispute in raised:
         outstanding = dispute.status == "open" and dispute.id <= last
         if first <= dispute.id <= last or first <= dispute.entry <= last or outstanding:
+            n = dispute.entry
+            what = page(history, history.about([n]), n, n).mention(n)
             ending = (
                 f"Settled, {dispute.standing}: {dispute.settlement}"
                 if dispute.settlement
                 else "Still open"
             )
-            yield Beat(
-                f"{dispute.raised_by} disputed #{dispute.entry}: {dispute.why}", more=[ending]
-            )
+            yield Beat(f"{dispute.raised_by} disputed {what}: {dispute.why}", more=[ending])
 
 
 def _standing(history: History, party: list[Character]) -> Iterator[Beat]:
@@ -84,11 +84,9 @@ def _standing(history: History, party: list[Character]) -> Iterator[Beat]:
 
 
 def _locks(history: History, party: list[Character]) -> Iterator[Beat]:
-    """The latest few, of the living."""
-    alive = {who.name for who in party if fights.fighter(history, who).health != "dead"}
-    ours = (topics.task(who.id) for who in state.roster(history).values() if not who.foe)
-    tasks: dict[str, list[overview.Retry]] = {}
-    for lock in (lock for lock in overview.still_locked(history, ours) if lock.character in alive):
+    """The latest few."""
+    ours, tasks = {who.name for who in party}, dict[str, list[overview.Retry]]()
+    for lock in (lock for lock in overview.still_locked(history) if lock.character in ours):
         tasks[key(lock.task)] = [*tasks.pop(key(lock.task), []), lock]
     for locks in list(tasks.values())[-_LOCKS:]:
         yield Beat(f"{listed(lock.character for lock in locks)}: “{locks[0].task}”")

@@ -1,6 +1,7 @@
 """One roll in a sentence, and how much it weighs in the story."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ledger.kinds import kind_of
@@ -10,6 +11,7 @@ from ledger.reports.recap.beats import Beat, Weight
 from ledger.words import counted, listed, when
 
 _MARKS = {"amendment": "amended", "overruling": "overruled", "power": "changed by a power"}
+_MOST_NAMES = 8
 _VERBS = {"success": "succeeded", "failure": "failed"}
 
 
@@ -34,9 +36,7 @@ def _weight(item: RollItem, in_a_fight: bool) -> Weight | None:
         return Weight.NOTABLE
     if kind.against == "order" or (in_a_fight and kind.uses != "skill"):
         return None
-    if kind.uses == "life" or any(
-        person.critical or person.natural in (1, 20) for person in people
-    ):
+    if kind.uses == "life" or _is_extreme(item):
         return Weight.NOTABLE
     if in_a_fight:
         return None
@@ -46,12 +46,16 @@ def _weight(item: RollItem, in_a_fight: bool) -> Weight | None:
     return Weight.ORDINARY if judged else None
 
 
+def _is_extreme(item: RollItem) -> bool:
+    return any(person.critical or person.natural in (1, 20) for person in item.results)
+
+
 def _in_short(item: RollItem) -> str:
     if item.winner or item.status == "tied":
         return f"{item.winner} won" if item.winner else "a tie"
     if len(item.results) > 1:
         return (
-            _VERBS.get(item.outcome or "") or f"made by {listed(_who(item, 'success')) or 'nobody'}"
+            _VERBS.get(item.outcome or "") or f"made by {_named(_who(item, 'success')) or 'nobody'}"
         )
     return f"{item.results[0].name} {_VERBS.get(item.outcome or '', 'tried')}"
 
@@ -70,50 +74,56 @@ def _sentence(item: RollItem) -> str:
 
 
 def _alone(item: RollItem) -> tuple[str, list[str]]:
-    (person,), kind = item.results, kind_of(item)
-    name = person.name if person.character else "The GM"
-    score = _score(person) + when(
-        item.target is not None and _score(person), f" against {item.target}"
-    )
-    critical = when(
-        item.outcome and item.critical == item.outcome, f"critical {kind.word(item.outcome or '')}"
-    )
-    details = [score, item.degree or critical]
-    if kind.uses == "attack" and item.outcome:
-        did = "hit" if item.outcome == "success" else "missed"
-        weapon = person.test.removesuffix(f" at {listed(item.victims)}")
+    (person,), kind, outcome = item.results, kind_of(item), item.outcome or ""
+    name, victims = person.name if person.character else "The GM", listed(item.victims)
+    if kind.moves:
+        by = when(person.character, f" from {name}")
+        return f"{item.total} {kind.moves} to {victims}{by}", [item.label or ""]
+    score = _score(person)
+    score += when(score and item.target is not None, f" against {item.target}")
+    critical = when(outcome and item.critical == outcome, f"critical {kind.word(outcome)}")
+    details, verb = [score, item.degree or critical], _VERBS.get(outcome)
+    if kind.uses == "attack" and outcome:
+        did = "hit" if outcome == "success" else "missed"
+        weapon = person.test.removesuffix(f" at {victims}")
         dealt = when(item.damage, f" for {item.damage} damage")
-        return f"{name} {did} {listed(item.victims)} with {weapon}{dealt}", details
-    verb = _VERBS.get(item.outcome or "")
+        return f"{name} {did} {victims} with {weapon}{dealt}", details
     if item.task:
-        return f"{name} {f'{verb} at' if verb else 'tried'} {beats.task(item.task)}", [
-            _test(person),
-            *details,
-        ]
-    test = _test(person) + when(
-        item.label, f" against {item.label}" if kind.uses == "save" else f", {item.label}"
-    )
+        tried = f"{verb} at" if verb else "tried"
+        return f"{name} {tried} {beats.task(item.task)}", [_test(person), *details]
     if verb and kind.uses in ("save", "life"):
-        return f"{name} {'made' if item.outcome == 'success' else verb} their {test}", details
-    return f"{name} {f'{verb} at' if verb else 'rolled'} {test}", details
+        save = _test(person) + when(item.label, f" against {item.label}")
+        return f"{name} {'made' if outcome == 'success' else verb} their {save}", details
+    return f"{name} {f'{verb} at' if verb else 'rolled'} {_test(person)}", [
+        item.label or "",
+        *details,
+    ]
 
 
 def _together(item: RollItem) -> tuple[str, list[str]]:
     people, kind = item.results, kind_of(item)
-    tests = listed(dict.fromkeys(map(_test, people)), "or")
-    at = f" at {beats.task(item.task) if item.task else tests}"
-    details = [f"{person.name} {_score(person)}" for person in people if _score(person)]
+    first, *others = dict.fromkeys(map(_test, people))
+    at = f", with {listed([first, *others])}" if others else f" at {first}"
+    at = f" at {beats.task(item.task)}" if item.task else at
+    few = people if len(people) <= _MOST_NAMES else []
+    details = [f"{person.name} {_score(person)}" for person in few if _score(person)]
     details += [when(item.target is not None, f"against {item.target}")]
-    everyone = listed(person.name for person in people)
+    everyone = _named(person.name for person in people)
     if item.winner:
-        losers = listed(person.name for person in people if person.character != item.winner)
+        losers = _named(person.name for person in people if person.character != item.winner)
         return f"{item.winner} beat {losers}{at}", details
     if item.status == "tied":
         return f"{everyone} tied{at}", details
     if kind.against == "majority" and item.outcome:
         return f"The group {_VERBS[item.outcome]}{at}", details
-    halves = [f"{listed(cast)} {verb}" for how, verb in _VERBS.items() if (cast := _who(item, how))]
+    halves = [f"{_named(cast)} {verb}" for how, verb in _VERBS.items() if (cast := _who(item, how))]
     return (", and ".join(halves) or f"{everyone} rolled") + at, details
+
+
+def _named(names: Iterable[str]) -> str:
+    every = list(names)
+    others = [f"{len(every) - _MOST_NAMES + 1} others"]
+    return listed(every if len(every) <= _MOST_NAMES else every[: _MOST_NAMES - 1] + others)
 
 
 def _test(person: Participant) -> str:
@@ -128,18 +138,20 @@ def _score(person: Participant) -> str:
     natural = when(person.natural in (1, 20), f"natural {person.natural}")
     if total is None or (person.total is None and total == person.natural):
         return natural or when(person.natural, f"rolled {person.natural}")
-    score = f"{total}" + when(person.total is None, " in the open")
-    return score + when(natural, f" on a {natural}")
+    return f"{total}" + when(natural, f" on a {natural}")
 
 
-def merged(tries: list[Beat]) -> Beat:
-    """An evening's tries at one task are told as the last."""
-    *earlier, last = tries
-    if not earlier:
-        return last
-    names = (beats.mentions(each.text)[:1] for each in earlier)
-    who = listed(dict.fromkeys(str(name) for first in names for name in first if name.characters))
-    after = f", after {counted(len(earlier), 'earlier try', 'earlier tries')}" + when(
-        who, f" by {who}"
-    )
-    return replace(last, text=last.text + after)
+def merged(tries: list[tuple[RollItem, Beat]]) -> list[Beat]:
+    """An evening's tries at one task are told as the last, but for any that was a critical."""
+    *earlier, (_, last) = tries
+    apart = [
+        replace(told, weight=Weight.NOTABLE, in_short="")
+        for item, told in earlier
+        if _is_extreme(item)
+    ]
+    if others := [item for item, _ in earlier if not _is_extreme(item)]:
+        alone = not any(item.results[1:] for item in others)
+        who = when(alone, _named(dict.fromkeys(item.results[0].name for item in others)))
+        after = f", after {counted(len(others), 'earlier try', 'earlier tries')}"
+        last = replace(last, text=last.text + after + when(who, f" by {who}"))
+    return [*apart, last]

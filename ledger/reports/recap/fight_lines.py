@@ -1,0 +1,175 @@
+"""A fight in a few lines, with its chart."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from ledger.projections.characters import Character
+from ledger.reading.vitals import Vital
+from ledger.reports.recap import blasts
+from ledger.reports.recap.beats import Bar, Beat, Chart, Series, aside, secretly, unmarked
+from ledger.reports.recap.blows import Blows
+from ledger.reports.recap.cast import Cast, name_of_group
+from ledger.reports.recap.fights import Attack, Fight
+from ledger.words import counted, listed, plain, when
+
+_MOST_FOES_TALLIED = 2
+
+
+@dataclass
+class FightLines:
+    cast: Cast
+    blows: Blows
+    fight: Fight
+
+    @cached_property
+    def _fallen(self) -> dict[int, Vital]:
+        return self.fight.fallen()
+
+    def last_blow(self) -> Beat | None:
+        """Only if it felled a foe, and either none was left or nobody struck after it."""
+        fight = self.fight
+        blows = {
+            who: self.blows.behind(who, fall)
+            for who, fall in self._fallen.items()
+            if fight.is_foe(who)
+        }
+        if not (blow := next(reversed(blows.values()), None)):
+            return None
+        latest = max([0, *(each.n for each in fight.attacks), *(each.n for each in fight.damage)])
+        if fight.foes_left(fight.last) and not (fight.over and blow.n >= latest):
+            return None
+        felled = self.cast.crowd(who for who, theirs in blows.items() if theirs is blow)
+        text = f"The last blow: {blow.name(self.cast)} brought down {felled}"
+        text += when(round := fight.round_at(blow.n), f" in round {round}")
+        text += when(blow.dealt and blow.by and blow.what, f", with {blow.dealt} damage")
+        return Beat(text + secretly(blow.secret), blow.n)
+
+    def beat(self) -> Beat:
+        fight, crowd = self.fight, self.cast.crowd
+        everyone, great = fight.everyone(), blasts.greatest(fight.damage)
+        ours, theirs = (
+            [who for who in everyone if fight.is_foe(who) == foe] for foe in (False, True)
+        )
+        criticals = (
+            f"{self.cast.name(hit.by)} on {crowd(hit.at)}" for hit in fight.attacks if hit.critical
+        )
+        saves = (
+            f"{self.cast.name(who)} ({', '.join(made)})" for who, made in fight.death_saves.items()
+        )
+        down, left = self._down(theirs), crowd(fight.foes_left(fight.last))
+        lines = {
+            "Foes down": down + when(down and left, f". Not brought down: {left}"),
+            "Allies down": self._down(ours),
+            "Hits": "; ".join(self._hits()),
+            "Foes healed": ", ".join(self._healed(theirs)),
+            "Critical hits": ", ".join(dict.fromkeys(criticals)),
+            "Death saves": ", ".join(saves),
+            "Also used": "; ".join(self._powers(great)),
+        }
+        more = [blasts.line(self.cast, self.blows, each, fight.last) for each in great.values()]
+        more += [f"{heading}: {text}" for heading, text in lines.items() if text]
+        sides = " against ".join(filter(None, map(crowd, (ours, theirs))))
+        text = self._length() + when(sides, f": {sides}") + secretly(fight.secret)
+        parts = {who: self._part(who) for who in everyone}
+        return Beat(text, fight.first, more, chart=self._chart(everyone), parts=parts)
+
+    def _length(self) -> str:
+        fight, last = self.fight, max(self.fight.rounds)
+        if fight.resumed:
+            how_far = "to its end in" if fight.over else "as far as"
+            return f"The fight from before, {how_far} round {last}"
+        return (
+            f"A fight of {counted(last, 'round')}"
+            if fight.over
+            else f"A fight, as far as round {last}"
+        )
+
+    def _down(self, side: list[int]) -> str:
+        """With what felled each who has a name of their own."""
+        groups = self.cast.groups(who for who in self._fallen if who in side)
+        return "; ".join(
+            self.cast.group(members) + when(not members[0].band, self._felled(members[0].id, ","))
+            for members in groups
+        )
+
+    def _felled(self, who: int, comma: str = "") -> str:
+        fall = self._fallen[who]
+        blow = self.blows.behind(who, fall)
+        return f"{comma} by {blow.name(self.cast)}" if blow else aside(fall.entry.event.note)
+
+    def _healed(self, foes: list[int]) -> Iterator[str]:
+        vitals, fight = self.cast.vitals, self.fight
+        for members in self.cast.groups(foes):
+            if healed := sum(vitals.healed(who.id, fight.first, fight.last) for who in members):
+                yield f"{self.cast.group(members)} by {healed}"
+
+    def _hits(self) -> Iterator[str]:
+        attacks = self.fight.attacks
+        foes = {attack.by for attack in attacks if self.fight.is_foe(attack.by)}
+        ours = self.cast.groups(attack.by for attack in attacks if attack.by not in foes)
+        theirs = self.cast.groups(sorted(foes))
+        many = len(theirs) > _MOST_FOES_TALLIED
+        by = {
+            self.cast.group(some): {who.id for who in some} for some in ours + theirs * (not many)
+        }
+        for name, cast in (by | {"their foes": foes} if many else by).items():
+            # One number must not run into the next.
+            verb = when(unmarked(name)[-1].isdecimal(), " hit")
+            yield f"{name}{verb} {_tally([attack for attack in attacks if attack.by in cast])}"
+
+    def _powers(self, told: blasts.Blasts) -> Iterator[str]:
+        """With any conditions that they brought on others."""
+        powers, afflicted = self.fight.powers, self.fight.afflicted
+        uses = {n: use for n, use in powers.items() if use not in told or n in afflicted}
+        for members in self.cast.groups(who for who, _ in uses.values()):
+            used: dict[str, dict[str, list[int]]] = {}
+            for n, (who, name) in uses.items():
+                if any(who == member.id for member in members):
+                    brought = used.setdefault(name, {})
+                    for condition, cast in afflicted.get(n, {}).items():
+                        brought.setdefault(condition, []).extend(cast)
+            said = (name + self._left(brought) for name, brought in used.items())
+            yield f"{self.cast.group(members)} ({', '.join(said)})"
+
+    def _left(self, brought: dict[str, list[int]]) -> str:
+        left = listed(f"{self.cast.crowd(cast)} {condition}" for condition, cast in brought.items())
+        return when(left, f", which left {left}")
+
+    def _part(self, who: int) -> str:
+        fight = self.fight
+        attacks = [attack for attack in fight.attacks if attack.by == who]
+        blasted = (blow.what for blow in fight.damage if blow.by == who and not blow.is_hit)
+        powers = (name for user, name in fight.powers.values() if user == who)
+        used = listed(dict.fromkeys([*filter(None, blasted), *powers]))
+        deeds = [when(attacks, f"hit {_tally(attacks)}"), when(used, f"used {used}")]
+        deeds += [f"was brought down{self._felled(who)}"] if who in self._fallen else []
+        return "; ".join(filter(None, deeds))
+
+    def _chart(self, everyone: list[int]) -> Chart | None:
+        fight, series = self.fight, []
+        moments = [fight.first, *list(fight.rounds.values())[1:], fight.last]
+        for members in self.cast.groups(sorted(everyone, key=fight.is_foe)):
+            # A latecomer's begin with the round that they joined in.
+            joined = min(fight.order.get(who.id, 0) for who in members)
+            late = sum(round < joined for round in fight.rounds)
+            if any(bars := [None] * late + [self._bar(members, n) for n in moments[late:]]):
+                series.append(
+                    Series(plain(name_of_group(members)), fight.is_foe(members[0].id), bars)
+                )
+        return Chart(list(fight.rounds), series) if series else None
+
+    def _bar(self, members: list[Character], n: int) -> Bar | None:
+        """A sum with a sealed sheet left out would be a wrong one."""
+        if any(who.secret and self.cast.history.view == "player" for who in members):
+            return None
+        known = [now for who in members if (now := self.cast.vitals.at(who.id, n)) and now.maximum]
+        hp, maximum = sum(now.hp or 0 for now in known), sum(now.maximum or 0 for now in known)
+        return Bar(hp, maximum) if known else None
+
+
+def _tally(attacks: list[Attack]) -> str:
+    hits = [attack.dealt for attack in attacks if attack.hit]
+    # A sum with a sealed wound left out would be a wrong one.
+    damage = 0 if None in hits else sum(filter(None, hits))
+    return f"{len(hits)} of {len(attacks)}" + when(damage, f" for {damage} damage")
