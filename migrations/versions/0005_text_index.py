@@ -20,9 +20,10 @@ def upgrade() -> None:
         op.execute(
             "CREATE TABLE IF NOT EXISTS texts (rowid bigint PRIMARY KEY, tokens tsvector NOT NULL)"
         )
-        # With a list of pending rows, each search would read through that list.
+        # Each search reads through the list of pending rows, so it is kept short.
         op.execute(
-            "CREATE INDEX IF NOT EXISTS tokens ON texts USING gin (tokens) WITH (fastupdate = off)"
+            "CREATE INDEX IF NOT EXISTS tokens ON texts USING gin (tokens) "
+            "WITH (gin_pending_list_limit = 256)"
         )
     else:
         op.execute(

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import blake2b
 from itertools import groupby
 from typing import NamedTuple
@@ -14,6 +15,7 @@ import yaml
 from ledger.export.vault.links import same_file
 
 _KEPT = "## Kept from your edits"
+_START = re.compile(r"\s*<!-- campaign-ledger (\S+) (\S+) [^>]*-->\s*")
 _END = "<!-- campaign-ledger: the end. Your own writing goes below. -->"
 _STAMP = re.compile(
     r"(?m)^(?:\s*\"?ledger\"?: *[\"']?|<!-- campaign-ledger )(\w+)/([\w-]+)/(\w+)/(\w+)"
@@ -54,10 +56,13 @@ class Note:
     properties: dict[str, object]
     body: list[str]
 
+    @cached_property
+    def _entries(self) -> dict[str, str]:
+        return {name: _dumped({name: value}) for name, value in self.properties.items()}
+
     def entries(self, stamp: Stamp) -> dict[str, str]:
         """Each property as it is written."""
-        every = self.properties | {"ledger": str(stamp)}
-        return {name: _dumped({name: value}) for name, value in every.items()}
+        return self._entries | {"ledger": f"ledger: {stamp}\n"}
 
     def hashes(self, stamp: Stamp) -> str:
         """For the manifest, which so keeps no old secret."""
@@ -119,18 +124,21 @@ class Theirs:
         for hashes in written:
             ours |= Counter(hashes.split())
         entries, rest = _parted(text, stamp)
-        lines, start = (
-            rest.split("\n"),
-            re.compile(rf"\s*<!-- campaign-ledger {stamp} (\S+) [^>]*-->\s*"),
+        lines = rest.split("\n")
+        starts = ((at, _START.fullmatch(line)) for at, line in enumerate(lines))
+        own = (
+            (at, found[2].split(".")) for at, found in starts if found and found[1] == str(stamp)
         )
-        first = next((at for at, line in enumerate(lines) if start.fullmatch(line)), -1)
+        first, checks = next(own, (-1, list[str]()))
         ends = (at for at, line in enumerate(lines) if at > first and line.strip() == _END)
         last = next(ends, len(lines))
-        checks = start.sub(r"\1", lines[first]).split(".") if first >= 0 else []
-        hashed = ((entry, _hash(_as_we_write(entry))) for entry in entries)
+
+        def is_ours(entry: str) -> bool:
+            return _hash(entry) in ours or _hash(entry)[:_SHORT] in checks
+
         among = lines[first + 1 : last]
         return cls(
-            [entry for entry, hash in hashed if hash not in ours and hash[:_SHORT] not in checks],
+            [entry for entry in entries if not (is_ours(entry) or is_ours(_as_we_write(entry)))],
             _trimmed(lines[: max(first, 0)]),
             [] if _check(among) in checks else _without(among, ours),
             _trimmed(lines[last + 1 :]),
