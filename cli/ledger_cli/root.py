@@ -36,7 +36,9 @@ class Commands(click.Group):
     group_class = type
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        refuse_repeats(self, ctx, args)
+        flags = [word.partition("=")[0] for word in args]
+        if any(flags.count(flag) > 1 for param in self.params for flag in param.opts):
+            refuse_repeats(self, ctx, args)
         return super().parse_args(ctx, args)
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:

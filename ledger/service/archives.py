@@ -13,7 +13,7 @@ from ledger.progress import Progress, counter
 from ledger.proof import archive, chain
 from ledger.proof.chain import Row
 from ledger.reading.history import PAGE, History, readable
-from ledger.store.opening import new_store
+from ledger.store.opening import new_store, scratch_store
 from ledger.store.rows import Store, batches
 
 
@@ -106,7 +106,7 @@ def _verify_rows(
 ) -> Audit:
     """The audit looks back at earlier entries, so they go to a scratch database, not to memory."""
     advance = counter(progress, None)
-    with new_store("") as store:
+    with scratch_store() as store:
         for batch in batches(rows, PAGE):
             store.append(batch, readable(batch))
             advance(len(batch))

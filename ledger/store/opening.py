@@ -14,7 +14,7 @@ from ledger.proof.chain import check_format
 from ledger.reading.history import pages, readable
 from ledger.store.database import VERSION, Database, is_url
 from ledger.store.rows import Store
-from ledger.store.tables import entries
+from ledger.store.tables import entries, openings, topics
 
 REVISIONS = ("0001", "0002", "0003", "0004", "0005")
 """Listed here so that opening a ledger need not load alembic, which is slow to import."""
@@ -64,7 +64,7 @@ def open_store(location: str) -> Store:
 @contextmanager
 def new_store(location: str) -> Iterator[Store]:
     """An empty ledger, inside the transaction that makes it: if that fails, nothing is left."""
-    if is_url(location) or not location:
+    if is_url(location):
         with closing(Database(location)) as database, _made(database) as store:
             yield store
         return
@@ -74,6 +74,16 @@ def new_store(location: str) -> Iterator[Store]:
         _made(database) as store,
     ):
         yield store
+
+
+@contextmanager
+def scratch_store() -> Iterator[Store]:
+    """For an audit, which needs neither guards nor a text index, and so does not wait for alembic."""
+    with closing(Database("")) as database, database.transaction():
+        entries.metadata.create_all(
+            database.connection, [entries, openings, topics], checkfirst=False
+        )
+        yield Store(database)
 
 
 def back_up(store: Store, path: Path) -> None:

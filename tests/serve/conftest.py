@@ -24,7 +24,9 @@ delete Crypto.prototype.randomUUID;
 
 def _stop(server):
     server.stop()
-    assert (server.process.returncode, server.output[-3000:]) == (0, ""), "it logs nothing"
+    assert (server.process.returncode, server.output) == (0, ""), (
+        f"it logged {server.output[-3000:]}"
+    )
 
 
 @pytest.fixture
