@@ -78,7 +78,7 @@ def new_store(location: str) -> Iterator[Store]:
 
 @contextmanager
 def scratch_store() -> Iterator[Store]:
-    """For an audit, which needs neither guards nor a text index, and so does not wait for alembic."""
+    """For an audit, which needs no guards or text index, and so need not wait for alembic."""
     with closing(Database("")) as database, database.transaction():
         entries.metadata.create_all(
             database.connection, [entries, openings, topics], checkfirst=False
