@@ -187,6 +187,8 @@ class History:
                     return
                 cmd = entry.event.cmd
                 yield entry
+        if cmd is None and first <= self.upto:  # A shorter ledger has just been put in its place.
+            raise Damaged(first, "it is missing")
 
     def command_end(self, n: int) -> int:
         """The last entry of the command that wrote entry `n`."""

@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 
 import ledger
+from ledger.commands.voids import last_deed
+from ledger.errors import StoreFailed
 from tests import random_play
 from tests.audit.forgery import Forgery
 from tests.store import writers
@@ -263,3 +265,12 @@ def test_the_archive_reader_survives_fuzzing(new_table, seed):
     table = new_table()
     random_play.play(table, seed, steps=30)
     assert fuzz_archives(table, random.Random(seed), FUZZ_RUNS) > FUZZ_RUNS / 2
+
+
+def test_a_ledger_that_is_replaced_under_a_viewer_is_a_plain_message(a5e):
+    shorter = shutil.copy(a5e.db, "shorter.db")
+    a5e("check Tor str")
+    history = a5e.campaign._history()
+    Path(shorter).replace(a5e.db)
+    with pytest.raises(StoreFailed, match="missing"):
+        last_deed(history)
