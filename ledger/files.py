@@ -25,6 +25,11 @@ def os_errors(doing: str, path: Path) -> Iterator[None]:
         raise Refused(
             "Cannot {doing} {path}: {why}.", doing=doing, path=path, why=error.strerror or error
         ) from None
+    except UnicodeEncodeError:
+        raise Refused(
+            "Cannot {doing} {path}: this system's locale has no letters for one of the names.",
+            "Use a UTF-8 locale.", doing=doing, path=path,
+        ) from None  # fmt: skip
 
 
 def decoded(file: io.BufferedReader, errors: str) -> io.TextIOWrapper:

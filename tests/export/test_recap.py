@@ -113,7 +113,7 @@ def test_an_evening_with_two_fights_leads_with_what_mattered(holdenshire):
         "Before the session: House rule: Drinking a potion is a bonus action.",
     ]
     assert {
-        "Zoë O'Hara's fireball: 27 damage at Ghoul ×3 (1 saved, 2 fell)",
+        "Zoë O'Hara's fireball: 27 damage at Ghoul ×3 (1 saved, Ghoul ×2 fell)",
         "Zoë O'Hara's fireball: 31 damage at Troll",
         "Foes down: Ghoul ×4",
         "A fight of 5 rounds: Mira, Zoë O'Hara, Tor, Hesk and Wolf against Troll",
@@ -155,7 +155,7 @@ def test_a_fall_that_is_overruled_weeks_later_leaves_the_recap(evening):
         for session in (1, 2):
             assert "fell" not in evening.text(f"export --recap --session {session} --view {view}")
     assert told(evening)["What mattered"] == [
-        f"Overruled from before: \\#{hit} (Ogre's attack), as miss for Ogre: cover"
+        f"Overruled from before: \\#{hit} (Ogre's attack) as miss: cover"
     ]
 
 
@@ -209,6 +209,12 @@ EVENINGS = {
     "rules note Flanking;session start;void 8 -w repealed": [
         "No longer a house rule: Flanking (“repealed”)"
     ],
+    "initiative Ann Orc Hag --dice 18,9,3;attack Ann Orc -d 15 --damage 12;session end": [
+        "Orc was brought down by Ann's axe in round 1"
+    ],
+    "contest Ann:insight Orc:deception --dice 5,15": [
+        "Orc beat Ann (Ann with Insight 5, Orc with Deception 15)"
+    ],
     "note 'A spy.';session start;reveal 8": ["(Revealed) A spy."],
     "use Ann bless;attack Ann Orc -d 5,3 --damage 4": [
         "Ann's bless turned their own miss on Orc into a hit"
@@ -234,6 +240,13 @@ def test_what_is_told_of(table_after, script):
     table.play(script.replace(";", "\n"))
     lines = [line for section in told(table).values() for line in section]
     assert [line for line in EVENINGS[script] if line not in lines] == [], lines
+
+
+def test_a_die_that_turned_a_roll_at_a_sealed_foe_is_for_the_gm_to_know(table_after):
+    table = table_after(BRAWL)
+    table.play("character set Hag --ac 15\nuse Ann bless\nattack Ann Hag -d 8,4 --damage 4")
+    assert "bless turned" in table.text("export --recap --view gm")
+    assert "bless turned" not in table.text("export --recap")
 
 
 def test_a_death_that_is_overruled_next_week_is_told_of_then(table_after):

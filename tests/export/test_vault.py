@@ -28,6 +28,8 @@ def test_it_says_when_the_door_was_tried_and_who_has_the_amulet(holdenshire):
     obsidian.check(vault)
     door = unlinked(vault[DOOR])
     assert re.search(r"Session 1 .*\n+Mira failed .*\n+Session 2 .*\n+Tor succeeded", door)
+    holdenshire.play("session start\ncheck Tor str --dc 5 --task 'crypt door' --dice 9")
+    assert "Done: Session 2" in unlinked(obsidian.of(holdenshire)[DOOR])
     assert obsidian.parts(vault[DOOR])[0]["status"] == "done"
     assert "Held by Mira." in unlinked(vault["Things/amulet.md"])
     assert "Held by Pip." in unlinked(obsidian.of(holdenshire, "gm", "gm")["Things/amulet.md"])
@@ -178,8 +180,12 @@ def test_a_look_at_the_past_keeps_the_writing_and_hides_the_name(holdenshire):
 def test_the_gm_is_told_when_their_edit_keeps_a_secret(holdenshire):
     obsidian.of(holdenshire, "gm")
     edit("Sessions/Session 1 - The duke's errand.md", "spy on him.", "spy on him. ^a1b2c3")
-    obsidian.of(holdenshire)
-    assert "Session 1 - The duke's errand.md may hold secrets" in holdenshire.said
+    Path("vault/Mine").mkdir()
+    shutil.copy("vault/Characters/Troll.md", "vault/Mine/Boss.md")
+    for _ in range(2):
+        obsidian.of(holdenshire)
+        assert "Session 1 - The duke's errand.md may hold secrets" in holdenshire.said
+        assert "Secrets may be left in Mine/Boss.md" in holdenshire.said
 
 
 @pytest.mark.parametrize("manifest", ["kept", "lost"])

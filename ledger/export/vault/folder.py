@@ -13,13 +13,13 @@ from ledger.errors import Refused
 from ledger.export.vault.links import FOLDERS, same_file
 from ledger.export.vault.merging import Note, Stamp, Theirs
 from ledger.requests import View
-from ledger.words import counted, listed, plain
+from ledger.words import listed, plain
 
-_MOST_NAMED = 8
 _MOVED = "What you wrote among our lines is now at the foot of {}."
 _CHANGED = "A property that you changed is not brought up to date in {}."
 _LEFT = "Only your own writing is left in {}, which the wiki no longer has a note for."
-_SECRETS = "This folder held the GM's view. What you wrote or changed in {} may hold secrets."
+_SECRETS = "What you wrote or changed in the GM's view of {} may hold secrets."
+_COPIES = "Secrets may be left in {}, which you copied or moved from the GM's view."
 
 
 def manifest_of(campaign: str) -> str:
@@ -43,7 +43,9 @@ class Folder:
             self._check_folders()
             self._hashes = self._read_manifest()
             names = set(self._listing())
-            self._ours = {each.stamp.id: each for each in map(self._own, sorted(names)) if each}
+            self._ours = {each.stamp.id: each for each in self._find_ours(names)}
+            for name in self._find_the_gms() if view == "player" else ():
+                self._warn(_COPIES, name)
         self._at = {same_file(each.path): id for id, each in self._ours.items()}
         self._taken = set(map(same_file, names - {each.path for each in self._ours.values()}))
 
@@ -72,18 +74,24 @@ class Folder:
         for name in (name for name in FOLDERS.values() if (self._path / name).is_dir()):
             yield from (f"{name}/{each.name}".lstrip("/") for each in (self._path / name).iterdir())
 
-    def _own(self, name: str) -> _Ours | None:
+    def _stamps(self, name: str) -> list[Stamp]:
         path = self._path / name
-        if (
-            path.suffix != ".md"
-            or path.is_symlink()
-            or not (path.is_file() and os.access(path, os.R_OK))
-        ):
-            return None
-        stamp = Stamp.found_in(_text(path, "replace"), self._campaign, name)
-        if stamp:
-            _text(path)  # Only for its refusal.
-        return stamp and _Ours(name, stamp)
+        readable = path.is_file() and not path.is_symlink() and os.access(path, os.R_OK)
+        return Stamp.all_in(_text(path, "replace"), self._campaign) if readable else []
+
+    def _find_ours(self, names: set[str]) -> Iterator[_Ours]:
+        for name in sorted(name for name in names if name.endswith(".md")):
+            for stamp in [stamp for stamp in self._stamps(name) if stamp.holds_for(name)][:1]:
+                _text(self._path / name)  # Only for its refusal.
+                yield _Ours(name, stamp)
+
+    def _find_the_gms(self) -> list[str]:
+        """Copies of notes in the GM's view. They are not ours to remove."""
+        names = (path.relative_to(self._path).as_posix() for path in self._path.rglob("*.md"))
+        others = set(names) - {each.path for each in self._ours.values()}
+        return sorted(
+            name for name in others if any(each.view == "gm" for each in self._stamps(name))
+        )
 
     def is_free(self, path: str) -> bool:
         """Of any file but a note that is still to be written."""
@@ -133,7 +141,7 @@ class Folder:
                         self._warn(_CHANGED, note.path)
             finally:
                 _save(self._manifest, msgspec.json.encode(self._hashes, order="sorted"))
-        return [plain(text.format(_some(paths))) for text, paths in self._warnings.items()]
+        return [plain(text.format(listed(paths))) for text, paths in self._warnings.items()]
 
     def _stamp(self, note: Note, view: str) -> Stamp:
         return Stamp.of(self._campaign, note.id, view, note.path)
@@ -146,7 +154,8 @@ class Folder:
 
     def _put(self, note: Note, view: str, theirs: Theirs) -> bool:
         """Returns whether that changed the file."""
-        if theirs and self._loses_secrets(note.id):
+        theirs.from_the_gms = self._loses_secrets(note.id)
+        if self._view == "player" and theirs.may_hold_secrets:
             self._warn(_SECRETS, note.path)
         (self._path / note.path).parent.mkdir(exist_ok=True)
         # Two may have swapped names.
@@ -167,11 +176,6 @@ class Folder:
 
     def _warn(self, text: str, path: str) -> None:
         self._warnings.setdefault(text, []).append(path)
-
-
-def _some(paths: list[str]) -> str:
-    more = [counted(len(paths) - _MOST_NAMED, "more note")] if paths[_MOST_NAMED:] else []
-    return listed(paths[:_MOST_NAMED] + more)
 
 
 def _text(path: Path, errors: str = "strict") -> str:

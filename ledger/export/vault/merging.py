@@ -15,6 +15,7 @@ import yaml
 from ledger.export.vault.links import same_file
 
 _KEPT = "## Kept from your edits"
+_KEPT_SECRETS = f"{_KEPT} in the GM's view"
 _START = re.compile(r"\s*<!-- campaign-ledger (\S+) (\S+) [^>]*-->\s*")
 _END = "<!-- campaign-ledger: the end. Your own writing goes below. -->"
 _STAMP = re.compile(
@@ -39,11 +40,11 @@ class Stamp(NamedTuple):
         return cls(campaign, id, view, _hash(same_file(path))[:_SHORT])
 
     @classmethod
-    def found_in(cls, text: str, campaign: str, path: str) -> "Stamp | None":
-        stamps = (cls(*found.groups()) for found in _STAMP.finditer(text))
-        return next(
-            (each for each in stamps if each == cls.of(campaign, each.id, each.view, path)), None
-        )
+    def all_in(cls, text: str, campaign: str) -> list["Stamp"]:
+        return [cls(*found.groups()) for found in _STAMP.finditer(text) if found[1] == campaign]
+
+    def holds_for(self, path: str) -> bool:
+        return self == self.of(self.campaign, self.id, self.view, path)
 
     def __str__(self) -> str:
         return "/".join(self)
@@ -116,6 +117,8 @@ class Theirs:
     among: list[str] = field(default_factory=list)
     """Lines that they added to ours, or changed."""
     below: list[str] = field(default_factory=list)
+    from_the_gms: bool = False
+    """Whether they wrote it in the GM's view, and it is going into the players'."""
 
     @classmethod
     def of(cls, text: str, stamp: Stamp, *written: str) -> "Theirs":
@@ -152,8 +155,14 @@ class Theirs:
         """Of their properties."""
         return {entry.partition(":")[0].strip("\"' ") for entry in self.properties}
 
+    @property
+    def may_hold_secrets(self) -> bool:
+        """Lines of ours that they changed may, until they take away the heading over those."""
+        return (self.from_the_gms and bool(self)) or _KEPT_SECRETS in self.below
+
     def after_ours(self) -> list[str]:
-        heading = [] if _KEPT in self.below else ["", _KEPT]
+        title = _KEPT_SECRETS if self.from_the_gms else _KEPT
+        heading = [] if title in self.below else ["", title]
         return _trimmed(self.below + ([*heading, "", *self.among] if self.among else []))
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from ledger import topics
 from ledger.export.markdown import escaped, inline
@@ -141,7 +141,7 @@ class _Writer:
                 *_section("Luck", _bullets(_luck(luck[who.name]) if who.name in luck else ())),
             ]  # fmt: skip
             properties = {
-                "side": "foe" if who.foe else "ally" if who.npc else "party",
+                "side": "npc" if who.foe else "ally" if who.npc else "party",
                 "level": sheet.level, "hp": sheet.hp, "max_hp": sheet.max_hp,
                 "health": sheet.health, "retired": who.retired or None,
             }  # fmt: skip
@@ -178,9 +178,9 @@ class _Writer:
         for task, name in self.chronicle.tasks.items():
             lines, status = self.chronicle.of_tasks[task], self._status(task)
             locked = listed(self._who(numbers[name]) for name in self.locks.get(task, ()))
-            last = (
-                f"{'Done' if status == 'done' else 'Last tried'}: {self._when(lines[-1].chapter)}."
-            )
+            # It was done by the first of the successes that nobody has failed after.
+            done = list(takewhile(lambda line: line.beat.achieved, reversed(lines)))
+            last = f"{'Done' if done else 'Last tried'}: {self._when((done or lines)[-1].chapter)}."
             body = [
                 "", last + when(locked, f" Still locked for {locked}."),
                 *_section("Tries", self._by_session(lines)),
@@ -248,12 +248,13 @@ def _table(chart: Chart) -> Iterator[str]:
 
 
 def _luck(luck: stats.Luck) -> Iterator[str]:
-    success = when(
-        luck.success_rate is not None, f"; {luck.success_rate or 0:.0%} of those judged succeeded"
-    )
-    yield counted(luck.rolls, "roll") + success
+    if luck.success_rate is not None:
+        yield f"{luck.success_rate:.0%} success, in {counted(luck.judged, 'roll')}"
     for dice in (dice for dice in (luck.d20, *luck.dice.values()) if dice.count):
-        yield f"The d{dice.sides} averaged {dice.mean:.1f}. {escaped(dice.text)}"
+        verdict = (
+            ", too few to judge the dice by" if dice.p_value is None else f". {escaped(dice.text)}"
+        )
+        yield f"{counted(dice.count, f'd{dice.sides}')} averaged {dice.mean:.1f}{verdict}"
     if luck.d20.count:
         yield f"Natural 20s: {luck.natural_20s:,}. Natural 1s: {luck.natural_1s:,}"
     # The players know only part of what a sealed NPC dealt and took.

@@ -41,10 +41,11 @@ def line(cast: Cast, blows: Blows, castings: list[Blow], upto: int) -> str:
 
 
 def _casting(cast: Cast, blows: Blows, blow: Blow, upto: int) -> str:
-    felled = sum(
-        change.is_a_fall and blows.behind(who, change.now) is blow
+    felled = cast.crowd(
+        who
         for who in blow.victims
         for change in cast.vitals.changes(who, blow.n, upto)
+        if change.is_a_fall and blows.behind(who, change.now) is blow
     )
     details = [
         when(blow.saved, f"{blow.saved} saved"),

@@ -129,7 +129,9 @@ class Evening:
             self._fights.hear_deed(entry.n, call.involves())
         elif kind.uses == "skill" and kind.against != "order":
             self._fights.hear_task(entry)
-        fight = self._fights.now
+        if (fight := self._fights.now) and fight.first == entry.n:
+            # The power that this attack was made with is part of the fight that it takes up.
+            self._beats = [beat for beat in self._beats if (beat.id or 0) < call.cmd]
         self._turns += turned.of(page, self._cast, roll)
         self._blow(self._blows.hear_roll(page, roll))
         if fight and (kind.moves == "healing" or kind.uses == "attack"):
@@ -190,7 +192,7 @@ class Evening:
     def what_mattered(self) -> list[Beat]:
         return [
             *self._fates(),
-            *filter(None, (fight.last_blow() for fight in self._fought())),
+            *(beat for fight in self._fought() for beat in fight.endings()),
             *turned.told(self._cast, self._turns),
             *self._gains(),
             *self.rules,

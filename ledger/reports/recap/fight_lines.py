@@ -8,12 +8,12 @@ from ledger.projections.characters import Character
 from ledger.reading.vitals import Vital
 from ledger.reports.recap import blasts
 from ledger.reports.recap.beats import Bar, Beat, Chart, Series, aside, secretly, unmarked
-from ledger.reports.recap.blows import Blows
+from ledger.reports.recap.blows import Blow, Blows
 from ledger.reports.recap.cast import Cast, name_of_group
 from ledger.reports.recap.fights import Attack, Fight
 from ledger.words import counted, listed, plain, when
 
-_MOST_FOES_TALLIED = 2
+_MOST_NAMED_FOES = 2
 
 
 @dataclass
@@ -26,24 +26,33 @@ class FightLines:
     def _fallen(self) -> dict[int, Vital]:
         return self.fight.fallen()
 
-    def last_blow(self) -> Beat | None:
+    def endings(self) -> list[Beat]:
+        """The fall of a foe with a name of their own, unless those are many, and the last blow."""
+        foes, last, told = list(filter(self.fight.is_foe, self._fallen)), self._last_blow(), []
+        by_it = [who for who in foes if last and self.blows.behind(who, self._fallen[who]) is last]
+        named = [some[0].id for some in self.cast.groups(foes) if not some[0].band]
+        for who in named if len(named) <= _MOST_NAMED_FOES else ():
+            if who not in by_it:
+                fall = self._fallen[who]
+                text = f"{self.cast.name(who)} was brought down{self._felled(who)}"
+                told.append(Beat(text + self._in_round(fall.place), fall.entry.n))
+        if last:
+            text = f"The last blow: {last.name(self.cast)} brought down {self.cast.crowd(by_it)}"
+            text += self._in_round(last.n)
+            text += when(last.dealt and last.by and last.what, f", with {last.dealt} damage")
+            told.append(Beat(text + secretly(last.secret), last.n))
+        return told
+
+    def _last_blow(self) -> Blow | None:
         """Only if it felled a foe, and either none was left or nobody struck after it."""
-        fight = self.fight
-        blows = {
-            who: self.blows.behind(who, fall)
-            for who, fall in self._fallen.items()
-            if fight.is_foe(who)
-        }
-        if not (blow := next(reversed(blows.values()), None)):
-            return None
+        fight, who = self.fight, next(filter(self.fight.is_foe, reversed(self._fallen)), 0)
+        blow = self.blows.behind(who, self._fallen[who]) if who else None
         latest = max([0, *(each.n for each in fight.attacks), *(each.n for each in fight.damage)])
-        if fight.foes_left(fight.last) and not (fight.over and blow.n >= latest):
-            return None
-        felled = self.cast.crowd(who for who, theirs in blows.items() if theirs is blow)
-        text = f"The last blow: {blow.name(self.cast)} brought down {felled}"
-        text += when(round := fight.round_at(blow.n), f" in round {round}")
-        text += when(blow.dealt and blow.by and blow.what, f", with {blow.dealt} damage")
-        return Beat(text + secretly(blow.secret), blow.n)
+        ended_it = blow and (not fight.foes_left(fight.last) or (fight.over and blow.n >= latest))
+        return blow if ended_it else None
+
+    def _in_round(self, n: int) -> str:
+        return when(round := self.fight.round_at(n), f" in round {round}")
 
     def beat(self) -> Beat:
         fight, crowd = self.fight, self.cast.crowd
@@ -109,7 +118,7 @@ class FightLines:
         foes = {attack.by for attack in attacks if self.fight.is_foe(attack.by)}
         ours = self.cast.groups(attack.by for attack in attacks if attack.by not in foes)
         theirs = self.cast.groups(sorted(foes))
-        many = len(theirs) > _MOST_FOES_TALLIED
+        many = len(theirs) > _MOST_NAMED_FOES
         by = {
             self.cast.group(some): {who.id for who in some} for some in ours + theirs * (not many)
         }

@@ -1,5 +1,7 @@
 """What an evening changed or revealed of earlier ones. Last week's recap has been read already."""
 
+from msgspec.structs import replace
+
 from ledger import events
 from ledger.events import Entry
 from ledger.reports.page import Page
@@ -23,10 +25,11 @@ def correction(page: Page, entry: Entry, since: int) -> Beat | None:
             text = f"{page.name(target.character)} did not die after all"
         case events.Voided() if not event.follows:
             text = f"Taken back from before: {what}{aside(event.why)}"
-        case events.Overruled():
-            text = event.line(entry.n, page).replace(
-                f"Overrules #{event.call}", f"Overruled from before: {what},", 1
-            )
+        case events.Overruled() if isinstance(target, events.Called):
+            # Of one roller, it need not say whose.
+            plainly = event if target.attempts[1:] else replace(event, character=events.NOBODY)
+            verdict = plainly.line(entry.n, page).removeprefix(f"Overrules #{event.call}")
+            text = f"Overruled from before: {what}{verdict}"
         case events.Amended() if not event.power:
             text = f"Amended from before: {what}{aside(event.note)}"
         case _:

@@ -82,7 +82,7 @@ def _alone(item: RollItem) -> tuple[str, list[str]]:
     score = _score(person)
     score += when(score and item.target is not None, f" against {item.target}")
     critical = when(outcome and item.critical == outcome, f"critical {kind.word(outcome)}")
-    details, verb = [score, item.degree or critical], _VERBS.get(outcome)
+    details, verb = [score, _natural(person), item.degree or critical], _VERBS.get(outcome)
     if kind.uses == "attack" and outcome:
         did = "hit" if outcome == "success" else "missed"
         weapon = person.test.removesuffix(f" at {victims}")
@@ -103,10 +103,13 @@ def _alone(item: RollItem) -> tuple[str, list[str]]:
 def _together(item: RollItem) -> tuple[str, list[str]]:
     people, kind = item.results, kind_of(item)
     first, *others = dict.fromkeys(map(_test, people))
-    at = f", with {listed([first, *others])}" if others else f" at {first}"
-    at = f" at {beats.task(item.task)}" if item.task else at
-    few = people if len(people) <= _MOST_NAMES else []
-    details = [f"{person.name} {_score(person)}" for person in few if _score(person)]
+    at = f" at {beats.task(item.task)}" if item.task else when(not others, f" at {first}")
+    details = [
+        f"{person.name}{when(others, f' with {_test(person)}')} {_score(person)}"
+        + when(_natural(person), f" on {_natural(person)}")
+        for person in (people if len(people) <= _MOST_NAMES else ())
+        if _score(person)
+    ]
     details += [when(item.target is not None, f"against {item.target}")]
     everyone = _named(person.name for person in people)
     if item.winner:
@@ -135,10 +138,13 @@ def _test(person: Participant) -> str:
 def _score(person: Participant) -> str:
     """Against a sealed NPC or DC, players still know what they rolled themselves."""
     total = person.public_total if person.total is None else person.total
-    natural = when(person.natural in (1, 20), f"natural {person.natural}")
     if total is None or (person.total is None and total == person.natural):
-        return natural or when(person.natural, f"rolled {person.natural}")
-    return f"{total}" + when(natural, f" on a {natural}")
+        return when(person.natural, f"rolled {person.natural}")
+    return str(total)
+
+
+def _natural(person: Participant) -> str:
+    return when(person.natural in (1, 20), f"a natural {person.natural}")
 
 
 def merged(tries: list[tuple[RollItem, Beat]]) -> list[Beat]:

@@ -11,6 +11,7 @@ from ledger.reports.page import Page
 from ledger.reports.recap import beats
 from ledger.reports.recap.beats import Beat, secretly
 from ledger.reports.recap.cast import Cast
+from ledger.rules.judgement import with_totals
 from ledger.words import counted, when
 
 _MOST_ROLLS = 2
@@ -53,7 +54,7 @@ def _by_reactions(roll: Roll) -> Iterator[tuple[int, int, Outcome]]:
 
 def _by_their_dice(page: Page, roll: Roll) -> Iterator[tuple[int, int, Outcome]]:
     """Such as bless, where the viewer knows the target and it was met or missed by that die."""
-    call, verdict = roll.call(), roll.verdict
+    call, verdict = roll.call(), with_totals(roll)
     if (
         len(roll.versions) > 1
         or verdict is None
