@@ -75,7 +75,8 @@ class Blows:
             n=roll.n, by=roll.roller, what=" ".join(what.split()), victims=call.victims,
             wounds=_wounds(page, roll.n), total=max(0, results[0].total),
             heals=kind_of(call).moves == "healing", saved=_saved(save, call.victims),
-            is_hit=bool(call.cause), critical=is_critical(attack), secret=roll.secret and not call.veiled,
+            is_hit=bool(call.cause), critical=is_critical(attack),
+            secret=roll.secret and not call.veiled,
         )  # fmt: skip
         for command in {n for each in (roll, attack, save) if each for n in _commands(page, each)}:
             self._by_command.setdefault(command, []).append(blow)
