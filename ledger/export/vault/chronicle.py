@@ -1,6 +1,6 @@
 """The whole campaign, read once and sorted by what each part of it is about."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -31,10 +31,6 @@ class Chapter:
     disputes: list[Beat]
     met: list[int]
 
-    @property
-    def is_empty(self) -> bool:
-        return not (self.mattered or self.story or self.disputes)
-
 
 class Line(NamedTuple):
     chapter: Chapter
@@ -64,12 +60,11 @@ class Chronicle:
         history = story.history
         made = cls(story, Cast(history), state.roster(history))
         made.things = {key(name): name for name in holdings.things(history)}
-        raised, named = iter(overview.disputes(history)), _names(made.roster)
-        dispute = next(raised, None)
+        raised, named = deque(overview.disputes(history)), _names(made.roster)
         for session, before, first, last in _stretches(overview.sessions(history), history.upto):
             disputes: list[Dispute] = []
-            while dispute and dispute.id <= last:
-                disputes, dispute = [*disputes, dispute], next(raised, None)
+            while raised and raised[0].id <= last:
+                disputes.append(raised.popleft())
             evening = Evening(made.cast, range(first, last + 1))
             told = list(outline.disputes(history, disputes, first, last))
             chapter = Chapter(

@@ -113,10 +113,8 @@ class Folder:
         was, stamp = self._ours[id]
         path, view = was, stamp.view
         if self._loses_secrets(id):
-            path, view = (
-                next(filter(self._is_unused, map("Your writing {}.md".format, count(1)))),
-                self._view,
-            )
+            unnamed = (f"Your writing {number}.md" for number in count(1))
+            path, view = next(filter(self._is_unused, unnamed)), self._view
         if self._put(Note(id, path, {}, []), view, theirs):
             self._warn(_LEFT, was if path == was else f"{was} (now {path})")
         self._taken.add(same_file(path))
@@ -135,8 +133,9 @@ class Folder:
                     theirs = self._theirs(note.id, note.hashes(self._stamp(note, self._view)))
                     if theirs.among:
                         self._warn(_MOVED, note.path)
-                    if self._put(note, self._view, theirs) and not theirs.names.isdisjoint(
-                        note.properties
+                    if (
+                        self._put(note, self._view, theirs)
+                        and theirs.names & note.properties.keys()
                     ):
                         self._warn(_CHANGED, note.path)
             finally:
