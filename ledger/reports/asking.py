@@ -1,6 +1,5 @@
 """The log, narrowed to what was asked for."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -13,6 +12,7 @@ from ledger.reading import state
 from ledger.reading.history import PAGE, History
 from ledger.reports import log, search, text_index
 from ledger.reports.items import Item, RollItem
+from ledger.reports.naming import Naming
 from ledger.reports.page import Page, backwards, forwards, scattered
 from ledger.requests import LogFilter, texts
 from ledger.words import folded, key, phrase, pick_word, within
@@ -75,24 +75,20 @@ class _Someone:
     """One name that was given. A band's or the party's stands for any of them."""
 
     keys: set[str]
-    words: set[str]
-    """Those that stand for them in a note."""
+    numbers: set[int]
+    naming: Naming
 
     @classmethod
     def of(cls, history: History, typed: str) -> "_Someone":
-        keys, ours, others = log.name_keys(history, typed), set[str](), {"the", "of", "note"}
-        for who in state.roster(history).values():
-            (ours if key(who.name) in keys else others).update(_words(who.name))
-        # Not a band's numbers, nor the O of O'Hara.
-        return cls(keys, {word for word in ours - others if not re.fullmatch(r"\d+|[a-z]", word)})
+        keys = log.name_keys(history, typed)
+        numbers = {who.id for who in state.roster(history).values() if key(who.name) in keys}
+        return cls(keys, numbers, Naming(history))
 
     def is_in(self, item: Item) -> bool:
-        named = item.kind == "note" and not self.words.isdisjoint(_words(item.text))
-        return named or not self.keys.isdisjoint(map(key, item.characters))
-
-
-def _words(text: str) -> list[str]:
-    return search.WORD.findall(folded(text))
+        if not self.keys.isdisjoint(map(key, item.characters)):
+            return True
+        written = item.text.partition(": ")[2] if item.kind == "note" else ""
+        return any(meant <= self.numbers for meant in self.naming.in_note(written, item.id))
 
 
 @dataclass(frozen=True)
@@ -113,7 +109,7 @@ class _Task:
     @property
     def words(self) -> list[str]:
         """A number may be part of a word: "door 2" is "door2"."""
-        return [word for word in _words(self.name) if not word.isdecimal()]
+        return [word for word in search.WORD.findall(folded(self.name)) if not word.isdecimal()]
 
     def is_meant_by(self, name: str | None) -> bool:
         theirs = key(folded(name or ""))

@@ -51,7 +51,7 @@ def test_a_recap_tells_each_thing_once_as_it_stands(evening):
         "The bridge is out. \\<b\\>@\u2060everyone\\</b\\>",
         "- Mira succeeded at “cross unseen” (Stealth, 16 against 15, amended; in borrowed boots)",
         "- Tor failed at “lift the gate” (Strength, 6 against 15)",
-        "- Tor beat Ogre at “tug of war” (Tor 19, Ogre rolled 3)",
+        "- Tor beat Ogre at “tug of war” (Tor 19, Ogre 3 on the die)",
         "- A fight of 1 round: Mira and Tor against Ogre",
         "    - Hits: Mira 1 of 2; Ogre 1 of 1 for 20 damage",
         "    - Critical hits: Mira on Ogre",
@@ -155,7 +155,7 @@ def test_a_fall_that_is_overruled_weeks_later_leaves_the_recap(evening):
         for session in (1, 2):
             assert "fell" not in evening.text(f"export --recap --session {session} --view {view}")
     assert told(evening)["What mattered"] == [
-        f"Overruled from before: \\#{hit} (Ogre's attack) as miss: cover"
+        f"Overruled from before: \\#{hit} (Ogre's attack) on Tor as miss: cover"
     ]
 
 
@@ -196,6 +196,22 @@ EVENINGS = {
     ],
     f"{FIGHT};attack Ann Orc -d 15 --damage 12;check Bo str --dc 5 -d 9": [
         "Bo succeeded at Strength (9 against 5)"
+    ],
+    f"{FIGHT};attack Ann Orc -d 15 --damage 12;damage Bo 8 -n 'the roof falls'": [
+        "A fight of 1 round: Ann and Bo against Orc", "8 damage to Bo (the roof falls)",
+    ],
+    f"{FIGHT};attack Ann Orc -d 15 --damage 12;save Bo dex --dc 15 -d 3;damage Bo 20": [
+        "Bo failed their Dexterity save (3 against 15)", "Bo fell to 20 damage, and was left dying",
+    ],
+    f"{FIGHT};attack Orc Ann -d 15 --damage 12;damage Orc 10;death-save Ann -d 2": [
+        "A fight of 1 round: Ann and Bo against Orc", "Death saves: Ann (failure)",
+    ],
+    f"{FIGHT};attack Ann Orc -d 15 --damage 12;heal Orc 5;attack Bo Orc -d 15 --damage 6": [
+        "Went down and got up again: Orc", "Foes down: Orc, by Bo's bow",
+    ],
+    "gain Orc amulet;give Orc Hag amulet": ["Hag got amulet from Orc"],
+    "session end;character add Cy;character retire Bo;session start": [
+        "Before the session: Cy joined the party", "Before the session: Bo retired",
     ],
     f"{FIGHT};session start;damage Orc 12 --as Bo;turn end": [
         "The last blow: 12 damage from Bo brought down Orc in round 1"

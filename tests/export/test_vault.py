@@ -45,6 +45,13 @@ def test_a_characters_note_has_their_sheet_story_standings_and_luck(holdenshire)
     assert "| Mira | 30 | 14 | 5 | 5 | 5 | 5 |" in vault["Sessions/Session 2 - Under the hill.md"]
 
 
+def test_what_a_foe_comes_by_is_in_their_story_and_not_the_sessions(holdenshire):
+    holdenshire.play("session start\ngain Countess lantern")
+    vault = obsidian.of(holdenshire, "gm")
+    telling = {path for path, note in vault.items() if "Countess gained lantern" in unlinked(note)}
+    assert telling == {"Characters/Countess.md", "Things/lantern.md"}
+
+
 def test_the_players_vault_replaces_every_secret_of_the_gms(holdenshire):
     ours = obsidian.of(holdenshire, "gm")
     assert {"Characters/Countess.md", "Tasks/bribe the cook.md"} <= ours.keys()

@@ -1,6 +1,7 @@
 """Asking the log: what a search means, and that its index never changes the answer."""
 
 import random
+import re
 import sqlite3
 from collections import defaultdict
 from contextlib import closing
@@ -12,6 +13,7 @@ from sqlalchemy import text
 from ledger import LogFilter
 from ledger.reports import log, search, text_index
 from tests import random_play
+from tests.export import obsidian
 from tests.fights import random_effects
 from tests.table import seeds
 
@@ -53,6 +55,32 @@ def asked(request, new_table, table_after):
 
     table.found = found
     return table
+
+
+def test_a_note_concerns_whoever_it_names_by_any_name_that_they_have_had(a5e):
+    a5e.play("""
+        character add Ferryman --npc --open
+        character add "Black Tom" --npc --open
+        character add Rat --npc --open --count 2
+        session start
+        note "the ferryman lies" --public
+        note "A black ship, and a rat" --public
+        note "Tom waves" --public
+        character rename Ferryman Garrick
+        note "Garrick rows" --public
+        character rename "Black Tom" Ferryman
+        note "A new ferryman" --public
+    """)
+    wanted = {
+        "Garrick": ["the ferryman lies", "Garrick rows"],
+        "Ferryman": ["Tom waves", "A new ferryman"],
+    }
+    vault = obsidian.of(a5e)
+    for name, notes in wanted.items():
+        found = a5e(f"log --character {name} --kind note")
+        assert [it["text"].removeprefix("Note: ") for it in found] == notes
+        assert re.findall("(?m)^> (.*?) *$", vault[f"Characters/{name}.md"]) == notes
+    assert len(a5e("log --character Rat --kind note")) == 1
 
 
 def test_what_a_search_means(asked):

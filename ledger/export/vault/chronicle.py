@@ -12,11 +12,11 @@ from ledger.projections.disputes import Dispute
 from ledger.projections.sessions import Session
 from ledger.reading import holdings, state
 from ledger.reports import overview
+from ledger.reports.naming import Naming
 from ledger.reports.recap import beats, outline
 from ledger.reports.recap.beats import Beat
 from ledger.reports.recap.cast import Cast
 from ledger.reports.recap.evening import Evening
-from ledger.reports.search import WORD
 from ledger.words import key, when
 
 
@@ -60,7 +60,7 @@ class Chronicle:
         history = story.history
         made = cls(story, Cast(history), state.roster(history))
         made.things = {key(name): name for name in holdings.things(history)}
-        raised, named = deque(overview.disputes(history)), _names(made.roster)
+        raised, naming = deque(overview.disputes(history)), Naming(history)
         for session, before, first, last in _stretches(overview.sessions(history), history.upto):
             disputes: list[Dispute] = []
             while raised and raised[0].id <= last:
@@ -72,16 +72,17 @@ class Chronicle:
             )
             if first == 1 and before:  # It is only the making of characters.
                 chapter.story = [beat for beat in chapter.story if not beat.is_a_joining]
-            made._file(chapter, evening, named)
+            made._file(chapter, evening, naming)
             story.report(last)
         return made
 
-    def _file(self, chapter: Chapter, evening: Evening, named: dict[str, int]) -> None:
+    def _file(self, chapter: Chapter, evening: Evening, naming: Naming) -> None:
         self.chapters.append(chapter)
         self.rules += (Line(chapter, beat) for beat in evening.rules)
         theirs: dict[int, list[Beat]] = {who: [] for who in chapter.met} if chapter.session else {}
-        for beat in sorted(chapter.story + chapter.mattered, key=lambda beat: beat.id or 0):
-            for who, told in _concerning(beat, named).items():
+        every = [*chapter.story, *chapter.mattered, *evening.stocks()]
+        for beat in sorted(every, key=lambda beat: beat.id or 0):
+            for who, told in _concerning(beat, naming).items():
                 theirs.setdefault(who, []).append(told)
         for who, told_of in theirs.items():
             self.of_characters[str(who)] += (
@@ -123,21 +124,7 @@ def _stretches(
         yield None, None, first, upto
 
 
-def _names(roster: dict[int, Character]) -> dict[str, int]:
-    """The words that stand for one character and no other, as they are written: "Tor"."""
-    bearers = defaultdict(set)
-    for who in roster.values():
-        for word in WORD.findall(who.name):
-            bearers[word].add(who.id)
-    telling = (
-        word for word in bearers if len(word) > 2 and not (word.islower() or word.isdecimal())
-    )
-    return {
-        word: min(bearers[word]) for word in telling if len(bearers[word]) == 1 and word != "The"
-    }
-
-
-def _concerning(beat: Beat, named: dict[str, int]) -> dict[int, Beat]:
+def _concerning(beat: Beat, naming: Naming) -> dict[int, Beat]:
     """Each whom it tells of, and what it tells of them."""
     if beat.parts:
         return {
@@ -145,5 +132,7 @@ def _concerning(beat: Beat, named: dict[str, int]) -> dict[int, Beat]:
             for who, part in beat.parts.items()
         }
     cast = [who for mention in beats.mentions(beat.text) for who in mention.characters]
-    words = WORD.findall(" ".join([beat.text, *beat.more])) if beat.prose else []
-    return dict.fromkeys([*cast, *(named[word] for word in words if word in named)], beat)
+    if beat.prose:
+        named = naming.in_note(beats.unmarked(" ".join([beat.text, *beat.more])), beat.id or 0)
+        cast += (who for meant in named if len(meant) == 1 for who in meant)
+    return dict.fromkeys(cast, beat)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ledger import events
-from ledger.events import Entry
+from ledger.events import CharacterAdded, Entry
 from ledger.kinds import kind_of
 from ledger.projections.rolls import Roll
 from ledger.reports import happenings, log
@@ -34,6 +34,7 @@ class Evening:
         self._beats: list[Beat] = []
         self._turns: list[turned.Turn] = []
         self._corrections: list[Beat] = []
+        self._comings: list[Beat] = []
         self._levels: dict[int, tuple[object, int]] = {}
         self._active: dict[int, None] = {}
         self._hurt: dict[int, None] = {}
@@ -90,12 +91,9 @@ class Evening:
             case _ if isinstance(event, _RULES):
                 self.rules.append(Beat(_rule(page, entry), entry.n))
             case _ if text := _coming(self._cast, entry):
-                joins, said = (
-                    isinstance(event, events.CharacterAdded),
-                    text + secretly(entry.secret),
-                )
-                self._beats.append(Beat(said, entry.n, weight=Weight.TASK, is_a_joining=joins))
-            case _ if beat := hindsight.correction(page, entry, self._stretch[0]):
+                said, joins = text + secretly(entry.secret), isinstance(event, CharacterAdded)
+                self._comings.append(Beat(said, entry.n, weight=Weight.TASK, is_a_joining=joins))
+            case _ if beat := hindsight.correction(page, self._cast, entry, self._stretch[0]):
                 self._corrections.append(beat)
 
     def _note(self, page: Page, note: Entry, n: int, mark: str) -> None:
@@ -127,8 +125,8 @@ class Evening:
         call, kind = roll.called, kind_of(roll.called)
         if kind.uses == "attack" or kind.moves == "damage":
             self._fights.hear_deed(entry.n, call.involves())
-        elif kind.uses == "skill" and kind.against != "order":
-            self._fights.hear_task(entry)
+        if not _tends_the_hurt(call) and kind.against != "order":
+            self._fights.hear_of_other_things(entry.n, call.involves())
         if (fight := self._fights.now) and fight.first == entry.n:
             # The power that this attack was made with is part of the fight that it takes up.
             self._beats = [beat for beat in self._beats if (beat.id or 0) < call.cmd]
@@ -180,7 +178,7 @@ class Evening:
 
     def outcomes(self) -> list[Beat]:
         """What lasts beyond it, but for the rules."""
-        return [*self._fates(), *self._gains(), *hindsight.told(self._corrections)]
+        return [*self._fates(), *self._comings, *self._gains(), *hindsight.told(self._corrections)]
 
     def _fates(self) -> list[Beat]:
         return self._falls.of_the_party(list(self._hurt))
@@ -188,6 +186,11 @@ class Evening:
     def _gains(self) -> list[Beat]:
         treasure = [move for move in self.moves if move.is_treasure(self._cast)]
         return [*gains.told(self._cast, treasure), *gains.levels(self._cast, self._levels)]
+
+    def stocks(self) -> list[Beat]:
+        """What foes came by and spent. It is part of their own stories, and not of the evening."""
+        own = (move for move in self.moves if move.is_a_foes_own(self._cast))
+        return [Beat(move.text(self._cast), move.n) for move in own]
 
     def what_mattered(self) -> list[Beat]:
         return [
@@ -207,12 +210,19 @@ class Evening:
         used_up = [move for move in self.moves if move.is_used_up(self._cast)]
         every = [
             *(beat for beat in self._beats if beat.id not in turning),
+            *self._comings,
             *(beat for tries in self.tries.values() for beat in rolls.merged(tries)),
             *(fight.beat() for fight in self._fought()),
             *self._falls.of_others(list(self._hurt)),
             *(replace(beat, weight=Weight.REMARKED) for beat in gains.told(self._cast, used_up)),
         ]
         return sorted(every, key=lambda beat: beat.id or 0)
+
+
+def _tends_the_hurt(call: events.Called) -> bool:
+    """Such rolls finish a fight off, and are no sign that the evening has moved on."""
+    kind = kind_of(call)
+    return kind.moves == "healing" or kind.uses == "life" or bool(call.concentration)
 
 
 def _rule(page: Page, entry: Entry) -> str:
@@ -235,6 +245,6 @@ def _coming(cast: Cast, entry: Entry) -> str:
             return f"{cast.name(event.character)} {side} an ally"
         case events.CharacterRetired() if cast.is_played(event.character):
             return f"{cast.name(event.character)} retired"
-        case events.CharacterAdded() if cast.is_played(entry.n):
+        case CharacterAdded() if cast.is_played(entry.n):
             return f"{cast.name(entry.n)} joined the party"
     return ""

@@ -70,6 +70,7 @@ class FightLines:
         lines = {
             "Foes down": down + when(down and left, f". Not brought down: {left}"),
             "Allies down": self._down(ours),
+            "Went down and got up again": crowd(fight.risen()),
             "Hits": "; ".join(self._hits()),
             "Foes healed": ", ".join(self._healed(theirs)),
             "Critical hits": ", ".join(dict.fromkeys(criticals)),
@@ -85,14 +86,12 @@ class FightLines:
 
     def _length(self) -> str:
         fight, last = self.fight, max(self.fight.rounds)
+        over = fight.over or fight.is_won(fight.last)
         if fight.resumed:
-            how_far = "to its end in" if fight.over else "as far as"
-            return f"The fight from before, {how_far} round {last}"
-        return (
-            f"A fight of {counted(last, 'round')}"
-            if fight.over
-            else f"A fight, as far as round {last}"
-        )
+            return f"The fight from before, {'to its end in' if over else 'as far as'} round {last}"
+        if over:
+            return f"A fight of {counted(last, 'round')}"
+        return f"A fight, as far as round {last}"
 
     def _down(self, side: list[int]) -> str:
         """With what felled each who has a name of their own."""

@@ -79,6 +79,20 @@ class Fight:
                     found.pop(who, None)
         return dict(sorted(found.items(), key=lambda fall: fall[1].place))
 
+    def is_won(self, n: int) -> bool:
+        return not self.foes_left(n) and any(map(self.is_foe, self.fallen()))
+
+    def risen(self) -> list[int]:
+        """The NPCs who went down in it and got up again."""
+        return [
+            who
+            for who in self.everyone()
+            if not self.cast.is_played(who)
+            and any(
+                not now.is_out for _, now in self.cast.vitals.changes(who, self.first, self.last)
+            )
+        ]
+
     def foes_left(self, n: int) -> list[int]:
         return [
             who for who in self.everyone() if self.is_foe(who) and not self.cast.is_gone(who, n)
@@ -88,7 +102,8 @@ class Fight:
 class Fights:
     """A GM often forgets to say that a fight is over, and the rest of the evening is no part of it.
 
-    So one is taken for over at a rest, or at a task once no foe is left, until a turn passes.
+    So one is taken for over at a rest. Once no foe is left, it is over at the first thing that
+    no foe has a part in, unless a turn passes after that.
     """
 
     def __init__(self, cast: Cast, stretch: range) -> None:
@@ -118,9 +133,10 @@ class Fights:
     def hear_rest(self, entry: Entry) -> None:
         self._end(entry.n - 1)
 
-    def hear_task(self, entry: Entry) -> None:
-        if (fight := self.now) and fight.fallen() and not fight.foes_left(entry.n):
-            self._end(entry.n - 1)
+    def hear_of_other_things(self, n: int, cast: Iterable[int]) -> None:
+        fight = self.now
+        if fight and not any(who and fight.is_foe(who) for who in cast) and fight.is_won(n):
+            self._end(n - 1)
             self._paused = fight
 
     def hear_deed(self, n: int, cast: Iterable[int]) -> None:

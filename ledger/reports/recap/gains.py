@@ -26,7 +26,11 @@ class Move(NamedTuple):
         return capped and not count.taker and self._is_ours(cast)
 
     def is_treasure(self, cast: Cast) -> bool:
-        return self._is_ours(cast) and not self.is_used_up(cast)
+        return not (self.is_a_foes_own(cast) or self.is_used_up(cast))
+
+    def is_a_foes_own(self, cast: Cast) -> bool:
+        """What a foe is given to hold, or spends, is upkeep until it changes hands."""
+        return not (self._is_ours(cast) or (self.event.giver and self.event.taker))
 
     def _is_ours(self, cast: Cast) -> bool:
         return any(who and not cast.is_foe(who, self.n) for who in self.event.involves())

@@ -6,18 +6,21 @@ from ledger import events
 from ledger.events import Entry
 from ledger.reports.page import Page
 from ledger.reports.recap.beats import Beat, aside, secretly
+from ledger.reports.recap.cast import Cast
 from ledger.words import counted
 
 _MOST = 4
 
 
-def correction(page: Page, entry: Entry, since: int) -> Beat | None:
+def correction(page: Page, cast: Cast, entry: Entry, since: int) -> Beat | None:
     """If it corrects an entry before `since`."""
     event = entry.event
     targets = [n for n in event.corrects() if n < since and n in page.entries]
     if not targets:
         return None
     target, what = page.entries[targets[0]].event, page.mention(targets[0])
+    if isinstance(target, events.Called) and target.victims:
+        what += f" on {cast.crowd(target.victims)}"
     match event:
         case events.Voided() if isinstance(target, events.RuleNoted):
             text = f"No longer a house rule: {target.text}{aside(event.why)}"

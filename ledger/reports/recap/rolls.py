@@ -106,7 +106,7 @@ def _together(item: RollItem) -> tuple[str, list[str]]:
     at = f" at {beats.task(item.task)}" if item.task else when(not others, f" at {first}")
     details = [
         f"{person.name}{when(others, f' with {_test(person)}')} {_score(person)}"
-        + when(_natural(person), f" on {_natural(person)}")
+        + when(_natural(person), f", {_natural(person)}")
         for person in (people if len(people) <= _MOST_NAMES else ())
         if _score(person)
     ]
@@ -139,7 +139,7 @@ def _score(person: Participant) -> str:
     """Against a sealed NPC or DC, players still know what they rolled themselves."""
     total = person.public_total if person.total is None else person.total
     if total is None or (person.total is None and total == person.natural):
-        return when(person.natural, f"rolled {person.natural}")
+        return when(person.natural, f"{person.natural} on the die")
     return str(total)
 
 
