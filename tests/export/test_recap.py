@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from freezegun import freeze_time
 
-from ledger.export.story import Story
+from ledger.reports.recap.cast import Cast
+from ledger.reports.recap.evening import Evening
 from tests.fights import random_effects
 from tests.table import seeds
 
@@ -328,14 +329,15 @@ def test_after_any_corrections_it_agrees_with_the_sheets(new_table, seed):
     random_effects.played(table, seed, steps=40)
     for view in ("gm", "player"):
         campaign = table.campaign.seen(view)
-        recap = Story.of(campaign._history(), None, None, brief=True).recap()
-        lead = [beat.text for beat in recap.get("What mattered", ())]
+        # All of it as one evening, since play may go on after a session has ended.
+        evening = Evening(Cast(history := campaign._history()), range(1, history.upto + 1))
+        lead = [beat.unmarked().text for beat in evening.what_mattered()]
         for who in (who for who in campaign.characters() if not who.npc):
             looks = {step.health for step in campaign.health(who.name)}
             fate = [line for line in lead if re.match(f"{who.name} (fell|died|became)", line)]
             assert len(fate) == (not looks.isdisjoint(["dying", "stable", "dead"]))
             assert any("died" in line for line in fate) == ("dead" in looks)
-        under_way = [beat for beat in recap["The story"] if "as far as round" in beat.text]
+        under_way = [beat for beat in evening.story() if "as far as round" in beat.text]
         hp = {who.name: who.hp for who in campaign.characters()}
         for series in (each for beat in under_way if beat.chart for each in beat.chart.series):
             assert (
