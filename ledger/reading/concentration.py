@@ -14,14 +14,13 @@ from ledger.events import (
     Ended,
     Entry,
     HealthChanged,
-    Rested,
 )
 from ledger.projections.characters import Character
 from ledger.projections.circumstances import is_for
 from ledger.projections.health import place
 from ledger.projections.rolls import Roll, rolls
 from ledger.reading import durations, fights, state
-from ledger.reading.history import History, readable
+from ledger.reading.history import History
 from ledger.reading.seen import Seen
 from ledger.rules.fighting import concentration_dc
 
@@ -145,14 +144,8 @@ class Concentration:
         return bool(self.endings(n, follow=True)) and durations.is_past(self.history, n, effect)
 
     def is_past(self) -> bool:
-        """Whether its time came while it was thought to be lost. Nobody holds it through sleep."""
-        since = (entry.n for entry in readable(self.history.scan(self.n)) if self._slept(entry))
-        slept = any(map(self._slept, self.history.about(list(since)).live))
-        return slept or durations.is_past(self.history, self.n, self.event)
-
-    def _slept(self, entry: Entry) -> bool:
-        rest = entry.event
-        return isinstance(rest, Rested) and rest.long and self.event.character in rest.characters
+        """Whether its time came while it was thought to be lost."""
+        return durations.is_past(self.history, self.n, self.event)
 
 
 def is_out(history: History, who: Character) -> bool:

@@ -9,6 +9,7 @@ from ledger import topics
 from ledger.events import (
     NOBODY,
     CircumstanceAdded,
+    Concentrated,
     Ended,
     Entry,
     Lasting,
@@ -49,8 +50,9 @@ def began_at(n: int, effect: Lasting) -> int:
 
 
 def ends_with_rest(effect: Lasting, long: bool) -> bool:
-    until_then = effect.until == "short-rest" or (long and effect.until == "long-rest")
-    return until_then or goes_by_turns(effect)
+    """Nobody concentrates through a night's sleep."""
+    overnight = effect.until == "long-rest" or isinstance(effect, Concentrated)
+    return effect.until == "short-rest" or (long and overnight) or goes_by_turns(effect)
 
 
 def beginning(was: Turned, now: Turned) -> tuple[int, ...]:
@@ -147,7 +149,7 @@ def is_past(history: History, n: int, effect: Lasting) -> bool:
     """Of an effect that was not in force meanwhile, and so was not ended when its time came."""
     if Clock.of(history, {n: effect}).has_run_out(n, effect):
         return True
-    if not (effect.rounds or effect.until):
+    if not (effect.rounds or effect.until or isinstance(effect, Concentrated)):
         return False
     pauses = of_kinds(readable(history.scan(began_at(n, effect))), Rested, SessionEnded)
     for entry in history.about([pause.n for pause in pauses]).live:

@@ -105,6 +105,19 @@ def test_a_lapse_ends_it_with_its_debts_and_an_undo_brings_it_back(table, lapse)
     assert table.bears("Mira") == ["ward"]
 
 
+@pytest.mark.parametrize(
+    ("rest", "borne"), [("rest long", []), ("rest short", ["ward"]), ("rest long Tor", ["ward"])]
+)
+@pytest.mark.parametrize("gone", ["void {held} -w slip", "circumstance end {held}"])
+def test_no_correction_carries_it_through_a_nights_sleep(table, gone, rest, borne):
+    table(HELD)
+    held = table("log --kind concentration")[-1]["id"]
+    slip = table.id(gone.format(held=held))
+    table.play(f"{rest}\nvoid {slip} -w back")
+    assert table.bears("Mira") == borne
+    assert table("verify")["ok"]
+
+
 @pytest.mark.parametrize("save", ["", "\nconcentrate Wren --dice 2"])
 def test_voided_damage_owes_nothing_and_costs_nothing(table, save):
     table(HELD)

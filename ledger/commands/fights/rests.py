@@ -9,7 +9,7 @@ from ledger.commands.characters import active
 from ledger.commands.draft import Draft, decide
 from ledger.commands.effects import conditions, lasting
 from ledger.errors import Omit, Refused
-from ledger.events import Concentrated, ConditionAdded, HealthChanged, Lasting, Rested
+from ledger.events import ConditionAdded, HealthChanged, Lasting, Rested
 from ledger.projections.characters import Character
 from ledger.reading import durations, fights, names, state
 from ledger.words import when
@@ -61,11 +61,10 @@ def _fallen(draft: Draft, living: list[Character], long: bool) -> list[Character
 
 
 def _ends(effect: Lasting, there: set[int], resting: set[int], long: bool) -> bool:
-    """What several share ends once they all rest. Nobody concentrates through a night's sleep."""
+    """What several share ends once they all rest."""
     if durations.goes_by_turns(effect):  # Time passes for the fallen too.
         return there.issuperset(effect.characters)
-    over = durations.ends_with_rest(effect, long) or (long and isinstance(effect, Concentrated))
-    return over and resting.issuperset(effect.characters)
+    return durations.ends_with_rest(effect, long) and resting.issuperset(effect.characters)
 
 
 def _rests_on(effect: Lasting, conditions: set[int]) -> bool:
