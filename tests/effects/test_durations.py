@@ -118,6 +118,12 @@ def test_no_correction_carries_it_through_a_nights_sleep(table, gone, rest, born
     assert table("verify")["ok"]
 
 
+def test_an_undone_fall_leaves_nobody_prone_whom_a_secret_kept_up(table):
+    table("circumstance add aid --for Mira --effect '+8 on max hp' --secret")
+    table.play("damage Mira 32\ndamage Mira 6\nundo")
+    assert (table.hp("Mira"), table.bears("Mira")) == (6, ["aid"])
+
+
 @pytest.mark.parametrize("save", ["", "\nconcentrate Wren --dice 2"])
 def test_voided_damage_owes_nothing_and_costs_nothing(table, save):
     table(HELD)

@@ -74,9 +74,13 @@ def _past_falls(draft: Draft, who: Character, true: fights.Course, told: fights.
         for entry in seen.entries.values()
         if isinstance(entry.event, ConditionAdded) and entry.event.at_zero
     ]
+    ended = {entry.event.target for entry in seen.live if isinstance(entry.event, Ended)}
     for fall in falls:
         course = true if fall.sealed else told
         fell = course.look_before(fall.n) in fights.FALLEN
+        # While it lasts, the truth decides it, since the players would see it end anyway.
+        if fall.n not in ended and true.look_before(fall.n) not in fights.FALLEN:
+            fell = False
         why = f"{who.name} had {'no hit points' if fell else 'hit points left'} after all"
         striking.follow_suit(draft, seen, [fall], fell, why)
         _waking(draft, seen, who, fall, course.waking_after(fall.n) if fell else 0)
