@@ -7,7 +7,7 @@ from hashlib import sha256
 from msgspec.structs import replace
 
 from ledger import topics
-from ledger.events import Amended, Called, CharacterRetired, Ended
+from ledger.events import Amended, Called, CharacterRetired, Ended, Entry, Revealed, Voided
 from ledger.progress import Progress
 from ledger.projections.sessions import Session
 from ledger.reading import state
@@ -133,11 +133,22 @@ def _last_word(history: History, session: Session, brief: bool) -> int:
     # A recap tells of the time before its session too.
     first = gap_before(history, session).start if brief else session.first
     for page in forwards(history, first, session.last):
-        bearing = (
-            e.n for e in page.entries.values() if not isinstance(e.event, Ended | CharacterRetired)
-        )
-        last = max([last, *bearing])
+        last = max([last, *(entry.n for entry in page.entries.values() if _bears(page, entry))])
     return last if last == session.last else history.command_end(last)
+
+
+def _bears(page: Page, entry: Entry) -> bool:
+    if isinstance(event := entry.event, Revealed):
+        opened = (page.entries[n] for n in event.opens if n in page.entries)
+        return not all(_is_stray(page, each) for each in opened)
+    return not (isinstance(event, Ended | CharacterRetired) or _is_stray(page, entry))
+
+
+def _is_stray(page: Page, entry: Entry) -> bool:
+    """A void that came in by way of a secret, which must not show in the players' receipt."""
+    if not isinstance(entry.event, Voided) or entry in page.heads:
+        return False
+    return page.entries.keys().isdisjoint(entry.event.targets)
 
 
 def for_reading(item: Item) -> Item:

@@ -10,7 +10,7 @@ from freezegun import freeze_time
 
 from ledger.reports.recap.cast import Cast
 from ledger.reports.recap.evening import Evening
-from tests.fights import random_effects
+from tests.fights import proof, random_effects
 from tests.table import seeds
 
 EVENING = """
@@ -356,3 +356,12 @@ def test_stats_are_one_table_with_a_row_for_each_roller(evening):
     assert (seen["Mira"]["damage_dealt"], seen["Ogre"]["damage_taken"]) == (18, 0)
     assert "█" in evening.text("stats Mira") and "█" in evening.text("stats --detail")
     assert '<th scope="row">Mira</th><td>5</td><td>12.2</td>' in evening.text("export -f html")
+
+
+def test_a_secret_does_not_move_the_receipt_of_the_players_recap(table_after):
+    table = table_after(BRAWL)
+    table("circumstance add mark --for Ann --effect '+3 on damage' --once --secret")
+    table.play("session end\nattack Ann Orc -d 15 --damage 4\nundo")
+    damage = table("log --kind damage")[-1]["id"]
+    table(f"reveal {damage}")
+    proof.check_the_players_archive_agrees(table)
