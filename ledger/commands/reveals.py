@@ -1,5 +1,7 @@
 """Opening what was sealed."""
 
+from collections.abc import Container
+
 from ledger import inputs, topics
 from ledger.commands.draft import Draft, decide
 from ledger.commands.rolling.calls import introduce
@@ -75,10 +77,14 @@ def _with_powers(history: History, entries: list[Entry]) -> list[Entry]:
     uses = [entry.n for entry in entries if isinstance(entry.event, PowerUsed)]
     uses += [n for entry in entries for n in made_with(history, entry)]
     for n in uses:
-        for part in history.about([n]).entries.values():
-            if part.n == n or (part.event.part_of() == n and _goes_with_it(history, part)):
-                whole = _with_effects(history, part, history.about([part.n]))
-                found |= {entry.n: entry for entry in whole}
+        parts = {
+            part.n: part
+            for part in history.about([n]).entries.values()
+            if part.n == n or (part.event.part_of() == n and _goes_with_it(history, part))
+        }
+        for part in parts.values():
+            whole = _with_effects(history, part, history.about([part.n]), along=parts)
+            found |= {entry.n: entry for entry in whole}
     return [found[n] for n in sorted(found)]
 
 
@@ -96,8 +102,13 @@ def _is_harm(event: Event) -> bool:
     return isinstance(event, HealthChanged)
 
 
-def _with_effects(history: History, entry: Entry, about: Seen) -> list[Entry]:
-    """All of it, with its damage. A secret victim's hit points go with their sheet instead."""
+def _with_effects(
+    history: History, entry: Entry, about: Seen, along: Container[int] = ()
+) -> list[Entry]:
+    """All of it, with its damage. A secret victim's hit points go with their sheet instead.
+
+    A wound gives nothing away of a save that is opened `along` with it.
+    """
     if isinstance(entry.event, CharacterAdded):
         found = (
             about.entries | history.read(topics.health(entry.n), topics.counters(entry.n)).entries
@@ -118,9 +129,9 @@ def _with_effects(history: History, entry: Entry, about: Seen) -> list[Entry]:
             case HealthChanged() | CircumstanceAdded() if _is_harm(event) and (
                 event.cause in opened or event.cause in halved
             ):
-                save = every.get(every[event.cause].called.half_for)
-                victim, *_ = event.involves()
-                goes = not _stays_secret(history, victim, None if event.cause in halved else save)
+                save, (victim, *_) = every[event.cause].called.half_for, event.involves()
+                is_open = event.cause in halved or save in along
+                goes = not _stays_secret(history, victim, None if is_open else every.get(save))
             case NonceDrawn():  # It is opened by its player's word and by nothing else.
                 goes = n in used and event.call in opened
             case RulingFixed():
