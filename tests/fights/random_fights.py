@@ -9,6 +9,7 @@ import random
 import re
 import sys
 import tempfile
+from contextlib import chdir
 from copy import deepcopy
 from pathlib import Path
 
@@ -331,7 +332,8 @@ if __name__ == "__main__":
         for play in (fight, with_effects, campaign):
             seed = random.SystemRandom().randrange(10**9)
             print(f"\r{count}: {play.__name__} {seed}".ljust(40), end="", flush=True)
-            with tempfile.TemporaryDirectory() as folder:
+            # A whole campaign saves its rulebook where it is played.
+            with tempfile.TemporaryDirectory() as folder, chdir(folder):
                 table = Table(Path(folder, "random.db"))
                 play(table, seed)
                 table.desk.close()
