@@ -67,10 +67,9 @@ def log(items: Iterable[Item]) -> Iterator[str]:
     for told in items:
         rolled_at = told.rolled_at if isinstance(told, ledger.RollItem) else None
         moment = datetime.fromisoformat(rolled_at or told.at).astimezone()
-        day = moment.date()
-        if heading != (
-            heading := f"{day:%A} {day}" + when(told.session, f" · session {told.session}")
-        ):
+        its_own = f"{moment:%A} {moment.date()}" + when(told.session, f" · session {told.session}")
+        if its_own != heading:
+            heading = its_own
             yield style(heading, bold=True)
         yield from item(told, f" {moment:%H:%M}")
     if heading is None:

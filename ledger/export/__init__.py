@@ -57,10 +57,8 @@ def write(
         raise Refused(
             "A vault is of the whole campaign.", "Leave out {option}.", option=Omit("session")
         )
-    story, module = (
-        Story.of(history, session, progress, recap),
-        import_module(f"ledger.export.{name}"),
-    )
+    story = Story.of(history, session, progress, recap)
+    module = import_module(f"ledger.export.{name}")
     if name == _VAULT and isinstance(to, str | Path) and Path(to).suffix.lower() != ".zip":
         return list(module.into_folder(story, Path(to)))
     with _opened(to) as file:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from itertools import islice
 
 from ledger import events, topics
@@ -74,21 +75,28 @@ def _names_rules(event: events.Event) -> bool:
 class _Someone:
     """One name that was given. A band's or the party's stands for any of them."""
 
+    history: History
     keys: set[str]
     numbers: set[int]
-    naming: Naming
 
     @classmethod
     def of(cls, history: History, typed: str) -> "_Someone":
         keys = log.name_keys(history, typed)
         numbers = {who.id for who in state.roster(history).values() if key(who.name) in keys}
-        return cls(keys, numbers, Naming(history))
+        return cls(history, keys, numbers)
+
+    @cached_property
+    def _naming(self) -> Naming:
+        """It reads the whole roster, which only a note calls for."""
+        return Naming(self.history)
 
     def is_in(self, item: Item) -> bool:
         if not self.keys.isdisjoint(map(key, item.characters)):
             return True
-        written = item.text.partition(": ")[2] if item.kind == "note" else ""
-        return any(meant <= self.numbers for meant in self.naming.in_note(written, item.id))
+        if item.kind != "note":
+            return False
+        named = self._naming.in_note(item.text.partition(": ")[2], item.id)
+        return any(meant <= self.numbers for meant in named)
 
 
 @dataclass(frozen=True)
