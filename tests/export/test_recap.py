@@ -210,6 +210,11 @@ EVENINGS = {
     f"{FIGHT};attack Ann Orc -d 15 --damage 12;heal Orc 5;attack Bo Orc -d 15 --damage 6": [
         "Went down and got up again: Orc", "Foes down: Orc, by Bo's bow",
     ],
+    f"{FIGHT};damage Orc 12;check Bo str --dc 5 -d 9;heal Orc 5;attack Orc Bo -d 15 --damage 7;"
+    "attack Bo Orc -d 15 --damage 6;turn end": [
+        "The last blow: Bo's bow brought down Orc in round 1, with 6 damage",
+        "Went down and got up again: Orc", "Hits: Bo 1 of 1 for 6 damage; Orc 1 of 1 for 7 damage",
+    ],
     "gain Orc amulet;give Orc Hag amulet": ["Hag got amulet from Orc"],
     "session end;character add Cy;character retire Bo;session start": [
         "Before the session: Cy joined the party", "Before the session: Bo retired",

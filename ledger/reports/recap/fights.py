@@ -103,7 +103,7 @@ class Fights:
     """A GM often forgets to say that a fight is over, and the rest of the evening is no part of it.
 
     So one is taken for over at a rest. Once no foe is left, it is over at the first thing that
-    no foe has a part in, unless a turn passes after that.
+    no foe has a part in, unless a turn passes after that or a foe gets up and fights.
     """
 
     def __init__(self, cast: Cast, stretch: range) -> None:
@@ -124,9 +124,8 @@ class Fights:
         if turn.over:
             self._end(entry.n)
             return
-        if self._paused:
-            self._paused.over, self._paused.last = False, self._stretch[-1]
-        resumed, self._from_before, self._paused = bool(self._from_before), None, None
+        self._go_on()
+        resumed, self._from_before = bool(self._from_before), None
         if fight := self.now or self._begin(entry.n, turn, resumed or turn.round > 1):
             fight.turn(entry.n, turn)
 
@@ -140,12 +139,20 @@ class Fights:
             self._paused = fight
 
     def hear_deed(self, n: int, cast: Iterable[int]) -> None:
-        """A fight from an earlier session goes on once one of its foes strikes or is struck."""
-        if turn := self._from_before:
-            foes = (who for who in set(cast) & set(turn.order) if self._cast.is_foe(who, n))
-            if any(not self._cast.is_gone(who, n - 1) for who in foes):
-                self._from_before = None
-                self._begin(n, turn, resumed=True)
+        """A fight that nobody ended goes on once a foe of it who is up strikes or is struck."""
+        if self._paused and self._any_foe_is_up(n, set(cast) & set(self._paused.everyone())):
+            self._go_on()
+        elif (turn := self._from_before) and self._any_foe_is_up(n, set(cast) & set(turn.order)):
+            self._from_before = None
+            self._begin(n, turn, resumed=True)
+
+    def _any_foe_is_up(self, n: int, some: set[int]) -> bool:
+        return any(self._cast.is_foe(who, n) and not self._cast.is_gone(who, n - 1) for who in some)
+
+    def _go_on(self) -> None:
+        if self._paused:
+            self._paused.over, self._paused.last = False, self._stretch[-1]
+        self._paused = None
 
     def _begin(self, n: int, turn: Turned, resumed: bool) -> Fight | None:
         """A fight whose initiative is voided never was."""
