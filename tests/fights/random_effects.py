@@ -317,10 +317,17 @@ class Fight:
             extras=attack.all_extras, covers_extras=called_out,
         ))  # fmt: skip
 
+    def get_up(self, *cast):
+        """Whoever has come round is still prone, which would change how many dice there are."""
+        for who in dict.fromkeys(cast):
+            if who in PARTY and "prone" in self.table.campaign.character(who).conditions:
+                assert self.give(f"condition end '{who}' prone")
+
     def attack(self):
         by = self.some(self.able())
         if not by or not (victim := self.some(self.standing(but=by))):
             return
+        self.get_up(by, victim)
         face, name = self.face(), self.maybe(self.one(*WITH_AN_ATTACK), 0.4)
         power, magical = WITH_AN_ATTACK.get(name), self.maybe("--magical")
         flags = f"{f'--with {name}' * bool(name)} {magical} {self.maybe('--secret', 0.15)}"
@@ -337,6 +344,7 @@ class Fight:
         targets = [each for each in self.several(self.standing()) if each not in cast][: len(cast)]
         if len(cast) < 2 or not targets:
             return
+        self.get_up(*cast, *targets)
         power, faces, amount = POWERS.get(name), [self.face(), self.face()], self.rng.randint(2, 20)
         line = f"use '{who}' {name} --for" if who else "attack Rat"
         line += f" {quoted(targets)} --dice {faces[0]},{faces[1]} --damage {amount}"
