@@ -125,6 +125,44 @@ def test_the_gm_hears_of_rolls_that_had_what_is_gone_or_lacked_what_is_back(tabl
     assert gone.startswith(f"#{had} had prone") and back.startswith(f"#{lacked} went without bless")
 
 
+def went_without(result):
+    return [warning.partition(",")[0] for warning in result["warnings"] if "without" in warning]
+
+
+@pytest.mark.parametrize(
+    ("effect", "line", "bears"),
+    [
+        ("+1d4 on attacks; +1d4 on saves", "save Tor wis --dc 10", True),
+        ("+1d4 on attacks; +1d4 on saves", "check Tor str --dc 10", False),
+        ("+1d4 on attacks; +1d4 on saves", "roll d6 --as Tor", False),
+        ("+1d4 on attacks; +1d4 on saves", "attack Ogre Tor --dice 2", False),
+        ("+1d4 on attacks; +1d4 on saves", "damage Tor 3", False),
+        ("+2 on ac", "attack Ogre Tor --dice 2", True),
+        ("+2 on ac", "attack Tor Ogre --dice 2", False),
+        ("resist fire", "damage Tor '3 fire'", True),
+        ("resist fire", "damage Tor '3 cold'", False),
+        ("resist fire", "heal Tor 3", False),
+        ("cannot act", "check Tor str --dc 10", True),
+    ],
+)
+def test_a_roll_went_without_only_what_would_have_borne_on_it(table, effect, line, bears):
+    table(f"circumstance add charm --for Tor --effect '{effect}' --concentration Wren")
+    table("damage Wren 4")
+    save, roll = table.id("concentrate Wren --dice 2"), table.id(line)
+
+    warned = went_without(table(f"overrule {save} success -w so"))
+    assert warned == ([f"#{roll} went without charm"] if bears else [])
+
+
+def test_a_roll_did_not_go_without_what_it_had_from_another_caster(table):
+    table.play("use Wren bless --for Tor\ndamage Wren 4")
+    save = table.id("concentrate Wren --dice 2")
+    table("circumstance add bless --for Tor --effect '+1d4 on saves'")
+    table("save Tor wis --dc 10")
+
+    assert went_without(table(f"overrule {save} success -w so")) == []
+
+
 @pytest.mark.parametrize("doubling", ["dice", "total"])
 @pytest.mark.parametrize(
     ("power", "face"),
