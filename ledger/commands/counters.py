@@ -8,11 +8,12 @@ from ledger.commands.draft import Draft, decide
 from ledger.commands.rolling.calls import introduce
 from ledger.commands.traits import MAX_COUNT, MAX_COUNTERS, short_name
 from ledger.errors import Advice, Field, Refused, Use, uses
-from ledger.events import CharacterAdded, Counted, Period, Refilled, SheetChanged, of_kinds
+from ledger.events import PERIODS, CharacterAdded, Counted, Period, Refilled, SheetChanged, of_kinds
 from ledger.projections.characters import Character
+from ledger.projections.counters import Purse
 from ledger.reading import holdings, names, state
 from ledger.reading.history import History
-from ledger.words import key, listed, pick_word, starting, within
+from ledger.words import key, listed, pick_word, starting, when, within
 
 
 @decide.register
@@ -45,33 +46,39 @@ def _left(draft: Draft, history: History, who: Character, event: Counted) -> int
 
 def _check_enough(draft: Draft, who: Character, event: Counted) -> None:
     views = (draft.history, draft.history.public()) if draft.seat else (draft.history,)
-    if (left := min(_left(draft, view, who, event) for view in views)) < 0:
-        has = left + event.count
-        raise Refused(
-            "{name} has only {has} of {thing}, and this takes {count}." if has else
-            "{name} has no {thing} left.",
-            name=who.name, thing=event.thing, has=f"{has:,}", count=f"{event.count:,}",
-        )  # fmt: skip
+    left = min(_left(draft, view, who, event) for view in views)
+    if left >= 0:
+        return
+    has, counter = left + event.count, _purse_as_known(draft, who).get(event.thing)
+    reason = "{name} has no {thing} left."
+    if has:
+        reason = "{name} has only {has} of {thing}, and this takes {count}."
+    raise Refused(
+        reason + when(counter.per, " It comes back each {period}."),
+        when(counter.most, "If it has recharged or been regained, give it back with {gain}."),
+        name=who.name, thing=event.thing, has=f"{has:,}", count=f"{event.count:,}",
+        period=PERIODS.get(counter.per), gain=Use("gain", who.name) if counter.most else None,
+    )  # fmt: skip
+
+
+def _purse_as_known(draft: Draft, who: Character) -> Purse:
+    """A player must not find a secret by guessing."""
+    return state.purse(draft.history.public() if draft.seat else draft.history, who.id)
 
 
 def counters_of(draft: Draft, who: Character) -> list[str]:
-    """A player must not find a secret by guessing."""
-    history = draft.history.public() if draft.seat else draft.history
-    return [counter.name for counter in state.purse(history, who.id).held]
+    return [counter.name for counter in _purse_as_known(draft, who).held]
 
 
 def _held(draft: Draft, who: Character, typed: str, count: int | None) -> tuple[str, int]:
+    """Which of their counters is meant, and how many of it. It may be one that has run out."""
     held = counters_of(draft, who)
+    ever_held = [counter.name for counter in _purse_as_known(draft, who).counters.values()]
     typed, count = _numbered(typed, count, held)
-    if not starting(typed, held) and starting(typed, _ever_held(draft, who)):
-        held = _ever_held(draft, who)
+    if not starting(typed, held) and starting(typed, ever_held):
+        held = ever_held
     advice = Advice("See {holdings}.", holdings=Use("holdings", who.name))
     return pick_word(typed, held, f"counter of {who.name}'s called", advice), count
-
-
-def _ever_held(draft: Draft, who: Character) -> list[str]:
-    history = draft.history.public() if draft.seat else draft.history
-    return [counter.name for counter in state.purse(history, who.id).counters.values()]
 
 
 def _numbered(typed: str, count: int | None, known: Collection[str]) -> tuple[str, int]:

@@ -24,6 +24,7 @@ CONTROLS = {
     "explain": "the roll in the log",
     "export": "“Download” under “Records”",
     "fight": "the order",
+    "gain": "“Counters”",
     "grant_inspiration": "“Inspire” on the sheet",
     "holdings": "“Counters”",
     "move_turn": "“Move”, once you have pressed their name",

@@ -39,6 +39,18 @@ def test_what_is_not_there_cannot_be_spent_or_given(table):
         assert table.refuses(line), line
 
 
+def test_whoever_has_run_out_is_told_how_it_comes_back(table):
+    table("character set Ogre --counter 'breath=1 per short-rest'")
+    table("character set Ogre --power 'breath=2d6 fire damage; spends breath'")
+    table.play("use Ogre breath --for Tor\ngain Tor torch\nspend Tor torch")
+
+    said = table.refuses("use Ogre breath --for Tor")
+    assert "has no breath left. It comes back each short rest." in said
+    assert "recharged" in said and "`gain Ogre`" in said
+    assert table.refuses("spend Tor torch").strip().endswith("Tor has no torch left.")
+    table.play("gain Ogre breath\nuse Ogre breath --for Tor")
+
+
 def test_a_gain_stops_at_the_maximum_with_a_warning(table):
     assert table.play("spend Mira ki\ngain Mira ki 5")["warnings"]
     assert table.sheet("Mira").counters == {"ki": 3}
