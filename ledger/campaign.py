@@ -1,15 +1,15 @@
 """The Python API. Each method that writes builds one command, and gives it to the service."""
 
-import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, Self
 
 from ledger import inputs, web
+from ledger.backups import recovery
 from ledger.commands import decide
 from ledger.discord import Posted
-from ledger.errors import Refused, Use
+from ledger.errors import Lost, Refused, Use, log_warning
 from ledger.imports.results import RollImport, SheetImport
 from ledger.progress import Progress, counter
 from ledger.reading import names
@@ -20,13 +20,18 @@ from ledger.service.actors import Actor
 from ledger.service.questions import Questions
 from ledger.store import invites
 from ledger.store.opening import new_store, open_store
+from ledger.store.rows import Store
 from ledger.store.tables import entries
 from ledger.web.setting import Setting
 from ledger.words import phrase
 
 Names = str | Sequence[str]
 
-_warn = logging.getLogger("ledger").warning
+
+def _before_upgrading(store: Store) -> None:
+    from ledger.backups import making  # So that no roll waits for it.
+
+    making.by_itself(store, log_warning, upgrading=True)
 
 
 class Campaign(Questions):
@@ -36,7 +41,13 @@ class Campaign(Questions):
     def open(cls, db: str | Path, *, by: str = "GM") -> Self:
         """`db` is a file or a PostgreSQL URL. `by` is recorded as whoever enters each event."""
         actor = Actor(phrase(by, "GM's name"))
-        return cls(open_store(str(db)), actor)
+        try:
+            return cls(open_store(str(db), _before_upgrading), actor)
+        except Lost as lost:
+            cls._name_a_backup(lost, str(db))
+            raise
+
+    _name_a_backup = staticmethod(recovery.name_a_backup)
 
     @classmethod
     def create(
@@ -60,9 +71,14 @@ class Campaign(Questions):
         *,
         by: str = "GM",
         progress: Progress | None = None,
+        replace: bool = False,
     ) -> Self:
-        """Make a new ledger from an archive."""
-        archives.restore(Path(archive), str(db), progress)
+        """Make a new ledger from an archive or a backup.
+
+        With `replace`, a file that is in its place is kept beside it under another name.
+        """
+        restore = recovery.restore if recovery.is_a_ledger(Path(archive)) else archives.restore
+        restore(Path(archive), str(db), progress, replace)
         return cls.open(db, by=by)
 
     def rebuild(self, *, progress: Progress | None = None) -> int:
@@ -158,7 +174,7 @@ class Campaign(Questions):
         return self.give(inputs.StartSession(title, note=note))
 
     def end_session(self, *, note: str = "") -> Item:
-        """The result has the receipt to post."""
+        """The result has the receipt to post, and names the backup that was made."""
         return self.give(inputs.EndSession(note=note))
 
     def note(self, text: str, *, public: bool = False, to: str | None = None) -> Item:
@@ -460,7 +476,11 @@ class Campaign(Questions):
     # Discord
 
     def post(
-        self, session: Id = "last", *, recap: bool = False, warn: Callable[[str], None] = _warn
+        self,
+        session: Id = "last",
+        *,
+        recap: bool = False,
+        warn: Callable[[str], None] = log_warning,
     ) -> Posted:
         """Send the players' log of a session, and its receipt, to $CAMPAIGN_DISCORD_WEBHOOK."""
         from ledger.discord import posting  # Only this needs HTTP.
@@ -513,7 +533,7 @@ class Campaign(Questions):
         remote_gm: bool = False,
     ) -> None:
         """Serve the pages until interrupted. `ready` is told where it listens."""
-        self._serve(Setting(host, port, ready, remote_gm, discord=_warn))
+        self._serve(Setting(host, port, ready, remote_gm, discord=log_warning))
 
     def _serve(self, setting: Setting) -> None:
         # FastAPI and HTTP are slow to import.

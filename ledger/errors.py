@@ -1,7 +1,11 @@
 """The ways in which the ledger says no. A refusal is data, and each front end words its ways."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
+
+log_warning = logging.getLogger("ledger").warning
+"""For a warning that has no result to go with."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,16 @@ class Use:
 
     def __str__(self) -> str:
         return f"`{self.name}`" if self.on is None else f"`{self.name}({self.on!r})`"
+
+
+@dataclass(frozen=True)
+class BringBack(Use):
+    """A way out: to restore the backup that it is `on`, in place of a ledger."""
+
+    into: str = ""
+
+    def __str__(self) -> str:
+        return f"`Campaign.{self.name}({self.into!r}, {self.on!r}, replace=True)`"
 
 
 Spelling = Callable[[Field | Use], str]
@@ -109,7 +123,19 @@ class StoreFailed(Refused):
     """The database is at fault, not the request."""
 
 
-class Damaged(StoreFailed):
+class Lost(StoreFailed):
+    """There is no ledger to be read, so a backup is the way on."""
+
+    def advise(self, advice: str, /, **facts: object) -> None:
+        self.advice, self.facts = f"{self.advice} {advice}".strip(), self.facts | facts
+        self.args = (self.worded(),)
+
+
+class Corrupt(Lost):
+    """It was a ledger."""
+
+
+class Damaged(Corrupt):
     def __init__(self, n: int, cause: str) -> None:
         before = " To read or export the history before it, give {at}." if n > 1 else ""
         super().__init__(

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from ledger.errors import Refused
 
+UNFINISHED = ".unfinished-"
+
 
 def named(typed: str) -> Path:
     """With ~ as the home folder, which Windows' shells and our own leave to the program."""
@@ -58,7 +60,7 @@ def whole(path: Path, *, replace: bool = False) -> Iterator[Path]:
     with os_errors("write", path):
         check_free()
         # Not tempfile's: on Windows the file would keep that folder's owner-only permissions.
-        draft = path.parent / f".unfinished-{os.urandom(6).hex()}" / "draft"
+        draft = path.parent / f"{UNFINISHED}{os.urandom(6).hex()}" / "draft"
         try:
             draft.parent.mkdir()
             draft.touch()

@@ -35,6 +35,8 @@ os.environ.pop("CAMPAIGN_DISCORD_WEBHOOK", None)
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # Copies of one ledger would otherwise meet among the backups.
+    monkeypatch.setenv("CAMPAIGN_BACKUPS", os.environ["CAMPAIGN_BACKUPS"] + f"/{uuid.uuid4().hex}")
     monkeypatch.delenv("CAMPAIGN_DB", raising=False)
     monkeypatch.delenv("CAMPAIGN_GM", raising=False)
 

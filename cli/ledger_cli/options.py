@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 
 import click
 
-from ledger.errors import Refused
+from ledger.errors import Lost, Refused
 from ledger.words import key, signs
 from ledger_cli.desk import Desk
 from ledger_cli.parsing import Command, Signed
@@ -98,6 +98,10 @@ def command(
                 )
             try:
                 function(desk, **arguments)
+            except Lost as lost:
+                if desk.db in desk.open:  # The damage showed only once it was open.
+                    desk.library()._name_a_backup(lost, desk.db)
+                raise
             finally:
                 desk.clear_progress()
 

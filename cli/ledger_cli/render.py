@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from click import style
@@ -60,6 +61,10 @@ def written(told: Item) -> Iterator[str]:
     yield from (style(f"→ {line}", bold=True) for line in told.now)
     if told.receipt:
         yield f"Receipt, for the players to keep: {told.receipt}"
+    if told.backup and Path(told.backup).exists():
+        yield plain(f"Backed up to {told.backup}")
+    elif told.backup:
+        yield plain(f"Backing up to {told.backup}. That takes a minute, and you need not wait.")
 
 
 def log(items: Iterable[Item]) -> Iterator[str]:

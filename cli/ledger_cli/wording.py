@@ -1,8 +1,10 @@
 """A refusal's fields and commands, as they are typed."""
 
 import re
+import shlex
+import sys
 
-from ledger.errors import Field, Use
+from ledger.errors import BringBack, Field, Use
 
 _FLAGS = {
     "character": "--as", "characters": "--for", "columns": "--column", "helpers": "--helper",
@@ -42,6 +44,8 @@ _COMMANDS = {
 def typed(way: Field | Use) -> str:
     if isinstance(way, Field):
         return flag(way)
+    if isinstance(way, BringBack):
+        return f"`campaign --db {_path(way.into)} restore {_path(str(way.on))} --replace`"
     return f"`{command_of(way)}`" if way.on is None else f"`{command_of(way)} {_quoted(way.on)}`"
 
 
@@ -54,6 +58,10 @@ def flag(field: Field) -> str:
         return "--day-first" if field.value else "--month-first"
     name = _FLAGS.get(field.name, f"--{field.name.replace('_', '-')}")
     return name if field.value is None or field.value is True else f"{name} {_quoted(field.value)}"
+
+
+def _path(path: str) -> str:
+    return f'"{path}"' if sys.platform == "win32" else shlex.quote(path)
 
 
 def _quoted(value: object) -> str:

@@ -61,6 +61,8 @@ class Item(Struct, kw_only=True):
     """What else the command that wrote this wrote."""
     now: list[str] = []
     """How that command left things, such as the hit points of those it hurt."""
+    backup: str | None = None
+    """The file in which ending a session left a backup, or for a long ledger soon will."""
 
     def remarks(self) -> Iterator[str]:
         """What is said under it, wherever it is shown."""

@@ -17,7 +17,7 @@ from ledger.store.opening import new_store, scratch_store
 from ledger.store.rows import Store, batches
 
 
-def restore(path: Path, location: str, progress: Progress | None) -> None:
+def restore(path: Path, location: str, progress: Progress | None, replace: bool) -> None:
     places: dict[int, int] = {}
 
     def rows() -> Iterator[Row]:
@@ -29,7 +29,7 @@ def restore(path: Path, location: str, progress: Progress | None) -> None:
             yield row
 
     advance = counter(progress, None)
-    with new_store(location) as store:
+    with new_store(location, replace=replace) as store:
         try:
             for batch in batches(chain.checked(rows()), PAGE):
                 decoded = [dated(understood(row)) for row in batch]

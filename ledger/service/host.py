@@ -1,7 +1,10 @@
 """All that a server may do: hand out viewers and seats, and give the GM's commands."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
+from ledger.backups import folder, making, status
 from ledger.errors import Unseen
 from ledger.imports.results import SheetImport
 from ledger.inputs import Command, ImportSheets
@@ -41,6 +44,15 @@ class Host:
         from ledger.service import importing  # Its parsers are slow to import.
 
         return importing.sheets(self._store, self._gm, command)
+
+    def backups(self) -> status.Status:
+        return status.status(self._store)
+
+    def keep_backups_in(self, typed: str) -> None:
+        folder.choose(typed)
+
+    def back_up(self, warn: Callable[[str], None]) -> Path:
+        return making.back_up(self._store, warn)
 
     def holders(self) -> dict[bytes, int]:
         """For the digest of each link's token, its character."""

@@ -9,7 +9,7 @@ from typing import BinaryIO, Self
 from ledger.audit import Audit
 from ledger.audit.claims import Claims
 from ledger.commands.rolling.odds import Odds, odds
-from ledger.errors import Field, Refused, Use, fields
+from ledger.errors import Field, Refused, Use, fields, log_warning
 from ledger.inputs import Attack, Call, validated
 from ledger.progress import Progress
 from ledger.projections.disputes import Dispute
@@ -25,7 +25,7 @@ from ledger.reports.updates import Update, since
 from ledger.requests import Id, LogFilter, Options, View, texts
 from ledger.service import archives
 from ledger.service.actors import Actor
-from ledger.store.opening import back_up
+from ledger.store.opening import copy_whole
 from ledger.store.rows import Store
 from ledger.words import pick_word
 
@@ -247,11 +247,19 @@ class Questions:
         history = (self if self._actor.view == "player" else self.seen(view))._history()
         return export.write(history, format, to, session, progress, recap)
 
-    def backup(self, path: str | Path) -> None:
-        """Copy the whole ledger, secrets and all, to a new SQLite file."""
+    def backup(self, path: str | Path | None = None) -> Path:
+        """Copy the whole ledger, secrets and all, to a new SQLite file, and return its path.
+
+        Without a `path`, it joins the backups that are made when a session ends.
+        """
         if self._actor.view == "player" or self._upto:
             raise Refused(
                 "A backup is the whole ledger.", "For less, use {export} with {format}.",
                 export=Use("export"), format=Field("format", "jsonl"),
             )  # fmt: skip
-        back_up(self._store, Path(path))
+        if path is not None:
+            copy_whole(self._store, Path(path))
+            return Path(path)
+        from ledger.backups import making  # So that no roll waits for it.
+
+        return making.back_up(self._store, log_warning, wait=True)

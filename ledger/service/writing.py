@@ -18,6 +18,7 @@ from ledger.events import (
     Entry,
     RollPart,
     SessionEnded,
+    SessionStarted,
     of_kinds,
 )
 from ledger.inputs import Command, Witness, validated
@@ -46,18 +47,29 @@ def give(
         answer = _witnessed(store, actor, n)
         history, written = store.history(), written + answer
         touched = touched | {topic for topic, _ in events.index(answer, history.fetch)}
-    if of_kinds(written, SessionEnded):
-        from ledger.reports import text_index  # So that no roll waits for it.
-
-        text_index.tidy_up(history)
-    history = history if actor.view == "gm" else history.public()
-    item = _result(history, written, lead)
-    item.now = list(fights.now(history, touched, written))
+    shown = history if actor.view == "gm" else history.public()
+    item = _result(shown, written, lead)
+    item.now = list(fights.now(shown, touched, written))
     # A warning is drawn from the GM's view.
     for warning in dict.fromkeys(draft.warnings if actor.view == "gm" else ()):
         hint = draft.hints.get(warning) if hints else None
         item.warnings.append(f"{warning} {hint}" if hint else warning)
+    if markers := of_kinds(written, SessionStarted, SessionEnded):
+        _between_sessions(store, history, markers, item)
     return item
+
+
+def _between_sessions(store: Store, history: History, markers: list[Entry], item: Item) -> None:
+    # So that no roll waits for them.
+    from ledger.backups import making, status
+    from ledger.reports import text_index
+
+    if of_kinds(markers, SessionEnded):
+        backup = making.by_itself(store, item.warnings.append)
+        item.backup = str(backup) if backup else None
+        text_index.tidy_up(history)
+    elif trouble := status.status(store).trouble:
+        item.warnings.append(trouble)
 
 
 def _give(

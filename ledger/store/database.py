@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from copy import copy
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from sqlalchemy import (
@@ -24,30 +24,49 @@ from sqlalchemy import (
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from ledger import files
-from ledger.errors import Refused, StoreFailed, uses
+from ledger.errors import Corrupt, Lost, Refused, StoreFailed, uses
 from ledger.store.statements import bound
 
 BUSY_SECONDS = 30
 _ROWS_AT_ONCE = 100
 VERSION = text("SELECT version_num FROM alembic_version")
 
-_NO_LEDGER = "is not a campaign ledger. Check its name; an archive is opened with {restore}."
-_FULL = "cannot grow, because the disk is full. Nothing was written. Free some space and try again."
-_BUSY = f"has been busy for {BUSY_SECONDS} seconds. Nothing was written. Try again."
-_READ_ONLY = (
-    "is read-only, so nothing was written. Check its permissions; if it was moved or replaced "
-    "just now (a synced folder can do that), give the command again."
+
+class _Trouble(NamedTuple):
+    reason: str
+    advice: str = ""
+    kind: type[StoreFailed] = StoreFailed
+
+
+_FULL = _Trouble(
+    "cannot grow, because the disk is full.", "Nothing was written. Free some space and try again."
 )
-_CORRUPT = "is cut short or corrupt. Keep it, and go on from a backup or an archive."
+_BUSY = _Trouble(f"has been busy for {BUSY_SECONDS} seconds.", "Nothing was written. Try again.")
+_READ_ONLY = _Trouble(
+    "is read-only, so nothing was written.",
+    "Check its permissions; if it was moved or replaced just now (a synced folder can do that), "
+    "give the command again.",
+)
+_CORRUPT = _Trouble(
+    "is cut short or corrupt.", "Keep it, and go on from a backup or an archive.", Corrupt
+)
+_UNREACHED = _Trouble("cannot be reached ({detail}).", "Check the address and the server.")
+_DROPPED = _Trouble("dropped the connection.", "See in {log} whether your last command was stored.")
 # By SQLite's result codes and PostgreSQL's SQLSTATEs.
 _TROUBLES = {
-    "SQLITE_NOTADB": _NO_LEDGER,
+    "SQLITE_NOTADB": _Trouble(
+        "is not a campaign ledger.", "Check its name; an archive is opened with {restore}.", Lost
+    ),
     "SQLITE_FULL": _FULL,
     "SQLITE_BUSY": _BUSY,
     "SQLITE_READONLY": _READ_ONLY,
     "SQLITE_CORRUPT": _CORRUPT,
-    "SQLITE_CANTOPEN": "cannot be opened. Check that it is there, and its folder's permissions.",
-    "SQLITE_IOERR": "cannot be read or written: the disk is full or failing. Check it, then {log}.",
+    "SQLITE_CANTOPEN": _Trouble(
+        "cannot be opened.", "Check that it is there, and its folder's permissions.", Lost
+    ),
+    "SQLITE_IOERR": _Trouble(
+        "cannot be read or written: the disk is full or failing.", "Check it, then {log}."
+    ),
     "53100": _FULL,
     "55P03": _BUSY,
     "25006": _READ_ONLY,
@@ -68,6 +87,8 @@ class Database:
         self.revision: str | None = None
         """Once it is set, a connection that finds another schema is refused."""
         self._file = self.path.resolve() if self.path and location else None
+        self.location = str(self._file or location)
+        """It leads to this database from any folder."""
         self._seen: tuple[int, ...] = ()
         self.generation = 0
         """It goes up with each new connection, as when anyone else has changed the file."""
@@ -162,7 +183,7 @@ class Database:
             except (DBAPIError, sqlite3.Error) as error:
                 raise self._failure(error) from None
             except UnicodeDecodeError:  # SQLite's message quotes the damaged schema.
-                raise StoreFailed("{name} {trouble}", name=self.name, trouble=_CORRUPT) from None
+                raise self._told(_CORRUPT) from None
             finally:
                 # A lost connection does this, and so does Ctrl-C. The next command gets a new one.
                 if self._connection is not None and self._connection.invalidated:
@@ -234,14 +255,16 @@ class Database:
         detail = " ".join(str(cause).split())
         for password in filter(None, self._passwords):
             detail = detail.replace(password, "***")
-        trouble = _TROUBLES.get("_".join(code.split("_")[:2]), "cannot be used: {detail}")
+        trouble = _TROUBLES.get("_".join(code.split("_")[:2]), _Trouble("cannot be used: {detail}"))
         if self._connection is None and not self.path:
-            trouble = "cannot be reached. Check the address and the server. ({detail})"
+            trouble = _UNREACHED
         elif self._connection is not None and self._connection.invalidated:
-            trouble = "dropped the connection. See in {log} whether your last command was stored."
-        return StoreFailed(
-            "{name} " + trouble, name=self.name, detail=detail, **uses("log", "restore")
-        )
+            trouble = _DROPPED
+        return self._told(trouble, detail)
+
+    def _told(self, trouble: _Trouble, detail: str = "") -> StoreFailed:
+        facts = {"name": self.name, "detail": detail, **uses("log", "restore")}
+        return trouble.kind("{name} " + trouble.reason, trouble.advice, **facts)
 
 
 def _run(connection: Connection, sql: str, values: tuple[object, ...] = ()) -> list[Any]:

@@ -17,7 +17,7 @@ window.oracle = (() => {
   window.EventSource = class { close() {} };
   window.fetch = async (url, how) => {
     if (url.includes("/pulse?")) return new Promise(() => {});
-    if (!/\/(do|line|links)\?/.test(url)) return real(url, how);
+    if (!/\/(do|line|links|backups)\?/.test(url)) return real(url, how);
     const [body, way] = [JSON.parse(how.body), tamper];
     tamper = null;
     if (way === "spoil") body.fields = [["dice", "twelve ".repeat(5)]];

@@ -29,7 +29,7 @@ def test_each_control_writes_once_however_it_is_pressed(explore, which, share):
         given.update(word for control in explored.controls for word in control.name.split())
         for n, control in enumerate(explored.controls[share :: 1 if share is None else 2]):
             page = page if page and which == "console" else explored.open()
-            writes = int("/links" not in control.name)
+            writes = int(not control.name.startswith(("/links", "/backups")))
             where, found = pressed_five_times(page, explored, control)
             assert found["working"], "something shows while it is under way"
             assert (found["taken"], explored.moment.intents()) == (1, writes), control.name

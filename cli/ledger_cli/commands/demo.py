@@ -2,15 +2,18 @@
 
 import io
 import itertools
+import os
 import shutil
 import sys
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
+from ledger.backups.folder import VARIABLE
 from ledger.errors import Refused
 from ledger.files import os_errors
 from ledger.words import when
@@ -34,6 +37,27 @@ def demo(desk: Desk, play: bool, **how: Any) -> None:
     folder = next(Path(name) for name in names if not Path(name).exists())
     with os_errors("make", folder):
         folder.mkdir()
+    with _backups_in(folder / "backups"):
+        _adventures(desk, folder, play)
+        if play:
+            open_console(replace(desk, db=(folder / "a5e.db").as_posix()), **how)
+            return
+    kept = sorted(str(path) for path in folder.iterdir() if path.is_file())
+    desk.say({"folder": str(folder), "files": kept}, lambda _: _what_next(folder))
+
+
+@contextmanager
+def _backups_in(folder: Path) -> Iterator[None]:
+    """So that deleting the demo's folder leaves nothing of it."""
+    before = os.environ.get(VARIABLE, "")
+    os.environ[VARIABLE] = str(folder)
+    try:
+        yield
+    finally:
+        os.environ[VARIABLE] = before
+
+
+def _adventures(desk: Desk, folder: Path, play: bool) -> None:
     for system, parts in _ADVENTURES.items():
         stem = (folder / system).as_posix()
         lines = [
@@ -45,11 +69,6 @@ def demo(desk: Desk, play: bool, **how: Any) -> None:
                 _play(lines, Desk(f"{stem}.db", open=desk.open, in_shell=True))
         else:
             _play(lines, Desk(f"{stem}.db", open=desk.open, in_shell=True))
-    if play:
-        open_console(replace(desk, db=(folder / "a5e.db").as_posix()), **how)
-        return
-    made = {"folder": str(folder), "files": sorted(str(path) for path in folder.iterdir())}
-    desk.say(made, lambda _: _what_next(folder))
 
 
 def _script(name: str) -> list[str]:

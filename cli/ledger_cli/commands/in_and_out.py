@@ -84,10 +84,17 @@ def post(desk: Desk, session: str, recap: bool) -> None:
 
 
 @command(campaign, "restore", "--db copy.db restore players.jsonl", does="other")
-@click.argument("archive", type=files.named)
-def restore(desk: Desk, archive: Path) -> None:
-    """Make a new ledger from an archive."""
-    restored = desk.library().restore(desk.db, archive, by=desk.by, progress=desk.progress)
+@click.argument("archive", type=files.named, metavar="BACKUP|ARCHIVE")
+@click.option(
+    "--replace", is_flag=True, help="If a file is in the way, keep it under another name."
+)
+def restore(desk: Desk, archive: Path, replace: bool) -> None:
+    """Make a new ledger from a backup or an archive."""
+    desk.close()  # Windows renames no file that is open.
+    in_the_way = replace and "://" not in desk.db and files.named(desk.db).exists()
+    restored = desk.library().restore(
+        desk.db, archive, by=desk.by, progress=desk.progress, replace=replace
+    )
     desk.open[desk.db] = restored
     result = {"name": restored.name, "receipt": restored.receipt(), "read_only": restored.read_only}
     desk.say(
@@ -96,13 +103,19 @@ def restore(desk: Desk, archive: Path) -> None:
             plain(f"Restored “{restored['name']}”. Its receipt: {restored['receipt']}")
         ],
     )
+    if in_the_way:
+        desk.warn("The file that was there is kept beside it, with “replaced” in its name.")
     if restored.read_only:
         desk.warn("The archive lacks some of the GM's secrets, so this ledger is read-only.")
 
 
-@command(campaign, "backup", "backup before-the-finale.db", does="other")
-@click.argument("file", type=files.named)
-def backup(desk: Desk, file: Path) -> None:
-    """Copy the whole ledger to a new file. Play may go on meanwhile."""
-    desk.campaign.backup(file)
+@command(campaign, "backup", "backup", "backup before-the-finale.db", does="other")
+@click.argument("file", type=files.named, required=False)
+def backup(desk: Desk, file: Path | None) -> None:
+    """Copy the whole ledger to a new file. Play may go on meanwhile.
+
+    Without a FILE, it joins the backups that are made whenever a session ends: in
+    $CAMPAIGN_BACKUPS, or the folder chosen in the console, or your data folder.
+    """
+    file = desk.campaign.backup(file)
     desk.say({"file": str(file)}, lambda _: [plain(f"Backed up to {file}, secrets and all.")])

@@ -12,12 +12,13 @@ from typing import Any, TypedDict
 import click
 
 import ledger
-from ledger.errors import Refused, StoreFailed
+from ledger.errors import Lost, Refused, StoreFailed
 from ledger.web import PORT, network
 from ledger.words import key, listed, plain, when
 from ledger_cli.desk import Desk
 from ledger_cli.options import command, together
 from ledger_cli.root import campaign
+from ledger_cli.wording import typed
 
 _LOOPBACK = "127.0.0.1"
 
@@ -47,13 +48,20 @@ starting = together(
 def play(desk: Desk, **how: Any) -> None:
     """Start the evening: open the GM's console in the browser."""
     if "://" not in desk.db and not Path(desk.db).expanduser().exists() and sys.stdin.isatty():
-        click.confirm(f"There is no campaign at {desk.db}. Start one?", default=True, abort=True)
-        name = click.prompt("Its name")
-        for book in ledger.rulebooks():
-            click.echo(f"  {book.name:<12} {book.title}")
-        rules = click.prompt("Its rules: one of those, or a rulebook's file", "5e")
-        desk.open[desk.db] = desk.library().create(desk.db, name, rules, by=desk.by)
+        _offer_a_new_campaign(desk)
     open_console(desk, mirrored=True, **how)
+
+
+def _offer_a_new_campaign(desk: Desk) -> None:
+    missing = Lost("There is no campaign at {db}.", db=desk.db)
+    desk.library()._name_a_backup(missing, desk.db)
+    question = plain(f"{missing.worded(typed)} Start a new one?")
+    click.confirm(question, default=not missing.advice, abort=True)
+    name = click.prompt("Its name")
+    for book in ledger.rulebooks():
+        click.echo(f"  {book.name:<12} {book.title}")
+    rules = click.prompt("Its rules: one of those, or a rulebook's file", "5e")
+    desk.open[desk.db] = desk.library().create(desk.db, name, rules, by=desk.by)
 
 
 def open_console(
@@ -201,9 +209,7 @@ def _players(desk: Desk, names: tuple[str, ...]) -> tuple[list[str], bool]:
     """Who is meant, and whether they were asked for as a group."""
     sheets = desk.campaign.characters()
     known = {key(sheet.name) for sheet in sheets}
-    parts = [
-        typed for name in names for typed in ([name] if key(name) in known else name.split(","))
-    ]
+    parts = [part for name in names for part in ([name] if key(name) in known else name.split(","))]
     found, several = [], len(parts) > 1
     for part in filter(key, parts):
         if key(part) == "party" and "party" not in known:

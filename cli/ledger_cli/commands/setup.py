@@ -110,7 +110,7 @@ def start_session(desk: Desk, title: list[str], note: str) -> None:
 
 @command(session, "end", "session end")
 def end_session(desk: Desk, note: str) -> None:
-    """End the session, and print the receipt to post."""
+    """End the session, back up, and print the receipt to post."""
     desk.wrote(desk.campaign.end_session(note=note))
 
 

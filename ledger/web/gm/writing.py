@@ -136,6 +136,19 @@ async def upload(writer: Writing, press: Press) -> Response:
     return await writer.once(press, work)
 
 
+@router.post("/backups")
+async def backups(writer: Writing, press: Press) -> Response:
+    def work() -> Reply:
+        """A folder that has just been chosen is proved by a backup."""
+        host, warnings = writer.console.host, list[str]()
+        if "folder" in press.filled():
+            host.keep_backups_in(_text(press, "folder"))
+        made = host.back_up(warnings.append)
+        return told("Backed up." if made.exists() else "A backup has been begun.", warnings)
+
+    return await writer.once(press, work)
+
+
 @router.post("/links")
 async def links(writer: Writing, viewer: Looking, press: Press) -> Response:
     def work() -> Reply:

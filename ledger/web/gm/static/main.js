@@ -1,10 +1,10 @@
 // The console: what it has beyond the forms and the screen that both pages share.
-import { all, ask, on, oneAtATime, random } from "../shared/ask.js";
+import { $, all, ask, on, oneAtATime, random } from "../shared/ask.js";
 import { filled, lacking } from "../shared/forms.js";
 import { waitFor } from "../shared/giving.js";
 import { live } from "../shared/live.js";
 import { say } from "../shared/notice.js";
-import { start } from "../shared/screen.js";
+import { refresh, start } from "../shared/screen.js";
 import "./typing.js";
 
 // Before a roll: who will see it, and its odds. Real dice have none. Before a power is made: its meaning.
@@ -30,6 +30,8 @@ on("click", "#verify", (control) => waitFor(control, async () => {
   const { notice, head } = await ask("/verify", { seconds: 600 });
   say({ html: notice, head, control });
 }));
+
+setInterval(() => $("backups")?.hasAttribute("data-awaited") && refresh().catch(() => {}), 2_000);
 
 const base64 = (file) => new Promise((done) => {
   const reader = Object.assign(new FileReader(), { onload: () => done(reader.result.split(",")[1] ?? "") });

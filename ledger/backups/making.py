@@ -1,0 +1,123 @@
+"""Making a backup: copy, read back, verify, and only then give it its name."""
+
+import errno
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import text
+
+from ledger import files
+from ledger.backups import folder
+from ledger.backups.errand import Errand
+from ledger.backups.shelf import Backup, Shelf
+from ledger.errors import Damaged, Refused
+from ledger.events import Sealed
+from ledger.proof import chain
+from ledger.reading.history import pages
+from ledger.store.database import Database
+from ledger.store.opening import copy_entries, filled
+from ledger.store.rows import Store
+from ledger.words import plain
+
+AT_ONCE = 10_000
+"""A ledger with more entries is backed up by another process, since the GM would feel the wait."""
+_BYTES_TO_AN_ENTRY = 400
+
+Warn = Callable[[str], None]
+
+
+def by_itself(store: Store, warn: Warn, *, upgrading: bool = False) -> Path | None:
+    """What the GM asked for does not hang on it, so a failure is only a warning."""
+    try:
+        if folder.in_use() is not None and not store.history().incomplete:
+            return back_up(store, warn, wait=upgrading, whole_file=upgrading)
+    except Refused as refusal:
+        warn(plain(f"No backup was made. {refusal.worded(advice=False)}"))
+    return None
+
+
+def back_up(store: Store, warn: Warn, *, wait: bool = False, whole_file: bool = False) -> Path:
+    """Unless it is to `wait`, a long ledger's file is not there yet when this returns."""
+    if (within := folder.in_use()) is None:
+        raise Refused("Backups are turned off, by {variable}.", variable=folder.VARIABLE)
+    shelf = Shelf.of(store, within)
+    with files.os_errors("write to", within):
+        within.mkdir(parents=True, exist_ok=True)
+        shelf.folder.mkdir(mode=0o700, exist_ok=True)  # A backup holds every secret.
+        backup = shelf.next_for(store)
+        before = [earlier for earlier in shelf.backups() if earlier.origin == backup.origin]
+        if before and not before[-1].is_part_of(store):  # A synced folder can put an old copy back.
+            kept = before[-1].path
+            warn(plain(f"The last backup has entries that this ledger lacks. It is kept: {kept}"))
+        if wait or backup.n <= AT_ONCE:
+            write(store, backup, whole_file)
+            thin(backup, warn)
+        else:
+            _hand_over(store, backup, warn)
+    return backup.path
+
+
+def write(store: Store, backup: Backup, whole_file: bool = False) -> None:
+    """With `whole_file`, a SQLite ledger keeps the schema that it has."""
+    name = str(backup.path)
+    with files.whole(backup.path) as draft:
+        if whole_file and store.database.path:
+            store.database.copy_to(draft)
+        else:
+            with filled(draft, name) as copy:
+                copy_entries(store, backup.n, copy)
+        with closing(Database(str(draft), name)) as database:
+            _verify(Store(database), backup)
+
+
+def thin(newest: Backup, warn: Warn) -> None:
+    try:
+        with files.os_errors("tidy", newest.folder), closing(Database(str(newest.path))) as copy:
+            Errand(newest.folder).forget()
+            Shelf(newest.folder).thin(newest, Store(copy))
+    except Refused as refusal:
+        warn(plain(f"The older backups were not thinned out. {refusal.worded(advice=False)}"))
+
+
+def _verify(copy: Store, backup: Backup) -> None:
+    """Not the whole audit: a roll that it would question is part of the history all the same."""
+    if copy.database.query(text("PRAGMA integrity_check(1)")) != [("ok",)]:
+        raise Refused("The copy was corrupt when it was read back.")
+    for page in pages(copy, 1, backup.n):  # Reading checks the chain and the seals.
+        for entry in map(chain.entry_of, page):
+            if isinstance(entry.event, Sealed):
+                raise Damaged(entry.n, "its secret is missing")
+    if copy.head()[0] != backup.n or not backup.is_part_of(copy):
+        raise Refused("The copy did not end as the ledger did when it was read back.")
+
+
+def _hand_over(store: Store, backup: Backup, warn: Warn) -> None:
+    """To a process that outlives this one, and its terminal."""
+    if shutil.disk_usage(backup.folder).free < backup.n * _BYTES_TO_AN_ENTRY:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    errand = Errand(backup.folder)
+    if failure := errand.failure():
+        warn(failure)
+    errand.begin()
+    windows = 0
+    if sys.platform == "win32":
+        windows = subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-m", "ledger.backups"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=windows,
+    )
+    assert process.stdin is not None
+    with process.stdin as orders:  # Anyone can see a command line, and a URL may hold a password.
+        orders.write(json.dumps([store.database.location, str(backup.path)]).encode())
+    threading.Thread(target=process.wait, daemon=True).start()
