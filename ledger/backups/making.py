@@ -49,8 +49,7 @@ def back_up(store: Store, warn: Warn, *, wait: bool = False, whole_file: bool = 
         raise Refused("Backups are turned off, by {variable}.", variable=folder.VARIABLE)
     shelf = Shelf.of(store, within)
     with files.os_errors("write to", within):
-        within.mkdir(parents=True, exist_ok=True)
-        shelf.folder.mkdir(mode=0o700, exist_ok=True)  # A backup holds every secret.
+        shelf.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # A backup holds every secret.
         backup = shelf.next_for(store)
         before = [earlier for earlier in shelf.backups() if earlier.origin == backup.origin]
         if before and not before[-1].is_part_of(store):  # A synced folder can put an old copy back.

@@ -1,8 +1,6 @@
 import os
 from pathlib import Path
 
-import pytest
-
 EVENING = "session start\ncheck Tor str\nsession end"
 
 
@@ -13,15 +11,3 @@ def kept():
 
 def evenings(table, count):
     return [Path(table.play(EVENING)["backup"]) for _ in range(count)]
-
-
-@pytest.fixture
-def home(tmp_path, monkeypatch):
-    """A user who has set nothing."""
-    (home := tmp_path / "home").mkdir()
-    monkeypatch.delenv("CAMPAIGN_BACKUPS")
-    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"):
-        monkeypatch.delenv(name, raising=False)
-    for name in ("HOME", "USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
-        monkeypatch.setenv(name, str(home))
-    return home
