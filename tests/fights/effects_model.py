@@ -68,6 +68,8 @@ class Test(Deed):
     faces: dict
     target: int
     bonus: int = 0
+    threat: int = 20
+    """The least face that succeeds whatever the total. A 1 always fails."""
     amendments: list = field(default_factory=list)
     overrulings: list = field(default_factory=list)
     answers: list = field(default_factory=list)
@@ -85,7 +87,9 @@ class Test(Deed):
         return sum(each.value for each in self.changes(*kinds) if each.who == who)
 
     def by_the_dice(self, who):
-        return self.face(who) + self.bonus + self.added(who, "bonus", "ac") >= self.target
+        face = self.face(who)
+        total = face + self.bonus + self.added(who, "bonus", "ac")
+        return face >= self.threat or (face > 1 and total >= self.target)
 
     def as_rolled(self, who):
         return bool(self.added(who, "succeed")) or self.by_the_dice(who)
@@ -110,14 +114,9 @@ class Attack(Test):
     victim: str
     extras: list
     """Each is an amount and its type, which may be empty."""
-    threat: int = 20
     magical: bool = False
     guarded_by: tuple = ()
     """The labels of the effects on its victim's armour class."""
-
-    def by_the_dice(self, who):
-        face = self.face(who)
-        return face >= self.threat or (face > 1 and super().by_the_dice(who))
 
     @property
     def hits(self):
