@@ -146,3 +146,14 @@ def test_a_fight_that_gave_way_to_another_does_not_come_back_with_its_initiative
     first = table.id(FIGHT)
     table.play(f"use Tor rage\n{FIGHT}\nvoid last -w slip\nvoid {first} -w slip\nundo")
     assert (table("turn show")["round"], table.bears("Tor")) == (None, [])
+
+
+@pytest.mark.parametrize("first", ["save", "rest"])
+def test_a_spell_is_back_once_its_lost_save_and_a_rest_are_voided_in_either_order(table, first):
+    table.play("use Wren bless --for Tor\ndamage Wren 4")
+    slips = {"save": table.id("concentrate Wren --dice 2"), "rest": table.id("rest short")}
+
+    table(f"void {slips.pop(first)} -w slip")
+    assert table.bears("Tor") == []
+    table(f"void {slips.popitem()[1]} -w slip")
+    assert table.bears("Tor") == ["bless"]
