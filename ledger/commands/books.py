@@ -63,8 +63,10 @@ def _carry_scores_over(draft: Draft, old: RuleSystem, new: RuleSystem) -> None:
     if (old.scores, old.abilities.keys()) == (new.scores, new.abilities.keys()):
         return
     other_scale = old.scores.default != new.scores.default and bool(old.formulas or new.formulas)
-    cast, doubtful = state.sheets(draft.history, state.roster(draft.history)).values(), []
-    for who in (who for who in cast if not who.retired):
+    doubtful = []
+    for who in state.sheets(draft.history, state.roster(draft.history)).values():
+        if who.retired:
+            continue
         shown = who if who.secret else public_sheet(draft, who)
         scores = who.names("score")
         unused: list[Line] = [

@@ -71,25 +71,21 @@ def add_some(
 def copy(command: inputs.CopyCharacter, draft: Draft) -> int:
     """What is secret of the sheet is as secret in the copy."""
     cast = names.several(draft.history, [command.name], absent_too=True)
-    who = (
-        cast[0]
-        if len({each.band or each.id for each in cast}) == 1
-        else names.only(cast, command.name)
-    )
+    of_one_band = len({each.band or each.id for each in cast}) == 1
+    who = cast[0] if of_one_band else names.only(cast, command.name)
     shown = who if who.secret else public_sheet(draft, who)
-    npc, ally = (
-        who.npc or command.count > 1 or bool(command.ally),
-        who.ally if command.ally is None else command.ally,
-    )
+    npc = who.npc or command.count > 1 or bool(command.ally)
+    ally = who.ally if command.ally is None else command.ally
     event = events.CharacterAdded(
         phrase(command.new, "name"), tuple(shown.traits.values()), npc, ally=ally
     )
     added = add_some(draft, event, command.count, who.secret, command.note)
     hidden = tuple(line for name, line in who.traits.items() if shown.traits.get(name) != line)
     struck = tuple(Trait(*name) for name in shown.traits if name not in who.traits)
-    for n in added if hidden or struck else ():
+    if hidden or struck:
         rules = state.rulebook(draft.history).system.id
-        draft.add(events.SheetChanged(n, hidden, struck, rules), secret=True)
+        for n in added:
+            draft.add(events.SheetChanged(n, hidden, struck, rules), secret=True)
     return added[0]
 
 
@@ -106,10 +102,12 @@ def _numbered(draft: Draft, name: str, count: int, secret: bool) -> list[str]:
     numbered = [f"{name} {number}" for number in range(1, len(everyone) + count + 1)]
     taken = {named for named, who in everyone.items() if secret or who.known}
     members = [member for member in numbered if key(member) not in taken][:count]
-    free = (taken for taken in numbered if key(taken) not in everyone and taken not in members)
-    for who in (everyone[key(member)] for member in members if key(member) in everyone):
-        draft.add(events.CharacterRenamed(who.id, new := next(free), who.name), secret=True)
-        draft.warn(f"The secret {who.name} is now {new}, so that no number gives it away.")
+    spare = (each for each in numbered if key(each) not in everyone and each not in members)
+    for member in members:
+        if who := everyone.get(key(member)):
+            new = next(spare)
+            draft.add(events.CharacterRenamed(who.id, new, who.name), secret=True)
+            draft.warn(f"The secret {who.name} is now {new}, so that no number gives it away.")
     return members
 
 
@@ -149,14 +147,19 @@ def change(command: inputs.ChangeCharacter, draft: Draft) -> int:
         gone = [
             line for typed in command.remove for line in traits.to_remove(typed, character, book)
         ]
-        # Doubling a skill implies it, but must not wipe out a printed bonus.
-        implied = {("skill", skill) for kind, skill in lines if kind == "double"}
-        own = {k: v for k, v in lines.items() if v.value is not None or k not in implied}
-        own |= {k: v for k, v in lines.items() if not character.has(*k)}
+        own = _keeping_printed_bonuses(lines, character)
         write_changes(draft, character, own, gone, command.secret, command.note)
     if not draft.entries:
         raise Refused("That changes nothing on the sheet.", "See {character}.", **uses("character"))
     return draft.entries[0].n
+
+
+def _keeping_printed_bonuses(lines: dict[Line, Trait], who: Character) -> dict[Line, Trait]:
+    """Doubling a skill implies the skill, which must not replace the one that the sheet has."""
+    doubled = {("skill", skill) for kind, skill in lines if kind == "double"}
+    implied = [line for line, trait in lines.items() if line in doubled and trait.value is None]
+    typed = {line: trait for line, trait in lines.items() if line not in implied}
+    return typed | {line: lines[line] for line in implied if not who.has(*line)}
 
 
 def _take_side(draft: Draft, who: Character, command: inputs.ChangeCharacter) -> None:
@@ -189,7 +192,9 @@ def write_changes(
         if not trait == character.traits.get(line) == shown.traits.get(line)
     )
     removed = tuple(trait for trait in gone if shown.has(trait.kind, trait.name))
-    unseen = tuple(t for t in gone if t not in removed and character.has(t.kind, t.name))
+    unseen = tuple(
+        trait for trait in gone if trait not in removed and character.has(trait.kind, trait.name)
+    )
     for added, struck, sealed in ((new, removed, secret), ((), unseen, True)):
         if added or struck:
             resized = any(trait.kind == "hp" for trait in added)
@@ -222,6 +227,10 @@ def retire(command: inputs.RetireCharacter, draft: Draft) -> int:
         ((events.CharacterRetired(character.id), not character.known) for character in cast),
         command.note,
     )
+
+
+def one_active(draft: Draft, typed: str) -> Character:
+    return names.only(active(draft, [typed]), typed)
 
 
 def active(draft: Draft, typed: Sequence[str], absent_too: bool = False) -> list[Character]:

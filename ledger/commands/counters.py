@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from ledger import inputs, topics
-from ledger.commands.characters import active
+from ledger.commands.characters import active, one_active
 from ledger.commands.draft import Draft, decide
 from ledger.commands.rolling.calls import introduce
 from ledger.commands.traits import MAX_COUNT, MAX_COUNTERS, short_name
@@ -11,7 +11,7 @@ from ledger.errors import Advice, Field, Refused, Use, uses
 from ledger.events import PERIODS, CharacterAdded, Counted, Period, Refilled, SheetChanged, of_kinds
 from ledger.projections.characters import Character
 from ledger.projections.counters import Purse
-from ledger.reading import holdings, names, state
+from ledger.reading import holdings, state
 from ledger.reading.history import History
 from ledger.words import key, listed, pick_word, starting, when, within
 
@@ -125,9 +125,8 @@ def gain(command: inputs.Gain, draft: Draft) -> int:
 
 
 def _is_a_secret_line(draft: Draft, who: Character, thing: str) -> bool:
-    true, told = (
-        state.purse(view, who.id).get(thing) for view in (draft.history, draft.history.public())
-    )
+    true = state.purse(draft.history, who.id).get(thing)
+    told = state.purse(draft.history.public(), who.id).get(thing)
     return true.most is not None and told.most is None
 
 
@@ -168,7 +167,7 @@ def _too_many(who: Character, thing: str) -> Refused:
 
 @decide.register
 def hand_over(command: inputs.HandOver, draft: Draft) -> int:
-    giver, taker = (names.only(active(draft, [name]), name) for name in (command.name, command.to))
+    giver, taker = one_active(draft, command.name), one_active(draft, command.to)
     if giver.id == taker.id:
         raise Refused("{name} cannot give to themselves.", "Name someone else.", name=giver.name)
     thing, count = _held(draft, giver, command.thing, command.count)
@@ -185,22 +184,30 @@ def refill(
     draft: Draft, cast: Iterable[Character], per: Period, even_if_full: bool = False
 ) -> None:
     """In the open for those whom the players know to have something that comes back."""
-    found: dict[bool, list[int]] = {False: [], True: []}
+
+    def gets_something(who: Character, history: History) -> bool:
+        due = state.purse(history, who.id).refilled_by(per)
+        return any(even_if_full or counter.count != counter.most for counter in due)
+
+    openly, secretly = [], []
     for who in cast:
-        for secret in (True,) if who.secret else (False, True):
-            purse = state.purse(draft.history if secret else draft.history.public(), who.id)
-            if any(even_if_full or each.count != each.most for each in purse.refilled_by(per)):
-                found[secret].append(who.id)
-                break
-    if found[False]:
-        draft.add(Refilled(tuple(found[False]), per))
-    # One each, so that a sheet can be revealed by itself.
-    draft.add_all((Refilled((who,), per), True) for who in found[True])
+        if not who.secret and gets_something(who, draft.history.public()):
+            openly.append(who.id)
+        elif gets_something(who, draft.history):
+            secretly.append(who.id)
+    if openly:
+        draft.add(Refilled(tuple(openly), per))
+    for one in secretly:  # One each, so that a sheet can be revealed by itself.
+        draft.add(Refilled((one,), per), secret=True)
 
 
 def refill_for_a_session(draft: Draft) -> None:
     written = of_kinds(draft.history.read(topics.PER_SESSION).live, CharacterAdded, SheetChanged)
-    cast = state.sheets(draft.history, {(*entry.event.involves(), entry.n)[0] for entry in written})
+    owners = {
+        entry.event.character if isinstance(entry.event, SheetChanged) else entry.n
+        for entry in written
+    }
+    cast = state.sheets(draft.history, owners)
     refill(draft, (who for who in cast.values() if not who.retired), "session", even_if_full=True)
 
 

@@ -9,6 +9,7 @@ from ledger.commands.draft import Draft, decide
 from ledger.commands.rolling.amendments import still_waiting
 from ledger.errors import Advice, Field, Omit, Refused, Use, uses
 from ledger.events import (
+    NOBODY,
     Amended,
     CharacterAdded,
     Decision,
@@ -91,7 +92,7 @@ def _whose(draft: Draft, roll: Roll, typed: str | None) -> int:
     if kind_of(roll.called).against == "majority":
         if typed is not None:
             raise Refused("A group has one outcome.", "Leave out {who}.", who=Omit("character"))
-        return 0
+        return NOBODY
     advice = Advice("Name {cast}.", cast=_either(cast))
     meant = cast if typed is None else names.among(typed, cast, advice, "one here called")
     if len(meant) > 1:
@@ -143,9 +144,10 @@ def _open(history: History, which: Id) -> Dispute:
     """The id is the dispute, or the entry that has just one open. `last` is the newest open."""
     if state.is_last(which):
         raised = disputes(history.read(topics.DISPUTES).live).values()
-        if not (newest := [dispute.id for dispute in raised if dispute.status == "open"][-1:]):
+        unsettled = [dispute.id for dispute in raised if dispute.status == "open"]
+        if not unsettled:
             raise Refused("No dispute is open.", "See {disputes}.", **uses("disputes"))
-        which = newest[0]
+        which = unsettled[-1]
     entry, _ = state.lead(history, which)
     target = entry.event.target if isinstance(entry.event, DisputeOpened) else entry.n
     about = disputes(history.about([target]).live).values()
@@ -224,7 +226,9 @@ def _roll_of(history: History, n: int) -> int:
 def _source(history: History, dispute: Dispute) -> int:
     """What must change to answer it. For a wound, that is its roll."""
     (disputed,) = (entry.event for entry in history.fetch([dispute.entry]))
-    return (isinstance(disputed, HealthChanged) and disputed.cause) or dispute.entry
+    if isinstance(disputed, HealthChanged) and disputed.cause:
+        return disputed.cause
+    return dispute.entry
 
 
 def _changed_since(history: History, dispute: Dispute) -> bool:

@@ -69,8 +69,8 @@ def _fits(line: Trait, book: Rulebook) -> bool:
     if line.kind in _FEATURES and not system.has(_FEATURES[line.kind]):
         return False
     if line.kind == "score":
-        least, most, *_ = system.scores
-        return line.name in system.abilities and least <= int(line.value or 0) <= most
+        in_range = system.scores.least <= int(line.value or 0) <= system.scores.most
+        return line.name in system.abilities and in_range
     if line.kind == "skill":
         printable = line.value is None or system.has("printed bonus")
         return line.name in book.skills and printable and not system.formulas
@@ -109,9 +109,8 @@ def _holds(held: ConditionAdded, before: Rulebook, book: Rulebook) -> bool:
     """What it does to hit points was settled when it began."""
     known = book.conditions.get(held.name)
     if known is None:
-        return held.at_zero or (
-            not before.condition(held.name, held.level)
-            and not (held.level and held.name in before.conditions)
-        )
+        had_effects = bool(before.condition(held.name, held.level))
+        had_levels = bool(held.level) and held.name in before.conditions
+        return held.at_zero or not (had_effects or had_levels)
     levelled = bool(held.level) == bool(known.levels) and held.level <= known.levels
     return levelled and held.effects == book.on_health(held.name, held.level)

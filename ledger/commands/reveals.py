@@ -116,8 +116,12 @@ def _with_effects(
         return [found[n] for n in sorted(found)]
     if isinstance(entry.event, PowerUsed):
         return [each for each in about.entries.values() if _follows_up(each, entry.n)]
-    if not isinstance(entry.event, Called):
-        return list(about.entries.values())
+    if isinstance(entry.event, Called):
+        return _whole_roll(history, entry, along)
+    return list(about.entries.values())
+
+
+def _whole_roll(history: History, entry: Entry, along: Container[int]) -> list[Entry]:
     found = linked(history, history, (), [entry.n]).seen.entries
     # Voided rolls too, since a void may be taken back.
     every = rolls(found.values())
@@ -129,9 +133,10 @@ def _with_effects(
             case HealthChanged() | CircumstanceAdded() if _is_harm(event) and (
                 event.cause in opened or event.cause in halved
             ):
-                save, (victim, *_) = every[event.cause].called.half_for, event.involves()
-                is_open = event.cause in halved or save in along
-                goes = not _stays_secret(history, victim, None if is_open else every.get(save))
+                victim, save = event.involves()[0], every[event.cause].called.half_for
+                save_is_open = event.cause in halved or save in along
+                tells_of_save = not save_is_open and gives_away(every.get(save), victim)
+                goes = not (_is_sealed(history, victim) or tells_of_save)
             case NonceDrawn():  # It is opened by its player's word and by nothing else.
                 goes = n in used and event.call in opened
             case RulingFixed():
@@ -155,7 +160,3 @@ def _is_sealed(history: History, who: int) -> bool:
 def _is_felt(damage: Roll) -> bool:
     """Whether the players may know what it does."""
     return not damage.secret or damage.called.veiled
-
-
-def _stays_secret(history: History, victim: int, save: Roll | None) -> bool:
-    return _is_sealed(history, victim) or gives_away(save, victim)

@@ -46,9 +46,9 @@ def strike(draft: Draft, heads: Iterable[Entry], blank: Voided, note: str) -> in
                 blank, targets=numbers[start : start + PAGE], rest=rest, continued=start > 0
             )
             draft.add(some, secret=secret, note=note)
-    if any(isinstance(e.event, Voided | events.CharacterRenamed) for e in targets.values()):
+    if events.of_kinds(targets.values(), Voided, events.CharacterRenamed):
         _check_no_doubles(draft, targets.values())
-    if any(isinstance(e.event, events.Noted) and not e.secret for e in targets.values()):
+    if any(not note.secret for note in events.of_kinds(targets.values(), events.Noted)):
         draft.warn(
             "The note's text is now kept out of the players' log and exports. It stays in the "
             "chain, where anyone with an archive can still read it."
@@ -117,7 +117,7 @@ def _with_parts(history: History, head: Entry) -> list[Entry]:
             return [head, *_came_with(history, head)]
         case events.CharacterAdded():
             live = history.about([head.n]).live
-            return [head, *(e for e in live if isinstance(e.event, events.CharacterIntroduced))]
+            return [head, *events.of_kinds(live, events.CharacterIntroduced)]
         case Voided():
             _check_corrections_fit(history, event)
     return [head]

@@ -34,6 +34,7 @@ MAX_COUNTERS = 1_000
 MAX_POWERS = 500
 MAX_NAME = 200
 
+# What follows a counter's name, as in "1,000", "2 per long-rest" or "3/day".
 _COUNTER = re.compile(r"\s*([0-9][0-9,]{0,14})\s*(?:(?:per|each|/)[\s-]*(.+))?", re.I)
 _PERIODS: dict[str, Period] = {per: per for per in PERIODS} | {"day": "long-rest"}
 
@@ -80,8 +81,10 @@ def _put(found: dict[Line, Trait], trait: Trait, who: Character) -> None:
     """Under the spelling that the sheet has for it, if any."""
     lines = (name for kind, name in (*who.traits, *found) if kind == trait.kind)
     name = next((name for name in lines if key(name) == key(trait.name)), trait.name)
-    if found.setdefault((trait.kind, name), replace(trait, name=name)) != replace(trait, name=name):
-        raise _twice(found[trait.kind, name])
+    trait = replace(trait, name=name)
+    first = found.setdefault((trait.kind, name), trait)
+    if first != trait:
+        raise _twice(first)
 
 
 def _twice(line: Trait) -> Refused:
@@ -151,24 +154,28 @@ def _traits(sheet: Sheet, book: Rulebook, who: Character) -> Iterator[Trait]:
 
 def _scores(sheet: Sheet, book: Rulebook, who: Character) -> Iterator[Trait]:
     """A sign makes a change of it, unless scores are themselves modifiers, such as -1."""
-    (least, most, default, written), seen = book.system.scores, set()
+    scale, seen = book.system.scores, set()
     for typed, given in sheet.scores.items():
         if (ability := book.ability(typed)) in seen:
             raise Refused("The score {ability} is given twice.", "Keep one.", ability=ability)
         seen.add(ability)
+        is_new = who.id == NOBODY
         now = who.number("score", ability)
-        if least < 0 or not (written or who.id):
+        if scale.least < 0 or (is_new and not scale.written):
             now = 0
-        elif now is None and who.id:
-            now = default
-        score = changed(given, now, Field(ability) if written else Field("scores"))
-        yield Trait("score", ability, within(score, least, most, f"A score ({ability})"))
+        elif now is None and not is_new:
+            now = scale.default
+        score = changed(given, now, Field(ability if scale.written else "scores"))
+        yield Trait(
+            "score", ability, within(score, scale.least, scale.most, f"A score ({ability})")
+        )
 
 
 def _rating(text: str, book: Rulebook) -> Trait:
     """Under a book of formulas, a skill has a number, and may be a new one."""
     typed, _, number = (part.strip() for part in limited(text, "skill").partition("="))
-    if not re.fullmatch(r"[-+]?[0-9]{1,9}", number := signs(number).removesuffix("%")):
+    number = signs(number).removesuffix("%")
+    if not re.fullmatch(r"[-+]?[0-9]{1,9}", number):
         raise Refused(
             "Under {rules}, a skill on a sheet has a number.", 'Write it like "{name}=3".',
             rules=book.system.name, name=typed,
@@ -267,7 +274,8 @@ def to_remove(typed: str, character: Character, book: Rulebook) -> list[Line]:
             continue
         skill, _, specialty = name.partition(":") if kind == "specialty" else (name, "", "")
         spellings = {skill or kind, specialty, name, f"{kind} {name}".strip(), f"{kind}:{name}"}
-        spellings |= {character.traits[kind, name].words} if kind.startswith("expertise") else set()
+        if kind.startswith("expertise"):
+            spellings.add(character.traits[kind, name].words)
         for spelling in sorted(filter(None, spellings)):
             choices.setdefault(spelling, []).append((kind, name))
     advice = Advice("See {sheet}.", sheet=Use("character", character.name))

@@ -57,6 +57,10 @@ def parts(stored: str) -> tuple[Part, ...]:
     return tuple(Part(*part.partition(" ")[::2]) for part in stored.split(" + "))
 
 
+def has_dice(stored: str) -> bool:
+    return any("d" in part.dice for part in parts(stored))
+
+
 def as_notation(stored: str) -> str:
     """With the types as labels."""
     return " + ".join(

@@ -13,7 +13,7 @@ from ledger.commands.draft import Draft, decide
 from ledger.commands.effects import lasting
 from ledger.commands.rolling.calls import introduce
 from ledger.errors import Advice, Doubtful, Field, Give, Omit, Refused, uses
-from ledger.events import MAX_HP, Does, Lasting, Phrase, Term, TermKind
+from ledger.events import MAX_HP, NOBODY, Does, Lasting, Phrase, Term, TermKind
 from ledger.projections.characters import Character
 from ledger.projections.circumstances import is_for
 from ledger.projections.retries import Task
@@ -57,7 +57,7 @@ def add(command: inputs.AddCircumstance, draft: Draft) -> int:
 def warn_of_twins(draft: Draft, event: events.CircumstanceAdded) -> None:
     """One that is kept up by concentration is about to end, if this is its caster again."""
     for n, other in state.in_force(draft.history, event.characters).items():
-        shared = any(is_for(other, who, event.task) for who in event.characters or [0])
+        shared = any(is_for(other, who, event.task) for who in event.characters or [NOBODY])
         twins = shared and key(other.label) == key(event.label) and (other.terms or other.effects)
         if twins and not other.concentration:
             draft.warn(
@@ -71,7 +71,8 @@ def warn_of_twins(draft: Draft, event: events.CircumstanceAdded) -> None:
 
 def _doubt_of_a_twin(draft: Draft, label: str) -> Doubtful:
     taken = {key(each.label) for each in state.in_force(draft.history).values()}
-    free = next(name for n in count(2) if key(name := f"{label} {n}") not in taken)
+    numbered = (f"{label} {number}" for number in count(2))
+    free = next(name for name in numbered if key(name) not in taken)
     return Doubtful(
         "“{label}” is in force already, and two with one label do not add up.",
         "For both to count, give {another}.",
@@ -82,7 +83,8 @@ def _doubt_of_a_twin(draft: Draft, label: str) -> Doubtful:
 def event_of(
     book: Rulebook, label: str, effect: Effect, cast: Sequence[Character]
 ) -> events.CircumstanceAdded:
-    terms = [modifiers.term(text, label) for text in effect.mods]
+    amounts = [modifiers.term(text, label) for text in effect.mods]
+    terms = list(amounts)
     edges: tuple[tuple[str, object, TermKind], ...] = (
         ("adv", effect.adv, "advantage"),
         ("dis", effect.dis, "disadvantage"),
@@ -99,8 +101,9 @@ def event_of(
         book.allow("reroll_ones", Field("reroll_ones"))
         terms.append(Term("reroll", label))
     on = tuple(phrases.target(typed, book) for typed in effect.on)
-    for term in terms[: len(effect.mods)] if on != (MAX_HP,) else ():
-        book.allow_amount(term.sides)
+    if on != (MAX_HP,):
+        for term in amounts:
+            book.allow_amount(term.sides)
     effects = () if effect.effect is None else phrases.effects(effect.effect, book)
     if on and effects and not (terms or effect.reopens):
         raise Refused(
@@ -108,14 +111,15 @@ def event_of(
             on=Omit("on"), mods=Field("mods"),
         )  # fmt: skip
     if not all(map(phrases.is_a_roll, on)):
-        effects, on, terms = (*_as_phrases(terms, on, label), *effects), (), []
+        effects = (*_as_phrases(terms, on, label), *effects)
+        on, terms = (), []
     event = events.CircumstanceAdded(
         label,
-        tuple(character.id for character in cast),
-        "" if effect.task is None else phrase(effect.task, "task"),
-        on,
-        tuple(terms),
-        effect.reopens,
+        characters=tuple(character.id for character in cast),
+        task="" if effect.task is None else phrase(effect.task, "task"),
+        on=on,
+        terms=tuple(terms),
+        reopens=effect.reopens,
         once=effect.once,
         effects=effects,
     )
@@ -170,7 +174,8 @@ def end(command: inputs.EndCircumstance, draft: Draft) -> int:
     history, which = draft.history, command.id_or_label
     in_force: dict[int, Lasting] = {**state.in_force(history)}
     for n, effect in durations.timed(history).items():
-        in_force |= {n: effect} if isinstance(effect, events.Concentrated) else {}
+        if isinstance(effect, events.Concentrated):
+            in_force[n] = effect
     by_name: dict[str, list[int]] = {}
     for n, effect in in_force.items():
         by_name.setdefault(effect.label.lower(), []).append(n)

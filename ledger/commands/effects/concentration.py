@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ledger import inputs, topics
 from ledger.commands import striking
-from ledger.commands.characters import active
+from ledger.commands.characters import one_active
 from ledger.commands.deeds import is_automatic
 from ledger.commands.draft import Draft, decide
 from ledger.commands.rolling import attempts, plans
@@ -27,7 +27,7 @@ from ledger.events import (
     of_kinds,
 )
 from ledger.projections.characters import Character
-from ledger.reading import concentration, durations, names, state
+from ledger.reading import concentration, durations, state
 from ledger.reading.concentration import ABILITY, Concentration, Shake
 from ledger.reading.linked import Linked
 
@@ -35,9 +35,10 @@ from ledger.reading.linked import Linked
 @decide.register
 def save(command: inputs.Concentrate, draft: Draft) -> int:
     options = command.options
-    who = names.only(active(draft, [command.name]), command.name)
-    for name in (name for name in ("dc", "task") if getattr(options, name) is not None):
-        raise Refused("{option} has no meaning here.", "Leave it out.", option=Omit(name))
+    who = one_active(draft, command.name)
+    if options.dc is not None or options.task is not None:
+        option = Omit("task" if options.dc is None else "dc")
+        raise Refused("{option} has no meaning here.", "Leave it out.", option=option)
     held, shake = _owed(draft, who, command.entry)
     # A save in the open would tell of a secret wound. For a secret sheet, only the DC would.
     unseen = held.seen.entries[held.n].secret or (shake.wound.secret and not who.secret)
@@ -57,8 +58,9 @@ def _owed(draft: Draft, who: Character, entry: int | None) -> tuple[Concentratio
     history = draft.history.public() if draft.seat else draft.history
     for n in who.concentrating:
         if held := Concentration.at(history, n):
-            for shake in (shake for shake in held.owed() if entry in (None, shake.wound.n)):
-                return held, shake
+            for shake in held.owed():
+                if entry in (None, shake.wound.n):
+                    return held, shake
             raise Refused(
                 "{name} owes no such save for {label}.", "See {owed}.",
                 name=who.name, label=held.event.label, **uses("owed"),
@@ -125,8 +127,10 @@ def _reconcile(draft: Draft, held: Concentration) -> None:
     for n, effect in held.effects.items():
         if not held.endings(n, follow=False):
             _keep_in_step(draft, held, n, effect, lost)
-    for shake in held.shakes() if draft.corrects else ():
-        _warn_of_another_dc(draft, held, shake)
+    if draft.corrects:
+        for shake in held.shakes():
+            if shake.wound.n >= draft.cmd:
+                _warn_of_another_dc(draft, held, shake)
 
 
 def _is_lost(draft: Draft, held: Concentration, who: Character) -> bool:
@@ -154,14 +158,14 @@ def _undone_voids(draft: Draft, held: Concentration, n: int) -> list[Entry]:
     """After an undo it has ended when it first did, which matters if it kept up hit points."""
     if not isinstance(undo := draft.entries[0].event, Voided):
         return []
-    endings = (e for e in of_kinds(held.seen.entries.values(), Ended) if n in e.event.corrects())
-    voids = (held.seen.voids.get(ending.n) for ending in endings)
+    endings = of_kinds(held.seen.entries.values(), Ended)
+    voids = (held.seen.voids.get(ending.n) for ending in endings if n in ending.event.corrects())
     return [void for void in voids if void and void.event.cmd == undo.undone and is_automatic(void)]
 
 
 def _warn_of_another_dc(draft: Draft, held: Concentration, shake: Shake) -> None:
-    made = (save.n for save in held.saves() if save.called.wound == shake.place)
-    for n in made if shake.wound.n >= draft.cmd else ():
+    made = [save.n for save in held.saves() if save.called.wound == shake.place]
+    for n in made:
         # Its DC may be in a ruling, which is not read with the concentration.
         if (dc := state.roll(draft.history, n).call().target) != shake.dc:
             draft.warn(

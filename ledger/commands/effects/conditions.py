@@ -29,10 +29,8 @@ def add_condition(command: inputs.AddCondition, draft: Draft) -> int:
             condition=condition,
             level=Omit("level"),
         )
-    how_long, cast = (
-        lasting.span(draft, command.rounds, command.until),
-        active(draft, [command.name]),
-    )
+    how_long = lasting.span(draft, command.rounds, command.until)
+    cast = active(draft, [command.name])
     if level is None and condition in known and highest:
         level = "+1"
     secrets = {who.id: lasting.is_secret([who], command.secret, command.shown) for who in cast}
@@ -44,7 +42,9 @@ def add_condition(command: inputs.AddCondition, draft: Draft) -> int:
     written = []
     for who in cast:
         event = how_long.given_to(events.ConditionAdded(who.id, condition, concentration=held))
-        written += _give(draft, who, event, level, highest, secrets[who.id], command.note)
+        written += _give(
+            draft, who, event, level, highest, secret=secrets[who.id], note=command.note
+        )
     if not written:
         raise Refused("{why}", "See {character}.", why=draft.warnings[-1], **uses("character"))
     return written[0]
@@ -56,7 +56,7 @@ def inflict(draft: Draft, who: Character, event: events.ConditionAdded, secret: 
     highest = known.levels if known else 0
     held = (condition for condition in who.conditions.values() if condition.name == event.name)
     if not highest or all(condition.level < highest for condition in held):
-        _give(draft, who, event, "+1" if highest else None, highest, secret, "")
+        _give(draft, who, event, "+1" if highest else None, highest, secret=secret)
 
 
 def record(
@@ -88,7 +88,9 @@ def lessen(draft: Draft, n: int, held: events.ConditionAdded, levels: int, note:
 
 def keep_what_they_brought_in_step(draft: Draft) -> None:
     """Whoever was never unconscious never fell prone."""
-    for who in topics.numbers(topics.CHARACTERS, draft.touched) if draft.corrects else ():
+    if not draft.corrects:
+        return
+    for who in topics.numbers(topics.CHARACTERS, draft.touched):
         seen = draft.history.read(topics.character(who))
         for entry in seen.entries.values():
             if isinstance(entry.event, events.ConditionAdded) and (cause := entry.event.follows):
@@ -113,9 +115,11 @@ def _give(
     event: events.ConditionAdded,
     level: int | str | None,
     highest: int,
+    *,
     secret: bool,
-    note: str,
+    note: str = "",
 ) -> list[int]:
+    """In place of what they have of it. Returns its entry, or none if they had it already."""
     timed = _passes(event)
     held = {
         n: condition
@@ -141,9 +145,10 @@ def _give(
         draft.end(n, who.id, event.cause)
     written = record(draft, who, event, secret, note)
     # The players count from the level that they know. A secret one goes up too.
-    for n in held.keys() - alike.keys() if level == "+1" and not secret and not timed else ():
-        draft.end(n, who.id, event.cause)
-        record(draft, who, replace(event, level=min(held[n].level + 1, highest)), secret=True)
+    if level == "+1" and not secret and not timed:
+        for n in held.keys() - alike.keys():
+            draft.end(n, who.id, event.cause)
+            record(draft, who, replace(event, level=min(held[n].level + 1, highest)), secret=True)
     return [written]
 
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from ledger import topics
-from ledger.commands.characters import active
+from ledger.commands.characters import active, one_active
 from ledger.commands.draft import Draft
 from ledger.errors import Advice, Field, Omit, Refused
 from ledger.events import (
@@ -35,8 +35,9 @@ L = TypeVar("L", bound=Lasting)
 _MOMENTS: dict[str, Until] = {
     "short-rest": "short-rest", "long-rest": "long-rest", "session-end": "session-end"
 }  # fmt: skip
+# As in "start of Wren", or "the end of Wren's next turn".
 _OF_A_TURN = re.compile(
-    r"\s*(?:the )?(start|end)[\s-]*of[\s-]*(.+?)(?:['’]s(?: next)? turn)?\s*", re.I
+    r"\s*(?:the )?(?P<edge>start|end)[\s-]*of[\s-]*(?P<name>.+?)(?:['’]s(?: next)? turn)?\s*", re.I
 )
 
 
@@ -67,12 +68,13 @@ def span(draft: Draft, rounds: int | None, until: str | None) -> Span:
     if key(until) == "endofsession":
         return Span(until="session-end")
     book.allow("initiative", "Counting turns")
-    cast, now = active(draft, [found[2]]), fights.fight(draft.history)
+    cast, now = active(draft, [found["name"]]), fights.fight(draft.history)
     if not (now and {who.id for who in cast} <= set(now.sharing(cast[0].id))):
-        names.only(cast, found[2])
+        names.only(cast, found["name"])  # It refuses several who do not share a turn.
     if now and now.order and cast[0].id not in now.order:
         draft.warn(f"{cast[0].name} is not in the order, so it lasts until the fight ends.")
-    return Span(0, "turn-start" if found[1].lower() == "start" else "turn-end", cast[0].id)
+    at_start = found["edge"].lower() == "start"
+    return Span(until="turn-start" if at_start else "turn-end", whose=cast[0].id)
 
 
 def is_secret(cast: Sequence[Character], secret: bool, shown: bool) -> bool:
@@ -92,7 +94,7 @@ def concentrate(
     if typed is None:
         return 0
     state.rulebook(draft.history).allow("save", Omit("concentration"))
-    who = names.only(active(draft, [typed]), typed)
+    who = one_active(draft, typed)
     if concentration.is_out(draft.history, who):
         raise Refused(
             "{name} cannot act, and so cannot concentrate.", "Leave out {option}.",

@@ -111,9 +111,10 @@ def _check_invariants(rolls: Linked) -> None:
     earlier = [n for n in rolls.seen.entries if n <= rolls.before.upto]
     as_it_was = linked(rolls.before, rolls.before, (), earlier)
     already = {breach.entry for breach in Inspection(as_it_was).breaches()}
-    for breach in (breach for breach in breaches if breach.entry not in already):
-        raise Refused(
-            "That would leave #{n} wrong: {what}.",
-            "See {log}, and use {void} on what should not stand first.",
-            n=breach.entry, what=breach.what, **uses("log", "void"),
-        )  # fmt: skip
+    for breach in breaches:
+        if breach.entry not in already:
+            raise Refused(
+                "That would leave #{n} wrong: {what}.",
+                "See {log}, and use {void} on what should not stand first.",
+                n=breach.entry, what=breach.what, **uses("log", "void"),
+            )  # fmt: skip

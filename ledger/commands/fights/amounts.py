@@ -28,4 +28,4 @@ def plan(draft: Draft, kind: Kind, dice: Saved, victims: Sequence[int], options:
         expression=dice.expression, victims=tuple(victims), veiled=veiled, label=dice.name,
         settings=book.system.fights.of_damage(book.judged_by()) if kind.moves == "damage" else {},
     )  # fmt: skip
-    return Plan(occasion, call, plans.throws_of(occasion), False)
+    return Plan(occasion, call, plans.throws_of(occasion))

@@ -5,7 +5,7 @@ import dataclasses
 from msgspec.structs import replace
 
 from ledger import inputs
-from ledger.commands.characters import active, as_known
+from ledger.commands.characters import as_known, one_active
 from ledger.commands.draft import Draft
 from ledger.commands.powers import uses
 from ledger.commands.rolling import attempts, plans
@@ -16,7 +16,7 @@ from ledger.dice import damage
 from ledger.errors import Field, Omit, Refused, Use
 from ledger.events import Term
 from ledger.projections.characters import Character
-from ledger.reading import fights, names, state
+from ledger.reading import fights, state
 from ledger.rules.arms import Weapon, weapons
 from ledger.rules.system import Strike, has
 from ledger.words import MAX_BONUS, listed, phrase, pick, starting, within
@@ -42,9 +42,7 @@ def _dice_typed(command: inputs.Attack) -> str:
 
 
 def plan(command: inputs.Attack, draft: Draft) -> tuple[Plan, Character]:
-    who, victim = (
-        names.only(active(draft, [name]), name) for name in (command.name or "", command.target)
-    )
+    who, victim = one_active(draft, command.name or ""), one_active(draft, command.target)
     occasion = plans.occasion_of(draft, "attack", [who], command.options)
     _check_able(draft, who, victim, command.options.insist)
     plans.check_able(occasion, [who])
@@ -55,7 +53,8 @@ def plan(command: inputs.Attack, draft: Draft) -> tuple[Plan, Character]:
         command = replace(command, attack=_weapon(as_known(draft, who), command).name)
     weapon = _weapon(who, command)
     strike = Strike(weapon.name, weapon.ranged, victim)
-    attempt, own = attempts.attempt(occasion, Way(who, "", strike=strike)), []
+    attempt = attempts.attempt(occasion, Way(who, "", strike=strike))
+    own = []
     if command.bonus is not None:
         own.append(Term("proficiency", weapon.name, weapon.bonus))
     if command.ac is not None:
@@ -64,10 +63,10 @@ def plan(command: inputs.Attack, draft: Draft) -> tuple[Plan, Character]:
         # A player's attack is only being tried out in their view, where this sheet is sealed.
         own.append(attempts.said_armour(1))
     attempt = replace(attempt, terms=(*own, *attempt.terms))
-    for n in lent.keys() - {n for term in attempt.terms for n in term.sources}:
+    if idle := lent.keys() - {n for term in attempt.terms for n in term.sources}:
         raise Refused(
             "{power} adds nothing to this attack.", "Leave out {powers}.",
-            power=lent[n].label, powers=Omit("powers"),
+            power=lent[min(idle)].label, powers=Omit("powers"),
         )  # fmt: skip
     if not has(attempt, "armour", "said-armour"):
         raise Refused(
@@ -85,7 +84,7 @@ def plan(command: inputs.Attack, draft: Draft) -> tuple[Plan, Character]:
         ranged=weapon.ranged, magical=weapon.magical or command.magical,
         expression=dice or weapon.damage or "",
     )  # fmt: skip
-    hide = victim.secret or plans.hides_target(occasion, True)
+    hide = victim.secret or plans.hides_target(occasion, has_one=True)
     return Plan(occasion, call, plans.throws_of(occasion, at_once), hide), victim
 
 

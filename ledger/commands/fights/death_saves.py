@@ -18,7 +18,8 @@ from ledger.reading import fights, owed
 @decide.register
 def death_save(command: inputs.DeathSave, draft: Draft) -> int:
     cast = active(draft, [command.name])
-    occasion, made = plans.occasion_of(draft, "death-save", cast, command.options), []
+    occasion = plans.occasion_of(draft, "death-save", cast, command.options)
+    made = []
     for who in cast:
         health = fights.health(draft.history, who)
         if health.look != "dying":
@@ -31,7 +32,7 @@ def death_save(command: inputs.DeathSave, draft: Draft) -> int:
         attempt = attempts.attempt(occasion, Way(who, ""))
         dying = Term.coded("dying", "dying", sources=(health.downed,) if health.downed else ())
         made.append(replace(attempt, terms=(*attempt.terms, dying)))
-    return place(Plan(occasion, plans.call_of(occasion, made), plans.throws_of(occasion), False))
+    return place(Plan(occasion, plans.call_of(occasion, made), plans.throws_of(occasion)))
 
 
 def _check_once_a_turn(draft: Draft, who: Character) -> None:

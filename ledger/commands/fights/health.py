@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Sequence
 
 from ledger import inputs
-from ledger.commands.characters import active
+from ledger.commands.characters import active, one_active
 from ledger.commands.draft import Draft, decide
 from ledger.commands.fights import amounts, hits, wounds
 from ledger.commands.rolling import saved
@@ -15,7 +15,7 @@ from ledger.errors import Advice, Field, Omit, Refused, Use, fields, uses
 from ledger.events import Change, HealthChanged
 from ledger.kinds import DAMAGE, HEAL, Kind, kind_of
 from ledger.projections.characters import THE_GM, Character
-from ledger.reading import fights, names, state
+from ledger.reading import fights, state
 from ledger.reading.linked import Linked
 from ledger.reading.seen import seen
 from ledger.requests import Id, Options
@@ -70,7 +70,7 @@ def heal(command: inputs.Heal, draft: Draft) -> int:
 
 
 def _dice(draft: Draft, amount: int | str, name: str | None) -> saved.Saved:
-    roller = THE_GM if name is None else names.only(active(draft, [name]), name)
+    roller = THE_GM if name is None else one_active(draft, name)
     found = saved.find(draft.history, str(amount), roller)
     return found or saved.Saved(roller, damage.typed(str(amount)), False)
 
@@ -116,11 +116,12 @@ def _save(draft: Draft, which: Id, victims: Sequence[Character]) -> int:
 @decide.register
 def set_health(command: inputs.SetHealth, draft: Draft) -> int:
     rules = state.rulebook(draft.history).system.id
-    changes = (
-        (HealthChanged(who.id, *_change(draft, who, command.to), rules=rules), who.secret)
-        for who in active(draft, [command.name])
-    )
-    return draft.add_all(changes, command.note)
+    first = draft.next
+    for who in active(draft, [command.name]):
+        change, amount = _change(draft, who, command.to)
+        event = HealthChanged(who.id, change, amount, rules=rules)
+        draft.add(event, secret=who.secret, note=command.note)
+    return first
 
 
 def _change(draft: Draft, who: Character, to: int | str) -> tuple[Change, int]:

@@ -98,10 +98,11 @@ def pay(
     settings = fights.of_damage(call.settings)
     critical = consequences.is_critical(draft.history, attack, fights)
     twice = critical and critical_damage(settings) == "dice"
-    # An attack's damage is as secret as its bonus.
-    more, public = consequences.extras_due(attack, expression), attack.public_call().attempts[0]
-    secret = roller.secret or call.expression != attack.called.expression
-    secret |= len(more) > len(extras(public))
+    more = consequences.extras_due(attack, expression)
+    # It is secret if the attack's ruling holds its dice, or anything that is added to them.
+    sealed_dice = call.expression != attack.called.expression
+    sealed_extras = len(more) > len(extras(attack.public_call().attempts[0]))
+    secret = roller.secret or sealed_dice or sealed_extras
     dice = Saved(roller, damage.twice_the_dice(expression) if twice else expression, secret)
     options = dataclasses.replace(options, secret=options.secret or attack.secret)
     planned = amounts.plan(draft, DAMAGE, dice, call.victims, options)
@@ -116,7 +117,8 @@ def pay(
 
 def _amount(attack: Roll, said: int | str | None, options: Options) -> tuple[str, Options]:
     """A number is a total that was called out for the attack's own dice, if it has any."""
-    expression, total = attack.call().expression, None if said is None else whole_number(said)
+    expression = attack.call().expression
+    total = None if said is None else whole_number(said)
     if total is not None and options.total is not None:
         raise Refused("The damage is given twice.", "Leave out {total}.", total=Omit("total"))
     if total is not None:
@@ -182,8 +184,11 @@ def keep_extras_in_step(draft: Draft, linked: Linked) -> None:
         striking.follow_suit(draft, linked.seen, endings, attack.is_hit, why)
         if attack.is_hit and not endings:
             # Even one that is gone just now, since a correction may bring it back.
-            written = ((n, e.event) for n, e in draft.history.about(sources).entries.items())
-            effects = {n: each for n, each in written if isinstance(each, CircumstanceAdded)}
+            effects = {
+                n: entry.event
+                for n, entry in draft.history.about(sources).entries.items()
+                if isinstance(entry.event, CircumstanceAdded)
+            }
             recording.use_up(draft, sources, effects, attack.n)
 
 
@@ -224,8 +229,8 @@ def warn_of_debts(draft: Draft, linked: Linked) -> None:
 
 
 def _how_to_pay(linked: Linked, attack: Roll) -> str:
-    caused = linked.caused_by(attack, voided_too=True)
-    for earlier in of_kinds(caused, Called)[-1:]:
+    if struck := of_kinds(linked.caused_by(attack, voided_too=True), Called):
+        earlier = struck[-1]
         void = linked.seen.voids[earlier.n]
         if is_automatic(void) and void.n <= linked.before.upto:
             return f"Use `damage`, or `void {void.n}` to bring back #{earlier.n}."
@@ -233,14 +238,17 @@ def _how_to_pay(linked: Linked, attack: Roll) -> str:
 
 
 def warn_of_paying_twice(draft: Draft, victim: Character) -> None:
-    unpaid = owed.recent_unpaid_hits(draft.history)
-    for hit in [hit for hit in unpaid if victim.id in hit.called.victims][-1:]:
-        draft.warn(
-            f"#{hit.n} still owes {victim.name} its damage.",
-            "If this was it, `undo`, and pay the hit as `owed` says.",
-        )
-        doubt = Doubtful(
-            "#{n} hit {name}, and its damage is still owed.", "If this is it, give {hit}.",
-            n=hit.n, name=victim.name, hit=Give("hit", hit.n),
-        )  # fmt: skip
-        draft.doubts.append(doubt)
+    recent = owed.recent_unpaid_hits(draft.history)
+    unpaid = [hit.n for hit in recent if victim.id in hit.called.victims]
+    if not unpaid:
+        return
+    n = unpaid[-1]
+    draft.warn(
+        f"#{n} still owes {victim.name} its damage.",
+        "If this was it, `undo`, and pay the hit as `owed` says.",
+    )
+    doubt = Doubtful(
+        "#{n} hit {name}, and its damage is still owed.", "If this is it, give {hit}.",
+        n=n, name=victim.name, hit=Give("hit", n),
+    )  # fmt: skip
+    draft.doubts.append(doubt)

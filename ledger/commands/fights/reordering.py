@@ -65,8 +65,9 @@ def _reorder(draft: Draft, now: Turned, touched: set[int], changed: bool) -> Non
     if _has_just_rolled_again(draft, rolls):
         now = replace(now, current=NOBODY, moves=())
     order, current = turns.moved(now, _order(rolls, now), now.moves), now.current
-    first = (*now.order[:1], next(turns.able(draft.history, now.order), NOBODY))
-    if now.rolls[0] in touched and now.round == 1 and current in first:
+    first_able = next(turns.able(draft.history, now.order), NOBODY)
+    has_just_begun = now.round == 1 and current in (*now.order[:1], first_able)
+    if now.rolls[0] in touched and has_just_begun:
         current = NOBODY  # No turn has passed, so the new order says who begins.
     if current not in order:
         # If whoever's turn it was has left, it passes to the next who has not.
@@ -121,11 +122,13 @@ def _resume(draft: Draft, counting: set[int]) -> None:
 
 def _order(rolls: Sequence[Roll], now: Turned) -> tuple[int, ...]:
     """Highest first. Whoever joins goes after those whom they tie with."""
+    if rolls[0].status == "waiting":
+        return ()
     ranks: dict[int, float] = {}
-    for verdict in filter(None, map(with_totals, rolls if rolls[0].status != "waiting" else ())):
+    for verdict in filter(None, map(with_totals, rolls)):
         rolled = {result.character: rank_of(result) for result in verdict.results}
         for first in verdict.order:
             for who in now.sharing(first):
-                ranks.pop(who, None)
+                ranks.pop(who, None)  # A later roll puts them last among their equals.
                 ranks[who] = rolled[first]
     return tuple(sorted(ranks, key=lambda who: -ranks[who]))

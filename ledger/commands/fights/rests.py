@@ -40,8 +40,9 @@ def rest(command: inputs.Rest, draft: Draft) -> int:
         draft, lambda _, effect: ends(effect) and not _rests_on(effect, staying)
     )
     counters.refill(draft, living, "long-rest" if long else "short-rest", even_if_full=True)
-    for who in living if long else ():
-        _sleep(draft, who, _eased(draft, who, command.haven, ended))
+    if long:
+        for who in living:
+            _sleep(draft, who, _eased(draft, who, command.haven, ended))
     if fights.fight(history):
         draft.warn("A fight is still under way.", "`turn end` ends it.")
     return n
@@ -73,19 +74,22 @@ def _rests_on(effect: Lasting, conditions: set[int]) -> bool:
 
 
 def _sleep(draft: Draft, who: Character, eased: Mapping[int, ConditionAdded]) -> None:
-    for n in (n for n, held in eased.items() if held.effects):  # These may raise the maximum.
-        conditions.lessen(draft, n, eased[n], 1)
+    for n, held in eased.items():
+        if held.effects:  # These come first, since easing them may raise the maximum.
+            conditions.lessen(draft, n, held, 1)
     health, system = fights.health(draft.history, who), state.rulebook(draft.history).system
     # Whether a public sheet was hurt in secret must not show.
     if health.maximum is not None or health.lost or health.temporary:
         draft.add(HealthChanged(who.id, "rest", rules=system.id), secret=who.secret)
-    for n in (n for n, held in eased.items() if not held.effects):
-        conditions.lessen(draft, n, eased[n], 1)
+    for n, held in eased.items():
+        if not held.effects:
+            conditions.lessen(draft, n, held, 1)
 
 
 def _eased(
     draft: Draft, who: Character, haven: bool, ended: Collection[int]
 ) -> dict[int, ConditionAdded]:
+    """Their conditions that lose a level in the night."""
     known, found = state.rulebook(draft.history).conditions, {}
     for n, held in who.conditions.items():
         rest = known[held.name].rest if held.name in known else ""

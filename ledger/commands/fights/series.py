@@ -49,8 +49,10 @@ def _attackers(draft: Draft, command: inputs.Attack) -> list[Character]:
     else:
         raise Refused("It is nobody's turn.", "Say who attacks.")
     if len(cast) > 1 and not all(who.npc for who in cast):
-        names.only(cast, command.name or "")
-    return those_able(draft, cast, command.options.insist) or active(draft, [])
+        names.only(cast, command.name or "")  # It refuses: only NPCs attack as a band.
+    if not cast:
+        raise Refused("Name at least one character.")
+    return those_able(draft, cast, command.options.insist)
 
 
 def those_able(draft: Draft, cast: Sequence[Character], insist: bool) -> list[Character]:

@@ -17,16 +17,21 @@ from ledger.reading import names
 from ledger.rules.system import has
 from ledger.words import listed, when, whole_number
 
+Given = int | Sequence[int] | Mapping[str, int | Sequence[int]] | None
+
 
 class Numbers:
     """The faces, totals or naturals: each attacker's own, or else everyone's in order."""
 
-    def __init__(self, option: str, command: inputs.Attack, cast: Sequence[Character]) -> None:
-        self.option, self.shares = option, list[int]()
+    def __init__(self, option: str, given: Given, cast: Sequence[Character]) -> None:
+        self.option = option
+        self.shares: list[int] = []
+        """How many each attack so far has taken."""
         self.left: dict[int, list[int]] = {}
-        given = getattr(command.options, option)
+        """By attacker. Those under NOBODY are everyone's."""
+        by_name = given if isinstance(given, Mapping) else {"": given}
         advice = Advice("These attacks are by {cast}.", cast=listed(who.name for who in cast))
-        for typed, some in given.items() if isinstance(given, Mapping) else [("", given)]:
+        for typed, some in by_name.items():
             who = names.only(names.among(typed, cast, advice), typed).id if typed else NOBODY
             if some is not None:
                 self.left[who] = list(some) if isinstance(some, Sequence) else [some]
@@ -51,10 +56,12 @@ class Numbers:
         return next(iter(self.take(who, 1)), None)
 
     def pass_over(self, who: Character) -> None:
-        del (self._of(who) or [])[: sum(self.shares[-1:])]
+        """An attack that is not made is taken to have had as many as the one before it."""
+        if self.shares and (left := self._of(who)):
+            del left[: self.shares[-1]]
 
     def check_used(self) -> None:
-        for left in filter(None, self.left.values()):
+        if left := next(filter(None, self.left.values()), None):
             raise Refused(
                 "Too many for {option}: {left} would be left over.", "Leave that out.",
                 option=Field(self.option), left=listed(map(str, left)),
@@ -65,8 +72,10 @@ class Shares:
     """One amount of damage serves every hit. A list has one for each attack, or for each hit."""
 
     def __init__(self, command: inputs.Attack, cast: Sequence[Character], count: int) -> None:
-        self.numbers = [Numbers(option, command, cast) for option in ("dice", "total", "natural")]
-        self.dice, self.totals, self.naturals = self.numbers
+        self.dice = Numbers("dice", command.options.dice, cast)
+        self.totals = Numbers("total", command.options.total, cast)
+        self.naturals = Numbers("natural", command.options.natural, cast)
+        self.numbers = (self.dice, self.totals, self.naturals)
         # A comma within brackets belongs to the dice.
         parted = re.split(r",(?![^{(]*[})])", str(command.damage))
         self.is_list = len(parted) > 1

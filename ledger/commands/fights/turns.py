@@ -88,7 +88,7 @@ def move(command: inputs.MoveCombatant, draft: Draft) -> int:
 def _combatant(draft: Draft, now: Turned, typed: str) -> int:
     cast = active(draft, [typed], absent_too=True)
     if not {who.id for who in cast} <= set(now.sharing(cast[0].id)):
-        names.only(cast, typed)
+        names.only(cast, typed)  # It refuses several who do not share a turn.
     _check_in_order(now, cast[0])
     return cast[0].id
 
@@ -206,7 +206,7 @@ def _as_players_know_it(
 
 
 def _among(now: Turned, known: set[int], rolls: tuple[int, ...]) -> Turned:
-    bands = {band: tuple(filter(known.__contains__, some)) for band, some in now.bands.items()}
+    bands = {band: tuple(who for who in some if who in known) for band, some in now.bands.items()}
     return Turned(
         rolls,
         tuple(who for who in now.order if who in known),

@@ -9,7 +9,7 @@ from ledger.commands import striking
 from ledger.commands.draft import Draft
 from ledger.commands.effects import conditions
 from ledger.commands.rolling import recording
-from ledger.events import ConditionAdded, Ended, HealthChanged, Term, Voided, of_kinds
+from ledger.events import ConditionAdded, Ended, HealthChanged, Voided, of_kinds
 from ledger.kinds import kind_of
 from ledger.projections.characters import Character
 from ledger.projections.rolls import Roll
@@ -25,9 +25,11 @@ def reconcile(draft: Draft, linked: Linked) -> None:
 
 def deal(draft: Draft, linked: Linked, roll: Roll, unnamed: Iterable[int] = ()) -> None:
     """Leave each victim who is not spared with one wound, and the right one."""
-    stale, fresh, spared = linked.standing_wounds(roll), [], linked.spared(roll)
+    stale, spared = linked.standing_wounds(roll), linked.spared(roll)
     first = {wound.character: n for n, wound in reversed(linked.wounds(roll).items())}
-    victims, used = consequences.victims(linked, roll, unnamed), list[int]()
+    victims = consequences.victims(linked, roll, unnamed)
+    fresh: list[tuple[HealthChanged, bool]] = []
+    used: set[int] = set()
     for victim in victims.values():
         if victim.id in spared or not (due := consequences.due(linked, roll, victim)):
             continue
@@ -39,19 +41,17 @@ def deal(draft: Draft, linked: Linked, roll: Roll, unnamed: Iterable[int] = ()) 
         )
         if kept := next(right, None):
             del stale[kept]
-        else:
-            fresh.append((replace(due, place=first.get(victim.id, 0)), secret))
-            _warn(draft, linked, roll, victim, secret)
-            used += (
-                consequences.taken(linked, roll, victim).sources
-                if _may_use_up(draft, victim, due)
-                else ()
-            )
+            continue
+        fresh.append((replace(due, place=first.get(victim.id, 0)), secret))
+        _warn(draft, linked, roll, victim, secret)
+        if _may_use_up(draft, victim, due):
+            used |= consequences.taken(linked, roll, victim).sources
     striking.follow(
         draft, [linked.seen.entries[n] for n in stale], f"#{roll.n} is worked out again"
     )
     draft.add_all(fresh)
-    recording.use_up(draft, used, state.in_force(draft.history, victims) if used else {}, roll.n)
+    if used:
+        recording.use_up(draft, used, state.in_force(draft.history, victims), roll.n)
 
 
 def _may_use_up(draft: Draft, victim: Character, wound: HealthChanged) -> bool:
@@ -108,7 +108,7 @@ def wear(draft: Draft, linked: Linked) -> None:
 
 
 def _wear(draft: Draft, linked: Linked, save: Roll, who: Character, toll: Sequence[str]) -> None:
-    spent = {n for a in save.call().attempts for term in a.terms for n in _inspiration(term)}
+    spent = _inspiration_spent(save)
     brought = [
         entry
         for entry in linked.caused_by(save, voided_too=True)
@@ -126,9 +126,10 @@ def _wear(draft: Draft, linked: Linked, save: Roll, who: Character, toll: Sequen
             conditions.inflict(draft, who, worn, save.secret or who.secret)
 
 
-def _inspiration(term: Term) -> tuple[int, ...]:
-    """It is spent however the save goes."""
-    return term.sources if term.kind in ("inspiration", "second-try") else ()
+def _inspiration_spent(save: Roll) -> set[int]:
+    """It stays spent however the save goes."""
+    terms = (term for attempt in save.call().attempts for term in attempt.terms)
+    return {n for term in terms if term.kind in ("inspiration", "second-try") for n in term.sources}
 
 
 def warn_of_massive_damage(draft: Draft) -> None:
@@ -148,14 +149,19 @@ def warn_of_massive_damage(draft: Draft) -> None:
 def warn_of_levels(draft: Draft) -> None:
     """A level that was set since is the GM's to take back, since it need not have been added."""
     voided = [n for entry in of_kinds(draft.entries, Voided) for n in entry.event.corrects()]
-    of_sheets = voided and topics.numbers(topics.CHARACTERS, draft.touched)
-    for entry in draft.history.fetch(voided) if of_sheets else ():
+    if not (voided and topics.numbers(topics.CHARACTERS, draft.touched)):
+        return
+    for entry in draft.history.fetch(voided):
         if isinstance(given := entry.event, ConditionAdded) and given.cause and given.level:
-            for who in state.sheets(draft.history, [given.character]).values():
-                for n, held in who.conditions.items():
-                    if n > entry.n and held.name == given.name:
-                        draft.warn(
-                            f"#{given.cause} no longer gives {who.name} a level of {held.name}, "
-                            f"but that has changed since, and stays at {held.level}.",
-                            "See `condition end`.",
-                        )
+            _warn_if_changed_since(draft, entry.n, given)
+
+
+def _warn_if_changed_since(draft: Draft, given_at: int, given: ConditionAdded) -> None:
+    for who in state.sheets(draft.history, [given.character]).values():
+        for n, held in who.conditions.items():
+            if n > given_at and held.name == given.name:
+                draft.warn(
+                    f"#{given.cause} no longer gives {who.name} a level of {held.name}, "
+                    f"but that has changed since, and stays at {held.level}.",
+                    "See `condition end`.",
+                )

@@ -48,5 +48,6 @@ def _brought(draft: Draft, linked: Linked, roll: Roll, who: Character) -> Iterat
         if isinstance(event, Borne) and who.id in event.characters:
             yield entry
         elif isinstance(event, Ended) and event.character == who.id:
-            replaced = of_kinds(draft.history.fetch([event.target]), ConditionAdded)
-            yield from (entry for _ in replaced)
+            ended = draft.history.fetch([event.target])
+            if of_kinds(ended, ConditionAdded):
+                yield entry

@@ -43,11 +43,12 @@ def _keep_in_step(draft: Draft, linked: Linked, roll: Roll, usage: Usage, who: C
         return
     standing = [entry for entry in right if entry.n not in linked.seen.voids][:1]
     why = f"#{roll.n} is worked out again"
-    striking.follow_suit(draft, linked.seen, [e for e in earlier if e not in standing], False, why)
+    stale = [entry for entry in earlier if entry not in standing]
+    striking.follow_suit(draft, linked.seen, stale, due=False, why=why)
     if standing or not amount:
         return
     drafted = draft.next
-    striking.follow_suit(draft, linked.seen, right[:1], True, why)
+    striking.follow_suit(draft, linked.seen, right[:1], due=True, why=why)
     if draft.next == drafted:  # There was nothing to bring back.
         draft.add(due, secret=usage.secret or linked.seen.entries[wound].secret)
 

@@ -44,7 +44,9 @@ def check_not_had(
 
 def check_not_taken_up_since(draft: Draft, used: PowerUsed, power: Power) -> None:
     """One use that answers the earlier roll would have done for both."""
-    for effect in state.in_force(draft.history, used.bearers).values() if power.defences else ():
+    if not power.defences:
+        return
+    for effect in state.in_force(draft.history, used.bearers).values():
         same = effect.label == used.name and used.bearers <= set(effect.characters)
         if same and effect.roll > used.roll:
             raise Refused(
@@ -69,10 +71,13 @@ def _had(history: History, roll: Roll, who: int, label: str, phrases: Sequence[P
 
 def defend(draft: Draft, usage: Usage, bearers: Sequence[Character]) -> None:
     """Against the hits and the damage that have come since."""
+    if not usage.power.defences:
+        return
     history, name = draft.history, usage.used.name
-    for roll in _since(history, usage) if usage.power.defences else ():
-        attack = bool(roll.called.weapon)
-        phrases = [each for each in usage.power.defences if ("ac" in each.on) == attack]
+    against_hits = [each for each in usage.power.defences if "ac" in each.on]
+    against_damage = [each for each in usage.power.defences if "ac" not in each.on]
+    for roll in _since(history, usage):
+        phrases = against_hits if roll.called.weapon else against_damage
         victims = (who for who in bearers if phrases and who.id in roll.called.victims)
         cast = [who for who in victims if not _had(history, roll, who.id, name, phrases)]
         if not cast:

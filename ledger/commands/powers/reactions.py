@@ -48,6 +48,7 @@ class _Answer:
     def lend(
         self, phrases: Sequence[Phrase], roll: Roll, passing: bool, held: int = 0
     ) -> Circumstances:
+        """Record them as an effect, which lasts unless it is `passing`, and give it to the roll."""
         if not phrases:
             return {}
         event = replace(
@@ -112,8 +113,8 @@ def _check_was_able(draft: Draft, who: Character, power: Power, roll: Roll) -> N
     if look in fights.OUT and kind_of(roll.called).uses != "life":
         raise uses.is_fallen(who, look)
     # To be made to succeed is no act, and is how a helpless monster resists.
-    for why in state.unable(then, was) if power.reaction != "succeed" else ():
-        raise plans.cannot_act(who, why)
+    if power.reaction != "succeed" and (reasons := state.unable(then, was)):
+        raise plans.cannot_act(who, reasons[0])
 
 
 def _check_not_again(draft: Draft, who: Character, used: PowerUsed) -> None:
@@ -136,9 +137,9 @@ def _is_the_same(one: PowerUsed, other: PowerUsed) -> bool:
 
 def _bear(answer: _Answer, held: int) -> bool:
     """Whether it changes anything about the roll."""
-    draft, usage, (test, damage) = answer.draft, answer.usage, answer.rolls
-    power = usage.power
-    on_damage = [p for p in power.effects if damage and not set(p.on).isdisjoint(OF_DAMAGE)]
+    draft, usage, power = answer.draft, answer.usage, answer.usage.power
+    test, damage = answer.rolls
+    on_damage = [phrase for phrase in power.effects if damage and set(phrase.on) & set(OF_DAMAGE)]
     others = [phrase for phrase in power.effects if phrase not in on_damage]
     over = power.lasts and meanwhile.has_run_out(draft.history, usage)
     # One entry will do for both, if all that bears on the roll also lasts.
@@ -178,10 +179,11 @@ def _judge_again(answer: _Answer, lent: Circumstances) -> bool:
     draft, usage, test, options = answer.draft, answer.usage, answer.rolls.test, answer.options
     assert test is not None
     reaction = usage.power.reaction
-    if not reaction and all(p.does in _GUARDS for each in lent.values() for p in each.effects):
+    phrases = (phrase for effect in lent.values() for phrase in effect.effects)
+    if not reaction and all(phrase.does in _GUARDS for phrase in phrases):
         return False
     whose = _whose(answer, test)
-    if reaction == "replace the d20" and len(options.dice or ()) < 1:
+    if reaction == "replace the d20" and not options.dice:
         raise Refused(
             "{power} needs the face.",
             "Give {dice}.",
@@ -250,7 +252,8 @@ def _check_has_a_d20(revision: Revision) -> None:
 
 
 def _add_to_damage(answer: _Answer, phrases: Sequence[Phrase], dice_used: bool) -> bool:
-    draft, (test, damage) = answer.draft, answer.rolls
+    draft = answer.draft
+    test, damage = answer.rolls
     assert test and damage
     had = {term.label for term in extras(damage.call().attempts[0])}
     their_own = test.called.weapon and test.roller in answer.usage.used.bearers

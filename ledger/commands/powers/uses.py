@@ -70,12 +70,13 @@ def begin(
     spend: str | None = None, note: str = "",
 ) -> Usage:  # fmt: skip
     """Record that it is used, and pay for it."""
-    for named in () if secret else (who, *targets):
-        introduce(draft, [named])
-        warn_if_hidden(draft, named, "power")
+    if not secret:
+        for named in (who, *targets):
+            introduce(draft, [named])
+            warn_if_hidden(draft, named, "power")
     used = replace(used, targets=tuple(dict.fromkeys(target.id for target in targets)))
-    n, power = draft.add(used, secret=secret, note=note), who.powers[used.name]
-    held = counters.counters_of(draft, who)
+    n = draft.add(used, secret=secret, note=note)
+    power, held = who.powers[used.name], counters.counters_of(draft, who)
     costs = power.spends if spend is None else (_instead(spend, power, held), *power.spends[1:])
     for typed in costs:
         thing, count = cost(typed, held)
@@ -93,7 +94,8 @@ def _instead(spend: str, power: Power, held: Collection[str]) -> str:
     thing, count = cost(spend, held)
     if thing is None or count > 1 or not power.spends or key(spend).endswith("1"):
         return spend
-    return f"{thing} {usual}" if (usual := cost(power.spends[0], held)[1]) > 1 else spend
+    _, usual = cost(power.spends[0], held)
+    return f"{thing} {usual}" if usual > 1 else spend
 
 
 def span_of(usage: Usage) -> Span:

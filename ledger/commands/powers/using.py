@@ -57,12 +57,13 @@ def _by_a_band(draft: Draft, command: inputs.UsePower, band: list[Character]) ->
     for who, used in found:
         power = who.powers[used.name]
         if not power.attacks or power.concentration:
-            names.only(band, command.name)
+            names.only(band, command.name)  # It refuses: a band only attacks as one.
         _check_options(command, used, power)
         check_able(draft, who, options)
     targets = series.shared_out(_targets(draft, command, *found[0]), len(cast))
     count = sum(len(who.powers[used.name].attacks) for who, used in found)
-    swings, made = _series(draft, command, cast, count), list[int]()
+    swings = _series(draft, command, cast, count)
+    made: list[int] = []
     for (who, used), target in zip(found, targets, strict=True):
         n, note = 0, "" if made else options.note
         if not swings.spares(target):
@@ -87,8 +88,8 @@ def _series(
 def check_able(draft: Draft, who: Character, options: Options) -> None:
     if not options.insist:
         uses.check_not(draft, who, fights.OUT)
-        for why in state.unable(draft.history, who):
-            raise plans.cannot_act(who, why)
+        if reasons := state.unable(draft.history, who):
+            raise plans.cannot_act(who, reasons[0])
 
 
 def _check_options(command: inputs.UsePower, used: PowerUsed, power: Power) -> None:
@@ -112,10 +113,10 @@ def _check_options(command: inputs.UsePower, used: PowerUsed, power: Power) -> N
         given.append("damage")
     if command.roll is not None and power.rolls_dice:
         given.append("roll")
-    for name in given:
+    if given:
         raise Refused(
             "{option} has no meaning for {power}.", "Leave it out.",
-            option=Omit(name), power=used.name,
+            option=Omit(given[0]), power=used.name,
         )  # fmt: skip
 
 
@@ -133,8 +134,9 @@ def _targets(
     if power.attacks:
         return names.in_turn(draft.history, command.targets)
     found = active(draft, command.targets)
-    for target in found if power.healing and not command.options.insist else ():
-        uses.check_not(draft, target, ("dead",))
+    if power.healing and not command.options.insist:
+        for target in found:
+            uses.check_not(draft, target, ("dead",))
     return found
 
 
@@ -186,8 +188,9 @@ def _warn_if_for_ever(draft: Draft, usage: Usage) -> None:
 
 def _save(draft: Draft, usage: Usage, targets: Sequence[Character], options: Options) -> int:
     assert usage.power.save is not None
-    for name in (name for name in ("dc", "task") if getattr(options, name) is not None):
-        raise Refused("The power says what its save is.", "Leave out {option}.", option=Omit(name))
+    if options.dc is not None or options.task is not None:
+        option = Omit("task" if options.dc is None else "dc")
+        raise Refused("The power says what its save is.", "Leave out {option}.", option=option)
     hide = options.hide_ruling or (usage.sealed_power and not options.show_ruling)
     options = dataclasses.replace(options, dc=usage.power.save.dc, hide_ruling=hide, insist=False)
     parties = [(who.name, usage.power.save.ability) for who in targets]
@@ -208,7 +211,7 @@ def _amount(
         options = dataclasses.replace(options, total=total, call=False)
     elif said is not None:
         expression = _typed_like(damage.typed(str(said)), expression)
-    if "d" not in "".join(part.dice for part in damage.parts(expression)):
+    if not damage.has_dice(expression):
         options = dataclasses.replace(options, call=False)
     dice = Saved(who, expression, usage.sealed_power, usage.used.name)
     kind = kinds.DAMAGE if power.damage else kinds.HEAL
@@ -221,5 +224,5 @@ def _amount(
 
 def _typed_like(said: str, own: str) -> str:
     """Ten dice for a fireball's eight are still fire."""
-    (first, *_), parts = damage.parts(own), damage.parts(said)
+    first, parts = damage.parts(own)[0], damage.parts(said)
     return f"{said} {first.type}".strip() if len(parts) == 1 and not parts[0].type else said

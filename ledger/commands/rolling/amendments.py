@@ -67,8 +67,8 @@ def revise(
     if occasion.book.settings.get("inspiration") == "reroll":
         change = _rerolled_by_inspiration(roll, whose or NOBODY, change)
     attempts = (
-        revised(occasion, then, call, a, change, a.character == whose, reaction)
-        for a in old.attempts
+        revised(occasion, then, call, attempt, change, reaction, own=attempt.character == whose)
+        for attempt in old.attempts
     )
     call = replace(call, attempts=tuple(attempts))
     # A reaction's faces are never those of a slip.
@@ -109,13 +109,14 @@ def record(draft: Draft, revision: Revision, power: int = 0) -> int:
 
     first_dc = old.target is None and change.dc is not None and not roll.results_secret
     hide_target = bool(sealed) or (first_dc and occasion.book.settings["hide-dcs"] == "on")
-    public, fixed = recording.split(call, is_secret, hide_target, bool(ruling and ruling.rival))
+    hide_rival = bool(ruling and ruling.rival)
+    public, fixed = recording.split(call, is_secret, hide_target, hide_rival)
     public = recording.commit_to(draft, public, fixed, verdict, roll.n)
     event = replace(
         event, attempts=public.attempts, target=public.target, ruling=public.ruling, power=power
     )
     draft.add(event, secret=roll.results_secret, note=change.note)
-    recording.record(draft, roll.n, hands, verdict, bool(fixed), roll.results_secret)
+    recording.record(draft, roll.n, hands, verdict, ruled=bool(fixed), secret=roll.results_secret)
     _spend_inspiration(draft, roll, change, [who for who in cast if who.id == whose])
     _warn_if_contested(draft, roll.n)
     return roll.n
@@ -170,9 +171,8 @@ def _occasion(
 ) -> Occasion:
     ids = [attempt.character for attempt in roll.called.attempts]
     # An NPC that was made up on the spot came just before the call.
-    sheets, now = (
-        {NOBODY: THE_GM} | state.sheets(history, ids) for history in (then, draft.history)
-    )
+    sheets = {NOBODY: THE_GM} | state.sheets(then, ids)
+    now = {NOBODY: THE_GM} | state.sheets(draft.history, ids)
     if not now.keys() >= set(ids):
         raise Refused(
             "Someone who made #{n} has been voided.", "Use {void}.",
@@ -245,7 +245,8 @@ def _covered(call: Called, attempt: Attempt) -> object:
     """What a total that is called out stands for, besides the dice."""
     if formulas := formulas_of(call):
         given = formulas.given(call, attempt)._asdict()
-        return [given[name] for name in given if name in formulas.rules.needs["total"] - {"mod"}]
+        covered = formulas.rules.needs["total"] - {"mod"}
+        return [value for name, value in given.items() if name in covered]
     sources = sum(term.kind in ("expertise", "specialty") for term in attempt.terms)
     return added(attempt, "ability", "proficiency"), sources
 

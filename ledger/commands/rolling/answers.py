@@ -24,8 +24,8 @@ def answer(command: inputs.AnswerCall, draft: Draft) -> int:
     roll, given = state.roll(draft.history, command.id), command.answer
     who, call = _answerer(draft, roll, given.character), roll.call()
     attempt = call.attempt(who.id)
-    ways = (given.total if given.dice is None else given.dice, given.word, given.decline or None)
-    if sum(way is not None for way in ways) > 1:
+    typed_in = given.dice is not None or given.total is not None
+    if sum((typed_in, given.word is not None, given.decline)) > 1:
         raise Refused(
             "Give just one of {dice}, {total}, {word} and {decline}.",
             **fields("dice", "total", "word", "decline"),
@@ -62,8 +62,9 @@ def answer(command: inputs.AnswerCall, draft: Draft) -> int:
     if roll.results_secret and not roll.secret:
         draft.add(WordGiven(roll.n, who.id, attempt.nonce_entry or 0, throw.word))
     recording.record(
-        draft, roll.n, hands, verdict, bool(call.ruling), roll.results_secret, given.note
-    )
+        draft, roll.n, hands, verdict,
+        ruled=bool(call.ruling), secret=roll.results_secret, note=given.note,
+    )  # fmt: skip
     hits.after_the_dice(draft, roll.n, given.damage)
     return roll.n
 
@@ -86,8 +87,9 @@ def witness(command: inputs.Witness, draft: Draft) -> int:
         for attempt in awaited
     }
     hands = hands_of(roll, throws=throws, draw=faces.drawn)
+    verdict = judge(call, hands)
     recording.record(
-        draft, roll.n, hands, judge(call, hands), bool(call.ruling), roll.results_secret
+        draft, roll.n, hands, verdict, ruled=bool(call.ruling), secret=roll.results_secret
     )
     hits.after_the_dice(draft, roll.n, None)
     return roll.n

@@ -122,12 +122,10 @@ def of_all(occasion: Occasion, ways: Sequence[Way]) -> tuple[Attempt, ...]:
 
 
 def attempt(occasion: Occasion, way: Way, resists: bool = False) -> Attempt:
-    (who, ability, skill, *_), options = way, occasion.options
+    who, ability, skill, options = way.who, way.ability, way.skill, occasion.options
     leads = who is occasion.cast[0]
-    tool, specialty = (
-        way.tool or tool_of(occasion, who),
-        specialty_of(who, skill, options.specialty),
-    )
+    tool = way.tool or tool_of(occasion, who)
+    specialty = specialty_of(who, skill, options.specialty)
     approach = Approach(
         occasion.kind, ability, skill, tool, specialty, options.innate, way.strike, way.concentrates
     )
@@ -258,13 +256,9 @@ def tool_of(occasion: Occasion, who: Character) -> str:
     return ""
 
 
-def specialties(who: Character, skill: Skill | None) -> list[str]:
-    held = (name.partition(":") for name in who.names("specialty"))
-    return [name for of, _, name in held if skill and of == skill.name]
-
-
 def specialty_of(who: Character, skill: Skill | None, typed: str | None) -> str:
-    held = specialties(who, skill)
+    lines = (line.partition(":") for line in who.names("specialty"))
+    held = [name for its_skill, _, name in lines if skill and its_skill == skill.name]
     return pick_word(typed, held, "specialty") if typed and starting(typed, held) else ""
 
 

@@ -106,7 +106,8 @@ def place(planned: Plan) -> int:
             draft.warn("A secret changed the dice, and the players can count them.")
     public = recording.commit_to(draft, public, ruling, verdict)
     n = draft.add(public, secret=options.secret, note=options.note)
-    recording.record(draft, n, hands, verdict, bool(ruling), options.secret or options.blind)
+    unseen = options.secret or options.blind
+    recording.record(draft, n, hands, verdict, ruled=bool(ruling), secret=unseen)
     recording.spend_in_secret(draft, call, public, n)
     recording.use_up(draft, recording.used_by(call), occasion.in_force, n)
     return n
@@ -156,9 +157,8 @@ def free_roll(command: inputs.FreeRoll, draft: Draft) -> int:
     else:
         expression, label = notation.typed(command.expression), ""
     check_callable(options, cast)
-    if within(command.repeat, 1, MAX_REPEATS, Field("repeat")) > 1 and (
-        options.dice or options.total
-    ):
+    within(command.repeat, 1, MAX_REPEATS, Field("repeat"))
+    if command.repeat > 1 and (options.dice or options.total):
         raise Refused(
             "Physical dice are for one roll.", "Leave out {option}.", option=Omit("repeat")
         )
@@ -171,7 +171,5 @@ def free_roll(command: inputs.FreeRoll, draft: Draft) -> int:
         expression=expression,
         label=label,
     )
-    numbers = [
-        place(Plan(occasion, call, throws_of(occasion), False)) for _ in range(command.repeat)
-    ]
+    numbers = [place(Plan(occasion, call, throws_of(occasion))) for _ in range(command.repeat)]
     return numbers[0]

@@ -39,12 +39,12 @@ def terms(
     def is_locked(task: Task) -> bool:
         return locks and not repeatable and book.as_tried(task, kind, attempt).locked(in_force)
 
+    def is_closed(task: Task) -> bool:
+        return is_locked(task) or book.is_spent(task, kind) or bool(task.waiting and not repeatable)
+
     if task is None:
         for (character, _), other in tasks.items():
-            held = (
-                is_locked(other) or book.is_spent(other, kind) or (other.waiting and not repeatable)
-            )
-            if character == who.id and held and _same_words(name, other.name):
+            if character == who.id and is_closed(other) and _same_words(name, other.name):
                 raise Refused(
                     "'{name}' is close to '{other}', which {who} is locked out of (#{n}).",
                     "Use that name, or add {new}.",
@@ -137,17 +137,26 @@ def warn_of_repeat(draft: Draft, call: Called, cast: Sequence[Character]) -> Non
         or call.settings.get("retry-lock") == "off"
     ):
         return
-    for entry in state.recent_rolls(draft.history):
+    if n := _just_failed(draft.history, call.kind, attempt):
+        draft.warn(
+            f"{cast[0].name} just failed this check (#{n}). If this is the same task, the retry "
+            "rule forbids it.",
+            "Then `undo`, and give the task a name.",
+        )
+
+
+def _just_failed(history: History, kind: str, attempt: Attempt) -> int | None:
+    """Their last roll, if it was the same check and they failed it."""
+    who = attempt.character
+    for entry in state.recent_rolls(history):
         earlier = entry.event
-        if not isinstance(earlier, Called):
-            continue
-        for last in (a for a in earlier.attempts if a.character == attempt.character):
-            same = (last.ability, last.skill) == (attempt.ability, attempt.skill)
-            same = same and earlier.kind == call.kind
-            if same and state.roll(draft.history, entry.n).outcome(last.character) == "failure":
-                draft.warn(
-                    f"{cast[0].name} just failed this check (#{entry.n}). If this is the same "
-                    "task, the retry rule forbids it.",
-                    "Then `undo`, and give the task a name.",
-                )
-            return
+        if isinstance(earlier, Called) and any(each.character == who for each in earlier.attempts):
+            last = earlier.attempt(who)
+            same = (earlier.kind, last.ability, last.skill) == (
+                kind,
+                attempt.ability,
+                attempt.skill,
+            )
+            failed = same and state.roll(history, entry.n).outcome(who) == "failure"
+            return entry.n if failed else None
+    return None

@@ -1,5 +1,6 @@
 """A check's chance, from the very call that `check` would make."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -71,46 +72,41 @@ def _degrees(call: Called, attempt: Attempt) -> dict[str, Fraction] | Refused:
 def preview(history: History, command: Call | Attack) -> list[str]:
     """Before a roll: what the players will see of it, and each roller's chance."""
     plan = _planned(history, command)
-    call, cast, options = (
-        plans.with_dice(plan, plan.call),
-        plan.occasion.cast,
-        plan.occasion.options,
-    )
-    from_secret = recording.secrecy(history, cast)
-    victims = state.sheets(history, call.victims).values()
-    if options.secret:
-        wounds = listed(who.name for who in victims if not who.secret)
-        even = when(wounds, f", not even what {wounds} loses")
-        seen = f"Secret: the players see nothing of it{even}."
-    elif options.blind:
-        seen = "Blind: the players see the call, and not how it falls."
-    elif plan.hide_target or any(
-        from_secret(term) for attempt in call.attempts for term in attempt.terms
-    ):
-        seen = "The players see the dice and the outcome, but no secret number."
-    else:
-        seen = "The players see all of it."
-    public, _ = recording.split(call, from_secret, hide_target=False, hide_rival=False)
-    if not options.secret and recording.shows_in_the_dice(call, public):
-        seen += " A secret changes the dice, and they can count them."
-    hidden = command.hidden if isinstance(command, Call) else ()
-    unseen = orders.hidden(plan.occasion, call.bands, hidden)
-    rollers = orders.everyone(plan.occasion, call.bands)
-    named = [*(who for who in rollers if who.id not in unseen), *victims]
-    if strangers := [who.name for who in named if not who.known and not options.secret]:
-        seen += f" They will learn of {listed(strangers)}."
+    call, cast = plans.with_dice(plan, plan.call), plan.occasion.cast
+    seen = _what_is_seen(history, plan, call, command.hidden if isinstance(command, Call) else ())
     chances = judgement.chances(call)
-    lines = [
-        f"{who.name} · {_dice(call, attempt)}"
-        + (f" · {percent(chances[who.id])}" if who.id in chances else "")
-        for who, attempt in zip(cast, call.attempts, strict=True)
-    ]
-    if not call.attempts[1:] and (degrees := _degrees(call, call.attempts[0])):
+    lines = [f"The group · {percent(chances[NOBODY])}"] if NOBODY in chances else []
+    for who, attempt in zip(cast, call.attempts, strict=True):
+        chance = f" · {percent(chances[who.id])}" if who.id in chances else ""
+        lines.append(f"{who.name} · {_dice(call, attempt)}{chance}")
+    if len(call.attempts) == 1 and (degrees := _degrees(call, call.attempts[0])):
         lines.append(
             by_degree(degrees) if isinstance(degrees, dict) else degrees.worded(advice=False)
         )
-    group = [f"The group · {percent(chances[NOBODY])}"] if NOBODY in chances else []
-    return [seen, *group, *lines, *plan.occasion.draft.warnings]
+    return [seen, *lines, *plan.occasion.draft.warnings]
+
+
+def _what_is_seen(history: History, plan: plans.Plan, call: Called, hidden: Sequence[str]) -> str:
+    options, victims = plan.occasion.options, state.sheets(history, call.victims).values()
+    unseen = orders.hidden(plan.occasion, call.bands, hidden)
+    if options.secret:
+        wounded = listed(who.name for who in victims if not who.secret)
+        even = when(wounded, f", not even what {wounded} loses")
+        return f"Secret: the players see nothing of it{even}."
+    from_secret = recording.secrecy(history, plan.occasion.cast)
+    public, ruling = recording.split(call, from_secret, hide_target=False, hide_rival=False)
+    if options.blind:
+        seen = "Blind: the players see the call, and not how it falls."
+    elif plan.hide_target or ruling:
+        seen = "The players see the dice and the outcome, but no secret number."
+    else:
+        seen = "The players see all of it."
+    if recording.shows_in_the_dice(call, public):
+        seen += " A secret changes the dice, and they can count them."
+    rollers = [who for who in orders.everyone(plan.occasion, call.bands) if who.id not in unseen]
+    if strangers := [who.name for who in (*rollers, *victims) if not who.known]:
+        seen += f" They will learn of {listed(strangers)}."
+    return seen
 
 
 def _planned(history: History, command: Call | Attack) -> plans.Plan:

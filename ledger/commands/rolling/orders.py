@@ -37,10 +37,11 @@ def in_full(draft: Draft, command: Call) -> Call:
 
 def banded(draft: Draft, command: Call, kind: Kind, ways: list[Way]) -> tuple[list[Way], Bands]:
     """Who rolls: of a band that goes together, only its first member."""
-    for name in ("join", "together", "again"):
-        if getattr(command, name) and kind.against != "order":
-            raise Refused("Only initiative has {option}.", option=Omit(name))
     if kind.against != "order":
+        options = {"join": command.join, "together": command.together, "again": command.again}
+        for name, given in options.items():
+            if given:
+                raise Refused("Only initiative has {option}.", option=Omit(name))
         return ways, {}
     _check_the_fight(draft, command, ways)
     now, bands = fights.fight(draft.history), Bands()
@@ -80,8 +81,9 @@ def _check_the_fight(draft: Draft, command: Call, ways: list[Way]) -> None:
             do="join" if command.join else "roll again for",
             option=Omit("join" if command.join else "again"),
         )  # fmt: skip
-    for way in (way for way in ways if command.join and now and way.who.id in now.order):
-        raise Refused(
-            "{name} is in the fight already.", "To give them another place, use {move}.",
-            name=way.who.name, move=Use("move_turn"),
-        )  # fmt: skip
+    for way in ways:
+        if command.join and now and way.who.id in now.order:
+            raise Refused(
+                "{name} is in the fight already.", "To give them another place, use {move}.",
+                name=way.who.name, move=Use("move_turn"),
+            )  # fmt: skip

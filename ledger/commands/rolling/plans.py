@@ -41,7 +41,7 @@ class Plan:
     occasion: Occasion
     call: Called
     throws: dict[int, Throw]
-    hide_target: bool
+    hide_target: bool = False
 
     def with_call(self, **changes: object) -> "Plan":
         return Plan(self.occasion, replace(self.call, **changes), self.throws, self.hide_target)
@@ -56,9 +56,8 @@ def plan(draft: Draft, command: Call) -> Plan:
         draft, command, kind, ways_of(draft, book, kind, command.parties, options)
     )
     cast = [way.who for way in ways]
-    occasion = Occasion(
-        draft, book, kind, cast, state.in_force(history, [c.id for c in cast]), options
-    )
+    in_force = state.in_force(history, [who.id for who in cast])
+    occasion = Occasion(draft, book, kind, cast, in_force, options)
     _check_cast(occasion)
     call = Called(
         kind.name,
@@ -147,7 +146,9 @@ def check_able(
     occasion: Occasion, cast: Iterable[Character], conditions_warn: bool = False
 ) -> None:
     """Under the built-in rules a condition only warns of a check, which 1.0 let them make."""
-    for who in () if occasion.options.insist else cast:
+    if occasion.options.insist:
+        return
+    for who in cast:
         held = occasion.book.effects_on(who, occasion.in_force, occasion.options.task or "")
         reasons = [why for why, _ in effects.doing(held, "unable")]
         for why in reasons:
@@ -239,10 +240,8 @@ def throws_of(occasion: Occasion, at_once: bool = False) -> dict[int, Throw]:
         dice = {who: [face] for who, face in occasion.numbers(faces, "dice").items()}
     else:
         dice = occasion.each(faces, "dice")
-    totals, naturals = (
-        occasion.numbers(options.total, "total"),
-        occasion.numbers(options.natural, "natural"),
-    )
+    totals = occasion.numbers(options.total, "total")
+    naturals = occasion.numbers(options.natural, "natural")
     if options.final and not totals:
         check_throw(Throw(final=True))
     roll_offs: dict[int, Sequence[int]] = occasion.each(options.roll_offs, "roll_offs")

@@ -9,7 +9,7 @@ from ledger.commands.draft import Draft
 from ledger.commands.rolling.totals import warn_if_impossible
 from ledger.dice import notation
 from ledger.errors import Refused
-from ledger.events import NOBODY, Called, Ended, NonceDrawn, Resolved, RulingFixed, Term
+from ledger.events import NOBODY, Attempt, Called, Ended, NonceDrawn, Resolved, RulingFixed, Term
 from ledger.kinds import MARKS, kind_of
 from ledger.projections.characters import Character
 from ledger.projections.circumstances import Circumstances
@@ -45,7 +45,9 @@ def secrecy(
 def spend_in_secret(draft: Draft, call: Called, public: Called, n: int) -> None:
     """Inspiration that the public call must not name is ended by an entry of its own."""
     for whole, shown in zip(call.attempts, public.attempts, strict=True):
-        for term in whole.terms if whole.inspired_by != shown.inspired_by else ():
+        if whole.inspired_by == shown.inspired_by:
+            continue
+        for term in whole.terms:
             if term.kind == "inspiration":
                 draft.add(Ended(term.sources[0], whole.inspired_by, n), secret=True)
 
@@ -67,7 +69,10 @@ def use_up(draft: Draft, used: Iterable[int], in_force: Circumstances, n: int) -
 
 def secrets_last(call: Called, is_secret: Callable[[Term], bool]) -> Called:
     """The order in which a ruling's terms are put back, and so the order of the bonus dice."""
-    attempts = (replace(a, terms=tuple(sorted(a.terms, key=is_secret))) for a in call.attempts)
+    attempts = (
+        replace(attempt, terms=tuple(sorted(attempt.terms, key=is_secret)))
+        for attempt in call.attempts
+    )
     return replace(call, attempts=tuple(attempts))
 
 
@@ -75,23 +80,27 @@ def split(
     call: Called, is_secret: Callable[[Term], bool], hide_target: bool, hide_rival: bool
 ) -> tuple[Called, RulingFixed | None]:
     """The call as the players may see it, and the ruling that holds the rest."""
-    sealed = {a.character: tuple(filter(is_secret, a.terms)) for a in call.attempts}
-    sealed = {who: terms for who, terms in sealed.items() if terms}
+    sealed = {}
+    for attempt in call.attempts:
+        if terms := tuple(filter(is_secret, attempt.terms)):
+            sealed[attempt.character] = terms
     if not (sealed or hide_target or hide_rival):
         return call, None
     ruling = RulingFixed(0, sealed, call.target)
     if any(term.kind == "proficiency" for terms in sealed.values() for term in terms):
         # An attack's damage is as secret as its bonus.
         ruling, call = replace(ruling, expression=call.expression), replace(call, expression="")
-    attempts = [
-        replace(a, terms=tuple(t for t in a.terms if not is_secret(t))) for a in call.attempts
-    ]
-    attempts = [a if has(a, "inspiration") else replace(a, inspired_by=NOBODY) for a in attempts]
-    public = replace(call, attempts=tuple(attempts), target=None)
+    attempts = tuple(_as_shown(attempt, is_secret) for attempt in call.attempts)
+    public = replace(call, attempts=attempts, target=None)
     if hide_rival:
         ruling = replace(ruling, against=call.against, rival=call.rival)
         public = replace(public, against=None, rival=NOBODY)
     return public, ruling
+
+
+def _as_shown(attempt: Attempt, is_secret: Callable[[Term], bool]) -> Attempt:
+    shown = replace(attempt, terms=tuple(term for term in attempt.terms if not is_secret(term)))
+    return shown if has(shown, "inspiration") else replace(shown, inspired_by=NOBODY)
 
 
 def shows_in_the_dice(call: Called, public: Called) -> bool:
@@ -111,17 +120,19 @@ def commit_to(
 ) -> Called:
     """Seal the ruling, and a nonce for each waiting roll. `n` is the call, unless it comes next."""
     done = {result.character for result in verdict.results}
-    waiting = [a.character for a in call.attempts if a.dice and a.character not in done]
+    waiting = [each.character for each in call.attempts if each.dice and each.character not in done]
     n = n or draft.next + bool(ruling) + len(waiting)
     named = draft.add(replace(ruling, call=n), secret=True) if ruling else None
     nonces = {who: draft.add(NonceDrawn(n, secrets.token_hex(32)), secret=True) for who in waiting}
-    attempts = (replace(a, nonce_entry=nonces.get(a.character)) for a in call.attempts)
+    attempts = (replace(each, nonce_entry=nonces.get(each.character)) for each in call.attempts)
     return replace(call, attempts=tuple(attempts), ruling=named)
 
 
 def record(
-    draft: Draft, n: int, hands: Hands, verdict: Resolved, ruled: bool, secret: bool, note: str = ""
-) -> None:
+    draft: Draft, n: int, hands: Hands, verdict: Resolved, *, ruled: bool, secret: bool,
+    note: str = "",
+) -> None:  # fmt: skip
+    """The dice that fell and the resolution. One that is `ruled` keeps its totals back."""
     for who, hand in hands.items():
         for event in hand.supply.events(n, who):
             draft.add(event, secret=secret)

@@ -28,8 +28,8 @@ class Reaction(NamedTuple):
 
 
 def revised(
-    occasion: Occasion, then: History, call: Called, attempt: Attempt, change: Amendment, own: bool,
-    reaction: Reaction | None,
+    occasion: Occasion, then: History, call: Called, attempt: Attempt, change: Amendment,
+    reaction: Reaction | None, *, own: bool,
 ) -> Attempt:  # fmt: skip
     """`own` is whether the change is this character's, and not only the whole roll's."""
     who = next(who for who in occasion.cast if who.id == attempt.character)

@@ -1,15 +1,17 @@
 """Whether a total that was called out could have been rolled."""
 
+from collections.abc import Sequence
+
 from ledger.commands.draft import Draft
 from ledger.dice import damage, notation
 from ledger.dice.hand import Hand
 from ledger.dice.supply import Throw
 from ledger.errors import Doubtful
-from ledger.events import Attempt, Called
+from ledger.events import Attempt, Called, Term
 from ledger.kinds import kind_of
 from ledger.rules.expressions import extra_dice
 from ledger.rules.judgement import formulas_of
-from ledger.rules.system import added, bonus_dice, extras, floor
+from ledger.rules.system import added, bonus_dice, extras, flat, floor
 from ledger.words import listed, when
 
 
@@ -23,30 +25,21 @@ def warn_if_impossible(draft: Draft, call: Called, who: int, hand: Hand, name: s
         if prospects.is_out_of_reach(formulas, call, call.attempt(who), hand):
             _doubt(draft, f"{name}'s dice and sheet cannot give {throw.called_out}.")
         return
-    free = kind_of(call).dice == "expression"
-    reach = (
-        notation.bounds(
-            damage.as_notation(call.expression) if kind_of(call).moves else call.expression
-        )
-        if free
-        else _reach(call.attempt(who), throw)
-    )
-    covered = [term for term in extras(call.attempt(who)) if free and not term.late]
-    for term in covered:
-        dice = extra_dice(call, term)
-        sign = 1 if term.value > 0 else -1
-        least, most = sorted((sign * len(dice), sign * sum(dice))) if dice else (term.value,) * 2
-        reach = reach and (reach[0] + least, reach[1] + most)
-    if reach and not reach[0] <= throw.called_out <= reach[1]:
-        low, high = reach
-        effects = when(covered, f" with {listed(dict.fromkeys(term.words for term in covered))}")
-        source = call.expression + effects if free else f"{name}'s sheet"
-        said = (
-            f"{source} cannot give "
-            f"{throw.called_out}{when(throw.natural, f' on a natural {throw.natural}')}: "
-            f"it gives {low}{when(high > low, f' to {high}')}."
-        )
-        _doubt(draft, said)
+    attempt = call.attempt(who)
+    if kind_of(call).dice == "expression":
+        covered = [term for term in extras(attempt) if not term.late]
+        effects = listed(dict.fromkeys(term.words for term in covered))
+        source = call.expression + when(covered, f" with {effects}")
+        reach = _reach_of_dice(call, covered)
+    else:
+        source, reach = f"{name}'s sheet", _reach_of_a_sheet(attempt, throw)
+    if reach is None:
+        return
+    low, high = reach
+    if not low <= throw.called_out <= high:
+        said = f"{throw.called_out}{when(throw.natural, f' on a natural {throw.natural}')}"
+        gives = f"{low}{when(high > low, f' to {high}')}"
+        _doubt(draft, f"{source} cannot give {said}: it gives {gives}.")
 
 
 def _doubt(draft: Draft, said: str) -> None:
@@ -54,15 +47,35 @@ def _doubt(draft: Draft, said: str) -> None:
     draft.doubts.append(Doubtful("{said}", said=said))
 
 
-def _reach(attempt: Attempt, throw: Throw) -> tuple[int, int]:
+def _reach_of_dice(call: Called, covered: Sequence[Term]) -> tuple[int, int] | None:
+    """With what effects add to them. None if they explode."""
+    expression = damage.as_notation(call.expression) if kind_of(call).moves else call.expression
+    if (bounds := notation.bounds(expression)) is None:
+        return None
+    low, high = bounds
+    for term in covered:
+        dice = extra_dice(call, term)
+        if not dice:
+            low, high = low + term.value, high + term.value
+        elif term.value > 0:
+            low, high = low + len(dice), high + sum(dice)
+        else:
+            low, high = low - sum(dice), high - len(dice)
+    return low, high
+
+
+def _reach_of_a_sheet(attempt: Attempt, throw: Throw) -> tuple[int, int]:
+    """Only a final total has the modifiers and the bonus dice in it."""
     bonus = bonus_dice(attempt)
     own = attempt.dice[: len(attempt.dice) - len(bonus)]
-    others = [sides for sides in own if sides != 20] + list(bonus if throw.final else ())
-    flat = added(attempt, "ability", "proficiency") + (
-        added(attempt, "modifier") if throw.final else 0
-    )
-    low, high = (max(throw.natural or face, floor(attempt)) if 20 in own else 0 for face in (1, 20))
-    return (
-        low + flat + sum(min(1, sides) for sides in others),
-        high + flat + sum(max(-1, sides) for sides in others),
-    )
+    others = [sides for sides in own if sides != 20]
+    low = high = added(attempt, "ability", "proficiency")
+    if throw.final:
+        others += bonus
+        low = high = flat(attempt)
+    if 20 in own:
+        low += max(throw.natural or 1, floor(attempt))
+        high += max(throw.natural or 20, floor(attempt))
+    for sides in others:  # A die that is subtracted has negative sides.
+        low, high = low + min(1, sides), high + max(-1, sides)
+    return low, high

@@ -29,8 +29,9 @@ def ways(
     found: dict[int, Way] = {}
     for name, using in parties:
         cast, bonus = _cast(draft, book, name, options.secret)
-        using = using or (kind.usually if kind.against == "order" else None) or None
-        if using is None and not found and kind.needs_using:
+        if not using and kind.against == "order":
+            using = kind.usually
+        if not using and not found and kind.needs_using:
             raise Refused(
                 "Say which skill or ability {name} uses.",
                 when(kind.against in ("rivals", "order"), "Write it like {name}:{one}."),
@@ -41,11 +42,11 @@ def ways(
                 raise Refused(
                     "{name} is in the contest twice.", "Name each person once.", name=who.name
                 )
-            if using is not None:
+            if using:
                 way = _using(draft, book, kind, who, using, options)
             elif not found:
                 way = Way(who, "")
-            else:
+            else:  # They go about it as the first does.
                 first = next(iter(found.values()))
                 way = Way(who, first.ability, None if book.system.defended else first.skill)
             found[who.id] = way._replace(bonus=bonus)
@@ -89,10 +90,8 @@ def _cast(draft: Draft, book: Rulebook, typed: str, secret: bool) -> tuple[list[
     if not improvised or names.named(draft.history, typed):
         return characters.active(draft, [typed]), 0
     name = phrase(typed.rsplit(maxsplit=1)[0], "name")
-    bonus, blank = (
-        within(int(improvised[2]), -MAX_BONUS, MAX_BONUS, "A bonus"),
-        characters.with_defaults({}, book),
-    )
+    bonus = within(int(improvised[2]), -MAX_BONUS, MAX_BONUS, "A bonus")
+    blank = characters.with_defaults({}, book)
     if who := names.named(draft.history, name):
         if who.traits != blank or not who.npc or not who.whole:
             raise Refused(
