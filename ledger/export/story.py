@@ -89,8 +89,8 @@ class Story:
         if self.progress:
             self.progress(max(0, n - first + 1), self.last - first + 1)
 
-    def items(self, explained: bool = False) -> Iterator[Item]:
-        return (item for _, item in self.paged(explained))
+    def items(self) -> Iterator[Item]:
+        return (item for _, item in self.paged())
 
     def paged(self, explained: bool = False) -> Iterator[tuple[Page, Item]]:
         for page, item in log.paged(self.history, self.number, explained):

@@ -1,7 +1,6 @@
 """A roll as an importer finds it."""
 
 import hashlib
-import math
 import re
 import sys
 from collections import Counter
@@ -89,9 +88,8 @@ def roll(
 ) -> RollImported:
     if len(dice) > MAX_DICE:
         raise Unusable(f"it has more than {MAX_DICE:,} dice")
-    if total is not None and not (
-        isinstance(total, int | float) and abs(total) < 2**53 and math.isfinite(total)
-    ):
+    # Infinity and NaN fail this test too.
+    if total is not None and not (isinstance(total, int | float) and abs(total) < 2**53):
         raise Unusable("its total is not a number")
     return RollImported(
         origin="imported",

@@ -1,6 +1,15 @@
-"""A file of sheets as JSON."""
+"""Other programs' JSON, which may have any shape."""
 
 from typing import Any
+
+
+def at(value: Any, *path: str) -> Any:
+    """What lies under these keys, one inside the other. None if any is missing."""
+    for key in path:
+        if not isinstance(value, dict):
+            return None
+        value = value.get(key)
+    return value
 
 
 def listed(document: Any, *under: str) -> list[Any]:
@@ -18,10 +27,12 @@ def said(value: object) -> str:
     """A number or a text, as it is printed."""
     if isinstance(value, dict | list):
         raise TypeError
-    return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+    if isinstance(value, float):
+        return f"{value:g}"
+    return "" if value is None else str(value)
 
 
 def place(n: int, record: Any) -> tuple[str, str]:
     """Where a record is, for a reader, and its name if it has one."""
-    name = record.get("name") if isinstance(record, dict) else None
+    name = at(record, "name")
     return (f"monster {name[:80]}", name) if name and isinstance(name, str) else (f"entry {n}", "")

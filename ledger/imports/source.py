@@ -30,6 +30,11 @@ MALFORMED = (Unusable, ValueError, TypeError, AttributeError, KeyError)
 """What reading a chat message of the wrong shape can raise."""
 
 
+def reason(error: Exception, otherwise: str) -> str:
+    """Only an `Unusable` is worded for the GM. Any other error is Python's own."""
+    return str(error) if isinstance(error, Unusable) else otherwise
+
+
 def decoded(data: bytes) -> str:
     return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
@@ -117,10 +122,15 @@ class Source:
         """`advice` is a template for the `facts`."""
         return Refused("{path} {why}", advice, path=self.path, why=why, **facts)
 
-    def skip(self, place: str, reason: object, name: object = None) -> None:
-        self.skipped.append(Skipped(place, str(reason)))
+    def warn_once(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
+    def skip(self, place: str, why: object, name: object = None) -> None:
+        """`name` is that of the sheet, if it is one."""
+        self.skipped.append(Skipped(place, str(why)))
         if name and isinstance(name, str):
             self.unusable.setdefault(name, self.skipped[-1])
 
     def skip_malformed(self, place: str, error: Exception) -> None:
-        self.skip(place, error if isinstance(error, Unusable) else "its roll is malformed")
+        self.skip(place, reason(error, "its roll is malformed"))

@@ -5,7 +5,7 @@ from typing import Any
 
 from ledger.imports.foundry.formulas import Values, data_of
 from ledger.imports.foundry.items import Attack, Part, called
-from ledger.imports.foundry.terms import at
+from ledger.imports.jsons import at
 from ledger.imports.source import Unusable
 
 

@@ -17,7 +17,7 @@ from ledger.imports.foundry import (
     world,
 )
 from ledger.imports.foundry.formulas import data_of, levels_of, values_of, whole, with_classes
-from ledger.imports.foundry.terms import at
+from ledger.imports.jsons import at
 from ledger.imports.sheets import FoundSheet
 from ledger.imports.source import MALFORMED, Source, Unusable, parsed
 from ledger.requests import Sheet

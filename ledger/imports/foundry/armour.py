@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from ledger.imports.foundry import items
 from ledger.imports.foundry.formulas import Values, data_of, whole
-from ledger.imports.foundry.terms import at
+from ledger.imports.jsons import at
 from ledger.imports.sheets import FoundSheet
 from ledger.imports.source import Unusable
 

@@ -9,10 +9,10 @@ from ledger.imports import fighting
 from ledger.imports.foundry import a5e_attacks, dnd5e_attacks, items
 from ledger.imports.foundry.formulas import Values, amount, data_of, summed
 from ledger.imports.foundry.items import Attack, Part
-from ledger.imports.foundry.terms import at
+from ledger.imports.jsons import at
 from ledger.imports.prose import attacks, features
 from ledger.imports.sheets import FoundSheet
-from ledger.imports.source import MALFORMED, Unusable
+from ledger.imports.source import MALFORMED, reason
 from ledger.requests import Sheet
 
 _RIDER = re.compile(r"saving throw|\bDC\b|\bif\b|/save\b|&Reference", re.I)
@@ -71,8 +71,7 @@ def _add_all(sheet: FoundSheet, actor: Any, item: Any, values: Values, magical: 
 
 
 def _not_understood(sheet: FoundSheet, name: str, error: Exception) -> None:
-    why = error if isinstance(error, Unusable) else "it is not understood"
-    fighting.not_understood(sheet, name, why)
+    fighting.not_understood(sheet, name, reason(error, "it is not understood"))
 
 
 def _add(sheet: FoundSheet, attack: Attack, item: Any, values: Values, magical: bool) -> None:

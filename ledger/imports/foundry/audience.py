@@ -9,7 +9,7 @@ from typing import Any
 
 from ledger.imports.foundry import records
 from ledger.imports.foundry.records import Document, Records
-from ledger.imports.foundry.terms import at
+from ledger.imports.jsons import at
 from ledger.imports.source import Source
 
 _OWNER = 3
@@ -52,7 +52,7 @@ class Audience:
             if actor := self._actor(message):
                 return actor["name"]
             if not self._actors.whole:
-                self._warn(_NO_ACTORS)
+                self._source.warn_once(_NO_ACTORS)
                 return ""
         return at(self._author(message), "name")
 
@@ -60,22 +60,29 @@ class Audience:
         """Whether players saw less than its rolls would tell them. In doubt, they did."""
         if message.get("whisper") or message.get("blind") or _is_flagged_private(message):
             return True
+        why = self._why_hidden(message)
+        if why:
+            self._source.warn_once(why)
+        return bool(why)
+
+    def _why_hidden(self, message: Document) -> str:
+        """What to tell the GM, if the world's settings hide part of it."""
         by_midi = bool(at(message, "flags", "midi-qol"))
         if not (self._settings.held or self._settings.whole or by_midi):
-            return False
+            return ""
         if self._may_be_gms(message):
             if by_midi and not self._settings.whole and self._value(_MIDI) is None:
-                return self._warn(_NO_SETTINGS)
+                return _NO_SETTINGS
             if self._hides_dice(by_midi):
-                return self._warn(_DICE_HIDDEN)
-        return self._hides_names() and self._may_be_npcs(message) and self._warn(_NAMES_HIDDEN)
+                return _DICE_HIDDEN
+        return _NAMES_HIDDEN if self._hides_names() and self._may_be_npcs(message) else ""
 
     def _hides_dice(self, by_midi: bool) -> bool:
         """Each of midi-qol's choices but "none" takes away the formula and the faces."""
         midi_hides = at(self._value(_MIDI), "hideRollDetails") not in (None, "none")
-        return (midi_hides and (by_midi or self._runs("midi-qol") is not False)) or (
-            bool(self._runs("hide-gm-rolls")) and self._value(_SANITIZE) is not False
-        )
+        if midi_hides and (by_midi or self._runs("midi-qol") is not False):
+            return True
+        return bool(self._runs("hide-gm-rolls")) and self._value(_SANITIZE) is not False
 
     def _hides_names(self) -> bool:
         return bool(
@@ -109,11 +116,6 @@ class Audience:
         return not any(
             owner == "default" or at(self._users.held, owner, "is_player") for owner in owners
         )
-
-    def _warn(self, warning: str) -> bool:
-        if warning not in self._source.warnings:
-            self._source.warnings.append(warning)
-        return True
 
 
 def _is_flagged_private(message: Document) -> bool:

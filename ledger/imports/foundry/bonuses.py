@@ -7,7 +7,7 @@ from ledger import rules
 from ledger.imports import fighting
 from ledger.imports.foundry.formulas import Values, bonus, data_of, whole
 from ledger.imports.foundry.items import CODES
-from ledger.imports.foundry.terms import at
+from ledger.imports.jsons import at
 from ledger.imports.sheets import FoundSheet
 from ledger.imports.source import Unusable
 from ledger.requests import Sheet

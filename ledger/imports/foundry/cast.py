@@ -3,7 +3,7 @@
 from typing import Any
 
 from ledger.imports.foundry import documents
-from ledger.imports.foundry.terms import at
+from ledger.imports.jsons import at
 from ledger.imports.source import Source, Unusable
 
 

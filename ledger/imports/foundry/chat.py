@@ -12,7 +12,8 @@ from ledger.imports.found import Found, Keys
 from ledger.imports.foundry import cards, modules, systems, terms
 from ledger.imports.foundry.audience import Audience
 from ledger.imports.foundry.forms import Forms, Identity
-from ledger.imports.foundry.terms import Roll, at
+from ledger.imports.foundry.terms import Roll
+from ledger.imports.jsons import at
 from ledger.imports.source import Source, Unusable
 
 NAME = "Foundry"
@@ -54,11 +55,12 @@ def found_in(
         return
     for identity, roll in settled.items():
         try:
-            made.append(_found(message, title, _key(message, identity, roll, keys), roll, audience))
+            key = _key(message, identity, roll, keys)
+            made.append(_found(message, title, key, roll, audience))
         except terms.UNREADABLE as error:
             source.skip_malformed(place, error)
-        if roll.faceless and _FACELESS not in source.warnings:
-            source.warnings.append(_FACELESS)
+        if roll.faceless:
+            source.warn_once(_FACELESS)
     yield from made
 
 

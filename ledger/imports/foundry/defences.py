@@ -5,9 +5,9 @@ from typing import Any
 from ledger.imports import fighting
 from ledger.imports.foundry import armour, items
 from ledger.imports.foundry.formulas import Values, advancement, data_of, whole
-from ledger.imports.foundry.terms import at
+from ledger.imports.jsons import at
 from ledger.imports.sheets import FoundSheet
-from ledger.imports.source import MALFORMED, Unusable
+from ledger.imports.source import MALFORMED, Unusable, reason
 from ledger.words import when
 
 _TRAITS = {"resistances": "dr", "immunities": "di", "vulnerabilities": "dv"}
@@ -24,7 +24,7 @@ def read(sheet: FoundSheet, actor: Any, values: Values) -> None:
                 raise Unusable("not in the file")
             fighting.number(sheet, field, str(reader(sheet, actor, stored, values)))
         except MALFORMED as error:
-            why = error if isinstance(error, Unusable) else "not understood"
+            why = reason(error, "not understood")
             fighting.lacks(sheet, f"{fighting.NUMBERS[field]} ({why})")
     for field, code in _TRAITS.items():
         trait = at(data, "traits", code) or {"value": at(data, "traits", f"damage{field.title()}")}

@@ -6,8 +6,8 @@ from typing import Any
 
 from ledger.imports import markup
 from ledger.imports.foundry.formulas import data_of
-from ledger.imports.foundry.terms import at
-from ledger.imports.prose.features import Roll
+from ledger.imports.jsons import at
+from ledger.imports.prose.features import StoredSave
 from ledger.imports.prose.saves import ABILITIES
 
 _SECRET = re.compile(r'<section[^<>]*class="secret"[^<>]*>(.*?)</section>', re.S)
@@ -18,7 +18,7 @@ _ABILITIES = {name[:3]: name for name in ABILITIES}
 _UNKNOWN = "…"
 
 
-def text(item: Any, names: Mapping[str, str], rolls: Mapping[str, Roll]) -> str:
+def text(item: Any, names: Mapping[str, str], rolls: Mapping[str, StoredSave]) -> str:
     """`names` are of the actor's items, and `rolls` of this one's saves, each by its id."""
     stored = at(data_of(item), "description", "value") or at(data_of(item), "description")
     if not isinstance(stored, str):
@@ -31,7 +31,7 @@ def text(item: Any, names: Mapping[str, str], rolls: Mapping[str, Roll]) -> str:
     return re.sub(r"\bdamage damage\b", "damage", shown.replace("*", ""))
 
 
-def _shown(found: re.Match[str], names: Mapping[str, str], rolls: Mapping[str, Roll]) -> str:
+def _shown(found: re.Match[str], names: Mapping[str, str], rolls: Mapping[str, StoredSave]) -> str:
     command, words, label = found.groups("")
     if command == "item":
         return label or names.get(words.rpartition(".")[2], words)

@@ -8,7 +8,7 @@ from typing import Any
 from ledger.imports.foundry import items
 from ledger.imports.foundry.formulas import Values, data_of
 from ledger.imports.foundry.items import Attack, Part, category, magic, properties
-from ledger.imports.foundry.terms import at
+from ledger.imports.jsons import at
 from ledger.words import when
 
 _LONG_NAMES = {"m": "melee", "r": "ranged", "w": "weapon", "s": "spell"}

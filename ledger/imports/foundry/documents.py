@@ -2,9 +2,10 @@
 
 import io
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ledger import files
@@ -25,26 +26,31 @@ def in_world(source: Source, kind: str) -> Documents:
             with world.reader(source, place) as file:
                 yield from _lines(source, file)
         else:
-            yield from in_database(source, database(source, place, kind).everything())
+            yield from _in_database(source, _database(source, place, kind).everything())
 
 
-def database(source: Source, folder: world.Place, kind: str, waits: bool = False) -> "Database":
+def followed(source: Source, folder: Path, kind: str) -> Callable[[], Documents]:
+    """Each call of it gives what has changed in the database since the last."""
+    database = _database(source, folder, kind, waits=True)
+    return lambda: _in_database(source, database.changes())
+
+
+def _database(source: Source, folder: world.Place, kind: str, waits: bool = False) -> "Database":
     from ledger.imports.foundry.leveldb import Database
 
     return Database(source, folder, f"!{kind}".encode(), waits=waits)
 
 
-def in_database(source: Source, values: Iterable[tuple[str, bytes | None]]) -> Documents:
+def _in_database(source: Source, values: Iterable[tuple[str, bytes | None]]) -> Documents:
     for key, value in values:
-        kind, _, id = key[1:].partition("!")
+        kind, _, id = key[1:].partition("!")  # As in "!messages!Ab3".
         place = f"{kind.removesuffix('s')} {id}"
-        for _, document in (
-            [("", {"$$deleted": True})] if value is None else parsed(source, place, value)
-        ):
-            yield (
-                place,
-                document | {"_id": id, "_key": key} if isinstance(document, dict) else document,
-            )
+        identity = {"_id": id, "_key": key}
+        if value is None:
+            yield place, {"$$deleted": True} | identity
+            continue
+        for _, document in parsed(source, place, value):
+            yield place, document | identity if isinstance(document, dict) else document
 
 
 def in_file(source: Source) -> Documents:

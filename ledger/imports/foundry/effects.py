@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from ledger.imports import fighting
 from ledger.imports.foundry import items
 from ledger.imports.foundry.formulas import data_of, whole
-from ledger.imports.foundry.terms import at
+from ledger.imports.jsons import at
 from ledger.imports.sheets import FoundSheet
-from ledger.imports.source import MALFORMED, Unusable
+from ledger.imports.source import MALFORMED, Unusable, reason
 from ledger.words import when
 
 _MODES = ("custom", "multiply", "add", "downgrade", "upgrade", "override")
@@ -149,7 +149,7 @@ def _make_all(sheet: FoundSheet, target: Any, effects: list[Any], known: dict[st
         try:
             _make(target, change, known)
         except MALFORMED as error:
-            why = str(error) if isinstance(error, Unusable) else "it is not understood"
+            why = reason(error, "it is not understood")
             what = f"the effect {change.effect}, on {change.stored_key} ({why})"
             if (
                 re.match(r"attributes\.(ac\.|hp\.(?!value|temp))", change.key)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ledger.imports.foundry.terms import at
+from ledger.imports.jsons import at
 from ledger.imports.sheets import FoundSheet
 from ledger.requests import Effect
 

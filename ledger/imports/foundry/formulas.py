@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from ledger.imports.foundry.terms import at
+from ledger.imports.jsons import at
 from ledger.imports.source import Unusable
 from ledger.rules.d20.sheet import modifier_of, proficiency_at
 

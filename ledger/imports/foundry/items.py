@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ledger.imports import markup
 from ledger.imports.foundry.formulas import data_of
-from ledger.imports.foundry.terms import at
+from ledger.imports.jsons import at
 
 CODES = ("mwak", "rwak", "msak", "rsak")
 """dnd5e's, such as "rwak" for a ranged weapon attack."""

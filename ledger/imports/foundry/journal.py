@@ -9,7 +9,7 @@ from ledger.imports.found import Found, Keys
 from ledger.imports.foundry import chat, documents, world
 from ledger.imports.foundry.appended import Appended
 from ledger.imports.foundry.audience import Audience
-from ledger.imports.foundry.terms import at
+from ledger.imports.jsons import at
 from ledger.imports.results import Skipped
 from ledger.imports.source import Source
 
@@ -66,8 +66,7 @@ class Tail:
         self._read: Callable[[], documents.Documents]
         path = world.in_folder(source.path, "messages") if source.path.is_dir() else source.path
         if path and path.is_dir():
-            database = documents.database(source, path, "messages", waits=True)
-            self._read = lambda: documents.in_database(source, database.changes())
+            self._read = documents.followed(source, path, "messages")
         elif path and _is_journal(path):
             self._read = Appended(source, path).changes
         else:
@@ -92,8 +91,7 @@ class Tail:
             # Once it has been read, a world that cannot be is restarting or being moved.
             if not self._begun:
                 raise
-            if (warning := f"Waiting for Foundry. {refusal}") not in self._source.warnings:
-                self._source.warnings.append(warning)
+            self._source.warn_once(f"Waiting for Foundry. {refusal}")
         self._begun = True
 
 

@@ -6,7 +6,8 @@ from typing import Any
 from ledger.events import ImportedKind
 from ledger.imports import found, markup
 from ledger.imports.foundry import cards
-from ledger.imports.foundry.terms import Roll, at, names_healing
+from ledger.imports.foundry.terms import Roll, names_healing
+from ledger.imports.jsons import at
 from ledger.imports.markup import Element
 
 # Numbers that are dressed as rolls: pf1's sum of damage, Lancer's heat, and Beyond20's total,

@@ -8,12 +8,12 @@ from typing import Any
 from ledger.imports.foundry import descriptions, saves, slots, uses
 from ledger.imports.foundry.formulas import Values, data_of, whole
 from ledger.imports.foundry.items import category, has_attack, is_weapon
-from ledger.imports.foundry.terms import at
+from ledger.imports.jsons import at
 from ledger.imports.prose import features
 from ledger.imports.prose.features import Feature, add_counter, name_of
 from ledger.imports.prose.limits import Limit
 from ledger.imports.sheets import FoundSheet
-from ledger.imports.source import MALFORMED, Unusable
+from ledger.imports.source import MALFORMED, Unusable, reason
 from ledger.words import when
 
 _FEATURES = ("feat", "feature", "weapon")
@@ -48,9 +48,7 @@ def _or_left_out(sheet: FoundSheet, what: str) -> Iterator[None]:
     try:
         yield
     except MALFORMED as error:
-        sheet.left_out.append(
-            f"{what} ({error if isinstance(error, Unusable) else 'not understood'})"
-        )
+        sheet.left_out.append(f"{what} ({reason(error, 'not understood')})")
 
 
 def _resources(sheet: FoundSheet, resources: dict[str, Any], values: Values) -> None:

@@ -72,8 +72,7 @@ class Records:
         if path is None:
             return partial(documents.in_world, self._source, self._kind)
         if path.is_dir():
-            database = documents.database(self._source, path, self._kind, waits=True)
-            return lambda: documents.in_database(self._source, database.changes())
+            return documents.followed(self._source, path, self._kind)
         return Appended(self._source, path).changes
 
     def _note(self, document: Document) -> None:

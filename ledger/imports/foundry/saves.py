@@ -6,13 +6,13 @@ from typing import Any
 
 from ledger.imports.foundry.formulas import Values, amount, whole
 from ledger.imports.foundry.items import damage_part
-from ledger.imports.foundry.terms import at
-from ledger.imports.prose.features import Roll
+from ledger.imports.jsons import at
+from ledger.imports.prose.features import StoredSave
 from ledger.imports.source import MALFORMED
 from ledger.words import when
 
 
-def of(item: Any, values: Values) -> dict[str, Roll]:
+def of(item: Any, values: Values) -> dict[str, StoredSave]:
     """By the id of each activity or prompt. What cannot be worked out is left to the words."""
     reader = _actions if "actions" in item else _activities if "activities" in item else _item
     found = {}
@@ -36,17 +36,17 @@ def _dealt(values: Values, ability: object, formulas: list[object], type: str | 
         return "an unknown amount"
 
 
-def _item(item: Any, values: Values) -> Iterator[tuple[str, Roll]]:
+def _item(item: Any, values: Values) -> Iterator[tuple[str, StoredSave]]:
     if not at(item, "save", "ability"):
         return
     scaling = item["save"].get("scaling") or "flat"
     by = {"flat": None, "spell": item.get("ability") or "spellcasting"}.get(scaling, scaling)
     parts = at(item, "damage", "parts") or []
     damage = [_dealt(values, item.get("ability"), [formula], type) for formula, type in parts]
-    yield "", Roll(item["save"]["ability"], _dc(by, item["save"].get("dc"), values), damage)
+    yield "", StoredSave(item["save"]["ability"], _dc(by, item["save"].get("dc"), values), damage)
 
 
-def _activities(item: Any, values: Values) -> Iterator[tuple[str, Roll]]:
+def _activities(item: Any, values: Values) -> Iterator[tuple[str, StoredSave]]:
     for id, activity in (item["activities"] or {}).items():
         if activity.get("type") != "save":
             continue
@@ -59,10 +59,10 @@ def _activities(item: Any, values: Values) -> Iterator[tuple[str, Roll]]:
             for formulas, types in map(damage_part, parts)
         ]
         half = {"half": True, "none": False}.get(at(activity, "damage", "onSave"))
-        yield id, Roll(ability, _dc(by, dc.get("formula"), values), damage, half)
+        yield id, StoredSave(ability, _dc(by, dc.get("formula"), values), damage, half)
 
 
-def _actions(item: Any, values: Values) -> Iterator[tuple[str, Roll]]:
+def _actions(item: Any, values: Values) -> Iterator[tuple[str, StoredSave]]:
     for action in (item["actions"] or {}).values():
         rolls = (action.get("rolls") or {}).values()
         damage = [
@@ -76,4 +76,7 @@ def _actions(item: Any, values: Values) -> Iterator[tuple[str, Roll]]:
                 dc = whole(values, bonus, by != "custom" and _dc(by, 0, values))
                 said = str(prompt.get("onSave")).lower().strip(" .")
                 half = {"half damage": True, "no damage": False}.get(said)
-                yield id, Roll(prompt["ability"], dc, damage, half if len(damage) == 1 else None)
+                yield (
+                    id,
+                    StoredSave(prompt["ability"], dc, damage, half if len(damage) == 1 else None),
+                )

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from ledger.imports.foundry.formulas import data_of
-from ledger.imports.foundry.terms import at
+from ledger.imports.jsons import at
 from ledger.imports.prose.features import add_counter
 from ledger.imports.prose.limits import Limit
 from ledger.imports.sheets import FoundSheet

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger.events import ImportedKind
-from ledger.imports.foundry.terms import Roll, at, names_healing
+from ledger.imports.foundry.terms import Roll, names_healing
+from ledger.imports.jsons import at
 
 _KINDS: dict[str, ImportedKind] = {
     "attack": "attack", "attack-roll": "attack", "spell-attack-roll": "attack",

@@ -9,6 +9,7 @@ from ledger.dice.notation import MAX_DICE
 from ledger.events import ImportedKind
 from ledger.imports import found
 from ledger.imports.found import Thrown
+from ledger.imports.jsons import at
 from ledger.imports.source import MALFORMED, Unusable
 
 UNREADABLE = (*MALFORMED, OverflowError, RecursionError)
@@ -53,14 +54,6 @@ class Unfinished(Unusable):
     def __init__(self, roll: Roll) -> None:
         super().__init__("its roll has no total: it was never made")
         self.roll = roll
-
-
-def at(value: Any, *path: str) -> Any:
-    for key in path:
-        if not isinstance(value, dict):
-            return None
-        value = value.get(key)
-    return value
 
 
 def read(stored: Any) -> Roll:

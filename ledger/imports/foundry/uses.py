@@ -4,7 +4,7 @@ from typing import Any
 
 from ledger.events import Period
 from ledger.imports.foundry.formulas import Values, whole
-from ledger.imports.foundry.terms import at
+from ledger.imports.jsons import at
 from ledger.imports.prose import limits
 from ledger.imports.prose.limits import Limit
 from ledger.imports.source import Unusable

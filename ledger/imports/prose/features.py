@@ -30,7 +30,7 @@ _OPTION = re.compile(
 
 
 @dataclass(frozen=True)
-class Roll:
+class StoredSave:
     """A save as a program keeps it, beside the words."""
 
     ability: str
@@ -55,7 +55,7 @@ class Feature:
     """Whether it was read as an attack."""
     free: bool = False
     """A staff's charges are not for hitting with it."""
-    rolls: tuple[Roll, ...] = ()
+    rolls: tuple[StoredSave, ...] = ()
 
     @cached_property
     def heading(self) -> limits.Heading:
@@ -221,7 +221,7 @@ def _deed(sheet: FoundSheet, feature: Feature, costs: bool) -> tuple[list[str], 
     return (blast.clauses, blast.others) if blast else ([], [])
 
 
-def _blast(text: str, rolls: Sequence[Roll]) -> Blast | None:
+def _blast(text: str, rolls: Sequence[StoredSave]) -> Blast | None:
     """Where the words and the numbers differ, one was changed, and nothing says which."""
     if blast := saves.read(text):
         return blast if not rolls or any(_agree(blast, roll) for roll in rolls) else None
@@ -238,7 +238,7 @@ def _blast(text: str, rolls: Sequence[Roll]) -> Blast | None:
     )
 
 
-def _agree(blast: Blast, roll: Roll) -> bool:
+def _agree(blast: Blast, roll: StoredSave) -> bool:
     dealt = not roll.damage or set(blast.damage) <= set(roll.damage)
     halved = not (blast.half and roll.half is False)
     return blast.ability == roll.ability and roll.dc in (0, blast.dc) and dealt and halved

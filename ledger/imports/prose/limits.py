@@ -37,7 +37,8 @@ class Limit:
 
 @dataclass(frozen=True)
 class Heading:
-    name: str
+    """What the brackets in a title say."""
+
     limit: Limit | None
     cost: int
     """In legendary actions, or 0 if it does not say."""
@@ -69,7 +70,7 @@ def heading(title: str) -> Heading:
                 limit = Limit(int(found[1] or 1), "long-rest" if long else "short-rest")
             else:
                 others.append(said)
-    return Heading(bare(title), limit, cost, others)
+    return Heading(limit, cost, others)
 
 
 def bare(title: str) -> str:

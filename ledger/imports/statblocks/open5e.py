@@ -16,10 +16,6 @@ from ledger.rules.d20.sheet import modifier_of
 from ledger.words import when
 
 NAME = "Open5e"
-_SECTIONS = {
-    "special_abilities": "traits", "actions": "actions", "bonus_actions": "bonus actions",
-    "reactions": "reactions", "legendary_actions": printed.LEGENDARY,
-}  # fmt: skip
 _KEPT_APART = {"actions": "CreatureAction.json", "traits": "CreatureTrait.json"}
 
 
@@ -96,7 +92,7 @@ def _first(place: str, monster: Any) -> Block:
     block.condition_immunities = said(monster.get("condition_immunities"))
     block.languages, block.senses = said(monster.get("languages")), said(monster.get("senses"))
     block.legendary = said(monster.get("legendary_desc"))
-    for field, section in _SECTIONS.items():
+    for field, section in printed.SECTIONS.items():
         entries = part(field) or []
         block.entries += [Entry(section, each["name"], said(each.get("desc"))) for each in entries]
     return block

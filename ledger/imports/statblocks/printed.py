@@ -10,13 +10,18 @@ from ledger.imports import fighting
 from ledger.imports.prose import attacks, features, limits, text
 from ledger.imports.prose.features import Feature
 from ledger.imports.sheets import FoundSheet
-from ledger.imports.source import MALFORMED, Source, Unusable
+from ledger.imports.source import MALFORMED, Source, Unusable, reason
 from ledger.requests import Sheet
 from ledger.rules.d20.sheet import modifier_of
 from ledger.words import signs, when
 
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 LEGENDARY = "legendary actions"
+SECTIONS = {
+    "special_abilities": "traits", "actions": "actions", "bonus_actions": "bonus actions",
+    "reactions": "reactions", "legendary_actions": LEGENDARY,
+}  # fmt: skip
+"""By the field that holds each, in the JSON of the SRD and of Open5e."""
 _BONUS = re.compile(r"([-+]? ?[0-9]{1,3})(?:\.0)?(?: ?\(?\+ ?1?(d[0-9]+)\)?| (\(.*\)))?")
 
 
@@ -65,8 +70,7 @@ def or_skipped(source: Source, place: str, name: object) -> Iterator[None]:
     try:
         yield
     except (*MALFORMED, IndexError, ArithmeticError, RecursionError) as error:
-        why = error if isinstance(error, Unusable) else "it is not laid out as a monster is"
-        source.skip(place, why, name)
+        source.skip(place, reason(error, "it is not laid out as a monster is"), name)
 
 
 def bonuses(listed: str) -> list[tuple[str, str]]:

@@ -13,10 +13,6 @@ from ledger.imports.statblocks.printed import Block, Entry
 from ledger.words import when
 
 NAME = "5e SRD JSON"
-_SECTIONS = {
-    "special_abilities": "traits", "actions": "actions", "bonus_actions": "bonus actions",
-    "reactions": "reactions", "legendary_actions": printed.LEGENDARY,
-}  # fmt: skip
 
 
 def recognises(source: Source) -> bool:
@@ -48,7 +44,7 @@ def _block(place: str, monster: Any) -> Block:
         kind, _, name = trained["proficiency"]["name"].partition(": ")
         listed = block.skills if kind == "Skill" else block.saves
         listed.append((name, said(trained["value"])))
-    for field, section in _SECTIONS.items():
+    for field, section in printed.SECTIONS.items():
         for entry in monster.get(field) or []:
             title = entry["name"] + when("(" not in entry["name"], _usage(entry.get("usage")))
             block.entries.append(Entry(section, title, said(entry.get("desc")) + _daily(entry)))
