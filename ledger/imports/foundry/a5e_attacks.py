@@ -20,18 +20,24 @@ def of(actor: Any, item: Any, values: Values) -> Iterator[Attack]:
             kind = aim.get("attackType") or "meleeWeaponAttack"
             to_hit = [bonus.get("formula") for bonus in _bonuses(actor, "attacks", kind, data)]
             yield Attack(
-                called(name, action.get("name") if len(actions) > 1 else ""),
-                f"{'r' if kind.startswith('ranged') else 'm'}{'s' if 'Spell' in kind else 'w'}ak",
-                _abilities(actor, data, aim.get("ability", "default"), kind),
-                [aim.get("bonus"), aim.get("proficient", True) and "@prof", *to_hit],
-                _with_bonuses(usual, _bonuses(actor, "damage", kind, data)),
-                {
+                name=called(name, action.get("name") if len(actions) > 1 else ""),
+                code=_code(kind),
+                abilities=_abilities(actor, data, aim.get("ability", "default"), kind),
+                bonuses=[aim.get("bonus"), aim.get("proficient", True) and "@prof", *to_hit],
+                damage=_with_bonuses(usual, _bonuses(actor, "damage", kind, data)),
+                others={
                     "its other rolls": len(rolls) > len(usual) + 1,
                     "versatile damage": data.get("versatile"),
                     "a saving throw or effect": action.get("prompts"),
                     "its own critical hits": _has_own_criticals(aim, dealt),
                 },
-            )  # fmt: skip
+            )
+
+
+def _code(kind: str) -> str:
+    """From "rangedSpellAttack" comes dnd5e's "rsak"."""
+    reach = "r" if kind.startswith("ranged") else "m"
+    return reach + ("sak" if "Spell" in kind else "wak")
 
 
 def _abilities(actor: Any, data: Any, chosen: str | None, kind: str) -> list[str]:
@@ -65,15 +71,19 @@ def _usual_damage(dealt: list[Any], steps: int) -> list[Part]:
 
 def _bonuses(actor: Any, group: str, kind: str, data: Any) -> list[Any]:
     """Those of the actor's own that Foundry ticks for such an attack."""
-    return [
-        bonus
-        for bonus in (at(data_of(actor), "bonuses", group) or {}).values()
-        if isinstance(bonus, dict) and bonus.get("default", True)
-        if kind in (at(bonus, "context", "attackTypes") or [group == "damage" and kind])
-        if not at(bonus, "context", "isCritBonus")
-        if "level" not in data
-        or str(data["level"]) in (at(bonus, "context", "spellLevels") or [str(data["level"])])
-    ]
+
+    def is_ticked(bonus: Any) -> bool:
+        if not isinstance(bonus, dict) or not bonus.get("default", True):
+            return False
+        # One that names no sort of attack is on the damage of all, but on no roll to hit.
+        kinds = at(bonus, "context", "attackTypes")
+        is_for_it = kind in kinds if kinds else group == "damage"
+        if not is_for_it or at(bonus, "context", "isCritBonus"):
+            return False
+        levels = at(bonus, "context", "spellLevels")
+        return "level" not in data or not levels or str(data["level"]) in levels
+
+    return list(filter(is_ticked, (at(data_of(actor), "bonuses", group) or {}).values()))
 
 
 def _with_bonuses(damage: list[Part], bonuses: list[Any]) -> list[Part]:

@@ -73,6 +73,7 @@ def _is_an_actor(document: Any) -> bool:
 
 
 def _words(name: str) -> str:
+    """From "deepSpeech" comes "deep speech"."""
     return re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower().strip()
 
 
@@ -88,7 +89,8 @@ def _sheet(place: str, actor: Any) -> FoundSheet:
     effects.apply(sheet, actor)
     data, items = data_of(actor), actor.get("items") or []
     scores = _scores(sheet, data)
-    values = with_classes(values_of(actor, scores, *_rank(sheet, data, items)), items)
+    rank, level = _rank(sheet, data, items)
+    values = with_classes(values_of(actor, scores, rank, level), items)
     defences.read(sheet, actor, values)
     attacks.read(sheet, actor, values)
     powers.read(sheet, actor, values)
@@ -118,7 +120,9 @@ def _rank(sheet: FoundSheet, data: Any, items: list[Any]) -> tuple[float, int]:
             sheet.left_out.append(f"the proficiency of its {level} levels, on checks and saves")
         return max(float(cr), level), level
     stored = at(data, "details", "level")  # Some migrations leave a mark in its place.
-    if level := level or (0 if isinstance(stored, dict) else int(stored or 0)):
+    if not level and not isinstance(stored, dict):
+        level = int(stored or 0)
+    if level:
         sheet.vital.append(Sheet(level=level))
     return level or 1, level
 

@@ -15,6 +15,9 @@ class _Way(NamedTuple):
     """Whether it holds only with armour on, only without, or either way."""
     shielded: bool | None = None
 
+    def holds(self, armoured: bool, shielded: bool) -> bool:
+        return self.armoured in (None, armoured) and self.shielded in (None, shielded)
+
 
 _WAYS = {
     "default": _Way("@attributes.ac.armor + @attributes.ac.dex", None),
@@ -35,6 +38,7 @@ _A5E_BROKEN = 2
 def of_dnd5e(sheet: FoundSheet, actor: Any, ac: Any, values: Values) -> int:
     if ac.get("override") is not None:
         return int(ac["override"])
+    # Only version 6 has these fields.
     several = "calcs" in ac or "selectedFormulas" in ac or ("formulas" in ac and "calc" not in ac)
     if ac.get("calc") == "flat":
         return _stored(ac)
@@ -42,13 +46,9 @@ def of_dnd5e(sheet: FoundSheet, actor: Any, ac: Any, values: Values) -> int:
         return whole(values, _stored(ac), ac.get("added"))
     suit, shield = _worn(sheet, actor, _SUITS), _worn(sheet, actor, ("shield",))
     known = {**values, **_of_a_suit(suit, values), "attributes.ac.flat": ac.get("flat") or 0}
-    ways = [
-        way
-        for way in _ways(ac, several)
-        if way.formula
-        if not several
-        or (way.armoured in (None, bool(suit)) and way.shielded in (None, bool(shield)))
-    ]
+    ways = [way for way in _ways(ac, several) if way.formula]
+    if several:
+        ways = [way for way in ways if way.holds(bool(suit), bool(shield))]
     base = max((whole(known, way.formula) for way in ways), default=ac.get("flat"))
     if not base:
         raise Unusable("not in the file")
@@ -70,12 +70,13 @@ def _ways(ac: Any, several: bool) -> list[_Way]:
         own.append(ac.get("formula"))
     if unknown := [name for name in names if name not in (*_WAYS, "custom")]:
         raise Unusable(f"'{unknown[0]}' is not understood")
-    return [_WAYS[name] for name in names if name in _WAYS] + [
-        _Way(way.get("formula", ""), way.get("armored"), way.get("shielded"))
-        if isinstance(way, dict)
-        else _Way(way, None)
-        for way in own
-    ]
+    return [_WAYS[name] for name in names if name in _WAYS] + list(map(_own_way, own))
+
+
+def _own_way(stored: Any) -> _Way:
+    if isinstance(stored, dict):
+        return _Way(stored.get("formula", ""), stored.get("armored"), stored.get("shielded"))
+    return _Way(stored, None)
 
 
 def _worn(sheet: FoundSheet, actor: Any, kinds: tuple[str, ...]) -> Any:
@@ -85,14 +86,15 @@ def _worn(sheet: FoundSheet, actor: Any, kinds: tuple[str, ...]) -> Any:
         for item in items.of(actor, "equipment")
         if data_of(item).get("equipped") and items.category(data_of(item)) in kinds
     ]
-    for item in worn[1:]:
-        sheet.left_out.append(
-            f"the armour class of {item['name']} (it wears {worn[0]['name']} too)"
-        )
-    for item in worn[:1]:
-        if data_of(item).get("stealth") or "stealthDisadvantage" in items.properties(data_of(item)):
-            sheet.left_out.append(f"disadvantage on stealth in {item['name']}")
-    return data_of(worn[0]) if worn else None
+    if not worn:
+        return None
+    first, *others = worn
+    for item in others:
+        sheet.left_out.append(f"the armour class of {item['name']} (it wears {first['name']} too)")
+    data = data_of(first)
+    if data.get("stealth") or "stealthDisadvantage" in items.properties(data):
+        sheet.left_out.append(f"disadvantage on stealth in {first['name']}")
+    return data
 
 
 def _worth(worn: Any, values: Values) -> int:
@@ -106,13 +108,10 @@ def _of_a_suit(suit: Any, values: Values) -> Values:
     cap, known = at(suit, "armor", "dex"), {}
     for ability in ("str", "dex", "con", "int", "wis", "cha"):
         modifier = values.get(f"{ability}.mod", 0)
-        modifier = (
-            0
-            if items.category(suit) == "heavy"
-            else modifier
-            if cap is None
-            else min(modifier, cap)
-        )
+        if items.category(suit) == "heavy":
+            modifier = 0
+        elif cap is not None:
+            modifier = min(modifier, cap)
         known[f"attributes.ac.clamped.{ability}"] = modifier
     armour = _worth(suit, values) if suit else 10
     return known | {
@@ -139,19 +138,17 @@ def of_a5e(sheet: FoundSheet, actor: Any, ac: Any, values: Values) -> int:
         else:
             added += worth
     own = ac.get("baseFormula") or ac.get("base") or "10 + @dex.mod"
-    return max(
-        whole(values, base or own, shield, added, ac.get("added")), whole(values, ac.get("least"))
-    )
+    total = whole(values, base or own, shield, added, ac.get("added"))
+    return max(total, whole(values, ac.get("least")))
 
 
 def _counts(data: Any, kinds_worn: list[str | None]) -> bool:
     ac = data["ac"]
-    unarmoured = ac.get("requiresUnarmored") or (
-        "objectType" not in data and ac.get("mode") == _A5E_OVERRIDES
-    )
-    return not (unarmoured and "armor" in kinds_worn) and not (
-        ac.get("requiresNoShield") and "shield" in kinds_worn
-    )
+    # A feature that gives a whole armour class, such as Unarmored Defense, gives way to armour.
+    is_a_defence = "objectType" not in data and ac.get("mode") == _A5E_OVERRIDES
+    if "armor" in kinds_worn and (ac.get("requiresUnarmored") or is_a_defence):
+        return False
+    return not ("shield" in kinds_worn and ac.get("requiresNoShield"))
 
 
 def _a5e_worth(data: Any, values: Values) -> int:

@@ -15,7 +15,9 @@ from ledger.imports.sheets import FoundSheet
 from ledger.imports.source import MALFORMED, reason
 from ledger.requests import Sheet
 
+# Signs that a description adds something to the attack: a save, a proviso or a condition.
 _RIDER = re.compile(r"saving throw|\bDC\b|\bif\b|/save\b|&Reference", re.I)
+# As in "+1d6[fire]".
 _LABELLED = re.compile(rf"\+?([^][+]*)\[({'|'.join(TYPES)})\]")
 _RULE = re.compile(r"(?:(?<=d[0-9])|(?<=d[0-9]{2}))(?:min|rr?|xo?)(?:[<>=0-9]|@mod)*(?![a-z])")
 """Such as the reroll in "2d6r<=2"."""
@@ -59,7 +61,8 @@ def _add_all(sheet: FoundSheet, actor: Any, item: Any, values: Values, magical: 
     """Whether it has any."""
     data, found = data_of(item) or {}, []
     try:
-        found = list((a5e_attacks if "actions" in data else dnd5e_attacks).of(actor, item, values))
+        attacks_of = a5e_attacks.of if "actions" in data else dnd5e_attacks.of
+        found = list(attacks_of(actor, item, values))
     except MALFORMED as error:
         _not_understood(sheet, str(item.get("name")), error)
     for attack in found:
@@ -81,9 +84,11 @@ def _add(sheet: FoundSheet, attack: Attack, item: Any, values: Values, magical: 
     dice, bonus = summed(values, *attack.bonuses, not attack.flat and modifier)
     others[f"the {dice} on its roll to hit"] = dice
     damage = _damage(attack.damage, values, others)
-    by_magic = spell or attack.code[1] == "s"
-    magical = fighting.is_physical(damage) if by_magic else magical or items.is_magic(data)
-    reach = "ranged" if attack.code[0] == "r" else "melee"
+    if spell or attack.by_spell:
+        magical = fighting.is_physical(damage)
+    else:
+        magical = magical or items.is_magic(data)
+    reach = "ranged" if attack.ranged else "melee"
     fighting.attack(sheet, attack.name, bonus, reach, damage, magical)
     words = items.prose(data)
     printed = attacks.bonus_in(words) if sheet.npc and not spell else None

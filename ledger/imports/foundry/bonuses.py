@@ -31,7 +31,8 @@ def read(sheet: FoundSheet, actor: Any, values: Values, skills: dict[str, str]) 
         stored = []
     for on, formulas in (*stored, *newer):
         try:
-            clauses += [f"{total} on {on}" for total in [bonus(values, *formulas)] if total]
+            if total := bonus(values, *formulas):
+                clauses.append(f"{total} on {on}")
         except Unusable as error:
             sheet.left_out.append(f"a bonus on {on} ({error})")
     sheet.owns.add(POWER)

@@ -145,13 +145,14 @@ def add_dice(roll: Roll, box: Element) -> None:
             drawn.append((sides[0], int(face) if face.isdecimal() else face, unused))
         else:
             raise Unusable("its card shows a die of no known size")
+    # A d100 may be drawn as d10s: one or more of tens, and then one of units.
     faces = [face for sides, face, _ in drawn if sides == 10 and isinstance(face, int)]
     if len(drawn) == len(faces) > 1 and faces[-1] <= 10:
         roll.percentile = all(face % 10 == 0 and face <= 100 for face in faces[:-1])
     # Unless they are marked as tens, a 10 and a 3 may be just that.
     if roll.percentile and (_parts(box, "ten-dice") or min(faces) == 0 or max(faces) > 10):
         faces = [face // 10 for face in faces[:-1]] + faces[-1:]
-        drawn = [(10, face or 10, die[2]) for face, die in zip(faces, drawn, strict=True)]
+        drawn = [(10, face or 10, unused) for face, (*_, unused) in zip(faces, drawn, strict=True)]
     roll.dice = [found.thrown(*die) for die in drawn]
 
 

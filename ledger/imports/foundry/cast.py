@@ -10,7 +10,9 @@ from ledger.imports.source import Source, Unusable
 def joined(source: Source, journal: documents.Documents) -> documents.Documents:
     stored: dict[tuple[str, str], Any] = {}
     for place, actor in journal:
-        key = str(at(actor, "_key") or "!actors!").split("!")[1], str(at(actor, "_id") or place)
+        # From version 11 its items come apart from it, with keys such as "!actors.items!Ab3.Cd4".
+        kind = str(at(actor, "_key") or "!actors!").split("!")[1]
+        key = kind, str(at(actor, "_id") or place)
         if at(actor, "$$deleted"):
             stored.pop(key, None)
         elif not at(actor, "$$indexCreated"):
@@ -32,9 +34,7 @@ def _joined(stored: dict[tuple[str, str], Any], kind: str, id: str) -> Any:
     for part in ("items", "effects"):
         if isinstance(listed := at(document, part), list):
             document[part] = [
-                _joined(stored, f"{kind}.{part}", f"{id}.{actor}")
-                if isinstance(actor, str)
-                else actor
-                for actor in listed
+                _joined(stored, f"{kind}.{part}", f"{id}.{held}") if isinstance(held, str) else held
+                for held in listed
             ]
     return document

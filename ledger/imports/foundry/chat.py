@@ -143,19 +143,25 @@ def _key(message: dict[str, Any], identity: Identity, roll: Roll, keys: Keys) ->
     return keys.of(when, alias, roll.first_dice, roll.first_total, *drawn)
 
 
+def _joined(heading: str, label: str) -> str:
+    """Without saying anything twice."""
+    if heading in label:
+        return label
+    return heading if label in heading else f"{heading}: {label}"
+
+
 def _found(message: dict[str, Any], title: str, key: str, roll: Roll, audience: Audience) -> Found:
     if len(roll.fate) > MAX_DICE:
         raise Unusable(f"it has more than {MAX_DICE:,} dice")
     heading = cards.public_text(message.get("flavor")) or title
     label = cards.public_text(roll.label).strip()
-    words = [label] if heading in label else [heading] if label in heading else [heading, label]
     event = found.roll(
         NAME,
         key,
         roll.dice,
         roll.total,
         speaker=roll.speaker or audience.speaker(message),
-        purpose=": ".join(words) or systems.purpose(message),
+        purpose=_joined(heading, label) or systems.purpose(message),
         formula=roll.formula,
         rolled_at=found.from_epoch(message.get("timestamp")),
         kind=roll.kind,

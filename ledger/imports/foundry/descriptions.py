@@ -12,7 +12,9 @@ from ledger.imports.prose.saves import ABILITIES
 
 _SECRET = re.compile(r'<section[^<>]*class="secret"[^<>]*>(.*?)</section>', re.S)
 _BREAK = re.compile(r"</(?:p|li|div|h[1-6])>|<br ?/?>")
+# As in "[[/damage 2d6 fire]]{label}": a command, its words and a label.
 _ENRICHER = re.compile(r"\[\[/?(\w+) ?([^][]*)\]\](?:\{([^{}]*)\})?")
+# As in "@UUID[Compendium.x]{label}" or "&Reference[prone]".
 _LINK = re.compile(r"[@&]\w+\[([^][]*)\](?:\{([^{}]*)\})?")
 _ABILITIES = {name[:3]: name for name in ABILITIES}
 _UNKNOWN = "…"

@@ -18,7 +18,8 @@ _ARMOURS = {"light": "lgt", "heavy": "hvy", "shield": "shl"}
 
 def of(actor: Any, item: Any, values: Values) -> Iterator[Attack]:
     data = data_of(item) or {}
-    for attack in (_activities if "activities" in data else _own)(actor, item, values):
+    attacks_of = _activities if "activities" in data else _own
+    for attack in attacks_of(actor, item, values):
         yield _with_bonuses(attack, actor, item)
         if (attack.code == "mwak" and "thr" in properties(data)) or _reaches_far(attack, data):
             thrown = replace(attack, name=f"{attack.name} (ranged)", code=f"r{attack.code[1:]}")
@@ -65,6 +66,7 @@ def _proficiency(actor: Any, item: Any) -> str:
     if data.get("proficient") is not None:
         return f"floor({float(data['proficient'])} * @prof)"
     trait = "weaponProf" if sort == "weapon" else "armorProf"
+    # Everyone is proficient with natural weapons and clothing, and a brawler with the improvised.
     known = ["nat", "clo", *(at(data_of(actor), "traits", trait, "value") or [])]
     known += ["imp"] if brawls else []
     kind = _ARMOURS.get(category(data), category(data)[:3])
@@ -80,7 +82,7 @@ def _abilities(actor: Any, item: Any, chosen: str | None, code: str) -> list[str
         return [] if chosen == "none" else [chosen]
     if "fin" in properties(data) or (category(data) == "natural" and "activities" in data):
         return ["str", "dex"]
-    # With activities, the sort of weapon comes before the sort of attack.
+    # With activities, the sort of weapon ("simpleM", "martialR") comes before the sort of attack.
     sort = category(data)[-1:] if "activities" in data else ""
     return ["dex" if sort == "R" or (code[0] == "r" and sort != "M") else "str"]
 
@@ -123,17 +125,19 @@ def _own(actor: Any, item: Any, values: Values) -> Iterator[Attack]:
         part.formulas.append(plus)
     flat = bool(at(data, "attack", "flat"))
     yield Attack(
-        str(item.get("name")), data["actionType"],
-        _abilities(actor, item, data.get("ability"), data["actionType"]),
-        [data.get("attackBonus"), at(data, "attack", "bonus"), not flat and plus], damage,
-        {
+        name=str(item.get("name")),
+        code=data["actionType"],
+        abilities=_abilities(actor, item, data.get("ability"), data["actionType"]),
+        bonuses=[data.get("attackBonus"), at(data, "attack", "bonus"), not flat and plus],
+        damage=damage,
+        others={
             "versatile damage": at(data, "damage", "versatile"),
             "a saving throw": at(data, "save", "ability"),
             "another formula": data.get("formula"),
             "its own critical hits": any((data.get("critical") or {}).values()),
         },
-        flat,
-    )  # fmt: skip
+        flat=flat,
+    )
 
 
 def _activities(actor: Any, item: Any, values: Values) -> Iterator[Attack]:
@@ -153,18 +157,23 @@ def _activities(actor: Any, item: Any, values: Values) -> Iterator[Attack]:
         reach = at(aim, "type", "value") or ("ranged" if category(data)[-1:] == "R" else "melee")
         code = f"{reach[0]}{'s' if spell else 'w'}ak"
         yield Attack(
-            called, code, _abilities(actor, item, aim.get("ability"), code),
-            [aim.get("bonus"), not aim.get("flat") and plus], damage,
-            {
+            name=called,
+            code=code,
+            abilities=_abilities(actor, item, aim.get("ability"), code),
+            bonuses=[aim.get("bonus"), not aim.get("flat") and plus],
+            damage=damage,
+            others={
                 "versatile damage": "ver" in properties(data),
-                "that it is not marked magical, so Foundry adds no bonus": plus
-                and "mgc" not in properties(data),
+                "that it is not marked magical, so Foundry adds no bonus": (
+                    plus and "mgc" not in properties(data)
+                ),
                 "its other activities": len(activities) > len(attacks),
-                "its own critical hits": at(aim, "critical", "threshold")
-                or at(activity, "damage", "critical", "bonus"),
+                "its own critical hits": (
+                    at(aim, "critical", "threshold") or at(activity, "damage", "critical", "bonus")
+                ),
             },
-            bool(aim.get("flat")),
-        )  # fmt: skip
+            flat=bool(aim.get("flat")),
+        )
 
 
 def _names(name: str, attacks: list[Any]) -> Iterator[str]:
@@ -179,6 +188,7 @@ def _names(name: str, attacks: list[Any]) -> Iterator[str]:
 
 
 def _grown(stored: Any, steps: int) -> Part:
+    """A cantrip's damage, with the dice that its caster's level adds."""
     part, scaling = items.damage_part(stored), stored.get("scaling") or {}
     steps = {"whole": steps, "half": steps // 2}.get(scaling.get("mode", ""), 0)
     more = steps * int(scaling.get("number", 1) or 0)

@@ -55,7 +55,10 @@ _MOVED = {
     ("attributes.hp.max", "add"): "attributes.hp.added",
     ("attributes.hp.max", "subtract"): "attributes.hp.added",
 }
-_OF_AN_ACTIVITY = re.compile(r"activities(?:\[(\w+)\]|\.(\w+))\.(.+)")
+# Activities by their type or one by its id, and then the key within each:
+# "activities[attack].attack.bonus" or "activities.Ab3.attack.bonus".
+_OF_AN_ACTIVITY = re.compile(r"activities(?:\[(?P<type>\w+)\]|\.(?P<id>\w+))\.(?P<key>.+)")
+_AC_OR_HP = re.compile(r"attributes\.(ac\.|hp\.(?!value|temp))")
 
 
 class _Change(NamedTuple):
@@ -124,15 +127,11 @@ def _if_in_use(sheet: FoundSheet, effect: Any, item: Any) -> Iterator[Any]:
 def _why_not(effect: Any) -> str:
     if effect.get("disabled"):
         return "it is switched off"
-    lasts = any(at(effect, "duration", unit) for unit in ("seconds", "rounds", "turns", "value"))
-    lasts = lasts or at(effect, "duration", "expiry") or effect.get("statuses")
-    if (
-        lasts
-        or at(effect, "flags", "core", "statusId")
-        or at(effect, "system", "effectType") == "onUse"
-    ):
-        return "it lasts only for a while"
-    return ""
+    limits = ("seconds", "rounds", "turns", "value", "expiry")
+    timed = any(at(effect, "duration", limit) for limit in limits)
+    is_a_condition = effect.get("statuses") or at(effect, "flags", "core", "statusId")
+    on_use = at(effect, "system", "effectType") == "onUse"
+    return when(timed or is_a_condition or on_use, "it lasts only for a while")
 
 
 def _make_all(sheet: FoundSheet, target: Any, effects: list[Any], known: dict[str, str]) -> None:
@@ -151,25 +150,27 @@ def _make_all(sheet: FoundSheet, target: Any, effects: list[Any], known: dict[st
         except MALFORMED as error:
             why = reason(error, "it is not understood")
             what = f"the effect {change.effect}, on {change.stored_key} ({why})"
-            if (
-                re.match(r"attributes\.(ac\.|hp\.(?!value|temp))", change.key)
-                and not change.conditional
-            ):
+            if _AC_OR_HP.match(change.key) and not change.conditional:
                 fighting.lacks(sheet, what)
             elif target.get("type") != "spell":
                 sheet.left_out.append(what)
 
 
 def _change(effect: Any, stored: Any) -> _Change:
-    mode = stored.get("type") or _MODES[int(stored.get("mode", 2)) % len(_MODES)]
+    add = _MODES.index("add")
+    mode = stored.get("type") or _MODES[int(stored.get("mode", add)) % len(_MODES)]
     key = re.sub(r"^(system|data)\.", "", stored["key"].strip())
-    usual = 10 * (_MODES.index(mode) if mode in _MODES else 2)
+    usual_priority = 10 * (_MODES.index(mode) if mode in _MODES else add)
     conditions = stored.get("conditions") or at(effect, "system", "conditions")
     return _Change(
-        _MOVED.get((key, mode)) or _MOVED.get((key, ""), key), mode, stored.get("value"),
-        usual if stored.get("priority") is None else float(stored["priority"]),
-        conditions not in (None, "", "{}", "[]", {}, []), _name(effect), key,
-    )  # fmt: skip
+        key=_MOVED.get((key, mode)) or _MOVED.get((key, ""), key),
+        mode=mode,
+        value=stored.get("value"),
+        priority=usual_priority if stored.get("priority") is None else float(stored["priority"]),
+        conditional=conditions not in (None, "", "{}", "[]", {}, []),
+        effect=_name(effect),
+        stored_key=key,
+    )
 
 
 def _make(target: Any, change: _Change, known: dict[str, str]) -> None:
@@ -186,8 +187,10 @@ def _make(target: Any, change: _Change, known: dict[str, str]) -> None:
     if kind == "a5e":
         bonuses = data_of(target).setdefault("bonuses", {}).setdefault(key.rpartition(".")[2], {})
         bonuses[f"effect {len(bonuses)}"] = _parsed(change.value)
-    for holder in holders if kind in _WAYS else ():
-        *path, last = key.split(".")
+    if kind not in _WAYS:
+        return
+    *path, last = key.split(".")
+    for holder in holders:
         for step in path:
             holder[step] = holder.get(step) or {}
             holder = holder[step]
@@ -203,8 +206,11 @@ def _holders(target: Any, key: str) -> tuple[str, list[Any]]:
         key = f"activities[attack].{key}"
     if not (found := _OF_AN_ACTIVITY.fullmatch(key)):
         return key, [data]
-    activities = (data.get("activities") or {}).items()
-    return found[3], [each for id, each in activities if found[1] == each["type"] or found[2] == id]
+    return found["key"], [
+        activity
+        for id, activity in (data.get("activities") or {}).items()
+        if found["type"] == activity["type"] or found["id"] == id
+    ]
 
 
 def _parsed(value: Any) -> Any:
@@ -235,6 +241,7 @@ def _formula(now: Any, mode: str, value: Any) -> str:
 
 
 def _list(now: Any, mode: str, value: Any) -> list[Any]:
+    """A minus before an entry takes it off the list."""
     value = _parsed(value)
     given = value if isinstance(value, list) else [value]
     gone = given if mode == "subtract" else [each[1:] for each in given if str(each)[0] == "-"]

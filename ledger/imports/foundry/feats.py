@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from ledger.imports.foundry import items
+from ledger.imports.foundry.formulas import data_of
 from ledger.imports.jsons import at
 from ledger.imports.sheets import FoundSheet
 from ledger.requests import Effect
@@ -23,17 +25,18 @@ _FLAGS_NOT_APPLIED = {"remarkableAthlete": "remarkable athlete"}
 def read(sheet: FoundSheet, actor: Any) -> None:
     """The 2024 rules and a5e have other feats under these names, so there a name is not enough."""
     flags = at(actor, "flags", "dnd5e") or {}
-    for item in (
-        item for item in actor.get("items") or [] if item.get("type") in ("feat", "feature")
-    ):
-        name, data = str(item.get("name")).lower(), item.get("system") or item.get("data")
-        if name in _FEATS and (item["type"] == "feature" or at(data, "source", "rules") == "2024"):
+    for item in items.of(actor, "feat", "feature"):
+        name = str(item.get("name")).lower()
+        if name not in _FEATS:
+            continue
+        flag, _ = _FEATS[name]
+        if item["type"] == "feature" or at(data_of(item), "source", "rules") == "2024":
             # The 2024 Alert is part of the initiative bonus, where Foundry has its flag.
             if name != "alert" or not flags.get("initiativeAlert"):
                 sheet.left_out.append(f"the feat {name}, which differs from the 2014 one")
-            flags = flags | {_FEATS[name][0]: False}
-        elif name in _FEATS:
-            flags = {_FEATS[name][0]: True} | flags
+            flags = flags | {flag: False}
+        else:
+            flags = {flag: True} | flags
     sheet.feats = {name: effect for name, (flag, effect) in _FEATS.items() if flags.get(flag)}
     if "reliable talent" in sheet.feats:
         skills = [name for line in sheet.lines.values() for name in line.skills]

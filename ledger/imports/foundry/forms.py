@@ -20,11 +20,14 @@ class Forms:
         self.held: dict[Identity, Roll] = {}
         self.shows_a_bonus = False
         self._earlier: dict[object, list[list[Roll]]] = {}
+        """By each sign that a later form may show, the runs of rolls that it could stand for."""
         self._matched: dict[int, Roll] = {}
         """By the `id` of an earlier form, the roll that was taken for it."""
 
     def next_form(self) -> None:
-        self._earlier, self._matched, rolls = defaultdict(list), {}, list(self.held.values())
+        """From here on, a roll may repeat any that is held now."""
+        self._earlier, self._matched = defaultdict(list), {}
+        rolls = list(self.held.values())
         for size in range(1, _MOST_SUMMED + 1):
             for run in (rolls[start : start + size] for start in range(len(rolls) - size + 1)):
                 total, faces = sum(roll.total or 0 for roll in run), _faces(run)
@@ -79,7 +82,9 @@ class Forms:
         return self.held
 
     def _join_halves(self) -> None:
-        for identity, unused in [pair for pair in self.held.items() if pair[1].unused]:
+        """The d20 that did not count becomes a dropped die of the roll that did."""
+        halves = {identity: roll for identity, roll in self.held.items() if roll.unused}
+        for identity, unused in halves.items():
             for roll in self.held.values():
                 if roll.formula == unused.formula and not roll.unused:
                     roll.dice = roll.dice + [die._replace(dropped=True) for die in unused.dice]

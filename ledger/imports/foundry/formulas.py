@@ -20,14 +20,17 @@ _FUNCTIONS: dict[str, Callable[[list[Fraction]], Fraction | int]] = {
     "ceil": lambda numbers: math.ceil(sum(numbers)),
     "round": lambda numbers: math.floor(sum(numbers) + Fraction(1, 2)),
 }  # fmt: skip
+# The innermost pair, with the function before it, if there is one.
 _BRACKETS = re.compile(r"(min|max|floor|ceil|round|)\(([^()]*)\)")
 _NUMBER = r"[0-9]{1,6}(?:\.[0-9]{1,6})?"
+# Its signs, and then either dice or a product, as in "-2d6" or "+3*4/2".
 _TERM = re.compile(
     rf"([-+]*)(?:([0-9]{{0,4}}d[0-9]{{1,4}})|({_NUMBER}(?:[*/]-?{_NUMBER})*))(?=[-+]|$)"
 )
 
 
 def data_of(document: object) -> Any:
+    """What the game system keeps in an actor or an item. Foundry 10 renamed it."""
     return at(document, "system") or at(document, "data")
 
 
@@ -134,30 +137,30 @@ def _flat(formula: str) -> str:
     """With each pair of brackets worked out, from the inside."""
     while found := _BRACKETS.search(formula):
         before, after = formula[: found.start()], formula[found.end() :]
-        parts = [_terms(part) for part in found[2].split(",")]
+        function, inside = found.groups()
+        parts = [_terms(part) for part in inside.split(",")]
         if not any(dice for dice, _ in parts):
-            number = Fraction(_FUNCTIONS[found[1]]([number for _, number in parts]))
+            number = Fraction(_FUNCTIONS[function]([number for _, number in parts]))
             inside = f"{float(number):f}".rstrip("0").rstrip(".")
-        elif not found[1] and before[-1:] in "+(" and after[:1] in "+-)":
-            inside = found[2]
-        else:
-            raise ValueError
+        elif function or before[-1:] not in "+(" or after[:1] not in "+-)":
+            raise ValueError  # Brackets around dice can go only where they are merely added.
         formula = before + inside + after
     return formula
 
 
 def _terms(formula: str) -> tuple[str, Fraction]:
     """Of a sum with no brackets: its dice, and the rest."""
-    dice, constant, at = "", Fraction(), 0
-    while formula[at:].strip("+"):
-        if not (term := _TERM.match(formula, at)):
+    dice, constant, start = "", Fraction(), 0
+    while formula[start:].strip("+"):
+        if not (term := _TERM.match(formula, start)):
             raise ValueError
-        sign, at = "-" if term[1].count("-") % 2 else "+", term.end()
-        if term[2]:
-            dice += "" if term[2].startswith("0d") else sign + re.sub("^d", "1d", term[2])
+        signs, thrown, factors = term.groups("")
+        sign, start = "-" if signs.count("-") % 2 else "+", term.end()
+        if thrown:
+            dice += "" if thrown.startswith("0d") else sign + re.sub("^d", "1d", thrown)
             continue
         product = Fraction(f"{sign}1")
-        for operator, number in re.findall(r"([*/]?)(-?[0-9.]+)", term[3]):
+        for operator, number in re.findall(r"([*/]?)(-?[0-9.]+)", factors):
             product = product / Fraction(number) if operator == "/" else product * Fraction(number)
         constant += product
     return dice, constant

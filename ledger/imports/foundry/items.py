@@ -25,14 +25,23 @@ class Part(NamedTuple):
 class Attack:
     name: str
     code: str
+    """One of `CODES`."""
     abilities: list[str]
     """The best of them counts, if there is one."""
     bonuses: list[object]
     damage: list[Part]
     others: dict[str, object] = field(default_factory=dict)
-    """What it may have that a sheet cannot hold."""
+    """What a sheet cannot hold, each with whether this attack has it."""
     flat: bool = False
     """Whether its `bonuses` are all there is."""
+
+    @property
+    def ranged(self) -> bool:
+        return self.code.startswith("r")
+
+    @property
+    def by_spell(self) -> bool:
+        return self.code.endswith("sak")
 
 
 def of(actor: Any, *types: str) -> list[Any]:
@@ -41,7 +50,9 @@ def of(actor: Any, *types: str) -> list[Any]:
 
 def called(name: str, own: str | None) -> str:
     """One of an item's several attacks, such as its "Throw"."""
-    return name if not own or own in name else own if name in own else f"{name} {own}"
+    if not own or own in name:
+        return name
+    return own if name in own else f"{name} {own}"
 
 
 def is_weapon(item: Any) -> bool:
@@ -53,6 +64,7 @@ def category(data: Any) -> str:
 
 
 def properties(data: Any) -> list[str]:
+    """They are stored as a list, or in old files as a yes or no for each."""
     held = data.get("properties") or []
     return [name for name in held if isinstance(held, list) or held[name]]
 
@@ -100,6 +112,5 @@ def damage_part(part: Any) -> Part:
     if at(part, "custom", "enabled"):
         return Part([part["custom"].get("formula")], types)
     sides = part.get("denomination")
-    return Part(
-        [sides and f"{int(part.get('number') or 1)}d{int(sides)}", part.get("bonus")], types
-    )
+    dice = sides and f"{int(part.get('number') or 1)}d{int(sides)}"
+    return Part([dice, part.get("bonus")], types)

@@ -1,6 +1,7 @@
 """Foundry VTT's chat log as a whole: which messages it holds, and which of them stand."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +37,8 @@ def read(source: Source) -> Iterator[Found]:
                 source.skip(place, "its roll was deleted in Foundry")
         elif _is_message(message):
             is_log = is_log or _is_foundrys(message)
-            keys, before = Keys(NAME) if message.get("_id") else unnamed, len(source.skipped)
+            keys = Keys(NAME) if message.get("_id") else unnamed
+            before = len(source.skipped)
             found = list(chat.found_in(source, place, message, keys, audience))
             # The file is a journal: a later line for an id replaces the earlier.
             latest[str(message.get("_id") or place)] = (*found, *source.skipped[before:])
@@ -51,7 +53,7 @@ def read(source: Source) -> Iterator[Found]:
         )
     if not latest and not source.skipped:
         source.warnings.append("No chat message is stored there.")
-    for told in (told for outcome in latest.values() for told in outcome):
+    for told in chain.from_iterable(latest.values()):
         if isinstance(told, Found):
             yield told
         else:
@@ -112,12 +114,13 @@ def _is_message(document: Any) -> bool:
 
 def _is_foundrys(document: Any) -> bool:
     """Much other JSON has a `content`, or even `rolls`."""
-    return isinstance(document, dict) and (
-        isinstance(document.get("whisper"), list)
-        or (
-            "_id" in document
-            and ("timestamp" in document or "speaker" in document or bool(chat.rolls(document)))
-        )
-        or ("timestamp" in document and isinstance(document.get("speaker"), dict))
-        or any(mark in str(chat.rolls(document)) for mark in ("formula", "terms"))
-    )
+    if not isinstance(document, dict):
+        return False
+    if isinstance(document.get("whisper"), list):
+        return True
+    timed, rolls = "timestamp" in document, chat.rolls(document)
+    if "_id" in document and (timed or "speaker" in document or rolls):
+        return True
+    if timed and isinstance(document.get("speaker"), dict):
+        return True
+    return any(mark in str(rolls) for mark in ("formula", "terms"))

@@ -27,7 +27,7 @@ class _Version(NamedTuple):
 
 class _File(NamedTuple):
     mark: object
-    """While this is the same, so is the file."""
+    """While this is the same, so is the file. It is False for one that is missing."""
     versions: dict[bytes, _Version]
     faults: set[str]
 
@@ -160,9 +160,8 @@ class Database:
         file = _File(now.marks[name], {}, set())
         for key, sequence, value in self._records(now, name, partial(self._fault, name, file)):
             if key not in file.versions or file.versions[key].sequence < sequence:
-                file.versions[key] = _Version(
-                    sequence, value if value is None else hash(value), name
-                )
+                digest = None if value is None else hash(value)
+                file.versions[key] = _Version(sequence, digest, name)
         return file
 
     def _fault(self, name: str, file: _File, offset: int, why: str) -> None:

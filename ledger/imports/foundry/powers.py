@@ -53,16 +53,17 @@ def _or_left_out(sheet: FoundSheet, what: str) -> Iterator[None]:
 
 def _resources(sheet: FoundSheet, resources: dict[str, Any], values: Values) -> None:
     for code, stored in resources.items():
-        if code in ("legact", "legres") and (most := int(stored.get("max") or 0)):
-            name = features.LEGENDARY_ACTIONS if code == "legact" else features.LEGENDARY_RESISTANCE
-            add_counter(sheet, name, Limit(most, "turn" if code == "legact" else "long-rest"))
+        if code == "legact" and (most := int(stored.get("max") or 0)):
+            add_counter(sheet, features.LEGENDARY_ACTIONS, Limit(most, "turn"))
+        elif code == "legres" and (most := int(stored.get("max") or 0)):
+            add_counter(sheet, features.LEGENDARY_RESISTANCE, Limit(most, "long-rest"))
         elif limit := uses.resource(stored, values):
             add_counter(sheet, name_of(stored["label"]), limit)
 
 
-def _doings(item: Any) -> dict[str, Any]:
-    """Its activities or actions, by their ids."""
-    return dict(item.get("activities") or item.get("actions") or {})
+def _doings(data: Any) -> dict[str, Any]:
+    """An item's activities or actions, by their ids."""
+    return dict(data.get("activities") or data.get("actions") or {})
 
 
 def _count(sheet: FoundSheet, item: Any, items: list[Any], values: Values) -> None:
@@ -71,12 +72,16 @@ def _count(sheet: FoundSheet, item: Any, items: list[Any], values: Values) -> No
         return
     if limit := uses.limit(data, values):
         add_counter(sheet, name, limit)
-    for id, doing in _doings(data).items():
-        if limit := uses.limit(doing, values):
-            own = doing.get("name") or _spell_of(id, items)
-            if not own and len(_doings(data)) > 1:
-                raise Unusable("the file does not say what each is for")
-            add_counter(sheet, name_of(own) if own and len(_doings(data)) > 1 else name, limit)
+    doings = _doings(data)
+    for id, doing in doings.items():
+        if not (limit := uses.limit(doing, values)):
+            continue
+        if len(doings) == 1:
+            add_counter(sheet, name, limit)
+        elif own := doing.get("name") or _spell_of(id, items):
+            add_counter(sheet, name_of(own), limit)
+        else:
+            raise Unusable("the file does not say what each is for")
 
 
 def _spell_of(activity: str, items: list[Any]) -> str:
@@ -92,35 +97,41 @@ def _feature(
 ) -> Feature:
     data, title = data_of(item) or {}, str(item.get("name"))
     rolls, attack = saves.of(data, values), has_attack(item)
-    starts = [doing.get("activation") or {} for doing in _doings(data).values() or [data]]
-    costs = {
-        int(start.get("cost") or start.get("value") or 1) if start.get("type") in _LEGENDARY else 0
-        for start in starts
-    }
+    cost = min(map(_legendary_cost, _doings(data).values() or [data]))
     if is_weapon(item) and not attack:
         listed_as = f"the attack {title} (it has no attack roll in the file)"
     else:
         # A character has dozens of features that are nothing but words.
         listed_as = when(not attack and (sheet.npc or rolls), f"{title} (features)")
     natural = not is_weapon(item) or category(data) == "natural"
-    cost = min(costs) or int(bool(_CALLED_LEGENDARY.search(title)))
     most = name_of(title) == features.LEGENDARY_ACTIONS and at(data, "uses", "max")
     return Feature(
-        title, descriptions.text(item, names, rolls), listed_as,
-        legendary=cost, attack=attack, rolls=tuple(rolls.values()),
+        title,
+        descriptions.text(item, names, rolls),
+        listed_as,
+        legendary=cost or (1 if _CALLED_LEGENDARY.search(title) else 0),
+        attack=attack,
+        rolls=tuple(rolls.values()),
         limit=Limit(whole(values, most), "turn") if most else None,
         spends=tuple(_spent(sheet, title, data, actor_data, names)) if natural else (),
         free=attack and not natural,
-    )  # fmt: skip
+    )
+
+
+def _legendary_cost(doing: Any) -> int:
+    activation = doing.get("activation") or {}
+    if activation.get("type") not in _LEGENDARY:
+        return 0
+    return int(activation.get("cost") or activation.get("value") or 1)
 
 
 def _spent(
-    sheet: FoundSheet, title: str, item: Any, actor_data: Any, names: dict[str, str]
+    sheet: FoundSheet, title: str, data: Any, actor_data: Any, names: dict[str, str]
 ) -> Iterator[str]:
     """What it draws on, where that is another item's uses, a resource, or several of its own."""
-    doings = list(_doings(item).values())
+    doings = list(_doings(data).values())
     doings = [doing for doing in doings if doing.get("type") == "save"] or doings
-    targets = [item.get("consume")] if not doings else at(doings[0], "consumption", "targets") or []
+    targets = [data.get("consume")] if not doings else at(doings[0], "consumption", "targets") or []
     for target in filter(None, targets):
         kind, source = target.get("type"), str(target.get("target") or "")
         count = str(target.get("amount") or target.get("value") or 1)

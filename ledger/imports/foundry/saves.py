@@ -14,7 +14,12 @@ from ledger.words import when
 
 def of(item: Any, values: Values) -> dict[str, StoredSave]:
     """By the id of each activity or prompt. What cannot be worked out is left to the words."""
-    reader = _actions if "actions" in item else _activities if "activities" in item else _item
+    if "actions" in item:  # a5e's.
+        reader = _actions
+    elif "activities" in item:  # dnd5e's, from version 4.
+        reader = _activities
+    else:
+        reader = _item
     found = {}
     with suppress(*MALFORMED):
         for id, roll in reader(item, values):

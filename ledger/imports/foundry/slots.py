@@ -1,7 +1,7 @@
 """A Foundry actor's spell slots. dnd5e stores only how many are left, and works out the rest."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 from ledger.imports.foundry.formulas import data_of
 from ledger.imports.jsons import at
@@ -18,13 +18,27 @@ _PACT_GAINED = (1, 2, 11, 17)
 _DIVISORS = {"full": 1, "half": 2, "artificer": 2, "third": 3}
 
 
+class _Caster(NamedTuple):
+    """One class that casts spells."""
+
+    progression: str
+    """Its own, or its subclass's."""
+    levels: int
+    rounds_up: bool
+
+
 def read(sheet: FoundSheet, actor: Any) -> None:
     data, items = data_of(actor), actor.get("items") or []
     if "spellResources" in data:
-        return _a5e(sheet, data["spellResources"], items)
+        _a5e(sheet, data["spellResources"], items)
+    else:
+        _dnd5e(sheet, data, items)
+
+
+def _dnd5e(sheet: FoundSheet, data: Any, items: list[Any]) -> None:
     casters = _casters(items)
-    pact = sum(levels for kind, levels, _ in casters if kind == "pact")
-    level = _caster_level([caster for caster in casters if caster[0] != "pact"])
+    pact = sum(caster.levels for caster in casters if caster.progression == "pact")
+    level = _caster_level([caster for caster in casters if caster.progression != "pact"])
     if sheet.npc and not casters:
         level = int(
             at(data, "attributes", "spell", "level") or at(data, "details", "spellLevel") or 0
@@ -32,12 +46,12 @@ def read(sheet: FoundSheet, actor: Any) -> None:
         if _casts_by_pact(items) or at(data, "spells", "pact", "override"):
             level, pact = 0, level
     slots = {n: _most(data, f"spell{n}", gained, level) for n, gained in enumerate(_GAINED, 1)}
-    for n in (n for n in slots if slots[n]):
-        add_counter(sheet, f"slot {n}", Limit(slots[n], "long-rest"))
+    for n, most in slots.items():
+        if most:
+            add_counter(sheet, f"slot {n}", Limit(most, "long-rest"))
     if most := _most(data, "pact", _PACT_GAINED, pact):
         n = min(5, max(1, math.ceil(pact / 2)))
         add_counter(sheet, f"pact slot {n}" if slots[n] else f"slot {n}", Limit(most, "short-rest"))
-    return None
 
 
 def _most(data: Any, name: str, gained: tuple[int, ...], level: int) -> int:
@@ -58,8 +72,7 @@ def _progression(data: Any) -> str:
     return "" if kind in (None, "none") else str(kind)
 
 
-def _casters(items: list[Any]) -> list[tuple[str, int, bool]]:
-    """Each class's progression, or its subclass's; its levels; and whether they round up."""
+def _casters(items: list[Any]) -> list[_Caster]:
     subclasses = {
         at(data_of(item), "classIdentifier"): _progression(data_of(item))
         for item in items
@@ -73,15 +86,18 @@ def _casters(items: list[Any]) -> list[tuple[str, int, bool]]:
         if kind and kind not in (*_DIVISORS, "pact"):
             raise Unusable(f"'{kind}' is not understood")
         if kind:
-            found.append((kind, int(data["levels"]), modern or kind == "artificer"))
+            found.append(_Caster(kind, int(data["levels"]), modern or kind == "artificer"))
     return found
 
 
-def _caster_level(casters: list[tuple[str, int, bool]]) -> int:
+def _caster_level(casters: list[_Caster]) -> int:
     """A single class rounds up, once it casts at all."""
-    shares = [(levels / _DIVISORS[kind], up) for kind, levels, up in casters]
-    level = sum(math.ceil(share) if up else math.floor(share) for share, up in shares)
-    return math.ceil(shares[0][0]) if level and len(shares) == 1 else level
+    level = 0
+    for caster in casters:
+        share = caster.levels / _DIVISORS[caster.progression]
+        rounds_up = caster.rounds_up or (len(casters) == 1 and share >= 1)
+        level += math.ceil(share) if rounds_up else math.floor(share)
+    return level
 
 
 def _a5e(sheet: FoundSheet, resources: Any, items: list[Any]) -> None:

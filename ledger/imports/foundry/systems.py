@@ -73,15 +73,12 @@ def pf1_rolls(message: dict[str, Any]) -> Iterator[tuple[tuple[str, ...], Any]]:
     held = at(message, "system", "rolls") or at(message, "flags", "pf1", "metadata", "rolls")
     waiting: list[tuple[tuple[str, ...], Any]] = [((), held)] if held else []
     while waiting:
-        path, attack = waiting.pop()
-        if (
-            at(attack, "formula")
-            or at(attack, "terms")
-            or (isinstance(attack, str) and attack.startswith('{"'))
-        ):
-            yield path, attack
-        elif isinstance(attack, dict | list):
-            inside = list(attack.items() if isinstance(attack, dict) else enumerate(attack))
+        path, part = waiting.pop()
+        is_json = isinstance(part, str) and part.startswith('{"')
+        if is_json or at(part, "formula") or at(part, "terms"):
+            yield path, part
+        elif isinstance(part, dict | list):
+            inside = list(part.items() if isinstance(part, dict) else enumerate(part))
             waiting += [((*path, str(key)), inner) for key, inner in reversed(inside)]
 
 

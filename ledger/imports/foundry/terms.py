@@ -13,6 +13,7 @@ from ledger.imports.jsons import at
 from ledger.imports.source import MALFORMED, Unusable
 
 UNREADABLE = (*MALFORMED, OverflowError, RecursionError)
+# Among a die's modifiers: "p" or "xp5", and below "x", "!" or the "co" that compounds.
 _PENETRATES = re.compile(r"[x!]?p\b|[x!]?p\d", re.I)
 _EXPLODES = re.compile(r"[x!]|co?\b", re.I)
 _HEALS = re.compile(r"\b(?:healing|temphp)\b", re.I)
@@ -98,6 +99,7 @@ def fate_face(face: object) -> int:
 
 
 def _walk(roll: Roll, term: Any, dropped: bool, first: bool) -> None:
+    """Adds the term's dice to the roll, and with `first` to its `first_dice` too."""
     if isinstance(term, str) and term.startswith('{"'):
         term = json.loads(term)
     if not isinstance(term, dict):

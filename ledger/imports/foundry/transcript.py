@@ -13,6 +13,7 @@ NAME = "Foundry chat log"
 # Foundry writes the time in the American way, whatever the table's language.
 _HEADING = re.compile(r"\[(\d\d?/\d\d?/\d{4}),? (\d\d?:\d\d:\d\d) ?([AP]M)\](.*)", re.I)
 _DICE = re.compile(r"(?<![a-z])d(\d|[fc]\b)", re.I)
+# Nothing but numbers, signs, dice with their modifiers, and Foundry's functions.
 _FORMULA = re.compile(
     r"(?:[-+*/(){},. \d]|d[\dfc][\da-z<>=!]*|floor|ceil|round|abs|min|max)++", re.I
 )

@@ -30,11 +30,13 @@ def limit(holder: Any, values: Values) -> Limit | None:
         least = at(uses, "recharge", "threshold")
         ways = [{"period": uses.get("per"), "type": when(ways, "formula"), "formula": least}]
     full = [way for way in ways if (way.get("type") or "recoverAll") == "recoverAll"]
-    for way in (way for way in full if way["period"] == "recharge" and count == 1):
-        return _recharge(way.get("formula") or 6)
+    for way in full:
+        if way["period"] == "recharge" and count == 1:
+            return _recharge(way.get("formula") or 6)
     periods = {_PERIODS.get(way["period"]) for way in full}
-    for per in (per for per in _PERIODS.values() if per in periods):
-        return Limit(count, per, when(len(full) < len(ways), "the uses that come back sooner"))
+    for per in _PERIODS.values():  # The soonest first.
+        if per in periods:
+            return Limit(count, per, when(len(full) < len(ways), "the uses that come back sooner"))
     raise Unusable("no rest or turn brings them all back")
 
 
@@ -47,5 +49,5 @@ def resource(stored: Any, values: Values) -> Limit | None:
     """One of the few that a character's sheet has room for. It may never refill."""
     if not at(stored, "label") or (count := whole(values, stored.get("max"))) <= 0:
         return None
-    per = "sr" if stored.get("sr") else "lr" if stored.get("lr") else stored.get("per")
+    per = next((rest for rest in ("sr", "lr") if stored.get(rest)), stored.get("per"))
     return Limit(count, _PERIODS.get(per, ""), when(per and per not in _PERIODS, "how it refills"))

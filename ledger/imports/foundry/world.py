@@ -44,9 +44,8 @@ def in_folder(folder: Path, kind: str) -> Path | None:
     """A world that was brought up to version 11 may still have its old file."""
     homes = (folder / "data", folder)
     for candidate in (*(home / kind for home in homes), folder):
-        if _is_file(candidate / "CURRENT") and (
-            candidate.name == kind or candidate.name not in _KINDS
-        ):
+        of_another_kind = candidate.name != kind and candidate.name in _KINDS
+        if _is_file(candidate / "CURRENT") and not of_another_kind:
             return candidate
     return next(filter(_is_file, (home / name for home in homes for name in _OLD[kind])), None)
 
@@ -113,9 +112,8 @@ def _in_zip(source: Source, archive: zipfile.ZipFile, kind: str) -> str:
         elif path.name in _OLD[kind]:
             old.append(name)
     found = [name for name in databases if PureWindowsPath(name).name == kind]
-    found = found or next(
-        filter(None, ([name for name in old if name.endswith(n)] for n in _OLD[kind])), []
-    )
+    for old_name in _OLD[kind]:
+        found = found or [name for name in old if name.endswith(old_name)]
     found = found or [name for name in databases if PureWindowsPath(name).name not in _KINDS]
     if not found:
         _none(source, kind)
