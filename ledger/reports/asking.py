@@ -140,13 +140,14 @@ class _Question:
         cast = () if wanted.character is None else texts(wanted.character)
         typed = () if wanted.kind is None else texts(wanted.kind)
         known = kinds_in(history) if typed else []
+        natural = wanted.natural
         return cls(
-            [_Someone.of(history, name) for name in cast],
-            {_kind(kind, known) for each in typed for kind in each.split(",")},
-            None if wanted.task is None else _Task.of(history, wanted.task, progress),
-            wanted.since and wanted.since.astimezone(UTC),
-            None if wanted.natural is None else within(wanted.natural, 1, 20, Field("natural")),
-            search.terms(history, wanted.search or ""),
+            cast=[_Someone.of(history, name) for name in cast],
+            kinds={_kind(kind, known) for each in typed for kind in each.split(",")},
+            task=None if wanted.task is None else _Task.of(history, wanted.task, progress),
+            since=wanted.since and wanted.since.astimezone(UTC),
+            natural=None if natural is None else within(natural, 1, 20, Field("natural")),
+            terms=search.terms(history, wanted.search or ""),
         )
 
     @property
@@ -155,12 +156,12 @@ class _Question:
 
     def matches(self, page: Page, item: Item) -> bool:
         roll = item if isinstance(item, RollItem) else None
-        when = roll.rolled_at if roll else item.at
+        at = roll.rolled_at if roll else item.at
         if self.kinds and self.kinds.isdisjoint([item.kind, roll and roll.imported_kind]):
             return False
         if self.task and not (roll and self.task.is_meant_by(roll.task)):
             return False
-        if self.since and not (when and datetime.fromisoformat(when) >= self.since):
+        if self.since and not (at and datetime.fromisoformat(at) >= self.since):
             return False
         if self.natural and not (roll and self.natural in self._naturals(roll)):
             return False

@@ -55,9 +55,14 @@ def in_force(book: Rulebook) -> Rules:
     changes += [f"Skill: {name} ({skill.ability})" for name, skill in setup.skills.items()]
     changes += [f"Condition: {name} ({own.words})" for name, own in setup.conditions.items()]
     return Rules(
-        system.name, system.title, text, list(map(plain, setup.notes.values())), list(setup.notes),
-        list(map(plain, changes)), setup.since,
-    )  # fmt: skip
+        system.name,
+        system.title,
+        text,
+        notes=list(map(plain, setup.notes.values())),
+        note_entries=list(setup.notes),
+        changes=list(map(plain, changes)),
+        since=setup.since,
+    )
 
 
 def changes(old: Rulebook, new: Rulebook) -> list[str]:
@@ -71,13 +76,18 @@ def changes(old: Rulebook, new: Rulebook) -> list[str]:
         for name in old.settings | new.settings
         if old.settings.get(name) != new.settings.get(name)
     ]
-    if old.system.scores[:3] != (scores := new.system.scores)[:3]:
-        found.append(f"Scores: from {scores.least} to {scores.most}, {scores.default} by default")
+    if _scores(old) != _scores(new):
+        found.append(f"Scores: {_scores(new)}")
     if old.system.has("expertise") != new.system.has("expertise"):
         found.append(f"Expertise dice: {'yes' if new.system.has('expertise') else 'none'}")
     for what in was:
         found += _differences(what, was[what], now[what])
     return found or ["No roll is judged otherwise"]
+
+
+def _scores(book: Rulebook) -> str:
+    scores = book.system.scores
+    return f"from {scores.least} to {scores.most}, {scores.default} by default"
 
 
 def _engine(book: Rulebook) -> str:
@@ -119,4 +129,5 @@ def _differences(what: str, was: Mapping[str, object], now: Mapping[str, object]
 
 
 def _some(names: list[str]) -> str:
-    return listed([*names[:_NAMED], f"{len(names) - _NAMED} more"] if names[_NAMED:] else names)
+    others = len(names) - _NAMED
+    return listed([*names[:_NAMED], f"{others} more"] if others > 0 else names)

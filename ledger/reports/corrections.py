@@ -22,17 +22,13 @@ def corrections(page: Page, roll: Roll) -> list[Correction]:
         event = version.event
         assert isinstance(event, Amended)
         was = _summary(page, roll, with_totals(roll, index))
-        redone = (
-            "Corrected for a typing slip" if "mistyped" in event.rerolls.values() else "Rerolled"
-        )
         if isinstance(page.event(event.power), PowerUsed):
             text = f"Changed by {page.mention(event.power)}, from {was}"
             found.append(Correction(version.n, "power", plain(text)))
-            continue
-        text = f"{redone if event.rerolls else 'Amended'} by #{version.n}, from {was}"
-        found.append(
-            Correction(version.n, "amendment", plain(text + when(event.note, f": {event.note}")))
-        )
+        else:
+            text = f"{_verb(event)} by #{version.n}, from {was}"
+            text += when(event.note, f": {event.note}")
+            found.append(Correction(version.n, "amendment", plain(text)))
     judged = replace(roll, verdict=roll.versions[-1].resolution)
     for entry in roll.overrulings:
         assert isinstance(entry.event, Overruled)
@@ -40,6 +36,12 @@ def corrections(page: Page, roll: Roll) -> list[Correction]:
         text = f"Overruled by #{entry.n}, from {was}: {entry.event.why}"
         found.append(Correction(entry.n, "overruling", plain(text)))
     return found
+
+
+def _verb(amendment: Amended) -> str:
+    if "mistyped" in amendment.rerolls.values():
+        return "Corrected for a typing slip"
+    return "Rerolled" if amendment.rerolls else "Amended"
 
 
 def _summary(page: Page, roll: Roll, verdict: Resolved | None) -> str:

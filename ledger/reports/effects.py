@@ -107,7 +107,8 @@ class Durations:
             parts.append("once")
         if not isinstance(effect, Concentrated) and effect.concentration:
             held = durations.timed(self.history).get(effect.concentration)
-            parts += [f"while {self._name(held.characters[0])} concentrates"] if held else []
+            if held:
+                parts.append(f"while {self._name(held.characters[0])} concentrates")
         return ", ".join(filter(None, parts))
 
     def _rounds_left(self, n: int, effect: Lasting) -> str:
@@ -121,7 +122,9 @@ class Durations:
 
     def running_out(self) -> Iterator[str]:
         """Soonest first."""
-        timed = durations.timed(self.history) if self.now else {}
+        if not self.now:
+            return
+        timed = durations.timed(self.history)
         ends = [
             (self.clock.countdown(n, effect), effect)
             for n, effect in timed.items()
@@ -131,11 +134,10 @@ class Durations:
             what = f"“{effect.label}”"
             if isinstance(effect, ConditionAdded):
                 what = f"{self._name(effect.character)}'s {effect.name}"
-            assert self.now is not None
-            turn = when(
-                countdown.whose in self.now.order, f", on {self._name(countdown.whose)}'s turn"
-            )
-            yield plain(f"{what} ends in round {countdown.round}{turn}")
+            text = f"{what} ends in round {countdown.round}"
+            if countdown.whose in self.now.order:
+                text += f", on {self._name(countdown.whose)}'s turn"
+            yield plain(text)
 
     def of(self, who: Character, in_force: Circumstances) -> list[InForce]:
         """Without what is for everyone, which is the scene's and not theirs."""
@@ -152,7 +154,13 @@ class Durations:
                 does = (effect.does + effect.scope).strip()
             found.append(
                 InForce(
-                    n, effect.tag(), label, does, self.left(n, effect), n in secrets, effect.label
+                    id=n,
+                    kind=effect.tag(),
+                    label=label,
+                    does=does,
+                    left=self.left(n, effect),
+                    secret=n in secrets,
+                    name=effect.label,
                 )
             )
         return found
@@ -168,7 +176,12 @@ def powers_of(who: Character, purse: Purse, abilities: Mapping[str, str]) -> Ite
         costs = [cost(typed, [counter.name for counter in purse.held]) for typed in power.spends]
         left = [purse.get(thing).count // count if thing else 0 for thing, count in costs]
         yield SheetPower(
-            name, power.words, meaning(power, abilities), all(left), left[0] if left else None,
-            _instead(power, purse), any(purse.get(thing or "").per == "turn" for thing, _ in costs),
-            power,
-        )  # fmt: skip
+            name=name,
+            text=power.words,
+            meaning=meaning(power, abilities),
+            payable=all(left),
+            left=left[0] if left else None,
+            instead=_instead(power, purse),
+            each_turn=any(purse.get(thing or "").per == "turn" for thing, _ in costs),
+            power=power,
+        )

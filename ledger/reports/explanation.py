@@ -8,7 +8,6 @@ from ledger.events import (
     NOBODY,
     Attempt,
     Called,
-    DiceFell,
     Entry,
     Face,
     HealthChanged,
@@ -21,7 +20,7 @@ from ledger.events import (
     settings_text,
 )
 from ledger.reading import powers, state
-from ledger.reports import happenings, imported, sums
+from ledger.reports import happenings, imported, proofs, sums
 from ledger.reports.corrections import as_rolled
 from ledger.reports.items import Participant, Section, ShownTerm
 from ledger.reports.page import Page, page as page_of
@@ -36,6 +35,9 @@ from ledger.words import listed, plain, when
 if TYPE_CHECKING:
     from ledger.rules.formulas.judging import Judge
 
+_HEADINGS = (
+    "Entered", "Dice", "Terms", "Rule", "What it did", "Odds", "Retry", "Afterwards", "Proof",
+)  # fmt: skip
 _ROLES = {
     "expertise": "expertise die",
     "bonus": "bonus die",
@@ -51,14 +53,6 @@ _ORIGINS = {
     "entered": "entered from a physical die",
     "imported": "imported from another tool",
     "joint": "drawn jointly",
-}
-_PROOF = {
-    "drawn": "Drawn dice: a receipt proves that they have not changed since. That the GM's "
-    "computer drew them fairly, and only once, is the GM's word.",
-    "entered": "Entered dice: a receipt proves that they have not changed since. What the dice "
-    "showed is the word of whoever read them out.",
-    "imported": "Imported dice: a receipt proves that they have not changed since the import. "
-    "Before that, they are the other tool's word.",
 }
 _EFFECTS = {
     "advantage": "advantage:",
@@ -97,63 +91,71 @@ def percent(chance: Fraction) -> str:
 
 def explain(page: Page, entry: Entry) -> list[Section]:
     event = entry.event
-    parts = {"Entered": [f"By {event.by} on {moment(event.at)}."]}
+    parts: dict[str, list[str]] = {heading: [] for heading in _HEADINGS}
     if roll := page.rolls.get(entry.n):
-        telling = Telling.of(page, roll)
-        people = telling.participants()
-        parts["Entered"] += _answers(telling)
-        parts["Dice"] = [
-            _own(people, person, face_text(face)) for person in people for face in person.faces
-        ]
-        parts["Terms"] = [
+        parts |= _of_a_roll(Telling.of(page, roll))
+    elif isinstance(event, RollImported):
+        parts |= _of_an_import(event)
+    elif isinstance(event, PowerUsed):
+        parts |= _of_a_power(page, entry.n, event)
+    parts["Entered"].insert(0, f"By {event.by} on {moment(event.at)}.")
+    parts["Afterwards"] += _afterwards(page, entry.n)
+    parts["Proof"] += proofs.of_its_seal(entry)
+    return [Section(head, list(map(plain, lines))) for head, lines in parts.items() if lines]
+
+
+def _of_a_roll(telling: Telling) -> dict[str, list[str]]:
+    page, people = telling.page, telling.participants()
+    return {
+        "Entered": list(_answers(telling)),
+        "Dice": [_own(people, person, _face(face)) for person in people for face in person.faces],
+        "Terms": [
             _own(people, person, _term(page, term) + when(_replaced(person, term), " (replaced)"))
             for person in people
             for term in person.terms
             if term.kind not in RETRYING
-        ]
-        parts |= {"Rule": list(_rule(telling)), "Odds": list(_odds(telling))}
-        parts["Retry"] = list(_retry(telling))
-        parts["Afterwards"] = [*_first_version(telling), *_afterwards(page, entry.n)]
-        parts["Proof"] = [*_proof(telling, people), *_secrecy(entry)]
-    elif isinstance(event, RollImported):
-        then = f"on {moment(event.rolled_at)}" if event.rolled_at else "at a time that is not known"
-        parts["Entered"] += [f"{event.speaker or 'Someone'} rolled it in {event.source}, {then}."]
-        parts["Dice"] = [*map(face_text, imported.faces(event)), *imported.fate(event)]
-        parts["Rule"] = ["It is history: it is not judged again, and locks nothing."]
-        parts["Afterwards"] = list(_afterwards(page, entry.n))
-        parts["Proof"] = [_PROOF["imported"], *_secrecy(entry)]
-    else:
-        if isinstance(event, PowerUsed):
-            parts |= _of_a_power(page, entry.n, event)
-        parts |= {"Afterwards": list(_afterwards(page, entry.n)), "Proof": _secrecy(entry)}
-    return [Section(head, list(map(plain, lines))) for head, lines in parts.items() if lines]
+        ],
+        "Rule": list(_rule(telling)),
+        "Odds": list(_odds(telling)),
+        "Retry": list(_retry(telling)),
+        "Afterwards": list(_first_version(telling)),
+        "Proof": list(proofs.of_a_roll(telling, people)),
+    }
+
+
+def _of_an_import(event: RollImported) -> dict[str, list[str]]:
+    then = f"on {moment(event.rolled_at)}" if event.rolled_at else "at a time that is not known"
+    return {
+        "Entered": [f"{event.speaker or 'Someone'} rolled it in {event.source}, {then}."],
+        "Dice": [*map(_face, imported.faces(event)), *imported.fate(event)],
+        "Rule": ["It is history: it is not judged again, and locks nothing."],
+        "Proof": [proofs.OF_DICE["imported"]],
+    }
 
 
 def _of_a_power(page: Page, n: int, used: PowerUsed) -> dict[str, list[str]]:
     history = page.history
     power = used.written in history.about([used.written]).entries and powers.written(history, used)
-    rule = f"On the sheet since #{used.written}" + (
-        f": {power.words}." if power else ", which is sealed."
-    )
+    does = f": {power.words}." if power else ", which is sealed."
     parts = [entry for entry in history.about([n]).entries.values() if entry.event.part_of() == n]
     told = page_of(history, history.about([entry.n for entry in parts]), 0, 0)
-    did = [
-        f"#{entry.n}: "
-        + " / ".join(
-            Telling.of(told, told.rolls[entry.n]).whole()
-            if entry.n in told.rolls
-            else happenings.lines(told, entry)[:1]
-        )
-        for entry in parts
-    ]
-    return {"Rule": [rule], "What it did": did}
+    return {
+        "Rule": [f"On the sheet since #{used.written}{does}"],
+        "What it did": [f"#{entry.n}: {_in_one_line(told, entry)}" for entry in parts],
+    }
+
+
+def _in_one_line(page: Page, entry: Entry) -> str:
+    if roll := page.rolls.get(entry.n):
+        return " / ".join(Telling.of(page, roll).whole())
+    return happenings.lines(page, entry)[0]
 
 
 def _own(people: list[Participant], person: Participant, line: str) -> str:
     return f"{person.character}: {line}" if len(people) > 1 else line
 
 
-def face_text(face: Face) -> str:
+def _face(face: Face) -> str:
     use = "dropped" if face.dropped else "kept"
     if face.role in _ROLES:
         unused = face.dropped and face.role not in ("replaced", "mistyped")
@@ -260,21 +262,21 @@ def _odds(telling: Telling) -> Iterator[str]:
     if not telling.version.open:
         yield "Not known while the ruling is sealed."
         return
+    amended = when(len(telling.roll.versions) > 1, "As amended, ")
+    if telling.kind.uses == "attack":
+        aim = "hit"
+    else:
+        aim = "win" if telling.kind.against == "rivals" or call.opposed else "succeed"
     for who, chance in chances(call).items():
         name = "The group" if who == NOBODY else telling.page.name(who)
         exact = f" ({chance})" if 1 < chance.denominator < 100_000 else ""
-        aim = "win" if telling.kind.against == "rivals" or call.opposed else "succeed"
-        aim = "hit" if telling.kind.uses == "attack" else aim
-        amended = when(len(telling.roll.versions) > 1, "As amended, ")
         yield f"{amended}{name}'s chance to {aim} was {percent(chance)}{exact}."
     if (judge := formulas_of(call)) and telling.kind.against in ("target", "majority"):
         from ledger.rules.formulas import prospects
 
         for attempt in call.attempts:
-            found, name = (
-                prospects.degrees(judge, call, attempt),
-                telling.page.name(attempt.character),
-            )
+            name = telling.page.name(attempt.character)
+            found = prospects.degrees(judge, call, attempt)
             if not isinstance(found, dict):
                 yield found.why.worded(advice=False)
             elif found:
@@ -351,50 +353,3 @@ def _afterwards(page: Page, n: int) -> Iterator[str]:
             said = lines[0] if isinstance(later.event, Revealed) else " / ".join(lines)
             taken_back = f" (voided by #{page.voids[later.n].n})" if later.n in page.voids else ""
             yield f"#{later.n}, by {later.event.by}: {said}{taken_back}"
-
-
-def _proof(telling: Telling, people: list[Participant]) -> Iterator[str]:
-    origins = {person.origin for person in people}
-    origins |= {face.origin for person in people for face in person.faces}
-    yield from (said for origin, said in _PROOF.items() if origin in origins)
-    for version in telling.roll.versions:
-        for event in (part.event for part in version.parts):
-            if isinstance(event, DiceFell) and event.word:
-                name = telling.page.name(event.witness or event.character)
-                yield (
-                    f"Joint dice: they follow from the GM's nonce (#{event.nonce_entry}) and the "
-                    f"word “{event.word}”, which the audit checks. If {name}'s player kept a "
-                    "receipt and then gave that very word, the call came first "
-                    "and nobody could choose or foresee the faces."
-                )
-    if telling.roll.results_secret and not telling.roll.secret:
-        yield "It is blind: the players see its dice and its result only once it is revealed."
-    yield from _what_is_the_gms_word(telling)
-
-
-def _what_is_the_gms_word(telling: Telling) -> Iterator[str]:
-    ruling = telling.call.ruling
-    if len(telling.roll.versions) > 1:
-        yield f"What stands was decided at #{telling.version.n}, after the first dice were seen."
-    if telling.roll.overrulings:
-        yield f"The outcome is the GM's word, given at #{telling.roll.overrulings[-1].n}."
-    if not telling.version.open:
-        fixed = (
-            "It came with that amendment"
-            if len(telling.roll.versions) > 1
-            else "It was fixed before the dice"
-        )
-        yield (
-            f"Ruling #{ruling} is still sealed. {fixed}, and until it is revealed the outcome is "
-            "the GM's word."
-        )
-    elif ruling and telling.page.entries[ruling].secret:
-        yield f"The players cannot see the total, the target or the sealed terms (#{ruling})."
-    if telling.version.open:
-        yield "The audit (campaign verify) redoes the sums and checks each term against its source."
-
-
-def _secrecy(entry: Entry) -> list[str]:
-    if entry.secret:
-        return ["It is sealed: until it is revealed, the players see only that an entry exists."]
-    return ["It was sealed when it was written, and has been revealed."] if entry.sealed else []

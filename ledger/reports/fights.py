@@ -130,20 +130,29 @@ def now(history: History, touched: Collection[str], written: Sequence[Entry] = (
             yield plain(f"{who.name}: {fighter(history, who).text}")
         if health.is_drained_away and health.look != "dead":
             yield plain(f"{who.name}'s maximum is all gone, and is held at 1. Say if that kills.")
-        for n in who.concentrating:
-            for shake in held.owed()[-1:] if (held := Concentration.at(history, n)) else ():
-                yield plain(f"{who.name} owes a save for concentration, against DC {shake.dc}.")
+        yield from _concentration_owed(history, who)
     yield from _counts(history, written)
     yield from _let_go(history, written)
-    for debt in owed.death_save(history) if topics.FIGHT in touched else ():
-        for who in state.sheets(history, [debt.character]).values():
+    if topics.FIGHT in touched:
+        dying = [debt.character for debt in owed.death_save(history)]
+        for who in state.sheets(history, dying).values():
             yield plain(f"{who.name} owes a death save.")
+
+
+def _concentration_owed(history: History, who: Character) -> Iterator[str]:
+    """The latest save, for each thing that they keep up."""
+    for n in who.concentrating:
+        held = Concentration.at(history, n)
+        if held and (shakes := held.owed()):
+            yield plain(f"{who.name} owes a save for concentration, against DC {shakes[-1].dc}.")
 
 
 def _let_go(history: History, written: Iterable[Entry]) -> Iterator[str]:
     """The ledger does not know what a spell with no effects did, such as to summon someone."""
     lost = [each.event.target for each in written if type(each.event) is Ended]
-    for entry in history.fetch(lost) if lost and history.view == "gm" else ():
+    if not lost or history.view != "gm":
+        return
+    for entry in history.fetch(lost):
         if isinstance(held := entry.event, Concentrated) and held.power and not held.sustains:
             named = (who for use in history.fetch([held.power]) for who in use.event.involves())
             for who in state.sheets(history, set(named) - {held.character}).values():

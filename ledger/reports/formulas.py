@@ -49,17 +49,26 @@ class Sum:
         attempt, result = self.attempt, self.result
         if result.called_out is not None:
             return self._called_out()
-        parts = [part for part in addends(self.rules, self.worked) if not self._is_nothing(part[1])]
+        every = addends(self.rules, self.worked)
+        parts = [(sign, node) for sign, node in every if not self._is_nothing(node)]
         thrown: list[tuple[int, Node]] = [
             (1, Applied("sum", (name,))) for name in self.rules.dice if self.worked[name]
         ]
         aside = asides(attempt, result, (1, "mod") in parts, self._unseen(parts))
         if thrown and all(parts.count(dice) == 1 for dice in thrown):
-            rest = [word for part in parts if part not in thrown for word in self._words(*part)]
-            lone = not rest and len(result.faces) == 1
-            return (
-                " ".join([dice_text(result), *rest]) + aside + when(not lone, f" = {result.total}")
-            )
+            return self._added_to_the_dice([part for part in parts if part not in thrown], aside)
+        return self._after_the_dice(parts, aside)
+
+    def _added_to_the_dice(self, others: list[tuple[int, Node]], aside: str) -> str:
+        """The usual sum, in which each die counts once."""
+        rest = [word for part in others for word in self._words(*part)]
+        text = " ".join([dice_text(self.result), *rest]) + aside
+        lone = not rest and len(self.result.faces) == 1
+        return text if lone else f"{text} = {self.result.total}"
+
+    def _after_the_dice(self, parts: list[tuple[int, Node]], aside: str) -> str:
+        """The faces, and then the sum that the book makes of them."""
+        result = self.result
         words = [word for part in parts for word in self._words(*part)]
         told = " ".join(words).removeprefix("+ ")
         if (len(words) < 2 and told.lstrip("- ").isdecimal()) or not words:
@@ -73,10 +82,13 @@ class Sum:
         read: set[str] = set()
         left = [name for _, node in parts if node not in GIVEN for name in names_in(node)]
         while left:
-            step = self.rules.steps.get(name := left.pop())
-            left += step.reads if name not in read and isinstance(step, Formula) else ()
+            name = left.pop()
+            step = self.rules.steps.get(name)
+            if name not in read and isinstance(step, Formula):
+                left += step.reads
             read.add(name)
-        read |= {"skill", "score"} if "rating" in read else set()
+        if "rating" in read:
+            read |= {"skill", "score"}
         terms = (term for term in self.attempt.terms if term.kind in read)
         return [f"{term.value} {term.words}" for term in terms]
 
@@ -84,7 +96,7 @@ class Sum:
         attempt, result = self.attempt, self.result
         added = not result.final and times_added(self.rules, "mod") == 1
         rest = self._words(1, "mod") if added else []
-        text = " ".join([f"called out {result.called_out}", *["as final"] * result.final, *rest])
+        text = " ".join([f"called out {result.called_out}{when(result.final, ' as final')}", *rest])
         moved = rest or result.total != result.called_out
         return text + asides(attempt, result, added) + when(moved, f" = {result.total}")
 
@@ -140,7 +152,8 @@ def workings(judge: Judge, worked: Worked, result: Result) -> Iterator[str]:
     names = [*sorted(rules.reads), *(name for name in rules.steps if name != "degree")]
     if result.called_out is not None:
         after = {name for name, needs in rules.needs.items() if "total" in needs} | {"total"}
-        names = [n for n in names if n in after or n not in {*rules.dice, *rules.waits_for_dice}]
+        unknown = {*rules.dice, *rules.waits_for_dice} - after
+        names = [name for name in names if name not in unknown]
     yield ", ".join(f"{name} {_shown(worked[name])}" for name in names if name in worked)
     if "degree" in worked and result.degree:
         degree = rules.degrees.at(worked["degree"])

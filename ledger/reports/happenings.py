@@ -16,9 +16,9 @@ from ledger.reports.rolls import Telling
 
 def lines(page: Page, entry: Entry) -> list[str]:
     event = entry.event
-    line = (_as_it_came_out(page, entry.n, event) if type(event) is HealthChanged else event).line(
-        entry.n, page
-    )
+    if type(event) is HealthChanged:
+        event = _as_it_came_out(page, entry.n, event)
+    line = event.line(entry.n, page)
     match event:
         case events.Noted() if page.withdrawn(entry):
             return ["Note: (withdrawn)"]
@@ -34,11 +34,9 @@ def lines(page: Page, entry: Entry) -> list[str]:
             roll = page.rolls.get(target.n)
             return [line, *(Telling.of(then, roll).whole() if roll else lines(then, target))]
         case events.Amended() if roll := page.rolls.get(event.call):
-            made = (index for index, version in enumerate(roll.versions) if version.n == entry.n)
-            return [
-                line,
-                *(text for index in made for text in Telling.of(page, roll, index).whole()),
-            ]
+            for index, version in enumerate(roll.versions):
+                if version.n == entry.n:
+                    return [line, *Telling.of(page, roll, index).whole()]
     return [line]
 
 

@@ -27,14 +27,11 @@ def _scores(person: Participant) -> Iterator[tuple[str, float]]:
         return
     if person.outcome == "success":
         yield "Highest total", total
-    # Only where the total is what decided it.
-    near = person.target is not None and abs(total - person.target) <= 2
-    if (
-        near
-        and person.target is not None
-        and (total >= person.target) == (person.outcome == "success")
-    ):
-        yield "By a whisker" if total >= person.target else "So close", -abs(total - person.target)
+    if person.target is not None:
+        margin = total - person.target
+        total_decided_it = (margin >= 0) == (person.outcome == "success")
+        if abs(margin) <= 2 and total_decided_it:
+            yield "By a whisker" if margin >= 0 else "So close", -abs(margin)
 
 
 def highlights(items: Iterable[Item]) -> list[Highlight]:
@@ -49,11 +46,16 @@ def highlights(items: Iterable[Item]) -> list[Highlight]:
     found: dict[int, Highlight] = {}
     for title in (title for title in _TITLES if title in best):
         _, item, person = best[title]
-        known = person.public_total if person.total is None else person.total
-        total = "" if known is None else f": {known}" + when(person.total is None, " in the open")
-        total += f" against {person.target}" if total and person.target else ""
-        text = f"{person.name}, {item.task or person.test}{total}"
-        text += when(person.outcome == "failure", ", a failure")
-        text += when(item.note, f". {item.note}")
-        found.setdefault(item.id, Highlight(item.id, title, text))
+        found.setdefault(item.id, Highlight(item.id, title, _text(item, person)))
     return list(found.values())
+
+
+def _text(item: RollItem, person: Participant) -> str:
+    text = f"{person.name}, {item.task or person.test}"
+    against = when(person.target, f" against {person.target}")
+    if person.total is not None:
+        text += f": {person.total}{against}"
+    elif person.public_total is not None:
+        text += f": {person.public_total} in the open{against}"
+    text += when(person.outcome == "failure", ", a failure")
+    return text + when(item.note, f". {item.note}")

@@ -148,16 +148,16 @@ def _freedom(
 
 def standings(history: History, session: Id | None = None) -> list[Standing]:
     if session is None:
-        counted = list(rolls(history.read(topics.CONTESTS).live).values())
+        contests = list(rolls(history.read(topics.CONTESTS).live).values())
     else:
         within = state.session(history, session)
-        counted = [
+        contests = [
             page.rolls[entry.n]
             for page in forwards(history, within.first, within.last)
             for entry in page.heads
             if entry.n in page.rolls and entry.n not in page.voids
         ]
-    table = contested.standings(counted)
+    table = contested.standings(contests)
     return ranked(table, _names(history, table))
 
 

@@ -112,8 +112,8 @@ class Telling:
             ability=attempt.ability or None,
             skill=attempt.skill or None,
             terms=tuple(
-                ShownTerm(t.kind, t.words, t.value, t.sides, t.sources, t.type)
-                for t in attempt.terms
+                ShownTerm(term.kind, term.words, term.value, term.sides, term.sources, term.type)
+                for term in attempt.terms
             ),
             target=self.verdict.target,
         )
@@ -123,10 +123,8 @@ class Telling:
             self._with_result(person, attempt, result)
         task, marks = (self._task(), self._marks()) if self.alone else ([], [])
         parts = [person.name, person.test, *task, person.working, *person.verdict, person.origin]
-        person.text, person.verdict = (
-            plain(DOT.join(filter(None, parts + marks))),
-            person.verdict + marks,
-        )
+        person.text = plain(DOT.join(filter(None, parts + marks)))
+        person.verdict = person.verdict + marks
         return person
 
     def _without_result(self, person: Participant, attempt: Attempt) -> None:
@@ -208,13 +206,10 @@ class Telling:
 
     def _sum(self, attempt: Attempt, result: Result) -> str:
         defends = self.call.defends(attempt.character)
-        rolled = result.called_out is not None or any(
-            f.role in ("d20", "main") for f in result.faces
-        )
+        has_dice = any(face.role in ("d20", "main") for face in result.faces)
+        rolled = has_dice or result.called_out is not None
         if self.kind.dice == "expression":
-            text = f"{sums.free(self.call, attempt, result)} = {result.total}".removeprefix(" = ")
-            text = when(self.call.expression.partition(" ")[0] != text or not self.kind.moves, text)
-            return "declined" if result.declined else text
+            return "declined" if result.declined else self._free_sum(attempt, result)
         if (judge := formulas_of(self.call)) and not (result.declined or is_unrolled(attempt)):
             return self._by_formulas(judge, attempt, result)
         if defends and not rolled:
@@ -227,13 +222,17 @@ class Telling:
             return "declined" if result.declined else "no roll"
         if result.total is None:
             own = self._public_total(result)
-            return text + when(
-                own is not None and (sums.flats(attempt) or result.called_out),
-                f" = {own} in the open",
-            )
+            is_a_sum = own is not None and (sums.flats(attempt) or result.called_out)
+            return text + when(is_a_sum, f" = {own} in the open")
         if defends and result.total == self.verdict.target:
             return f"{text}, no better than the standing {result.total}"
         return f"{text} = {result.total}{self._against()}"
+
+    def _free_sum(self, attempt: Attempt, result: Result) -> str:
+        """Nothing for a flat amount of damage or healing, which its test has said already."""
+        text = f"{sums.free(self.call, attempt, result)} = {result.total}".removeprefix(" = ")
+        flat = self.kind.moves and self.call.expression.partition(" ")[0] == text
+        return "" if flat else text
 
     def worked(self, attempt: Attempt) -> "Worked | None":
         """What its formulas came to, if it has any and the viewer knows every term."""
@@ -274,28 +273,29 @@ class Telling:
         return [f"“{name}”" for name in (self.call.task, self.call.label) if name]
 
     def _marks(self) -> list[str]:
-        latest, own = self.version is self.roll.versions[-1], self.call.own
-        npcs = (attempt.character for attempt in self.roll.called.attempts if attempt.witnessed)
-        first = self.roll.versions[0]
+        roll, first, own = self.roll, self.roll.versions[0], self.call.own
+        npcs = (attempt.character for attempt in roll.called.attempts if attempt.witnessed)
         unwitnessed = any(first.dice(who) and not first.word(who) for who in npcs)
-        doubled = self._doubled()
-        uses = (self.page.event(version.event.power) for version in self.roll.versions[1:])
-        reactions = dict.fromkeys(
-            used.name if isinstance(used, PowerUsed) else None for used in uses
-        )
-        marks = {
-            "ruling sealed": not self.version.open,
-            "blind": self.roll.results_secret
-            and not self.roll.secret
-            and self.roll.status != "blind",
-            "the player's own" + when(own > 1, f", try {own} at this lately"): own,
-            doubled: doubled,
-            "no witness answered": unwitnessed,
-            "amended": latest and None in reactions,
-            f"after {listed(filter(None, reactions))}": latest and any(reactions),
-            "overruled": latest and self.roll.overrulings,
-        }
-        return [mark for mark, applies in marks.items() if applies]
+        marks = [
+            when(not self.version.open, "ruling sealed"),
+            when(roll.results_secret and not roll.secret and roll.status != "blind", "blind"),
+            when(own, "the player's own") + when(own > 1, f", try {own} at this lately"),
+            self._doubled(),
+            when(unwitnessed, "no witness answered"),
+        ]
+        if self.version is roll.versions[-1]:
+            marks += self._marks_of_corrections()
+        return list(filter(None, marks))
+
+    def _marks_of_corrections(self) -> Iterator[str]:
+        causes = [self.page.event(version.event.power) for version in self.roll.versions[1:]]
+        reactions = [used.name for used in causes if isinstance(used, PowerUsed)]
+        if len(reactions) < len(causes):
+            yield "amended"
+        if reactions:
+            yield f"after {listed(dict.fromkeys(reactions))}"
+        if self.roll.overrulings:
+            yield "overruled"
 
     def _doubled(self) -> str:
         """The total of a critical's damage is not what it deals."""

@@ -63,8 +63,12 @@ def scene(history: History, also: Collection[int] = (), sought: str = "") -> Sce
     present = {who.id for who in roster.values() if not who.npc or who.id in also}
     present |= {*npcs[-NPCS:], *(now.order if now else ())}
     people = [who for n in sorted(present) for who in state.sheets(history, [n]).values()]
-    picked, durations = {*also, *(now.sharing(now.current)[:1] if now else ())}, Durations(history)
-    cast = [sheets.whole_sheet(history, who, who.id not in picked, durations) for who in people]
+    picked = {*also, *(now.sharing(now.current)[:1] if now else ())}
+    durations = Durations(history)
+    cast = [
+        sheets.whole_sheet(history, who, at_a_glance=who.id not in picked, durations=durations)
+        for who in people
+    ]
     bands: dict[str, list[int]] = {}
     for who in (who for who in people if who.band):
         bands.setdefault(who.band, []).append(who.id)
@@ -75,18 +79,20 @@ def scene(history: History, also: Collection[int] = (), sought: str = "") -> Sce
     calls = {entry.n: entry.event for entry in latest if isinstance(entry.event, Called)}
     saves = [n for n, call in calls.items() if kind_of(call).uses == "save"]
     return Scene(
-        state.session(history, "last") if started else None,
-        [who for who in cast if not who.npc],
-        [who for who in cast if who.npc],
-        len(roster.keys() - present),
-        {who.id for who in people if not who.known},
-        {who.id: told for who in people if (told := _believed(history, who))},
-        bands,
-        fight(history),
-        overview.circumstances(history, present),
-        [log.one(history, n) for n, call in calls.items() if _is_unjudged(history, n, call)],
-        [log.one(history, n) for n in saves[:1]],
-        _open_disputes(history),
+        session=state.session(history, "last") if started else None,
+        party=[who for who in cast if not who.npc],
+        npcs=[who for who in cast if who.npc],
+        older=len(roster.keys() - present),
+        unmet={who.id for who in people if not who.known},
+        believed={who.id: told for who in people if (told := _believed(history, who))},
+        bands=bands,
+        fight=fight(history),
+        circumstances=overview.circumstances(history, present),
+        unjudged=[
+            log.one(history, n) for n, call in calls.items() if _is_unjudged(history, n, call)
+        ],
+        saves=[log.one(history, n) for n in saves[:1]],
+        disputes=_open_disputes(history),
     )
 
 

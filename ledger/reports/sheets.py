@@ -23,6 +23,9 @@ from ledger.rules.system import Approach, flat, forced
 from ledger.words import counted, when
 
 _PASSIVES = ("perception", "insight", "investigation")
+_FEATURES: tuple[TraitKind, ...] = (
+    "double", "specialty", "expertise-die", "expertise-cap", "jack-of-all-trades", "initiative",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -107,8 +110,6 @@ class CharacterSheet:
         parts = [
             when(self.ac is not None, f"AC {self.ac}"),
             when(self.max_hp, f"{self.hp} of {self.max_hp} hit points"),
-        ]
-        parts += [
             when(self.temporary_hp, f"{self.temporary_hp} temporary"),
             when(self.health != "up", self.health or ""),
         ]
@@ -126,6 +127,7 @@ class CharacterSheet:
 
     def lines(self) -> dict[str, list[str]]:
         """All but the powers, for a reader."""
+        now = [effect.text for effect in self.effects or ()]
         found = self._bonuses() | {
             "health": list(filter(None, [self.health_in_words()])),
             "attacks": [f"{weapon.name} {weapon.stored}" for weapon in self.attacks or ()],
@@ -135,19 +137,20 @@ class CharacterSheet:
             "languages": self.languages,
             "features": self.features,
             "counters": self.counted(),
-            "now": [each.text for each in self.effects or ()]
-            + ["inspired"] * bool(self.inspiration),
+            "now": [*now, "inspired"] if self.inspiration else now,
         }
         return {name: held for name, held in found.items() if held}
 
     def _bonuses(self) -> dict[str, list[str]]:
         bonuses, passives = self.bonuses or {}, self.passives or {}
         trained = {re.sub(r" [-+]\d+$", "", skill) for skill in self.skills or ()}
+        if self.ratings is None:
+            skills = [f"{skill} {bonuses.get(skill, 0):+}" for skill in sorted(trained)]
+        else:
+            skills = sorted(self.skills or ())
         return {
             "scores": [f"{ability} {score}" for ability, score in (self.scores or {}).items()],
-            "skills": [f"{skill} {bonuses.get(skill, 0):+}" for skill in sorted(trained)]
-            if self.ratings is None
-            else sorted(self.skills or ()),
+            "skills": skills,
             "untrained": [
                 f"{skill} {bonus:+}"
                 for skill, bonus in bonuses.items()
@@ -198,7 +201,8 @@ def sheet(
         return replace(named, health=fights.look(history, who), conditions=seen)
     # Most of a long campaign's cast never had hit points, and cost no query.
     health = fights.health(history, who) if who.has("hp") or whole else Health(who.npc)
-    counted, under = health.maximum is not None, book.effects_on(who, in_force)
+    has_hp, under = health.maximum is not None, book.effects_on(who, in_force)
+    death_saves = {"successes": health.successes, "failures": health.failures}
     ac, guards = who.number("ac"), book.counting(effects.on(under, {"ac"}))
     defences = [
         Trait(kind, each.phrase.type) for kind in DEFENCES for each in effects.doing(under, kind)
@@ -214,25 +218,16 @@ def sheet(
         saves=[line.replace(" save", "") for line in lines("save")],
         tools=lines("tool"),
         languages=lines("language"),
-        features=lines(
-            "double",
-            "specialty",
-            "expertise-die",
-            "expertise-cap",
-            "jack-of-all-trades",
-            "initiative",
-        ),
+        features=lines(*_FEATURES),
         conditions=[condition.name for condition in held],
         condition_levels={condition.name: condition.level for condition in held if condition.level},
         inspiration=who.inspiration is not None,
         ac=None if ac is None else ac + sum(guard.phrase.value for guard in guards),
         hp=health.hp,
         max_hp=health.maximum,
-        temporary_hp=health.temporary if counted else None,
+        temporary_hp=health.temporary if has_hp else None,
         health=health.look,
-        death_saves={"successes": health.successes, "failures": health.failures}
-        if counted and not book.system.formulas
-        else None,
+        death_saves=death_saves if has_hp and not book.system.formulas else None,
         attacks=list(weapons(who).values()),
         defences=list(dict.fromkeys([*lines(*DEFENCES), *(each.words for each in defences)])),
         counters={counter.name: counter.count for counter in purse.held},
@@ -262,7 +257,7 @@ def whole_sheet(
     """`at_a_glance`, it has no bonuses, and only the passive scores that a GM keeps in view."""
     book, in_force = state.rulebook(history), state.in_force(history, [who.id])
     shared = Shared(in_force, {who.id}, durations or Durations(history))
-    found, system = sheet(history, who, True, shared), book.system
+    found, system = sheet(history, who, whole=True, shared=shared), book.system
     if found.scores is None or system.formulas:
         return found
 

@@ -98,14 +98,15 @@ class Luck:
             return int(tally.get((what, which), 0))
 
         for what, which in tally:
-            self.rolls += count(what, which) if what == "kind" else 0
-            if what in _ORIGINS:
+            if what == "kind":
+                self.rolls += count(what, which)
+            elif what in _ORIGINS:
                 for dice in (self.d20, self.origins.setdefault(what, D20s())):
                     dice.add(int(which), count(what, which))
             elif what == "degree":
                 self.degrees[str(which)] = count(what, which)
-            elif what[1:].isdecimal():
-                self.dice[what] = self.of(int(what[1:]))
+            elif (sides := what.removeprefix("d")).isdecimal():
+                self.dice[what] = self.of(int(sides))
                 self.dice[what].add(int(which), count(what, which))
         self.attacks, self.damage_rolls = count("kind", "attack"), count("kind", "damage")
         self.death_saves = count("kind", "death-save")
@@ -118,6 +119,9 @@ class Luck:
         self.successes = count("odds", "success")
         self.checks = self.successes + count("odds", "failure")
         self.expected_successes = round(tally.get(("odds", "expected"), 0.0), 2)
+        self._test_the_dice()
+
+    def _test_the_dice(self) -> None:
         sets = (self.d20, *self.origins.values(), *self.dice.values())
         for dice in sets:
             dice.test()
@@ -171,11 +175,12 @@ class Stats(Luck):
 
 def _tail(statistic: float, freedom: int) -> float:
     """The chance of so large a chi-squared, which has a closed form."""
-    if not (half := statistic / 2):
+    half, odd = statistic / 2, freedom % 2
+    if not half:
         return 1.0
-    powers = (k - freedom % 2 / 2 for k in range(freedom % 2, (freedom + 1) // 2))
+    powers = (k - odd / 2 for k in range(odd, (freedom + 1) // 2))
     series = sum(math.exp(k * math.log(half) - half - math.lgamma(k + 1)) for k in powers)
-    return min(1.0, series + freedom % 2 * math.erfc(math.sqrt(half)))
+    return min(1.0, series + (math.erfc(math.sqrt(half)) if odd else 0))
 
 
 def stats(history: History, typed: str | None, session: Id | None) -> Stats:

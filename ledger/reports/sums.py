@@ -89,16 +89,18 @@ def rolled(attempt: Attempt, result: Result) -> str:
         parts = [f"called out {result.called_out}{natural}", *edges(attempt)]
         if result.final:
             attempt = late(attempt)
-        parts += [*["as final"] * result.final, *flats(attempt, ["modifier"])]
+            parts.append("as final")
+        parts += flats(attempt, ["modifier"])
     return " ".join(parts + bonuses(attempt, result))
 
 
 def _raised(attempt: Attempt, result: Result) -> list[str]:
     least = floor(attempt)
-    raising = (term for term in attempt.terms if term.kind == "minimum" and term.value == least)
-    return [
-        f"(counts as {least}: {term.words})" for term in raising if (result.natural or 20) < least
-    ][:1]
+    if (result.natural or 20) < least:
+        for term in attempt.terms:
+            if term.kind == "minimum" and term.value == least:
+                return [f"(counts as {least}: {term.words})"]
+    return []
 
 
 def _extras(call: Called, attempt: Attempt, result: Result) -> list[str]:
@@ -157,7 +159,7 @@ def public_total(attempt: Attempt, result: Result, system: RuleSystem, kind: Kin
     else:
         return None
     # Secret bonus dice come last.
-    fallen = [face.face for face in counting if face.role in ("bonus", "standing")]
+    fallen = [face.face for face in _bonus_dice(result)]
     return total + sum(
         face if sides > 0 else -face
         for face, sides in zip(fallen, bonus_dice(attempt), strict=False)
@@ -169,7 +171,8 @@ def other_origin(faces: list[Face], result: Result) -> str:
 
 
 def _bonus_dice(result: Result) -> list[Face]:
-    return [f for f in result.faces if f.role in ("bonus", "standing") and not f.dropped]
+    counting = (face for face in result.faces if not face.dropped)
+    return [face for face in counting if face.role in ("bonus", "standing")]
 
 
 def bonus_faces(attempt: Attempt, result: Result) -> Iterator[tuple[Term, list[Face]]]:

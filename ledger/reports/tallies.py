@@ -111,10 +111,8 @@ class _Counting:
                 self.found[result.character]["damage", "dealt"] += amount
 
     def imported(self, event: RollImported) -> None:
-        tally, faces = (
-            self.found[event.character or event.speaker or "Someone"],
-            imported.faces(event),
-        )
+        tally = self.found[event.character or event.speaker or "Someone"]
+        faces = imported.faces(event)
         _count(tally, event.kind, faces, sole_d20(faces))
         if event.kind == "damage":
             tally["damage", "dealt"] += max(0, int(float(event.total or 0)))
@@ -139,7 +137,9 @@ def _count(tally: Tally, kind: str, faces: Iterable[Face], natural: int | None) 
     tally["kind", kind] += 1
     tally["natural", natural or 0] += 1
     for face in faces:
-        if face.sides == 20 and 1 <= face.face <= 20 and face.role != "mistyped":
+        if face.role == "mistyped" or not 1 <= face.face <= face.sides:
+            continue
+        if face.sides == 20:
             tally[face.origin, face.face] += 1
-        elif face.pool and 1 <= face.face <= face.sides <= _MOST_SIDES and face.role != "mistyped":
+        elif face.pool and face.sides <= _MOST_SIDES:
             tally[f"d{face.sides}", face.face] += 1

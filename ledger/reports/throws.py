@@ -31,60 +31,66 @@ class Throwing:
     """One for each die, in the order of their faces. None if they are many, or may multiply."""
     total: Literal["final", "of the dice", ""]
     """How a total that is typed in place of the faces is taken, if one is."""
-    dice: int
 
 
 def throwing(call: Called, attempt: Attempt) -> Throwing:
-    kind, bonus = kind_of(call), _bonus_dice(call, attempt)
+    bonus, total = _bonus_dice(call, attempt), _total(call, attempt)
     own = attempt.dice[: len(attempt.dice) - len(bonus)]
-    boxes = [Box(f"d{sides}") for sides in own]
     if formulas_of(call):
-        boxes = [*_of_formulas(call, attempt, boxes), *map(Box, bonus)]
-        boxes = [] if attempt.open_ended or len(boxes) > _MOST_OF_A_POOL else boxes
-        return Throwing(
-            sums.awaited(call, attempt), boxes, _total(call, attempt), len(attempt.dice)
-        )
-    if kind.dice == "expression":
-        first = call.expression
-        more = [
-            (term, sides)
-            for term in extras(attempt)
-            for sides in expressions.extra_dice(call, term)
-        ]
-        boxes[len(boxes) - len(more) :] = [Box(f"d{sides} {term.words}") for term, sides in more]
-        boxes = [] if expressions.may_take_more(call) else boxes
-        first += "".join(f" {_extra(call, term)} {term.words}" for term in extras(attempt))
+        boxes = [*_of_formulas(call, attempt, own), *map(Box, bonus)]
+        too_many = attempt.open_ended or len(boxes) > _MOST_OF_A_POOL
+        return Throwing(sums.awaited(call, attempt), [] if too_many else boxes, total)
+    if kind_of(call).dice == "expression":
+        first, boxes = _of_an_expression(call, attempt, own)
     else:
-        first = " + ".join(_named(attempt, own, place) for place in _shown(own))
-        boxes = [Box(_named(attempt, own, place)) for place in range(len(own))]
-        if has(attempt, "reroll"):
-            boxes.insert(own.count(own[0]), Box("reroll of a 1", spare=True))
+        first, boxes = _of_a_test(attempt, own)
     boxes = [*boxes, *map(Box, bonus)] if boxes and len(attempt.dice) <= _MOST_BOXES else []
-    terms = [*sums.edges(attempt), *sums.flats(attempt), *(f"{die[0]} {die[1:]}" for die in bonus)]
-    return Throwing(" ".join([first, *terms]), boxes, _total(call, attempt), len(attempt.dice))
+    terms = [*sums.edges(attempt), *sums.flats(attempt), *map(_sign_apart, bonus)]
+    return Throwing(" ".join([first, *terms]), boxes, total)
 
 
-def _of_formulas(call: Called, attempt: Attempt, unnamed: list[Box]) -> list[Box]:
+def _of_an_expression(
+    call: Called, attempt: Attempt, own: tuple[int, ...]
+) -> tuple[str, list[Box]]:
+    """Any dice of extra damage come last."""
+    text = call.expression
+    text += "".join(f" {_extra(call, term)} {term.words}" for term in extras(attempt))
+    if expressions.may_take_more(call):
+        return text, []
+    more = [
+        Box(f"d{sides} {term.words}")
+        for term in extras(attempt)
+        for sides in expressions.extra_dice(call, term)
+    ]
+    return text, [Box(f"d{sides}") for sides in own[: len(own) - len(more)]] + more
+
+
+def _of_a_test(attempt: Attempt, own: tuple[int, ...]) -> tuple[str, list[Box]]:
+    expert = has(attempt, "expertise", "specialty")
+    names = [f"d{sides}" + when(expert and sides != own[0], " expertise") for sides in own]
+    boxes = [Box(name) for name in names]
+    if has(attempt, "reroll"):
+        boxes.insert(own.count(own[0]), Box("reroll of a 1", spare=True))
+    # Of two d20s that are thrown for an edge, just one is added.
+    return " + ".join(names[1:] if own[:2] == (20, 20) else names), boxes
+
+
+def _of_formulas(call: Called, attempt: Attempt, own: tuple[int, ...]) -> list[Box]:
     """By the book's names for them, where it has several sets."""
     formulas = formulas_of(call)
     dice = formulas.dice(call, attempt) if formulas and shows_its_dice(call, attempt) else ()
-    several = len({name for name, _ in dice}) > 1
-    return [Box(f"d{sides} {name}") for name, sides in dice] if several else unnamed
+    if len({name for name, _ in dice}) > 1:
+        return [Box(f"d{sides} {name}") for name, sides in dice]
+    return [Box(f"d{sides}") for sides in own]
 
 
 def _extra(call: Called, term: Term) -> str:
-    amount = replace(term, value=term.value * (2 if call.critical and term.sides else 1)).amount
+    times = 2 if call.critical and term.sides else 1
+    return _sign_apart(replace(term, value=term.value * times).amount)
+
+
+def _sign_apart(amount: str) -> str:
     return f"{amount[0]} {amount[1:]}"
-
-
-def _shown(own: tuple[int, ...]) -> range:
-    """Of two dice that are thrown for an edge, just one is added."""
-    return range(1 if len(own) > 1 and own[0] == own[1] == 20 else 0, len(own))
-
-
-def _named(attempt: Attempt, own: tuple[int, ...], place: int) -> str:
-    expertise = own[place] != own[0] and has(attempt, "expertise", "specialty")
-    return f"d{own[place]}{when(expertise, ' expertise')}"
 
 
 def _bonus_dice(call: Called, attempt: Attempt) -> list[str]:

@@ -24,24 +24,24 @@ def since(history: History, after: int, own: Container[int] = ()) -> Update:
     upto = min(history.upto, after + PAGE)
     rows = history.rows.between(after + 1, upto, PAGE)
     seen = history.followed(rows)
-    fresh = [e for n, e in seen.entries.items() if after < n <= upto and e.event.cmd not in own]
+    written = (entry for n, entry in seen.entries.items() if after < n <= upto)
+    fresh = [entry for entry in written if entry.event.cmd not in own]
     told = page(history, seen, after + 1, upto)
     added = [log.item(told, entry) for entry in told.heads if entry.event.cmd not in own]
-    changed = [
-        log.one(history, entry.n) for entry in _earlier(history, fresh, {item.id for item in added})
-    ]
+    earlier = _earlier(history, fresh, {item.id for item in added})
+    changed = [log.one(history, entry.n) for entry in earlier]
     return Update(upto, added, changed)
 
 
 def _earlier(history: History, fresh: list[Entry], told: set[int]) -> list[Entry]:
     """A void of an amendment changes its roll too, so each subject is followed back in turn."""
     found: dict[int, Entry] = {}
-    while wanted := sorted(
-        {n for entry in fresh for n in _changed_by(entry)} - told - found.keys()
-    ):
+    while fresh:
+        changed = {n for entry in fresh for n in _changed_by(entry)} - told - found.keys()
         # The undoing of a great import changes more than anyone has on screen.
-        visible = history.about(wanted[-PAGE:]).entries
-        fresh = [visible[n] for n in wanted[-PAGE:] if n in visible]
+        wanted = sorted(changed)[-PAGE:]
+        visible = history.about(wanted).entries if wanted else {}
+        fresh = [visible[n] for n in wanted if n in visible]
         found |= {entry.n: entry for entry in fresh}
     return [found[n] for n in sorted(found) if not isinstance(found[n].event, RollPart)]
 

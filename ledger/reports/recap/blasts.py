@@ -20,11 +20,11 @@ def greatest(damage: list[Blow]) -> Blasts:
     found: Blasts = {}
     for blow in (blow for blow in damage if not blow.is_hit):
         found.setdefault((blow.by, blow.what), []).append(blow)
-    great = [
-        which
-        for which, blows in found.items()
-        if any(blow.victims[1:] or blow.size > (usual if blow.what else most) for blow in blows)
-    ]
+
+    def is_great(blow: Blow) -> bool:
+        return len(blow.victims) > 1 or blow.size > (usual if blow.what else most)
+
+    great = [which for which, blows in found.items() if any(map(is_great, blows))]
     kept = sorted(great, key=lambda which: sum(blow.size for blow in found[which]))[-_MOST:]
     return {which: found[which] for which in great if which in kept}
 
@@ -33,9 +33,8 @@ def line(cast: Cast, blows: Blows, castings: list[Blow], upto: int) -> str:
     who, what = castings[0].by, castings[0].what
     biggest = sorted(castings, key=lambda blow: -blow.size)[:_MOST_CASTINGS]
     told = "; then ".join(_casting(cast, blows, blow, upto) for blow in castings if blow in biggest)
-    rest = when(
-        castings[_MOST_CASTINGS:], f"; and {counted(len(castings) - len(biggest), 'other roll')}"
-    )
+    untold = len(castings) - len(biggest)
+    rest = when(untold, f"; and {counted(untold, 'other roll')}")
     name = "'s ".join(filter(None, [when(who, cast.name(who)), what]))
     return when(name, f"{name}: ") + told + rest
 
@@ -47,11 +46,10 @@ def _casting(cast: Cast, blows: Blows, blow: Blow, upto: int) -> str:
         for change in cast.vitals.changes(who, blow.n, upto)
         if change.is_a_fall and blows.behind(who, change.now) is blow
     )
+    dealt_otherwise = blow.total is not None and blow.dealt not in (None, blow.total)
     details = [
         when(blow.saved, f"{blow.saved} saved"),
-        when(
-            blow.total is not None and blow.dealt not in (None, blow.total), f"{blow.dealt} dealt"
-        ),
+        when(dealt_otherwise, f"{blow.dealt} dealt"),
         when(felled, f"{felled} fell"),
         when(blow.secret, "secret"),
     ]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ledger.events import HealthChanged, Looked, PowerUsed
+from ledger.events import NOBODY, Called, HealthChanged, Looked, PowerUsed
 from ledger.kinds import kind_of
 from ledger.projections.rolls import Roll
 from ledger.reading import state
@@ -67,17 +67,20 @@ class Blows:
             self._powers |= dict.fromkeys(_commands(page, roll), (used, roll))
         if not kind_of(call).moves or call.temporary or not results or results[0].total is None:
             return None
-        attack, save = (_roll(page, n) for n in (call.cause, call.half_for))
-        names = [attack and attack.call().weapon, call.label, save and save.call().label]
-        names += [save and save.call().task, call.note, save and save.called.note]
-        what = next((name for name in names if name and len(name) <= _LONGEST_NAME), "")
+        attack, save = _roll(page, call.cause), _roll(page, call.half_for)
         blow = self._all[roll.n] = Blow(
-            n=roll.n, by=roll.roller, what=" ".join(what.split()), victims=call.victims,
-            wounds=_wounds(page, roll.n), total=max(0, results[0].total),
-            heals=kind_of(call).moves == "healing", saved=_saved(save, call.victims),
-            is_hit=bool(call.cause), critical=is_critical(attack),
+            n=roll.n,
+            by=roll.roller,
+            what=_called(call, attack, save),
+            victims=call.victims,
+            wounds=_wounds(page, roll.n),
+            total=max(0, results[0].total),
+            heals=kind_of(call).moves == "healing",
+            saved=_saved(save, call.victims),
+            is_hit=bool(call.cause),
+            critical=is_critical(attack),
             secret=roll.secret and not call.veiled,
-        )  # fmt: skip
+        )
         for command in {n for each in (roll, attack, save) if each for n in _commands(page, each)}:
             self._by_command.setdefault(command, []).append(blow)
         return blow
@@ -88,16 +91,25 @@ class Blows:
             return None
         if wound.cause in page.history.about([wound.cause]).entries:
             return None
-        attack, (used, save) = _roll(page, wound.hit), self._powers.get(wound.cmd, (None, None))
+        attack = _roll(page, wound.hit)
+        used, save = self._powers.get(wound.cmd, (None, None))
         if attack:
             by, what = attack.roller, attack.call().weapon
+        elif used:
+            by, what = used.character, used.name
         else:
-            by, what = (used.character, used.name) if used else (0, "")
+            by, what = NOBODY, ""
         wounds = _wounds(page, wound.cause)
         blow = self._all[wound.cause] = Blow(
-            n=wound.hit or n, by=by, what=what, victims=tuple(wounds), wounds=wounds,
-            saved=_saved(save, tuple(wounds)), is_hit=bool(wound.hit), critical=is_critical(attack),
-        )  # fmt: skip
+            n=wound.hit or n,
+            by=by,
+            what=what,
+            victims=tuple(wounds),
+            wounds=wounds,
+            saved=_saved(save, tuple(wounds)),
+            is_hit=bool(wound.hit),
+            critical=is_critical(attack),
+        )
         return blow
 
     def behind(self, who: int, change: Vital) -> Blow | None:
@@ -113,6 +125,14 @@ class Blows:
 def is_critical(attack: Roll | None) -> bool:
     results = attack.verdict.results if attack and attack.verdict and attack.is_hit else ()
     return any(result.critical == "success" for result in results)
+
+
+def _called(call: Called, attack: Roll | None, save: Roll | None) -> str:
+    """The first that is short enough of its weapon, its label, its save's task and any remark."""
+    names = [attack and attack.call().weapon, call.label, save and save.call().label]
+    names += [save and save.call().task, call.note, save and save.called.note]
+    name = next((name for name in names if name and len(name) <= _LONGEST_NAME), "")
+    return " ".join(name.split())
 
 
 def _roll(page: Page, n: int) -> Roll | None:

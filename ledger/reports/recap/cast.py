@@ -44,7 +44,8 @@ class Cast:
             self._sides[who] = [
                 (each.n, each.event.ally) for each in changes if isinstance(each.event, SideTaken)
             ]
-        return next((ally for at, ally in self._sides[who] if at > n), found.foe)
+        # Whoever next becomes an ally was a foe until then, and the other way round.
+        return next((becomes_ally for at, becomes_ally in self._sides[who] if at > n), found.foe)
 
     def look(self, who: int, n: int) -> Look | None:
         now = self.vitals.at(who, n)

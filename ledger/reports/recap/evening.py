@@ -78,9 +78,9 @@ class Evening:
         """What is said and settled, as against what the characters do."""
         match event := entry.event:
             case events.Noted() if not event.about:
-                mark = (
-                    f"(To {page.name(event.to)}) " if event.to else when(entry.secret, "(Secret) ")
-                )
+                mark = when(entry.secret, "(Secret) ")
+                if event.to:
+                    mark = f"(To {page.name(event.to)}) "
                 self._note(page, entry, entry.n, mark)
             case events.Revealed() if event.target < self._stretch[0]:
                 if event.target in page.entries and event.target not in page.voids:
@@ -230,10 +230,9 @@ def _rule(page: Page, entry: Entry) -> str:
         changed = (f"{name} is now {value}" for name, value in entry.event.settings.items())
         return f"House rule: {listed(changed)}"
     first, *changes = map(str.strip, happenings.lines(page, entry))
-    more = [f"and {len(changes) - _MOST_CHANGES} more"] if changes[_MOST_CHANGES:] else []
-    return " ".join(first.split()) + when(
-        changes, f" ({'; '.join(changes[:_MOST_CHANGES] + more)})"
-    )
+    if len(changes) > _MOST_CHANGES:
+        changes = [*changes[:_MOST_CHANGES], f"and {len(changes) - _MOST_CHANGES} more"]
+    return " ".join(first.split()) + when(changes, f" ({'; '.join(changes)})")
 
 
 def _coming(cast: Cast, entry: Entry) -> str:

@@ -27,9 +27,8 @@ class Falls:
     def of_the_party(self, hurt: list[int]) -> list[Beat]:
         """A line for each, the dead first."""
         courses = {who: self._changes(who) for who in hurt if self.cast.is_played(who)}
-        fell = sorted(
-            (who for who in courses if courses[who]), key=lambda who: not _deaths(courses[who])
-        )
+        fell = [who for who in courses if courses[who]]
+        fell.sort(key=lambda who: not _deaths(courses[who]))
         return [self._beat(who, courses[who]) for who in fell]
 
     def _beat(self, who: int, changes: list[Change]) -> Beat:
@@ -52,12 +51,12 @@ class Falls:
         """Of many falls, only the last is told. A death is never left out."""
         falls, fell = [change for change in changes if change.is_a_fall], "fell"
         if len(falls) > _MOST_FALLS and not _deaths(changes):
-            changes, fell = (
-                changes[changes.index(falls[-1]) :],
-                f"fell {len(falls)} times, the last",
-            )
+            changes = changes[changes.index(falls[-1]) :]
+            fell = f"fell {len(falls)} times, the last"
         clauses = [self._clause(who, change, fell) for change in changes]
-        *first, last = clauses + ["was left dying"] * (changes[-1].now.look == "dying")
+        if changes[-1].now.look == "dying":
+            clauses.append("was left dying")
+        *first, last = clauses
         return when(first, f"{', '.join(first)}, and ") + last
 
     def _clause(self, who: int, change: Change, fell: str = "fell") -> str:
@@ -84,7 +83,7 @@ def _deaths(changes: list[Change]) -> list[Change]:
 
 
 def _how(change: Change, blow: str, fell: str) -> str:
-    (was, now), event = change, change.now.entry.event
+    was, now, event = change.was, change.now, change.now.entry.event
     by_a_save = isinstance(event, HealthChanged) and event.change in ("failed", "revived")
     if now.look == "dead":
         if isinstance(event, ConditionAdded):
@@ -96,4 +95,6 @@ def _how(change: Change, blow: str, fell: str) -> str:
         return "became stable"
     if now.is_out:
         return fell + when(blow, f" to {blow}") if change.is_a_fall else "was hurt again"
-    return "woke on a death save" if by_a_save else f"was woken by {blow}" if blow else "woke"
+    if by_a_save:
+        return "woke on a death save"
+    return f"was woken by {blow}" if blow else "woke"

@@ -28,20 +28,23 @@ class FightLines:
 
     def endings(self) -> list[Beat]:
         """The fall of a foe with a name of their own, unless those are many, and the last blow."""
-        foes, last, told = list(filter(self.fight.is_foe, self._fallen)), self._last_blow(), []
+        foes, last = list(filter(self.fight.is_foe, self._fallen)), self._last_blow()
         by_it = [who for who in foes if last and self.blows.behind(who, self._fallen[who]) is last]
-        named = [some[0].id for some in self.cast.groups(foes) if not some[0].band]
-        for who in named if len(named) <= _MOST_NAMED_FOES else ():
-            if who not in by_it:
-                fall = self._fallen[who]
-                text = f"{self.cast.name(who)} was brought down{self._felled(who)}"
-                told.append(Beat(text + self._in_round(fall.place), fall.entry.n))
+        named = [members[0].id for members in self.cast.groups(foes) if not members[0].band]
+        told = []
+        if len(named) <= _MOST_NAMED_FOES:
+            told = [self._downfall(who) for who in named if who not in by_it]
         if last:
             text = f"The last blow: {last.name(self.cast)} brought down {self.cast.crowd(by_it)}"
             text += self._in_round(last.n)
             text += when(last.dealt and last.by and last.what, f", with {last.dealt} damage")
             told.append(Beat(text + secretly(last.secret), last.n))
         return told
+
+    def _downfall(self, who: int) -> Beat:
+        fall = self._fallen[who]
+        text = f"{self.cast.name(who)} was brought down{self._felled(who)}"
+        return Beat(text + self._in_round(fall.place), fall.entry.n)
 
     def _last_blow(self) -> Blow | None:
         """Only if it felled a foe, and either none was left or nobody struck after it."""
@@ -52,14 +55,14 @@ class FightLines:
         return blow if ended_it else None
 
     def _in_round(self, n: int) -> str:
-        return when(round := self.fight.round_at(n), f" in round {round}")
+        round = self.fight.round_at(n)
+        return when(round, f" in round {round}")
 
     def beat(self) -> Beat:
         fight, crowd = self.fight, self.cast.crowd
         everyone, great = fight.everyone(), blasts.greatest(fight.damage)
-        ours, theirs = (
-            [who for who in everyone if fight.is_foe(who) == foe] for foe in (False, True)
-        )
+        ours = [who for who in everyone if not fight.is_foe(who)]
+        theirs = [who for who in everyone if fight.is_foe(who)]
         criticals = (
             f"{self.cast.name(hit.by)} on {crowd(hit.at)}" for hit in fight.attacks if hit.critical
         )
@@ -118,10 +121,11 @@ class FightLines:
         ours = self.cast.groups(attack.by for attack in attacks if attack.by not in foes)
         theirs = self.cast.groups(sorted(foes))
         many = len(theirs) > _MOST_NAMED_FOES
-        by = {
-            self.cast.group(some): {who.id for who in some} for some in ours + theirs * (not many)
-        }
-        for name, cast in (by | {"their foes": foes} if many else by).items():
+        named = ours if many else ours + theirs
+        attackers = {self.cast.group(members): {who.id for who in members} for members in named}
+        if many:
+            attackers["their foes"] = foes
+        for name, cast in attackers.items():
             # One number must not run into the next.
             verb = when(unmarked(name)[-1].isdecimal(), " hit")
             yield f"{name}{verb} {_tally([attack for attack in attacks if attack.by in cast])}"
@@ -151,7 +155,8 @@ class FightLines:
         powers = (name for user, name in fight.powers.values() if user == who)
         used = listed(dict.fromkeys([*filter(None, blasted), *powers]))
         deeds = [when(attacks, f"hit {_tally(attacks)}"), when(used, f"used {used}")]
-        deeds += [f"was brought down{self._felled(who)}"] if who in self._fallen else []
+        if who in self._fallen:
+            deeds.append(f"was brought down{self._felled(who)}")
         return "; ".join(filter(None, deeds))
 
     def _chart(self, everyone: list[int]) -> Chart | None:
@@ -161,10 +166,10 @@ class FightLines:
             # A latecomer's begin with the round that they joined in.
             joined = min(fight.order.get(who.id, 0) for who in members)
             late = sum(round < joined for round in fight.rounds)
-            if any(bars := [None] * late + [self._bar(members, n) for n in moments[late:]]):
-                series.append(
-                    Series(plain(name_of_group(members)), fight.is_foe(members[0].id), bars)
-                )
+            bars = [None] * late + [self._bar(members, n) for n in moments[late:]]
+            if any(bars):
+                name = plain(name_of_group(members))
+                series.append(Series(name, fight.is_foe(members[0].id), bars))
         return Chart(list(fight.rounds), series) if series else None
 
     def _bar(self, members: list[Character], n: int) -> Bar | None:

@@ -1,13 +1,13 @@
 """An evening's fights: where each began and ended, and what was done in it."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ledger.events import Entry, Turned
 from ledger.projections.rolls import Roll
 from ledger.reading import fights, state
-from ledger.reading.vitals import Vital
+from ledger.reading.vitals import Change, Vital
 from ledger.reports.recap.blows import Blow, is_critical
 from ledger.reports.recap.cast import Cast
 
@@ -71,12 +71,11 @@ class Fight:
     def fallen(self) -> dict[int, Vital]:
         """The NPCs who went down in it and stayed down, in that order."""
         found: dict[int, Vital] = {}
-        for who in (who for who in self.everyone() if not self.cast.is_played(who)):
-            for change in self.cast.vitals.changes(who, self.first, self.last):
-                if change.is_a_fall:
-                    found[who] = change.now
-                elif not change.now.is_out:
-                    found.pop(who, None)
+        for who, change in self._changes_of_npcs():
+            if change.is_a_fall:
+                found[who] = change.now
+            elif not change.now.is_out:
+                found.pop(who, None)
         return dict(sorted(found.items(), key=lambda fall: fall[1].place))
 
     def is_won(self, n: int) -> bool:
@@ -84,14 +83,14 @@ class Fight:
 
     def risen(self) -> list[int]:
         """The NPCs who went down in it and got up again."""
-        return [
-            who
-            for who in self.everyone()
-            if not self.cast.is_played(who)
-            and any(
-                not now.is_out for _, now in self.cast.vitals.changes(who, self.first, self.last)
-            )
-        ]
+        risen = (who for who, change in self._changes_of_npcs() if not change.now.is_out)
+        return list(dict.fromkeys(risen))
+
+    def _changes_of_npcs(self) -> Iterator[tuple[int, Change]]:
+        for who in self.everyone():
+            if not self.cast.is_played(who):
+                for change in self.cast.vitals.changes(who, self.first, self.last):
+                    yield who, change
 
     def foes_left(self, n: int) -> list[int]:
         return [

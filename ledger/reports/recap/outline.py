@@ -52,9 +52,11 @@ def shortened(story: list[Beat]) -> list[Beat]:
         return sum(1 + len(beat.more) for beat in beats if not beat.prose) <= ROOM
 
     for weight in Weight:
-        if fits(kept := [beat for beat in story if beat.weight >= weight]) or weight == Weight.TASK:
+        kept = [beat for beat in story if beat.weight >= weight]
+        if fits(kept) or weight == Weight.TASK:
             break
-    if not fits(kept) and len(tasks := [beat for beat in kept if beat.in_short]) > 1:
+    tasks = [beat for beat in kept if beat.in_short]
+    if not fits(kept) and len(tasks) > 1:
         tried = Beat(f"Tasks: {', '.join(beat.in_short for beat in tasks)}")
         kept = [*(beat for beat in kept if not beat.in_short), tried]
     return kept
@@ -85,9 +87,12 @@ def _standing(history: History, party: list[Character]) -> Iterator[Beat]:
 
 def _locks(history: History, party: list[Character]) -> Iterator[Beat]:
     """The latest few."""
-    ours, tasks = {who.name for who in party}, dict[str, list[overview.Retry]]()
-    for lock in (lock for lock in overview.still_locked(history) if lock.character in ours):
-        tasks[key(lock.task)] = [*tasks.pop(key(lock.task), []), lock]
+    ours = {who.name for who in party}
+    tasks: dict[str, list[overview.Retry]] = {}
+    for lock in overview.still_locked(history):
+        if lock.character in ours:
+            # Taken out and put back, so that the task that was failed last comes last.
+            tasks[key(lock.task)] = [*tasks.pop(key(lock.task), []), lock]
     for locks in list(tasks.values())[-_LOCKS:]:
         yield Beat(f"{listed(lock.character for lock in locks)}: “{locks[0].task}”")
     if len(tasks) > _LOCKS:

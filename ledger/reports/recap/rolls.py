@@ -24,7 +24,7 @@ def beat(item: RollItem, in_a_fight: bool) -> Beat | None:
         first = item.results[0].outcome == "success"
         others = kind_of(item).against == "target" and _who(item, "success")
         told.achieved = item.outcome == "success" if item.outcome else bool(first or others)
-        told.in_short = beats.task(item.task) + when(how := _in_short(item), f" ({how})")
+        told.in_short = f"{beats.task(item.task)} ({_in_short(item)})"
     return told
 
 
@@ -53,11 +53,10 @@ def _is_extreme(item: RollItem) -> bool:
 def _in_short(item: RollItem) -> str:
     if item.winner or item.status == "tied":
         return f"{item.winner} won" if item.winner else "a tie"
+    verb = _VERBS.get(item.outcome or "")
     if len(item.results) > 1:
-        return (
-            _VERBS.get(item.outcome or "") or f"made by {_named(_who(item, 'success')) or 'nobody'}"
-        )
-    return f"{item.results[0].name} {_VERBS.get(item.outcome or '', 'tried')}"
+        return verb or f"made by {_named(_who(item, 'success')) or 'nobody'}"
+    return f"{item.results[0].name} {verb or 'tried'}"
 
 
 def _who(item: RollItem, outcome: str) -> list[str]:
@@ -94,22 +93,17 @@ def _alone(item: RollItem) -> tuple[str, list[str]]:
     if verb and kind.uses in ("save", "life"):
         save = _test(person) + when(item.label, f" against {item.label}")
         return f"{name} {'made' if outcome == 'success' else verb} their {save}", details
-    return f"{name} {f'{verb} at' if verb else 'rolled'} {_test(person)}", [
-        item.label or "",
-        *details,
-    ]
+    did = f"{verb} at" if verb else "rolled"
+    return f"{name} {did} {_test(person)}", [item.label or "", *details]
 
 
 def _together(item: RollItem) -> tuple[str, list[str]]:
     people, kind = item.results, kind_of(item)
     first, *others = dict.fromkeys(map(_test, people))
     at = f" at {beats.task(item.task)}" if item.task else when(not others, f" at {first}")
-    details = [
-        f"{person.name}{when(others, f' with {_test(person)}')} {_score(person)}"
-        + when(_natural(person), f", {_natural(person)}")
-        for person in (people if len(people) <= _MOST_NAMES else ())
-        if _score(person)
-    ]
+    details = []
+    if len(people) <= _MOST_NAMES:
+        details = [_their_part(person, bool(others)) for person in people if _score(person)]
     details += [when(item.target is not None, f"against {item.target}")]
     everyone = _named(person.name for person in people)
     if item.winner:
@@ -121,6 +115,11 @@ def _together(item: RollItem) -> tuple[str, list[str]]:
         return f"The group {_VERBS[item.outcome]}{at}", details
     halves = [f"{_named(cast)} {verb}" for how, verb in _VERBS.items() if (cast := _who(item, how))]
     return (", and ".join(halves) or f"{everyone} rolled") + at, details
+
+
+def _their_part(person: Participant, tests_differ: bool) -> str:
+    who = person.name + when(tests_differ, f" with {_test(person)}")
+    return f"{who} {_score(person)}" + when(_natural(person), f", {_natural(person)}")
 
 
 def _named(names: Iterable[str]) -> str:

@@ -55,12 +55,9 @@ def _by_reactions(roll: Roll) -> Iterator[tuple[int, int, Outcome]]:
 def _by_their_dice(page: Page, roll: Roll) -> Iterator[tuple[int, int, Outcome]]:
     """Such as bless, where the viewer knows the target and it was met or missed by that die."""
     call, verdict = roll.call(), with_totals(roll)
-    if (
-        len(roll.versions) > 1
-        or verdict is None
-        or verdict.target is None
-        or not roll.versions[0].open
-    ):
+    if len(roll.versions) > 1 or not roll.versions[0].open:
+        return
+    if verdict is None or verdict.target is None:
         return
     for result in verdict.results:
         for sources, added in _dice(call.attempt(result.character), result):
