@@ -102,7 +102,8 @@ def _fresh(history: History) -> list[Roll]:
     # The players' turns, so that a hidden creature's does not tell on it by ending an offer.
     turns = pairwise(fights.turns_backwards(history.public()))
     begun = (n for (n, now), (_, was) in turns if _is_a_new_turn(was, now))
-    return _lately(history, max([since, *islice(begun, 1, 2)]), powers.ANSWERABLE)
+    last_turn = next(islice(begun, 1, None), since)
+    return _lately(history, max(since, last_turn), powers.ANSWERABLE)
 
 
 def _is_a_new_turn(was: Turned, now: Turned) -> bool:
@@ -116,15 +117,25 @@ def _of(history: History, actor: Actor, who: Character, roll: Roll) -> Iterator[
             continue
         if _only_shields(power) and not _is_hurt(history, who.id, roll):
             continue
-        on: tuple[str, ...] = ()
-        if not _helps(power, who.id, roll) and not (on := _hindered(history, power, who, roll)):
-            continue
-        face = power.reaction == "replace the d20"
-        any_face = Options(dice=[10] if face else None)
-        command = inputs.UsePower(who.name, name, on, roll=roll.n, options=any_face)
+        targets: tuple[str, ...] = ()
+        if not _helps(power, who.id, roll):
+            targets = _hindered(history, power, who, roll)
+            if not targets:
+                continue
+        needs_a_face = power.reaction == "replace the d20"
+        any_face = Options(dice=[10] if needs_a_face else None)
+        command = inputs.UsePower(who.name, name, targets, roll=roll.n, options=any_face)
         if not rehearse(history, actor, command).refusal:
-            dice = power.reaction.startswith("reroll") or _adds_dice_now(history, power, roll)
-            yield Offer(who.name, name, roll.n, on, _about(history, roll, who), dice or face, face)
+            throws = power.reaction.startswith("reroll") or _adds_dice_now(history, power, roll)
+            yield Offer(
+                character=who.name,
+                power=name,
+                roll=roll.n,
+                targets=targets,
+                about=_about(history, roll, who),
+                takes_dice=throws or needs_a_face,
+                needs_a_face=needs_a_face,
+            )
 
 
 def _adds_dice_now(history: History, power: Power, roll: Roll) -> bool:

@@ -1,6 +1,6 @@
 """What one player sees of their own character."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -12,6 +12,7 @@ from ledger.events import Called, Declined, DiceFell, HealthChanged, Noted, Reso
 from ledger.export import jsonl
 from ledger.export.story import Story
 from ledger.inputs import AnswerCall, Command, converted
+from ledger.projections.characters import Character
 from ledger.reading import fights, owed, state
 from ledger.reading.history import readable
 from ledger.reports import log, overview, sheets
@@ -79,7 +80,8 @@ class Seat(Viewer):
             if isinstance(command, OwnRoll) and (answer := _thrown(command.options)) != Answer():
                 bare = replace(command.options, dice=None, total=None, final=False)
                 asking = msgspec.structs.replace(command, options=bare)
-                shown, call = self.afresh().rehearse(asking).call, self.give(asking)
+                shown = self.afresh().rehearse(asking).call
+                call = self.give(asking)
                 made = state.roll(self.afresh()._history(), call.id).call()
                 if shown and shown.attempts[0].dice != made.attempts[0].dice:
                     again = when(made.attempts[0].dice, " Throw those that it now shows.")
@@ -97,14 +99,14 @@ class Seat(Viewer):
     def me(self) -> Me:
         history = self._history()
         return Me(
-            self.name,
-            self.receipt(),
-            sheets.whole_sheet(history, self.who),
-            overview.circumstances(history, [self.who.id]),
-            overview.retries_under(history, topics.task(self.who.id)),
-            [] if self.who.retired else list(self._waiting()),
-            self._whispers(),
-            self.reactions([self.who.id]),
+            campaign=self.name,
+            receipt=self.receipt(),
+            character=sheets.whole_sheet(history, self.who),
+            circumstances=overview.circumstances(history, [self.who.id]),
+            retries=overview.retries_under(history, topics.task(self.who.id)),
+            waiting=[] if self.who.retired else list(self._waiting()),
+            whispers=self._whispers(),
+            reactions=self.reactions([self.who.id]),
         )
 
     def _whispers(self) -> list[Item]:
@@ -127,30 +129,30 @@ class Seat(Viewer):
                 yield Waiting(item, attempt.dice, attempt.nonce_entry, attempt.may_defend, blind)
 
     def targets(self) -> list[str]:
-        """The foes who are still standing: those in the fight, or else any met lately."""
+        """The foes who are in sight and still standing."""
         if not self.who.names("attack"):
             return []
-        history = self._history()
-        now = fights.fight(history)
-        cast = now.order if now else list(state.roster(history))[-_MET_LATELY:]
-        foes = (who for who in state.sheets(history, cast).values() if who.foe and not who.retired)
-        return [foe.name for foe in foes if fights.look(history, foe) not in ("down", "dead")]
+        return [who.name for who in self._standing(self._in_sight()) if who.foe]
 
     def company(self) -> list[CharacterSheet]:
         """Everyone whom a power could be used on or a thing given to, the party first."""
-        history = self._history()
-        now, roster = fights.fight(history), state.roster(history)
-        ours = [who.id for who in roster.values() if not who.foe]
-        cast = state.sheets(history, {*ours, *(now.order if now else list(roster)[-_MET_LATELY:])})
-        present = (
-            who
-            for who in cast.values()
-            if not who.retired and fights.look(history, who) not in ("down", "dead")
-        )
+        ours = [who.id for who in state.roster(self._history()).values() if not who.foe]
+        present = self._standing({*ours, *self._in_sight()})
         return [
-            CharacterSheet(who.id, who.name, who.npc, who.secret, False, ally=who.ally)
+            CharacterSheet(who.id, who.name, who.npc, who.secret, retired=False, ally=who.ally)
             for who in sorted(present, key=lambda who: who.foe)
         ]
+
+    def _in_sight(self) -> Collection[int]:
+        """Those in the fight, or else any met lately."""
+        history = self._history()
+        now = fights.fight(history)
+        return now.order if now else list(state.roster(history))[-_MET_LATELY:]
+
+    def _standing(self, cast: Collection[int]) -> list[Character]:
+        history = self._history()
+        in_play = (who for who in state.sheets(history, cast).values() if not who.retired)
+        return [who for who in in_play if fights.look(history, who) not in ("down", "dead")]
 
     def prompt_for(self, command: Command) -> Prompt:
         """For a roll that its player is thinking of starting."""

@@ -60,13 +60,13 @@ _SPANS = {
     "until long-rest": "until a long rest",
     "always": "always, with no need to use it",
 }
-_REACTIONS = {
+_REACTIONS_TO_A_D20 = {
     "reroll": "reroll the d20",
     "reroll and keep best": "reroll, and keep the better",
     "replace the d20": "replace the d20",
     "succeed": "make it a success",
-    "halve damage": "halve its damage",
 }
+_REACTIONS = {"halve damage": "halve its damage"}
 
 
 def _as_named(names: Sequence[str]) -> dict[str, str]:
@@ -106,7 +106,7 @@ def _of_an_effect(book: Rulebook) -> dict[str, Pieces]:
 
 
 def _of_a_power(book: Rulebook) -> dict[str, Pieces]:
-    reactions = _REACTIONS if book.system.has("natural") else dict([*_REACTIONS.items()][-1:])
+    reactions = (_REACTIONS_TO_A_D20 if book.system.has("natural") else {}) | _REACTIONS
     spans = _SPANS_IN_A_FIGHT if book.system.has("initiative") else {}
     rows = {
         "amount": {
@@ -160,10 +160,15 @@ def _targets(book: Rulebook) -> dict[str, str]:
     )
 
 
+def not_understood() -> Refused:
+    """For a form that no page of this version makes."""
+    return Refused("That form was not understood.", "Load the page again.")
+
+
 def typed(filled: Mapping[str, Mapping[str, Any]]) -> str:
     """The clauses that the rows come to."""
     if filled.keys() - ROWS.keys():
-        raise Refused("That form was not understood.", "Load the page again.")
+        raise not_understood()
     return "; ".join(
         clause for name in ROWS if name in filled for clause in _clauses(ROWS[name], filled[name])
     )

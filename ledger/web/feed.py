@@ -89,11 +89,14 @@ class Feed:
             if who > THE_GM and (self.streams[link] or self._heard.get(link, 0) > lately)
         )
 
+    def is_the_gms(self, link: bytes) -> bool:
+        return link in self.holders and self.holders[link] <= THE_GM
+
     def pulse(self, link: bytes) -> str:
         """It differs whenever that link's page would. To ask for it is to be listening."""
         self._heard[link] = time.monotonic()
         record = f"{self.run} {self.head} {self._hash.hex()[:16]}"
-        if self.holders.get(link, 1) > THE_GM:
+        if not self.is_the_gms(link):
             return record
         return f"{record} {hash((*self.connected(), *self.holders))}"
 

@@ -44,7 +44,7 @@ def filled(fixed: Filled, fields: Sequence[tuple[str, str]]) -> Filled:
             else:
                 _put(sent, name, checked_text(typed))
     except (AttributeError, TypeError, ValueError, RecursionError):
-        raise Refused("That form was not understood.", "Load the page again.") from None
+        raise building.not_understood() from None
     return sent
 
 
@@ -102,7 +102,7 @@ def command_of(sent: Filled) -> Command:
     try:
         shaped = _SHAPES.get(kind, _with_one_name)(sent)
     except (AttributeError, KeyError, TypeError):
-        raise Refused("That form was not understood.", "Load the page again.") from None
+        raise building.not_understood() from None
     return inputs.converted(shaped, kind)
 
 
@@ -130,7 +130,8 @@ def _with_each_target(sent: Filled) -> Filled:
     """A later attack that is given no target has that of the one before it."""
     rest = dict(_with_one_name(sent))
     for name in rest.pop("then", {}).values():
-        rest["targets"] = [*rest.get("targets", ()), *([name] if name else rest["targets"][-1:])]
+        target = [name] if name else rest["targets"][-1:]
+        rest["targets"] = [*rest.get("targets", ()), *target]
     return rest
 
 

@@ -31,10 +31,11 @@ class Allowance:
         now = time.monotonic()
         left, then = self._left.pop(caller, (self._burst, now))
         left = min(self._burst, left + (now - then) * self._rate)
-        self._left[caller] = left - (left >= 1), now
+        allowed = left >= 1
+        self._left[caller] = (left - 1 if allowed else left), now
         if len(self._left) > 10_000:
             del self._left[next(iter(self._left))]
-        return left >= 1
+        return allowed
 
 
 class Guard:
@@ -75,7 +76,7 @@ class Guard:
 
     def _refusal(self, scope: Scope, gm: bool) -> tuple[int, str] | None:
         # Players often share an address, and a stranger's flood must not use up their share.
-        caller = self._holder(scope["path"]) or (scope.get("client") or [""])[0]
+        caller = self._holder(scope["path"]) or _address(scope)
         reading = scope["method"] in ("GET", "HEAD")
         if reading and scope["path"].startswith("/static/"):
             return None  # A whole table loads these at once, perhaps from one proxy's address.
@@ -104,16 +105,16 @@ def _host(origin: str) -> str:
     return origin.partition("://")[2]
 
 
+def _address(scope: Scope) -> str:
+    return str(scope["client"][0]) if scope.get("client") else ""
+
+
 def _is_local(scope: Scope) -> bool:
     """A proxy connects from this computer too. It shows in its headers, host or HTTP version."""
-    headers, client, own = (
-        Headers(scope=scope),
-        (scope.get("client") or [""])[0],
-        scope["server"][0],
-    )
+    headers, own = Headers(scope=scope), scope["server"][0]
     host = re.sub(r":\d+$", "", headers.get("host", "")).strip("[]")
     return (
-        client in (own, "127.0.0.1", "::1")
+        _address(scope) in (own, "127.0.0.1", "::1")
         and host in (own, "127.0.0.1", "::1", "localhost")
         and scope["http_version"] != "1.0"
         and not any(name.startswith(_FORWARDING) for name in headers)

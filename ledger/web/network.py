@@ -15,18 +15,20 @@ def addresses() -> list[str]:
     """The likeliest first. Nothing is sent to find them."""
     import ifaddr
 
-    found = sorted(
-        # Home routers mostly give out 192.168 addresses.
-        (
-            bool(_VIRTUAL.search(adapter.nice_name)),
-            not address.ip.startswith("192.168."),
-            address.ip,
-        )
+    found = [
+        (bool(_VIRTUAL.search(adapter.nice_name)), not _is_of_a_home(address.ip), address.ip)
         for adapter in ifaddr.get_adapters()
         for address in adapter.ips
-        if isinstance(address.ip, str)  # IPv4
-        and not (
-            (ip := IPv4Address(address.ip)).is_loopback or ip.is_link_local or ip.is_unspecified
-        )
-    )
-    return [address for *_, address in found]
+        # ifaddr gives an IPv6 address as a tuple.
+        if isinstance(address.ip, str) and _is_reachable(IPv4Address(address.ip))
+    ]
+    return [address for *_, address in sorted(found)]
+
+
+def _is_of_a_home(address: str) -> bool:
+    """Home routers mostly give out such addresses."""
+    return address.startswith("192.168.")
+
+
+def _is_reachable(address: IPv4Address) -> bool:
+    return not (address.is_loopback or address.is_link_local or address.is_unspecified)

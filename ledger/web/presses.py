@@ -78,7 +78,8 @@ class Presses:
     ) -> JSONResponse:
         """A press that comes again gets the first one's reply."""
         given, fate = self._given[link], self.fate(link, press.key, press.first_sent)
-        if not (again := fate == "arrived"):
+        again = fate == "arrived"
+        if not again:
             given[press.key] = asyncio.ensure_future(self._first(fate, work))
             for old in list(given)[:-_REMEMBERED]:
                 del given[old]

@@ -1,7 +1,6 @@
 """A refusal as a page shows it: its reason, and a button for each way out."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
@@ -69,11 +68,15 @@ def _with(command: Command, way: Field) -> Command | None:
     own, given = msgspec.structs.asdict(command), msgspec.to_builtins(command)
     places = [given] if way.name in own else []
     places += [given[name] for name, part in own.items() if way.name in inputs.field_names(part)]
-    for place in places[:1]:
-        place.pop(way.name, None)
-        place.update({} if isinstance(way, Omit) else {way.name: way.value})
-        if isinstance(way, Give) and way.note:
-            place["note"] = "; ".join(filter(None, (place.get("note"), way.note)))
-        with suppress(Refused):
-            return forms.command_of(given)
-    return None
+    if not places:
+        return None
+    place = places[0]
+    place.pop(way.name, None)
+    if not isinstance(way, Omit):
+        place[way.name] = way.value
+    if isinstance(way, Give) and way.note:
+        place["note"] = "; ".join(filter(None, (place.get("note"), way.note)))
+    try:
+        return forms.command_of(given)
+    except Refused:
+        return None

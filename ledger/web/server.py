@@ -17,7 +17,7 @@ from starlette.types import ASGIApp
 
 from ledger.errors import Field, Refused, StoreFailed, Unseen
 from ledger.pages import TEMPLATES, Inline, verifier
-from ledger.service.host import THE_GM, Host, digest
+from ledger.service.host import Host, digest
 from ledger.web import wording
 from ledger.web.feed import Feed
 from ledger.web.gm import routes as gm_reading, writing as gm_writing
@@ -49,8 +49,8 @@ async def _refused(request: Request, refusal: Exception) -> JSONResponse:
     assert isinstance(refusal, Refused)
     if request.url.path.startswith("/gm/"):
         return JSONResponse({"detail": wording.for_the_console(refusal)}, 409)
-    if isinstance(refusal, StoreFailed):  # Its message names the GM's file or server.
-        return JSONResponse({"detail": "The ledger cannot be used just now. Tell the GM."}, 503)
+    if isinstance(refusal, StoreFailed):
+        return JSONResponse({"detail": wording.OUT_OF_USE}, 503)
     return JSONResponse({"detail": wording.for_a_player(refusal)}, 409)
 
 
@@ -105,7 +105,7 @@ def application(console: Console) -> ASGIApp:
     async def is_gms(path: str) -> bool:
         with suppress(StoreFailed):
             await feed.refresh()  # The link may have been made or ended since the last look.
-        return feed.holders.get(holder(path) or b"", 1) <= THE_GM
+        return feed.is_the_gms(holder(path) or b"")
 
     return Guard(app, POLICY, holder, is_gms, console.setting.remote_gm)
 

@@ -35,8 +35,10 @@ _WORDS = {
 
 
 def subject(name: str) -> str:
-    return _WORDS[name][0] if name in _WORDS else name.replace("-", " ")
+    words, _ = _WORDS.get(name, (name.replace("-", " "), {}))
+    return words
 
 
 def choice(name: str, value: str) -> str:
-    return _WORDS[name][1].get(value, value) if name in _WORDS else value
+    _, choices = _WORDS.get(name, (name, {}))
+    return choices.get(value, value)

@@ -53,6 +53,9 @@ CONTROLS = {
 }
 """The console's control for each command that a refusal can point to."""
 
+OUT_OF_USE = "The ledger cannot be used just now. Tell the GM."
+"""What a player hears of a store that failed, whose own message names the GM's file or server."""
+
 _A_PLAYERS_FIELDS = {
     "count", "decline", "dice", "expression", "final_total", "powers", "roll", "targets", "total",
     "why",

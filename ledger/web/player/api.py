@@ -56,10 +56,12 @@ def _json(value: object) -> Response:
     return Response(msgspec.json.encode(value), media_type="application/json")
 
 
-class AnswerBody(BaseModel):
-    """One of `word`, `dice`, `total` and `decline`."""
-
+class _Body(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class AnswerBody(_Body):
+    """One of `word`, `dice`, `total` and `decline`."""
 
     word: str | None = Field(None, max_length=200, description="For a joint roll.")
     dice: list[int] | None = Field(None, max_length=50, description="Physical faces, in order.")
@@ -67,15 +69,11 @@ class AnswerBody(BaseModel):
     decline: bool = Field(False, description="Give up a defence.")
 
 
-class DisputeBody(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
-
+class DisputeBody(_Body):
     why: str = Field(max_length=1_000)
 
 
-class RollBody(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
-
+class RollBody(_Body):
     kind: Literal["check", "save", "attack", "damage", "death-save", "concentration", "roll"]
     using: str | None = Field(
         None, max_length=500, description="A skill, ability, tool, attack, saved roll or dice."
@@ -84,43 +82,38 @@ class RollBody(BaseModel):
     ability: str | None = Field(None, max_length=50, description="For a check with a tool.")
     target: str | None = Field(None, max_length=500, description="Whom an attack is at.")
     hit: int | None = Field(None, ge=1, le=2**53, description="The attack that owes the damage.")
-
     powers: list[str] = Field([], max_length=10, description="Those that an attack is made with.")
 
     def command(self, name: str) -> Command:
+        self._check()
         options = Options(ability=self.ability)
-        if (self.powers and self.kind != "attack") or (self.using and self.kind == "concentration"):
-            raise Refused("Only an attack is made with powers, and concentration uses nothing.")
-        if (self.kind == "attack") != (self.target is not None) or (self.kind == "damage") != (
-            self.hit is not None
-        ):
-            raise Refused("An attack, and nothing else, has a target.", "Damage has a hit.")
-        if self.of is not None and self.kind != "check":
-            raise Refused("Only a check can be of a rulebook's own kind.")
         if self.of is not None:
             return Call(self.of, [(name, self.using)], options)
         if self.kind == "attack":
             return Attack(name, self.target or "", self.using, options, powers=self.powers)
         if self.kind == "concentration":
             return Concentrate(name, options)
-        if self.kind in ("damage", "death-save"):
-            return (
-                Damage(amount=self.using, options=options, hit=self.hit)
-                if self.hit
-                else DeathSave(name, options)
-            )
+        if self.kind == "damage":
+            return Damage(amount=self.using, options=options, hit=self.hit)
+        if self.kind == "death-save":
+            return DeathSave(name, options)
         if self.using is None:
             raise Refused("Say what it is using.")
-        return (
-            FreeRoll(self.using, name, options)
-            if self.kind == "roll"
-            else Call(self.kind, [(name, self.using)], options)
-        )
+        if self.kind == "roll":
+            return FreeRoll(self.using, name, options)
+        return Call(self.kind, [(name, self.using)], options)
+
+    def _check(self) -> None:
+        is_attack, is_damage = self.kind == "attack", self.kind == "damage"
+        if (self.powers and not is_attack) or (self.using and self.kind == "concentration"):
+            raise Refused("Only an attack is made with powers, and concentration uses nothing.")
+        if is_attack != (self.target is not None) or is_damage != (self.hit is not None):
+            raise Refused("An attack, and nothing else, has a target.", "Damage has a hit.")
+        if self.of is not None and self.kind != "check":
+            raise Refused("Only a check can be of a rulebook's own kind.")
 
 
-class PowerBody(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
-
+class PowerBody(_Body):
     power: str = Field(max_length=200)
     targets: list[str] = Field([], max_length=100, description="Default: your own character.")
     roll: int | None = Field(None, ge=1, le=2**53, description="The roll that it answers.")
@@ -129,9 +122,7 @@ class PowerBody(BaseModel):
     dice: list[int] | None = Field(None, max_length=50, description="A reaction's faces.")
 
 
-class CounterBody(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
-
+class CounterBody(_Body):
     thing: str = Field(max_length=200)
     count: int | None = Field(None, description="Default: 1.")
     to: str | None = Field(
@@ -139,9 +130,7 @@ class CounterBody(BaseModel):
     )
 
 
-class WitnessBody(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
-
+class WitnessBody(_Body):
     word: str = Field(max_length=200)
 
 
@@ -191,7 +180,13 @@ async def use_power(seat: Seated, body: PowerBody) -> Response:
     """Use a power of your own. Any rolls that it makes then wait for their answers."""
     how = Options(dice=body.dice)
     command = UsePower(
-        seat.who.name, body.power, body.targets, how, body.roll, body.spend, body.damage
+        seat.who.name,
+        body.power,
+        body.targets,
+        how,
+        roll=body.roll,
+        spend=body.spend,
+        damage=body.damage,
     )
     return _json(await in_turn(seat.give, command))
 

@@ -9,7 +9,7 @@ from ledger.errors import Refused, StoreFailed
 from ledger.pages import verifier
 from ledger.service.host import digest
 from ledger.service.seat import Seat
-from ledger.web import LINK, logs, refusals, streams
+from ledger.web import LINK, logs, refusals, streams, wording
 from ledger.web.player.joining import Seated, TheFeed
 from ledger.web.player.screen import Place, Screen
 from ledger.web.presses import Fate, Press, Presses, Reply, told
@@ -90,8 +90,8 @@ def _give(seat: Seat, press: Press) -> Reply:
     try:
         command = press.command()
         item = seat.give_with_care(command, press.sure)
-    except StoreFailed:  # Its message names the GM's file or server.
-        return Reply("The ledger cannot be used just now. Tell the GM.")
+    except StoreFailed:
+        return Reply(wording.OUT_OF_USE)
     except Refused as refusal:
         return refusals.to_a_player(refusal, command)
     if item.receipt is None or item.warnings:

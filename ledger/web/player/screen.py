@@ -54,10 +54,15 @@ class Screen:
     def others(self) -> list[Prompt]:
         return [prompt for prompt in self._owed if prompt not in self.own]
 
+    @property
+    def _is_free(self) -> bool:
+        """Once a roll of their own is called, that is the one to finish."""
+        return self.may_start and not any(prompt.own for prompt in self.own)
+
     @cached_property
     def starting(self) -> Kind | None:
-        """Once a roll of their own is called, that is the one to finish."""
-        if not self.may_start or any(prompt.own for prompt in self.own):
+        """The kind of roll that they are setting up."""
+        if not self._is_free:
             return None
         kinds = self.seat.book().system.all_kinds.values()
         return next((kind for kind in kinds if kind.place == self.place.start), None)
@@ -65,8 +70,8 @@ class Screen:
     @property
     def doing(self) -> str:
         """What they are setting up that is no roll: a power, or something with a counter."""
-        busy = not self.may_start or any(prompt.own for prompt in self.own)
-        return self.place.start if self.place.start in ("power", "counter") and not busy else ""
+        start = self.place.start
+        return start if start in ("power", "counter") and self._is_free else ""
 
     @cached_property
     def targets(self) -> list[str]:
@@ -80,11 +85,11 @@ class Screen:
             return None
         if kind.uses == "life":
             command = inputs.DeathSave(name)
-        elif (kind.needs_using and not place.using.strip()) or (
-            kind.uses == "attack" and place.target not in self.targets
-        ):
+        elif kind.needs_using and not place.using.strip():
             return None
         elif kind.uses == "attack":
+            if place.target not in self.targets:
+                return None
             command = inputs.Attack(name, place.target, place.using, powers=place.adding)
         elif kind.dice == "expression":
             command = inputs.FreeRoll(place.using, name)
