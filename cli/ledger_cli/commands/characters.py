@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -82,15 +83,20 @@ count_option = click.option("--count", default=1, metavar="N", help="Make a numb
 side = click.option("--ally/--foe", default=None, help="Whether an NPC is on the party's side.")
 
 
+def _parted_at_commas(texts: Sequence[str]) -> list[str]:
+    return [piece for text in texts for piece in text.split(",")]
+
+
 def _sheet(given: dict[str, Any]) -> ledger.Sheet:
-    typed = [piece for text in given.pop("scores") for piece in text.split(",")]
+    typed = _parted_at_commas(given.pop("scores"))
     typed += [f"{code}={score}" for code in _ABILITIES if (score := given.pop(code)) is not None]
     scores = options.pairs(typed, "prowl=2")
     if len(scores) < len(typed):
         raise click.UsageError("A score is given twice. Keep one.")
-    # A defence reads its own list, since one "nonmagical" goes for all of it.
-    for name in (name for _, name, shape, _ in _LISTS if shape != "TYPE"):
-        given[name] = [piece for text in given[name] for piece in text.split(",")]
+    for _, name, shape, _ in _LISTS:
+        # A defence reads its own list, since one "nonmagical" goes for all of it.
+        if shape != "TYPE":
+            given[name] = _parted_at_commas(given[name])
     return ledger.Sheet(scores=scores, **given)
 
 
@@ -172,8 +178,8 @@ def list_characters(desk: Desk) -> None:
         lambda cast: render.table(
             ["Character", "", "", ""],
             (
-                [c.name, c.rank(), c.health_in_words(), ", ".join(c.marks() + c.states())]
-                for c in cast
+                [who.name, who.rank(), who.health_in_words(), ", ".join(who.marks() + who.states())]
+                for who in cast
             ),
             "No characters yet. Add one with `character add`.",
         ),
@@ -273,13 +279,6 @@ def end_circumstance(desk: Desk, which: str, note: str) -> None:
 @command(circumstance, "list", "circumstance list", does="read")
 def list_circumstances(desk: Desk) -> None:
     """List the circumstances in force."""
-    desk.say(
-        desk.campaign.circumstances(),
-        lambda found: (
-            [
-                f"#{circumstance.id} {circumstance.text}" + when(circumstance.secret, " (secret)")
-                for circumstance in found
-            ]
-            or ["No circumstances are in force."]
-        ),
-    )
+    found = desk.campaign.circumstances()
+    lines = [f"#{each.id} {each.text}" + when(each.secret, " (secret)") for each in found]
+    desk.say(found, lambda _: lines or ["No circumstances are in force."])

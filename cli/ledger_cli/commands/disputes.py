@@ -68,7 +68,8 @@ def open_dispute(desk: Desk, id: str, by: str, why: str, note: str) -> None:
 @options.together(options.why, options.character)
 def settle(desk: Desk, id: str, why: str, uphold: bool, **how: Any) -> None:
     """Settle a dispute, once. ID is the dispute's, the disputed entry's, or `last`."""
-    if uphold + how["corrected"] + how["void"] + (how["overrule"] is not None) != 1:
+    ways = [uphold, how["corrected"], how["void"], how["overrule"] is not None]
+    if ways.count(True) != 1:
         raise click.UsageError("Give one of --uphold, --corrected, --void and --overrule OUTCOME.")
     desk.wrote(desk.campaign.settle_dispute(id, why, **how))
 

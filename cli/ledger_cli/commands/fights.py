@@ -46,8 +46,8 @@ def attack(desk: Desk, name: str, target: str | None, attack: list[str], **given
     desk.wrote(desk.campaign.attack(who, whom, " ".join(attack) or None, how, **own))
 
 
-def _split(words: Sequence[str]) -> tuple[Sequence[str], str | None]:
-    """Names, then an amount that starts with a number or a die, or is the last word."""
+def _names_and_amount(words: Sequence[str]) -> tuple[Sequence[str], str | None]:
+    """The amount starts with a number or a die, or is the last word."""
     starts = (i for i, word in enumerate(words) if re.match(r"\s*[-+(]*d?[0-9%]", word))
     place = next(starts, max(0, len(words) - 1))
     return words[:place], " ".join(words[place:]) or None
@@ -70,7 +70,7 @@ def damage(desk: Desk, words: list[str], hit: str | None, **given: Any) -> None:
     only_a_name = len(words) == 1 and not re.match(r"\s*[-(d]*[0-9]", words[0])
     if only_a_name and hit is None:
         raise click.UsageError(f"How much does {words[0]} take? Add the amount.")
-    names, amount = (words, None) if only_a_name else _split(words)
+    names, amount = (words, None) if only_a_name else _names_and_amount(words)
     own = {key: given.pop(key) for key in ("character", "half_for", "magical")}
     desk.wrote(desk.campaign.damage(names, amount, ledger.Options(**given), hit=hit, **own))
 
@@ -83,7 +83,7 @@ def heal(
     desk: Desk, words: list[str], temporary: bool, character: str | None, **given: Any
 ) -> None:
     """Give hit points back."""
-    names, amount = _split(words)
+    names, amount = _names_and_amount(words)
     if not names or not amount:
         raise click.UsageError("Say who is healed, and by how much.")
     how = ledger.Options(**given)
@@ -129,31 +129,26 @@ def health(desk: Desk, name: str, to: str | None, note: str) -> None:
 def owed(desk: Desk) -> None:
     """List the dice, damage and saves that are owed, oldest first."""
     debts = desk.campaign.owed()
-    rows = (_debt(desk, debt) for debt in debts)
+    rows = ([f"#{debt.entry}", debt.character, *_how_to_pay(desk, debt)] for debt in debts)
     desk.say(
         debts,
         lambda _: render.table(["Entry", "Who", "Owes", "Pay it with"], rows, "Nothing is owed."),
     )
 
 
-def _debt(desk: Desk, debt: ledger.Owed) -> list[str]:
-    n, against = debt.entry, when(debt.dc is not None, f", against {debt.dc}")
-    name = shlex.quote(debt.character)
+def _how_to_pay(desk: Desk, debt: ledger.Owed) -> tuple[str, str]:
+    """What is owed, and the line that pays it."""
+    name, against = shlex.quote(debt.character), when(debt.dc is not None, f", against {debt.dc}")
     if debt.kind == "concentration":
-        return [
-            f"#{n}",
-            debt.character,
-            f"a save for concentration{against}",
-            f"concentrate {name}",
-        ]
-    roll = None if debt.kind == "death-save" else desk.campaign.explain(n)
+        return f"a save for concentration{against}", f"concentrate {name}"
+    roll = None if debt.kind == "death-save" else desk.campaign.explain(debt.entry)
     if not isinstance(roll, ledger.RollItem):
-        return [f"#{n}", debt.character, f"a death save{against}", f"death-save {name}"]
+        return f"a death save{against}", f"death-save {name}"
     test = next(person.test for person in roll.results if person.character == debt.character)
     if debt.kind == "damage":
-        return [f"#{n}", debt.character, f"damage for {test}", f"damage --from {n}"]
+        return f"damage for {test}", f"damage --from {debt.entry}"
     whose = when(len(roll.results) > 1, f" --as {name}")
-    return [f"#{n}", debt.character, f"dice for {test}{against}", f"answer {n}{whose}"]
+    return f"dice for {test}{against}", f"answer {debt.entry}{whose}"
 
 
 @campaign.group(epilog=example("turn next"))

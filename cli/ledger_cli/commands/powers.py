@@ -56,8 +56,8 @@ def concentrate(desk: Desk, name: str, **given: Any) -> None:
     desk.wrote(desk.campaign.concentrate(name, ledger.Options(**given)))
 
 
-def _counted(words: Sequence[str], least: int) -> tuple[Sequence[str], str, int | None]:
-    """Names, a thing, and perhaps how many. `least` is the number of names."""
+def _who_what_how_many(words: Sequence[str], least: int) -> tuple[Sequence[str], str, int | None]:
+    """`least` is how many names there must be."""
     if len(words) == least + 2 and words[-2].isdecimal() and not words[-1][-1:].isdecimal():
         raise click.UsageError("How many comes last, as in: gold 50. Quote a name with a number.")
     number = signs(words[-1]).strip().replace(",", "")
@@ -77,7 +77,7 @@ names_and_thing = click.argument("words", nargs=-1, required=True, metavar="NAME
 @options.together(names_and_thing, options.secret)
 def spend(desk: Desk, words: list[str], **how: Any) -> None:
     """Spend a slot, a use, coins or anything else that is counted."""
-    desk.wrote(desk.campaign.spend(*_counted(words, 1), **how))
+    desk.wrote(desk.campaign.spend(*_who_what_how_many(words, least=1), **how))
 
 
 @command(campaign, "gain", "gain party xp 300", 'gain Mira "silver amulet"', signed=True)
@@ -85,7 +85,7 @@ def spend(desk: Desk, words: list[str], **how: Any) -> None:
 @options.together(names_and_thing, options.secret)
 def gain(desk: Desk, words: list[str], **how: Any) -> None:
     """Gain experience, treasure, or a use back."""
-    desk.wrote(desk.campaign.gain(*_counted(words, 1), **how))
+    desk.wrote(desk.campaign.gain(*_who_what_how_many(words, least=1), **how))
 
 
 @command(campaign, "give", "give Mira Wren amulet", "give Tor Mira gold 20", signed=True)
@@ -93,8 +93,9 @@ def gain(desk: Desk, words: list[str], **how: Any) -> None:
 @options.secret
 def give(desk: Desk, words: list[str], **how: Any) -> None:
     """Hand something from one character to another."""
-    (giver, taker, *start), end, count = _counted(words, 2)
-    desk.wrote(desk.campaign.hand_over(giver, taker, " ".join([*start, end]), count, **how))
+    (giver, taker, *first_words), last_word, count = _who_what_how_many(words, least=2)
+    thing = " ".join([*first_words, last_word])
+    desk.wrote(desk.campaign.hand_over(giver, taker, thing, count, **how))
 
 
 @command(campaign, "holdings", "holdings Mira", "holdings --thing amulet", does="read")

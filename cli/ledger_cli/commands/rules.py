@@ -23,7 +23,8 @@ def rules() -> None:
 def list_books(desk: Desk) -> None:
     """List the rulebooks that are shipped."""
     books = [{"name": book.name, "title": book.title} for book in ledger.rulebooks()]
-    desk.say(books, lambda _: render.table(["Book", ""], (list(b.values()) for b in books), ""))
+    rows = ([book["name"], book["title"]] for book in books)
+    desk.say(books, lambda _: render.table(["Book", ""], rows, ""))
 
 
 @command(rules, "show", "rules show", "rules show d100", does="read")
@@ -37,7 +38,8 @@ def show(desk: Desk, book: str | None) -> None:
 
 def _as_toml(book: "ledger.Rules") -> Iterator[str]:
     yield from (plain(line.replace("\t", " ")) for line in book.text.rstrip("\n").split("\n"))
-    yield from [""] if book.remarks else []
+    if book.remarks:
+        yield ""
     yield from (f"# {remark}" for remark in book.remarks)
 
 
