@@ -27,7 +27,11 @@ class Following:
 
     def __init__(self, history: History, command: ImportRolls) -> None:
         limited(command.note, "note")  # Now, and not at the evening's first roll.
-        self._command, self._live, self._newest = command, False, ""
+        self._command = command
+        self._live = False
+        """Whether it has caught up, so that what turns up now is being played."""
+        self._newest = ""
+        """The time of the latest roll that has been read."""
         called = _ever_called(history)
         # By number, since a name may change hands.
         self._mapped = {
@@ -76,9 +80,10 @@ class Following:
                 f"{counted(len(late), 'roll')} came from a session that has already ended, "
                 "and joined no session."
             )
-        if into_sessions := self._command.into_sessions and not self._live:
+        unplaced = rolls
+        if self._command.into_sessions and not self._live:
             imported_rolls.add_sessions(draft, others, cast, self._command.note)
-        unplaced = late if into_sessions else rolls
+            unplaced = late
         imported_rolls.add_rolls(draft, unplaced, cast, self._command.note, 0)
 
     def _not_struck(self, history: History, new: list[Found]) -> list[Found]:
@@ -123,8 +128,8 @@ def _last_heard(
     if not (session and heard):
         return ""
     last = max(heard, key=lambda event: event.rolled_at)
-    entries = history.read(topics.imported(last.key)).live
-    joined = any(isinstance(e.event, RollImported) and e.event.session == session for e in entries)
+    events = (entry.event for entry in history.read(topics.imported(last.key)).live)
+    joined = any(isinstance(event, RollImported) and event.session == session for event in events)
     return last.rolled_at if joined else ""
 
 
@@ -139,10 +144,11 @@ def _parted(rolls: list[Found], holds: Callable[[str], bool]) -> tuple[list[Foun
 def _in_an_ended_session(history: History) -> Callable[[str], bool]:
     held = sessions(history.read(topics.SESSIONS).live).values()
     spans = sorted((session.started, session.ended) for session in held if session.ended)
+    starts, ends = [start for start, _ in spans], [end for _, end in spans]
 
     def holds(when: str) -> bool:
-        begun = bisect_right(spans, when, key=lambda span: span[0])
-        return begun > 0 and when <= spans[begun - 1][1]
+        begun = bisect_right(starts, when)
+        return begun > 0 and when <= ends[begun - 1]
 
     return holds
 

@@ -71,9 +71,9 @@ def sorted_out(
         found = sorted(found, key=lambda roll: roll.event.rolled_at)
     for first in range(0, len(found), _AT_ONCE):
         some = found[first : first + _AT_ONCE]
-        known = _known(history, [k for roll in some for k in (roll.event.key, *roll.formerly)])
+        known = _known(history, [each for roll in some for each in roll.keys])
         for roll in some:
-            if known.keys().isdisjoint((roll.event.key, *roll.formerly)):
+            if known.keys().isdisjoint(roll.keys):
                 new.setdefault(roll.event.key, roll)
             elif roll.event.source == chat.NAME and _differs(known[roll.event.key], roll):
                 changed.append((known[roll.event.key], roll))
@@ -92,7 +92,8 @@ def add_rolls(
     draft: Draft, new: list[Found], cast: Mapping[str, Character], note: str, session: int
 ) -> None:
     """Uses up `new`: a long log would not fit in memory both as found and as entries."""
-    for event, secret, *_ in streams.drained(new):
+    for roll in streams.drained(new):
+        event, secret = roll.event, roll.secret
         who = cast.get(key(event.speaker))
         # A public roll must not show that its speaker is one of the sealed NPCs.
         whose = who.id if who and (who.known or secret) else event.character
@@ -136,10 +137,11 @@ def _evenings(new: list[Found]) -> Iterator[list[Found]]:
 
 
 def note_changes(draft: Draft, changed: list[tuple[Entry, Found]]) -> None:
-    for entry, (now, secret, *_) in changed:
+    for entry, roll in changed:
+        now = roll.event
         reads = ", ".join(filter(None, [sums.dice_text(imported.faces(now)), f"total {now.total}"]))
         what = f"was changed in {now.source} to {reads}. It stays on the record as first rolled."
-        _note(draft, entry, what, secret or entry.secret)
+        _note(draft, entry, what, roll.secret or entry.secret)
 
 
 def note_deletions(draft: Draft, keys: Collection[str]) -> None:

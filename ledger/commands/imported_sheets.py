@@ -42,8 +42,10 @@ def add_sheet(draft: Draft, found: FoundSheet, count: int, note: str) -> list[Im
     book, name = state.rulebook(draft.history), name_of(found)
     if key(name) != key(found.name):
         found.left_out.append(f"the name '{found.name}', since a name cannot hold : or =")
-    character = names.named(draft.history, name)
-    there = [character] if character else _band(draft, name) if found.npc else []
+    if character := names.named(draft.history, name):
+        there = [character]
+    else:
+        there = _band(draft, name) if found.npc else []
     done = [_update(draft, book, found, who, note) for who in there]
     if count > len(there):
         done += _add(draft, book, found, there, count - len(there), note)
@@ -99,22 +101,24 @@ def _update(
 def _feats(
     draft: Draft, book: Rulebook, who: Character, found: FoundSheet, left_out: list[str]
 ) -> list[str]:
-    """Those that are new."""
-    held = state.in_force(draft.history, [who.id]).values() if found.feats else ()
-    new = [
-        feat
-        for feat in found.feats
-        if key(feat) not in (key(c.label) for c in held if c.characters)
-    ]
-    for label in list(new):
+    """Adds those that are new, and returns their labels."""
+    in_force = state.in_force(draft.history, [who.id]).values() if found.feats else ()
+    held = {key(circumstance.label) for circumstance in in_force if circumstance.characters}
+    added = []
+    for label, effect in found.feats.items():
+        if key(label) in held:
+            continue
         try:
-            draft.add(
-                circumstances.event_of(book, label, found.feats[label], [who]), secret=who.secret
-            )
+            draft.add(circumstances.event_of(book, label, effect, [who]), secret=who.secret)
         except Refused as refusal:
-            new.remove(label)
-            left_out.append(f"{label} ({refusal.worded(advice=False).removesuffix('.')})")
-    return new
+            left_out.append(_refused(label, refusal))
+        else:
+            added.append(label)
+    return added
+
+
+def _refused(what: str, refusal: Refused) -> str:
+    return f"{what} ({refusal.worded(advice=False).removesuffix('.')})"
 
 
 def _lines(
@@ -144,7 +148,7 @@ def _lines(
                 found.covers.discard("attack")
             if sheet.attacks or sheet.ac is not None or sheet.hp is not None:
                 found.ready = found.ready and not book.system.has("attacks")
-            left_out.append(f"{name} ({refusal.worded(advice=False).removesuffix('.')})")
+            left_out.append(_refused(name, refusal))
     return lines, left_out
 
 
@@ -161,14 +165,17 @@ def _in_range(sheet: Sheet, book: Rulebook, left_out: list[str]) -> Sheet:
 
 
 def _lost(found: FoundSheet, character: Character, lines: dict[Line, Trait]) -> list[Line]:
-    def known_to_file(line: Line) -> bool:
-        of_a_skill = line[0] in ("skill", "double", "specialty", "expertise-die")
-        return not of_a_skill or found.knows is None or line[1].partition(":")[0] in found.knows
+    """The character's lines that the file would have had, if they still held."""
 
-    # No file covers counters or powers, since any may be the GM's own. A power needs its attacks.
-    owned = {("power", name) for name in found.owns}
+    def is_covered(line: Line) -> bool:
+        kind, name = line
+        # No file covers counters or powers as a whole, since any may be the GM's own.
+        if kind not in found.covers and not (kind == "power" and name in found.owns):
+            return False
+        of_a_skill = kind in ("skill", "double", "specialty", "expertise-die")
+        return not of_a_skill or found.knows is None or name.partition(":")[0] in found.knows
+
+    # A power needs its attacks.
     powers = (trait.power for trait in (character.traits | lines).values() if trait.power)
-    needed = {("attack", name) for power in powers for name in power.attacks}
-    covered = (line for line in character.traits if line[0] in found.covers or line in owned)
-    kept = lines.keys() | needed
-    return [line for line in covered if line not in kept and known_to_file(line)]
+    kept = lines.keys() | {("attack", name) for power in powers for name in power.attacks}
+    return [line for line in character.traits if line not in kept and is_covered(line)]

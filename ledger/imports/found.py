@@ -29,6 +29,11 @@ class Found(NamedTuple):
     former_total: str | None = None
     """What earlier versions took for its total, if they misread it."""
 
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """All that it may be on the record under."""
+        return self.event.key, *self.formerly
+
 
 class Keys:
     """What tells a roll from every other, the same in any later copy of its file."""

@@ -61,11 +61,12 @@ def follow(store: Store, actor: Actor, command: ImportRolls) -> Iterator[RollImp
 
     # Only the first reading may end it, since the GM is still at this terminal.
     yield stored(*watch.news())
-    unstored = None
+    unstored = None  # What the ledger was too busy to take.
     while True:
         warned, source.skipped, source.warnings = source.warnings, [], []
         time.sleep(POLL_SECONDS)
-        (found, gone), unstored, report = unstored or watch.news(), None, None
+        found, gone = unstored or watch.news()
+        unstored = report = None
         try:
             report = stored(found, gone) if found or gone else None
         except StoreFailed as failure:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -57,7 +58,8 @@ def import_rolls(
         )
         _tell(desk, done, _rolls)
         return
-    if how.pop("dry_run") or how.pop("day_first") is not None or headings:
+    dry_run, day_first = how.pop("dry_run"), how.pop("day_first")
+    if dry_run or day_first is not None or headings:
         raise Refused("--follow does not go with --dry-run, nor with a spreadsheet's options.")
     with suppress(KeyboardInterrupt):
         readings = desk.campaign.follow_rolls(file, speakers=cast, **how)
@@ -93,7 +95,7 @@ def _tell(desk: Desk, done: Done, lines: Callable[[Done], Iterator[str]]) -> Non
 
 
 def _rolls(done: RollImport) -> Iterator[str]:
-    start = "Would import" if done.dry_run else f"#{done.id} Imported" if done.id else "Imported"
+    start = "Would import" if done.dry_run else when(done.id, f"#{done.id} ") + "Imported"
     yield (
         f"{start} {counted(done.rolls, 'roll')} ({done.format}): "
         f"{counted(done.d20_faces, 'd20 face')}, {done.secret:,} secret. "
@@ -102,7 +104,7 @@ def _rolls(done: RollImport) -> Iterator[str]:
     if done.sessions:
         yield f"They fall into {counted(done.sessions, 'session')}."
     yield from done.notes
-    if strangers := sorted(done.speakers_without_sheet.items(), key=lambda pair: -pair[1]):
+    if strangers := Counter(done.speakers_without_sheet).most_common():
         yield f"Speakers with no sheet: {', '.join(f'{name} ({n:,})' for name, n in strangers)}."
         undo = "" if done.dry_run else "`undo`, then "
         yield f"That is fine. To give one to a character, {undo}import with --map SPEAKER=NAME."
