@@ -1,5 +1,6 @@
 """Avrae's messages as copied from Discord, with or without their Markdown."""
 
+import operator
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -16,17 +17,21 @@ from ledger.imports.spreadsheet.rolls import HEADINGS
 from ledger.words import key
 
 NAME = "Avrae"
+# Dice and their faces, as in "2d20kh1 (~~3~~, 17)". A long list is cut short with dots.
 _DICE = re.compile(
-    r"(?<!\w)(\d{0,9})d(\d{1,9}|%)((?:[a-z]{1,3}[<>]?\d{1,9}){0,9})"
-    r" ?\(([\d~.…][\d~.…,!>\- ]*+)(\)|$)"
+    r"(?<!\w)(?P<count>\d{0,9})d(?P<sides>\d{1,9}|%)(?P<rules>(?:[a-z]{1,3}[<>]?\d{1,9}){0,9})"
+    r" ?\((?P<faces>[\d~.…][\d~.…,!>\- ]*+)(?:\)|$)"
 )
 _LOOKS = re.compile(r"(?<!\w)\d{0,9}d[\dF%][\w<>]{0,40} ?\((?![a-z ]{3}|\d*+d\d)", re.IGNORECASE)
 """Dice and a bracket that holds neither words nor more dice."""
 _TOTAL = re.compile(r"= ?(-?\d{1,15}(?:\.\d{1,15})?)(?!\w)")
+# A date or two words such as "Today at", and then a time. The date and the time are its groups.
 _STAMP = (
     r"(?:(\d{1,4}[./-]\d\d?[./-]\d{1,4}),? |[^\W\d]+ [^\W\d]+ )?(\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?)?"
 )
+# What starts a message: a stamp that ends its line after a dash, or opens it in square brackets.
 _HEADER = re.compile(rf"(?:^| )[—–-] (?=\S){_STAMP}$|^\[{_STAMP}\]", re.IGNORECASE)
+# Who does what, as in "Mira makes a Stealth check!"
 _HEADING = re.compile(
     r"(.{1,80}?) (?:makes an?|attacks with(?: an?)?|casts|uses|rolls(?: for)?|attempts to) (.+)!"
 )
@@ -73,9 +78,9 @@ def recognises(source: Source) -> bool:
         cells = re.split("[,;\t|]", line)
         if len(cells) > 1 and not results.isdisjoint(key(cell.strip(' "?:.*')) for cell in cells):
             return False
-    return not source.start.startswith("PK") and any(
-        map(_DICE.search, map(_plain, source.pieces()))
-    )
+    if source.start.startswith("PK"):  # A zip, or a workbook.
+        return False
+    return any(_DICE.search(_plain(piece)) for piece in source.pieces())
 
 
 def read(source: Source) -> Iterator[Found]:
@@ -118,25 +123,30 @@ def _plain(text: str) -> str:
 
 
 def _messages(source: Source) -> Iterator[_Message]:
-    messages = [_Message()]
+    message = _Message()
     for number, raw in enumerate(streams.lines(source.pieces()), 1):
         source.advance(1)
         line, place = " ".join(_plain(raw).split()).removeprefix("> "), f"line {number}"
         header = _HEADER.search(line)
         if header and any(header.groups()) and not _LOOKS.search(line, 0, header.start()):
-            yield (last := messages.pop())
-            # The author is on this line or just above it. A time alone goes on from the last.
-            above = " ".join(line for _, line in last.lines[-2:]) if line[0] in "—–-" else line
-            by_bot = bool(re.search(r"(?i:avrae)|APP\b|BOT\b", above)) or not above
-            if header[4] and not header[3]:
-                messages.append(_Message(place, last.date, header[4], by_bot or last.by_bot))
-            else:
-                date, clock = header[1] or header[3] or "", header[2] or header[4] or ""
-                messages.append(_Message(place, date, clock, by_bot or line[0] == "["))
+            yield message
+            message = _opened_by(header, place, message)
             line = re.sub(r"^(?:APP|BOT)? ?Avrae:", "", line[header.end() :].strip()).strip()
         if line:
-            messages[-1].lines.append((place, line))
-    yield from messages
+            message.lines.append((place, line))
+    yield message
+
+
+def _opened_by(header: re.Match[str], place: str, last: _Message) -> _Message:
+    line = header.string
+    date, clock, bracketed_date, bracketed_clock = header.groups("")
+    # The author is on this line or just above it.
+    author = " ".join(text for _, text in last.lines[-2:]) if line[0] in "—–-" else line
+    by_bot = bool(re.search(r"(?i:avrae)|APP\b|BOT\b", author)) or not author
+    if bracketed_clock and not bracketed_date:  # A time alone goes on from the last.
+        return _Message(place, last.date, bracketed_clock, by_bot or last.by_bot)
+    by_bot = by_bot or line[0] == "["
+    return _Message(place, date or bracketed_date, clock or bracketed_clock, by_bot)
 
 
 def _day_first(source: Source, messages: Iterator[_Message]) -> bool:
@@ -158,6 +168,7 @@ def _roll_lines(message: _Message) -> Iterator[_Line]:
     actor = action = target = ""
     spoiler = False
     for at, (place, marked) in enumerate(message.lines):
+        # A spoiler lies between two ||, and may run over several lines.
         hidden, line = spoiler or "||" in marked, marked.replace("||", "")
         spoiler ^= marked.count("||") % 2 == 1
         if not (dice := _DICE.search(line) or _LOOKS.search(line) or _OMITTED.match(line)):
@@ -170,9 +181,7 @@ def _roll_lines(message: _Message) -> Iterator[_Line]:
             continue
         label = line[: dice.start()].rpartition(":")[0]
         line = line[len(label) :].lstrip(": ")
-        following = "".join(following for _, following in message.lines[at + 1 : at + 2]).replace(
-            "||", ""
-        )
+        following = "".join(text.replace("||", "") for _, text in message.lines[at + 1 : at + 2])
         if following.startswith("Total:") and not _TOTAL.search(line):
             line += following.replace("Total:", " =")
         about = headed = _headed(label, actor, action, target)
@@ -209,34 +218,38 @@ def _roll(line: str) -> tuple[str, list[Thrown], float]:
     if _DICE.search(line, total.end()):
         raise Unusable("its line holds more than one roll")
     dice = [die for term in _DICE.finditer(working) for die in _faces(term)]
-    return _DICE.sub(r"\1d\2\3", working).replace("~~", ""), dice, float(total[1])
+    formula = _DICE.sub(r"\g<count>d\g<sides>\g<rules>", working).replace("~~", "")
+    return formula, dice, float(total[1])
 
 
 def _faces(term: re.Match[str]) -> list[Thrown]:
-    if term[2] == "%" or re.search("[.…]", term[4]):
+    if term["sides"] == "%" or re.search("[.…]", term["faces"]):
         raise Unusable("its faces are cut short, or are those of a d%")
     # "1 -> 2" is a 1 that was counted as a 2.
     dice = [
-        found.thrown(int(term[2]), int(face.partition("->")[0].strip("~! ")), "~" in face)
-        for face in term[4].split(",")
+        found.thrown(int(term["sides"]), int(face.partition("->")[0].strip("~! ")), "~" in face)
+        for face in term["faces"].split(",")
     ]
     if term.string.endswith("~~", 0, term.start()):
         return [die._replace(dropped=True) for die in dice]
     if any(die.dropped for die in dice):
         return dice
     # Plain text has lost the strokes through dropped faces, but the formula tells which they were.
-    kept = list(range(len(dice)))
-    for name, bound, digits in re.findall(r"([a-z]+)([<>]?)(\d+)", term[3]):
+    kept = _kept([die.face for die in dice], int(term["count"] or 1), term["rules"])
+    return [die._replace(dropped=at not in kept) for at, die in enumerate(dice)]
+
+
+def _kept(faces: list[int], count: int, rules: str) -> set[int]:
+    """The places of the faces that count. "ro<3" rerolls, "kh1" keeps and "pl1" drops."""
+    kept = list(range(len(faces)))
+    for name, bound, digits in re.findall(r"([a-z]+)([<>]?)(\d+)", rules):
         number = int(digits)
         if name in ("ro", "rr"):
-            low, high = {"<": (0, number - 1), ">": (number + 1, 10**9), "": (number, number)}[
-                bound
-            ]
-            extra = max(0, len(kept) - int(term[1] or 1))
-            again = set([at for at in kept if low <= dice[at].face <= high][:extra])
-            kept = [at for at in kept if at not in again]
+            meets = {"<": operator.lt, ">": operator.gt, "": operator.eq}[bound]
+            extra = max(0, len(kept) - count)
+            rerolled = set([at for at in kept if meets(faces[at], number)][:extra])
+            kept = [at for at in kept if at not in rerolled]
         elif name in ("kh", "kl", "ph", "pl"):
-            ranked = sorted(kept, key=lambda at: dice[at].face, reverse=name[1] == "h")
-            kept = sorted(ranked[:number] if name[0] == "k" else ranked[number:])
-    counting = set(kept)
-    return [die._replace(dropped=at not in counting) for at, die in enumerate(dice)]
+            ranked = sorted(kept, key=lambda at: faces[at], reverse=name.endswith("h"))
+            kept = sorted(ranked[:number] if name.startswith("k") else ranked[number:])
+    return set(kept)

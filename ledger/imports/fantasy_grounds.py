@@ -17,6 +17,7 @@ _STARTED = re.compile(r"(?:Session|Chat log) started at ([\d.-]{8,10}) / (\d\d?:
 _DIE = re.compile(r"(?<![a-z])[dgrpby](?:0*[1-9]|F\b|%)", re.IGNORECASE)
 # A die that has no shape, such as a table's d35, is thrown out of sight and told in the text.
 _UNSHAPED = re.compile(r"\[d(\d{1,9})=(\d{1,9})\]")
+# A tag that hides a roll, or the arrow of a whisper before the speaker's colon.
 _SECRET = re.compile(r"\[(?:TOWER|GM|SECRET|HIDDEN|BLIND|W|WHISPER)\]|^[^:]*->", re.IGNORECASE)
 _TAG = re.compile(r"\[([^\[\]]*)\]")
 _KINDS: dict[str, ImportedKind] = {"ATTACK": "attack", "DAMAGE": "damage", "DEATH": "death-save"}
@@ -40,7 +41,7 @@ def read(source: Source) -> Iterator[Found]:
     for line in streams.split(r"(?i)(?=<br\b|<font\b|<b>)", source.text):
         source.advance(1)
         before, _, after = re.sub("(?i)</font>", "</font>", line).partition("</font>")
-        place = f"line {number + before.count(chr(10))}"
+        place = "line " + str(number + before.count("\n"))
         number += line.count("\n")
         try:
             said, result = _words(before), _words(after)
@@ -116,9 +117,8 @@ def _speaker(said: str) -> tuple[str, str]:
 def _formula(dice: list[Thrown], total: float) -> str:
     counts = Counter(die.sides for die in dice)
     bonus = total - sum(die.face for die in dice)
-    return "+".join(f"{count}d{sides}" for sides, count in counts.items()) + (
-        f"{bonus:+g}" if bonus else ""
-    )
+    thrown = "+".join(f"{count}d{sides}" for sides, count in counts.items())
+    return f"{thrown}{bonus:+g}" if bonus else thrown
 
 
 def _dice(formula: str, total: float, dropped: list[str]) -> list[Thrown]:

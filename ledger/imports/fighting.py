@@ -20,8 +20,12 @@ NOTHING = ("", "-", "--", "---", "⏤", "~", "none", "null", "n/a")
 
 _DICE = r"\d+d\d+(?: ?[-+] ?\d+(?:d\d+)?)*"
 PART = rf"(?:(?:\d+ ?)?\(({_DICE})\)|({_DICE}|\d+)) ({'|'.join(TYPES)}) damage"
+"""As in "6 (1d8 + 2) piercing damage". Its groups are the dice in brackets or else the bare amount,
+and the type."""
+# In the name of a magic weapon: "rapier +2".
 _PLUS = re.compile(r"(?<!\w)\+[1-3]\b")
 _WEAPON_TYPES = rf"(?:(?:{'|'.join(PHYSICAL)})(?:,? and |, | ))*"
+# As in "cold, piercing and slashing from nonmagical attacks that aren't silvered".
 _NONMAGICAL = re.compile(
     rf"(?P<before>(?:(?:{'|'.join(TYPES)}),? (?:and )?)*?)(?P<types>{_WEAPON_TYPES})"
     r"(?:damage )?(?:from )?non-? ?magical(?P<metal>(?:,| and)? non-? ?(?:silver|adamant)\w*)? "
@@ -38,17 +42,18 @@ _NUMBER = re.compile(
 def number(sheet: FoundSheet, field: str, text: str) -> None:
     """As in "15 (chain shirt)" or "37 (5d8 + 15)"."""
     if signs(text) in NOTHING:
-        return None
+        return
     if not (found := _NUMBER.fullmatch(signs(text).lower())):
-        return lacks(sheet, f"{NUMBERS[field]} '{text}' (not understood)")
-    amount = int(found[1].replace(",", ""))
+        lacks(sheet, f"{NUMBERS[field]} '{text}' (not understood)")
+        return
+    digits, rest = found.groups()
+    amount = int(digits.replace(",", ""))
     line: dict[str, Any] = {field: amount}
     sheet.lines[f"{NUMBERS[field]} {amount}"] = Sheet(**line)
     # Hit dice have no place on a sheet, but a second number is for some other time.
-    besides = re.sub(r"\([^()]*d[0-9][^()]*\)", "", found[2])
+    besides = re.sub(r"\([^()]*d[0-9][^()]*\)", "", rest)
     if re.search(r"[0-9]|\bper\b|\beach\b|\bplus\b", besides):
         sheet.left_out.append(f"part of its {NUMBERS[field]}: {besides.strip(' ,;')}")
-    return None
 
 
 def initiative(sheet: FoundSheet, text: str, usual: int | None = None) -> None:
@@ -86,7 +91,7 @@ def _listed(text: str) -> list[str]:
 
 
 def _nonmagical(group: str) -> tuple[list[str], str] | None:
-    """As in "cold, piercing and slashing from nonmagical attacks that aren't silvered"."""
+    """What it holds against, and what is left over. None if it is not worded so."""
     if typed := re.fullmatch(rf"non-? ?magical ({_WEAPON_TYPES})(?:damage |all )?", f"{group} "):
         return [f"nonmagical {name}" for name in _listed(typed[1]) or ["all"]], ""
     if len(group) > 300 or not (found := _NONMAGICAL.fullmatch(group)):
@@ -111,7 +116,8 @@ def _plain(group: str) -> tuple[list[str], str]:
 
 def damage_in(text: str) -> list[str]:
     """From "6 (1d8 + 2) piercing damage" comes "1d8+2 piercing"."""
-    return [f"{(a or b).replace(' ', '')} {type}" for a, b, type in re.findall(PART, text)]
+    parts = re.findall(PART, text)
+    return [f"{(bracketed or bare).replace(' ', '')} {type}" for bracketed, bare, type in parts]
 
 
 def attack(

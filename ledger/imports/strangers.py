@@ -78,8 +78,10 @@ _GUESSES: tuple[_Guess, ...] = (
 
 def refusal(source: Source, wanted: Wanted) -> Refused | None:
     """None if it may well be a file of the right sort, whose reader has said what is wrong."""
-    guess = _guess(source)
-    if not guess or (advice := getattr(guess, wanted)) is None:
+    if not (guess := _guess(source)):
+        return None
+    advice = guess.rolls if wanted == "rolls" else guess.sheets
+    if advice is None:
         return None
     return source.refusal(
         f"seems to be {guess.what}.",

@@ -96,22 +96,22 @@ def _feature(
     sheet: FoundSheet, item: Any, actor_data: Any, names: dict[str, str], values: Values
 ) -> Feature:
     data, title = data_of(item) or {}, str(item.get("name"))
-    rolls, attack = saves.of(data, values), has_attack(item)
+    stored_saves, attack = saves.of(data, values), has_attack(item)
     cost = min(map(_legendary_cost, _doings(data).values() or [data]))
     if is_weapon(item) and not attack:
         listed_as = f"the attack {title} (it has no attack roll in the file)"
     else:
         # A character has dozens of features that are nothing but words.
-        listed_as = when(not attack and (sheet.npc or rolls), f"{title} (features)")
+        listed_as = when(not attack and (sheet.npc or stored_saves), f"{title} (features)")
     natural = not is_weapon(item) or category(data) == "natural"
     most = name_of(title) == features.LEGENDARY_ACTIONS and at(data, "uses", "max")
     return Feature(
         title,
-        descriptions.text(item, names, rolls),
+        descriptions.text(item, names, stored_saves),
         listed_as,
         legendary=cost or (1 if _CALLED_LEGENDARY.search(title) else 0),
         attack=attack,
-        rolls=tuple(rolls.values()),
+        stored_saves=tuple(stored_saves.values()),
         limit=Limit(whole(values, most), "turn") if most else None,
         spends=tuple(_spent(sheet, title, data, actor_data, names)) if natural else (),
         free=attack and not natural,

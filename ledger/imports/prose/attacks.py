@@ -11,14 +11,18 @@ from ledger.imports.source import Unusable
 from ledger.words import MAX_TEXT, when
 
 _SORT = r"(?:melee|ranged?|weapon|spell|magic(?:al)?|natural|unarmed)(?:,? or | and |, |/| )"
+# As in "melee or ranged weapon attack:", with the slips that files make in it.
 _OPENING = re.compile(
     rf"\b(?P<sort>(?:{_SORT}){{1,5}})(?:attack(?: roll| weapon)?|damage(?=: \+))"
     r" ?(?::(?! melee| ranged)|[.,;]? ?(?=\(?[-+] ?[0-9]))"
 )
+# An opening with some or all of those words missing: "attack:", or just "+4 to hit".
 _BARE = re.compile(r"(?P<sort>melee|ranged|)[:,.]? ?(?:attack(?: roll)?:|(?=[-+][0-9]+ to hit))")
+# A sign and a number, unless it goes on as a sum, as in "+3 plus PB".
 _BONUS = re.compile(
     r"[ :.]*\(?(?:([-+]) ?\+?|(?=[0-9]+ to hit))([0-9]{1,3})\b(?! ?[-+] ?\w| plus)\)?"
 )
+# The word "hit:" before the damage, which is not the one in "to hit".
 _HIT = re.compile(r"(?<!\bto )\b(?:on a )?hit ?(?::[:,]? ?|[.;,]? ?(?=[0-9]+ ?\())|(?<=\. )hit\. ")
 # Many files have lost the word "Hit". Then it is whatever follows the reach and the target.
 _PAST_THE_AIM = re.compile(
@@ -26,6 +30,7 @@ _PAST_THE_AIM = re.compile(
     r"|,?\. (?=[0-9]|the |if |target )|, (?=the target ))"
     r"|[.:'] (?=[0-9]+ ?\([0-9]+d[0-9])"
 )
+# All that an ordinary reach and target say. Whatever is left of them is listed.
 _USUAL = re.compile(
     r"\b(to hit|reach|ranged?|or|and|one|target|creature)\b|ft|feet|(?<![-+\d])\d+|[ .,;/()']"
 )
@@ -60,7 +65,8 @@ def read(sheet: FoundSheet, name: str, text: str, magical: bool = False) -> None
     try:
         found = _attacks(" ".join(even(text).split()))
     except Unusable as error:
-        return fighting.not_understood(sheet, name, error)
+        fighting.not_understood(sheet, name, error)
+        return
     both = sum(len(printed.reaches) for printed in found) > 1
     for printed in found:
         for reach in printed.reaches:
@@ -71,7 +77,6 @@ def read(sheet: FoundSheet, name: str, text: str, magical: bool = False) -> None
             fighting.attack(sheet, called, printed.bonus, reach, damage, is_magical)
         others = (said.strip(" .,;-") for said in printed.others)
         sheet.left_out += [f"part of {name}: {said}" for said in others if said not in ("", "or")]
-    return None
 
 
 def _openings(text: str) -> list[re.Match[str]]:

@@ -23,6 +23,8 @@ _MAGIC_WEAPONS = re.compile(
 _SUCCEEDS = re.compile(
     r"(?:if|when) [^.,]{1,60} fails a (?:saving throw|save), \w+ can choose to succeed instead\.?"
 )
+# The title of an entry inside another: a few capitalised words, such as "Wing Attack (Costs 2
+# Actions).", where a sentence could start.
 _OPTION = re.compile(
     r"(?:^|(?<=[.:\n]))\s?(?:- )?((?:[A-Z][\w'-]+)(?: (?:of |the |a |and )*[A-Z][\w'-]+){0,3}"
     r"(?: \([^()]{1,60}\))?)\.(?=\s+[A-Z])"
@@ -55,7 +57,7 @@ class Feature:
     """Whether it was read as an attack."""
     free: bool = False
     """A staff's charges are not for hitting with it."""
-    rolls: tuple[StoredSave, ...] = ()
+    stored_saves: tuple[StoredSave, ...] = ()
 
     @cached_property
     def heading(self) -> limits.Heading:
@@ -118,9 +120,8 @@ def read(sheet: FoundSheet, features: Sequence[Feature]) -> None:
 
 
 def _says_only_magic(feature: Feature) -> bool:
-    return has_magic_weapons([feature.text]) and bool(
-        re.fullmatch(r"[^.]*magical\.?", even(feature.text))
-    )
+    one_sentence = re.fullmatch(r"[^.]*magical\.?", even(feature.text))
+    return bool(one_sentence) and has_magic_weapons([feature.text])
 
 
 def _count(sheet: FoundSheet, feature: Feature) -> None:
@@ -140,16 +141,16 @@ def _with_options(sheet: FoundSheet, features: Sequence[Feature]) -> list[Featur
     options: list[Feature] = []
     plain: list[Feature] = []
     for feature in features:
-        held = list(_options(sheet, feature))
-        options += held
-        plain += [] if held else [feature]
+        if held := list(_options(sheet, feature)):
+            options += held
+        else:
+            plain.append(feature)
+    # Of one that is there twice, the entry of its own stays, at the higher of the two costs.
     costs = {option.name: option.legendary for option in options if option.legendary}
-    plain = [
-        replace(each, legendary=max(each.legendary, costs.get(each.name, 0)))
-        if each.legendary
-        else each
-        for each in plain
-    ]
+    for place, feature in enumerate(plain):
+        if feature.legendary:
+            cost = max(feature.legendary, costs.get(feature.name, 0))
+            plain[place] = replace(feature, legendary=cost)
     twins = {(each.name, bool(each.legendary)) for each in plain}
     return [each for each in options if (each.name, bool(each.legendary)) not in twins] + plain
 
@@ -162,9 +163,11 @@ def _options(sheet: FoundSheet, feature: Feature) -> Iterator[Feature]:
     for title, text in zip(parts[::2], parts[1::2], strict=True):
         if "legendary action" in title.lower():
             continue
-        option = Feature(title, text, f"{title} ({feature.name})", rolls=feature.rolls)
+        option = Feature(
+            title, text, f"{title} ({feature.name})", stored_saves=feature.stored_saves
+        )
         if legendary:
-            option = replace(option, legendary=option.heading.cost or 1, rolls=())
+            option = replace(option, legendary=option.heading.cost or 1, stored_saves=())
         elif has_counter(sheet, feature.name):
             option = replace(option, spends=(feature.name,))
         _count(sheet, option)
@@ -176,15 +179,13 @@ def _add_power(sheet: FoundSheet, feature: Feature) -> bool:
     clauses, others = _deed(sheet, feature, bool(costs))
     if not clauses or not feature.name:
         return False
-    line = Sheet(
-        powers=[f"{feature.name}={'; '.join([*clauses, *(f'spends {c}' for c in costs)])}"]
-    )
+    spending = [f"spends {cost}" for cost in costs]
+    line = Sheet(powers=[f"{feature.name}={'; '.join(clauses + spending)}"])
     if sheet.lines.setdefault(label, line) != line:
         sheet.left_out.append(f"{feature.title} (another power has its name)")
     else:
-        _leave_out(
-            sheet, feature.title, [*others, *([] if feature.attack else feature.heading.others)]
-        )
+        in_title = [] if feature.attack else feature.heading.others
+        _leave_out(sheet, feature.title, others + in_title)
     return True
 
 
@@ -194,7 +195,8 @@ def _costs(sheet: FoundSheet, feature: Feature) -> list[str]:
         costs.append(feature.name)
     if not costs and feature.name.endswith(" breath"):
         costs += [name for name in _BREATHS if has_counter(sheet, name)][:1]
-    if cost := feature.legendary and max(feature.legendary, feature.heading.cost):
+    if feature.legendary:
+        cost = max(feature.legendary, feature.heading.cost)
         costs.append(LEGENDARY_ACTIONS + when(cost > 1, f" {cost}"))
     return costs
 
@@ -216,32 +218,36 @@ def _deed(sheet: FoundSheet, feature: Feature, costs: bool) -> tuple[list[str], 
         # An attack needs a power only so that it is paid for. A breath may be filed as one.
         paid = costs and not feature.free and not saves.read(text)
         weapon = paid and multiattacks.meant(even(feature.title), sheet.weapons)
-        return [f"1 attack with {weapon}"] if weapon else [], []
-    blast = _blast(text, feature.rolls)
+        return ([f"1 attack with {weapon}"], []) if weapon else ([], [])
+    blast = _blast(text, feature.stored_saves)
     return (blast.clauses, blast.others) if blast else ([], [])
 
 
-def _blast(text: str, rolls: Sequence[StoredSave]) -> Blast | None:
+def _blast(text: str, stored: Sequence[StoredSave]) -> Blast | None:
     """Where the words and the numbers differ, one was changed, and nothing says which."""
     if blast := saves.read(text):
-        return blast if not rolls or any(_agree(blast, roll) for roll in rolls) else None
-    if len(rolls) != 1 or not rolls[0].damage or re.search(r"[0-9]d[0-9]|\bdc\b|\bhits?\b", text):
+        return blast if not stored or any(_agree(blast, save) for save in stored) else None
+    has_own_numbers = re.search(r"[0-9]d[0-9]|\bdc\b|\bhits?\b", text)
+    if len(stored) != 1 or has_own_numbers:
         return None
-    [roll] = rolls
+    [save] = stored
+    if not (save.damage and save.dc):
+        return None
     # Foundry's own "half" is only a default, so any words about the damage come first.
-    said = re.search(r"half (as much )?damage on a success", text)
-    half = True if said else None if "damage" in text else roll.half
-    if half is None or not roll.dc:
+    if re.search(r"half (as much )?damage on a success", text):
+        half = True
+    elif "damage" in text or save.half is None:
         return None
-    return Blast(
-        roll.ability, roll.dc, roll.damage, half, [], [when(text, "what its description adds")]
-    )
+    else:
+        half = save.half
+    others = [when(text, "what its description adds")]
+    return Blast(save.ability, save.dc, save.damage, half, others=others)
 
 
-def _agree(blast: Blast, roll: StoredSave) -> bool:
-    dealt = not roll.damage or set(blast.damage) <= set(roll.damage)
-    halved = not (blast.half and roll.half is False)
-    return blast.ability == roll.ability and roll.dc in (0, blast.dc) and dealt and halved
+def _agree(blast: Blast, save: StoredSave) -> bool:
+    dealt = not save.damage or set(blast.damage) <= set(save.damage)
+    halved = not (blast.half and save.half is False)
+    return blast.ability == save.ability and save.dc in (0, blast.dc) and dealt and halved
 
 
 def _leave_out(sheet: FoundSheet, title: str, others: Iterable[str]) -> None:

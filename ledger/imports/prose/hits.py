@@ -16,6 +16,8 @@ _AMOUNT = rf"(?:(?:[0-9]+ ?)?\(|[0-9]+ )?(?P<dice>{_DICE})\)*|(?P<flat>[0-9]+)\b
 _CHOICE = rf"{_TYPE}(?:(?:,? {_TYPE})*,? or {_TYPE})?"
 # A type of some other game's. These few words are none, and say that it is not a hit's own damage.
 _ODD = rf"(?!ongoing|extra|additional|more|less|sanity|{'|'.join(ABILITIES)})[a-z]+"
+# One amount and its type, as in "6 (1d8 + 2) piercing damage". After a bracket the type may be
+# missing.
 _PART = re.compile(
     rf"(?:{_AMOUNT})(?:,? ?(?:points? of )?(?P<magical>magic(?:al)? )?"
     rf"(?:(?P<type>{_CHOICE})\b\)?(?: damage)?|(?:(?P<odd>{_ODD}) )?damage\b)\)?"
@@ -24,12 +26,16 @@ _PART = re.compile(
 _DEALS = re.compile(r"(?:(?:the )?(?:target|creature) takes |deals? )?")
 _PLUS = re.compile(r",? (?:and also |plus |and |\+ ?)(?:an (?:additional|extra) |an? )?|, ")
 _OR = re.compile(r",? \(?or ")
+# After an amount, as in "2 damage for each swarm".
 _MANY_TIMES = re.compile(r",? ?\(?(?:per|for each|for every|times|[x×] ?[0-9])\b")
+# In the first sentence, a sign that its damage waits for a save or a turn.
 _LATER = re.compile(r"[^.]*?\b(?:saving throw|save|ongoing|each round|at the (?:start|end) of)\b")
+# What may follow an amount that every hit deals.
 _SURE = re.compile(
     r"$|[.;]|,? (?:and|plus|\+)(?!\w)|,? \(?or (?!(?:takes? |one-)?half)|, (?:the|it)\b"
     r"| hit or miss| of (?:a|the) (?:random )?type\b| \([^()]*choice\)"
 )
+# When an amount is dealt, as in "if used with two hands", up to the next amount.
 _PROVISO = re.compile(
     r",? ?\(?(?:if|when|while|with|in|at|on|as|against|to|for|from|vs)\b"
     r"(?:(?!,? or [0-9]| plus [0-9])[^,.;)])*\)?"
@@ -56,22 +62,22 @@ def read(text: str, thrown: bool) -> Hit:
     first = _PART.match(text, opening.end() if opening else 0)
     if not first or text.startswith((" at the ", " each "), first.end()):
         # A net deals nothing, and damage that waits for a save or a turn is not the hit's.
-        if re.match(r"[0-9(]|damage|[^.]*[0-9]\)? (?:\w+ )?damage", text) and not _LATER.match(
-            text
-        ):
+        tells_of_damage = re.match(r"[0-9(]|damage|[^.]*[0-9]\)? (?:\w+ )?damage", text)
+        if tells_of_damage and not _LATER.match(text):
             raise Unusable("its damage is not understood")
         return Hit(others=[text])
     if _MANY_TIMES.match(text, first.end()):
         raise Unusable("its damage is not understood")
     hit = Hit(magical=bool(first["magical"]))
     parts = [first, *_added(text, first.end(), before_a_choice=True)]
-    hit.dealt, at = [_damage(hit, part) for part in parts], parts[-1].end()
-    at = _alternatives(hit, text, at, thrown)
+    hit.dealt = [_damage(hit, part) for part in parts]
+    at = _alternatives(hit, text, parts[-1].end(), thrown)
     # What is added after "or 7 with two hands" is dealt either way.
     for part in _added(text, at) if at > parts[-1].end() else ():
         damage, at = _damage(hit, part), part.end()
         hit.dealt.append(damage)
-        hit.at_range += [damage] if hit.at_range else []
+        if hit.at_range:
+            hit.at_range.append(damage)
     hit.others.append(text[at:])
     return hit
 
@@ -95,7 +101,7 @@ def _added(text: str, at: int, before_a_choice: bool = False) -> list[re.Match[s
     if proviso and len(_alternative(text, proviso.end())) > len(parts):
         return parts
     # In "8 piercing damage, plus 4 piercing damage and 9 cold damage if", the comma parts them.
-    joints = [text[a.end() : b.start()] for a, b in pairwise(parts)]
+    joints = [text[one.end() : other.start()] for one, other in pairwise(parts)]
     if text.startswith(", plus ", at) and set(joints) == {" and "}:
         return [] if text.startswith(" if ", parts[-1].end()) else parts[:-1]
     return parts[:-1]
@@ -114,7 +120,8 @@ def _alternatives(hit: Hit, text: str, start: int, thrown: bool) -> int:
         return start
     while parts := _alternative(text, at):
         proviso = _PROVISO.match(text, parts[-1].end())
-        said, at = proviso[0] if proviso else "", (proviso or parts[-1]).end()
+        said = proviso[0] if proviso else ""
+        at = (proviso or parts[-1]).end()
         if thrown and _AT_RANGE.search(said) and "melee" not in said:
             hit.at_range = [_damage(hit, part) for part in parts]
         elif thrown and usual and _AT_RANGE.search(usual[0]) and "two hand" not in said:

@@ -13,17 +13,21 @@ NUMBERS = {
 NUMBER = rf"(?:{'|'.join(NUMBERS)}|[1-9][0-9]?)"
 
 _REST = r"(?:an? )?(day|long rest|short rest|short or (?:a )?long rest|rest)"
+# As in "3/day" or "recharges after a short or long rest".
 _USES = re.compile(rf"([0-9]{{1,3}}) ?(?:/|per) ?{_REST}|recharges? (?:after|on|with) {_REST}")
 _RECHARGE = re.compile(r"recharges? (?:on )?([1-6](?: ?- ?6)?)")
 _COST = re.compile(r"(?:costs? )?([1-9]) (?:legendary )?actions?|costs? ([1-9])")
+# The 2014 wording or the 2024 one, which may add "(4 in lair)".
 _LEGENDARY = re.compile(
     rf"(?:can take|has) ({NUMBER}) legendary actions?|legendary action uses: ({NUMBER})\b"
     r"( \([^()]*\))?"
 )
 _NTH = r"([1-9])(?:st|nd|rd|th)"
+# As in "1st level (4 slots)", and a warlock's "(2 3rd-level slots)".
 _SLOTS = re.compile(rf"(?<![-\w]){_NTH}[- ]level ?\(([1-9]) slots?\)")
 _PACT = re.compile(rf"\(([1-9]) {_NTH}[- ]level slots?\)")
 _SHORT = re.compile(r"regains? [^.]{0,40}slots [^.]{0,40}short")
+# As in "3/day each: bless, light", up to the next such list.
 _DAILY = re.compile(r"\b([1-9]) ?/ ?day( each)? ?:([^:\n]*?)(?=$|\n|\.|[1-9] ?/ ?day|at will)")
 
 
@@ -79,9 +83,10 @@ def bare(title: str) -> str:
 
 
 def legendary_actions(text: str) -> Limit | None:
-    found = _LEGENDARY.search(text)
-    lair = found and (found[3] or "").strip(" ()")
-    return found and Limit(number(found[1] or found[2]), "turn", lair or "")
+    if not (found := _LEGENDARY.search(text)):
+        return None
+    older, newer, in_lair = found.groups("")
+    return Limit(number(older or newer), "turn", in_lair.strip(" ()"))
 
 
 def slots(text: str) -> Iterator[tuple[str, Limit]]:

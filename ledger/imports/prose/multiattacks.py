@@ -11,11 +11,17 @@ from ledger.words import key
 _ITS = r"(?:(?:its|it's|his|her|their|the|an?) )?"
 _REACH = r"(?:(?P<reach>melee|ranged) )?(?:weapon |spell )?"
 _TIMES = rf"(?P<count>once|twice|{NUMBER} times)"
+# The subject of a sentence: up to six words, none of which makes it a proviso or a choice.
 _WHO = r"(?:(?!(?:if|when|while|in|as|or|unless|once|each|can't|uses?|and)\b)[\w'-]+ ){1,6}?"
 _DEED = re.compile(rf"{_WHO}(?:then )?(?:can )?(?:then )?(?P<deed>(?:makes?|attacks|uses) .+)")
+# What comes before the attacks, as in "the lion moves up to half its speed and".
 _MOVE = re.compile(rf"({_WHO})((?:moves|flies|swims) up to [^,]{{1,80}}?),? (?:and|then) (?:it )?")
+# What comes after them, as in "and uses its frightful presence".
 _BESIDES = re.compile(r",? (?:and|then) (?:then )?(?:it )?((?:can )?(?:uses?|casts?) .+)")
+# As in "makes two attacks: one with its bite and one with its claws".
 _TOTAL = re.compile(rf"makes? (?P<count>{NUMBER}) {_REACH}attacks ?[:,-] ?(?P<parts>.+)")
+# In turn: "two with its claws", "two claw attacks", "attacks twice with its claws" and "uses its
+# claws twice".
 _PARTS = [
     re.compile(rf"(?:makes? )?(?P<count>{NUMBER}) {_REACH}(?:attacks? )?with {_ITS}(?P<name>.+)"),
     re.compile(rf"(?:makes? )?(?P<count>{NUMBER}) {_REACH}(?:(?P<name>.+) )??attacks?"),

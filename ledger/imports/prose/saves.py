@@ -11,6 +11,7 @@ _CONDITIONS = (
     "blinded|charmed|deafened|frightened|incapacitated|paralyzed|poisoned|restrained|stunned"
 )
 _ABILITY = f"({'|'.join(ABILITIES)}|str|dex|con|int|wis|cha)"
+# "dc 13 dexterity saving throw", or in 2024 "dexterity saving throw: dc 13".
 _SAVE = re.compile(
     rf"dc ?([0-9]{{1,2}}) {_ABILITY} (?:saving throw|save)(?: against (?:this magic|\w+))?"
     rf"|{_ABILITY} saving throw ?: ?dc ([0-9]{{1,2}})\b"
@@ -22,6 +23,8 @@ _MAKES = r"on a success(?:ful (?:one|saving throw|save))?\b"
 # Damage that runs on into "at the start of each turn" or "or 20 if..." is not what a failure deals.
 _ENDS = r"(?=$|[.;]| success:| and\b|, (?:and|is|falls|or (?:takes )?half)\b| or (?:takes )?half)"
 _THEN = r"(?P<then>,? and (?:being|falling|becoming|gaining|is|are|falls) [^.,]{1,100}?)?"
+# What follows the save. In turn: "taking X on a failed save", "or take X", "on a failure, it takes
+# X", "a creature that fails takes X", and the 2024 "failure: X".
 _FAILURES = [
     re.compile(rf"(?:,? taking|\. {_VICTIM} takes?) {_DAMAGE}{_THEN},? {_FAILS}"),
     re.compile(rf",? or (?:take|takes|suffer) {_DAMAGE}{_ENDS}"),
@@ -30,11 +33,13 @@ _FAILURES = [
     re.compile(rf"(?P<whom>[^:]{{0,300}}?)(?<!first)(?<!1st) failure: {_DAMAGE}{_ENDS}"),
 ]
 _HALF_OF_IT = r"(?:only )?half(?: as much| the| that| of the)?(?: \w+)??(?: damage)?"
+# "or half as much on a success", "on a success, it takes half", or "success: half damage".
 _HALF = re.compile(
     rf"^,? (?:or|and) (?:taking |takes )?{_HALF_OF_IT},? {_MAKES}"
     rf"|(?<=\. ){_MAKES},? {_VICTIM} (?:only )?takes? {_HALF_OF_IT}(?=$|[.,]| and| but| only)"
     r"|(?<!or )success: half damage(?: only)?(?=$|\.| failure)"
 )
+# A sign that a success does something to the damage, in words that are not those above.
 _OTHER_SUCCESS = re.compile(r"\bhalf\b(?! (?:its|their|his|her) )|(?<!or )succe[^.]*damage")
 _BECOMES = r",? and (?:the target |it )?(?:be|is|being|becomes?|becoming|has the|have the|fall\w*)"
 _PRONE = re.compile(rf"{_BECOMES} (?:knocked )?prone(?: condition)?(?=$|\.)")
@@ -45,6 +50,7 @@ _FOR_A_TURN = re.compile(
 )
 _AREA = re.compile(r"\b(cone|line|radius|cube|sphere|cylinder|emanation|area|within)\b")
 _PROVISO = re.compile(r"\b(if|when|whenever|while|unless|only|starts|ends|that is|that has|then)\b")
+# The words that lead up to the DC, as in "must succeed on a".
 _ASKS = re.compile(r"(?:^the target )?\b(?:must )?(?:makes?|succeed on) an? ?$")
 
 
@@ -71,26 +77,30 @@ def read(text: str) -> Blast | None:
         return None
     before, after = text[: save.start()], text[save.end() :]
     failure = next(filter(None, (shape.match(after) for shape in _FAILURES)), None)
-    if not failure or re.search(
-        r"[0-9]\)? \w+ damage|saving throw|\bhit:|to hit|following", before
-    ):
+    follows_on = re.search(r"[0-9]\)? \w+ damage|saving throw|\bhit:|to hit|following", before)
+    if not failure or follows_on:
         return None
     said, rest = failure.groupdict(""), after[failure.end() :]
     if "saving throw" in said.get("whom", ""):
         return None
     # Only what comes before any further save is about this one.
-    own, further = (
-        (rest[: n.start()], rest[n.start() :]) if (n := _SAVE.search(rest)) else (rest, "")
-    )
+    next_save = _SAVE.search(rest)
+    end = next_save.start() if next_save else len(rest)
+    own, further = rest[:end], rest[end:]
     own, halves = _HALF.subn("", own, 1)
     if not halves and _OTHER_SUCCESS.search(own + further):
         return None
     condition, own = _condition(said.get("then", "") + own)
     others = [*_provisos(before), *_provisos(said.get("whom", "")), _tidied(own + further)]
+    older_dc, older_ability, newer_ability, newer_dc = save.groups()
     return Blast(
-        (save[2] or save[3])[:3], int(save[1] or save[4]), damage_in(said["damage"]),
-        bool(halves), condition, list(filter(None, others)),
-    )  # fmt: skip
+        ability=(older_ability or newer_ability)[:3],
+        dc=int(older_dc or newer_dc),
+        damage=damage_in(said["damage"]),
+        half=bool(halves),
+        condition=condition,
+        others=list(filter(None, others)),
+    )
 
 
 def _condition(rest: str) -> tuple[list[str], str]:

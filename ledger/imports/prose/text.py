@@ -18,8 +18,9 @@ def printable(text: str) -> str:
 
 def line(text: str) -> str:
     """As Markdown shows it: no link targets, emphasis or commands to Obsidian's Dice Roller."""
-    text = re.sub(r"\[\[(?:[^][|]*\|)?([^][]*)\]\]", r"\1", text)
-    text = re.sub(r"\[([^][]*)\]\([^()]*\)", r"\1", text)
+    text = re.sub(r"\[\[(?:[^][|]*\|)?([^][]*)\]\]", r"\1", text)  # [[target|shown]]
+    text = re.sub(r"\[([^][]*)\]\([^()]*\)", r"\1", text)  # [shown](target)
+    # A command goes if its dice are printed after it, and else stands for them.
     text = re.sub(r"`dice:[^`]*`(?=\s*\()|[*_]", "", text)
     text = re.sub(r"`dice: ?([^`|]*)[^`]*`", r"\1", text).replace("`", "")
     text = re.sub(r"\\(?=[-+.()])", "", text)

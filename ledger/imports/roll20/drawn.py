@@ -35,7 +35,7 @@ def rolls_in(source: Source, place: str, message: Element) -> list[Roll]:
     if not parts and message.xpath(".//*[@data-result or contains(@class, 'rt-formula')]"):
         source.skip(place, UNKNOWN_SHEET)
     rolls: list[Roll] = []
-    waiting: dict[Element, int] = {}
+    waiting: dict[Element, int] = {}  # By the box around a pair of d20s, the place of its first.
     for reader, element in parts:
         try:
             roll = reader(element)

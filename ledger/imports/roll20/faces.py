@@ -9,6 +9,7 @@ from ledger.imports.found import Thrown
 from ledger.imports.source import Unusable
 
 TABLE = "it is a draw from a table, not a roll of dice"
+# A count, the sides, how the dice explode and on what, as in "3d6!!>5".
 # The d of "round(", and that of "4d6d1", which drops one, begin no dice.
 _TERM = re.compile(r"(?<![\da-z!}])(\(0\)|\d*+)d(\d+|f|\([^()]*\))(!!|!p|)([<>=]?\d)?")
 # Such as "9 [1d20 + 2] = (7) + 2". The die of no sides only colours a critical.

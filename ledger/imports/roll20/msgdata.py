@@ -63,6 +63,7 @@ def read(source: Source, pieces: Iterator[str]) -> Iterator[Message]:
 
 def _message(source: Source, id: str, message: Any) -> Message:
     kind, content = message.get("type", ""), str(message.get("content", ""))
+    # A sheet's template has fields such as "{{rname=Dagger}}", which may hold braces once more.
     fields = dict(re.findall(r"\{\{(\w+)=((?:[^{}]|\{\w[^{}]*\})*+)\}\}", content))
     rolls = _inline(source, id, message, fields)
     speaker = fields.get("charname", "").strip()
@@ -110,10 +111,10 @@ def _inline(source: Source, id: str, message: Any, fields: dict[str, str]) -> li
                 rolls[f"$[[{place}]]"] = Roll(formula, dice, result.get("total"))
         except MALFORMED as error:
             source.skip_malformed(f"message {id}", error)
+    # The fields name their rolls by these marks. The 2014 sheet's two d20s are r1 and r2.
     one, other = (fields.get(name, "").strip() for name in ("r1", "r2"))
-    if one != other and all(
-        name in rolls and messages.has_d20(rolls[name]) for name in (one, other)
-    ):
+    both_d20s = all(name in rolls and messages.has_d20(rolls[name]) for name in (one, other))
+    if one != other and both_d20s:
         second = rolls.pop(other)
         totals: Any = (rolls[one].total, second.total)
         better = "advantage" in fields and totals[1] > totals[0]
@@ -129,14 +130,14 @@ def _inline(source: Source, id: str, message: Any, fields: dict[str, str]) -> li
 
 
 def _dice(part: Any, dropped: bool = False) -> Iterator[Thrown]:
+    """A part of type "R" is a term of dice. Each result has its value "v", and "d" if dropped."""
     if isinstance(part, list):
         yield from (die for inner in part for die in _dice(inner, dropped))
     elif part.get("type") != "R":
         results = part.get("results") or []
         for place, inner in enumerate(part.get("rolls") or []):
-            yield from _dice(
-                inner, dropped or any(result.get("d") for result in results[place : place + 1])
-            )
+            unused = dropped or any(result.get("d") for result in results[place : place + 1])
+            yield from _dice(inner, unused)
     elif not (part.get("fate") or part.get("table")):
         for result in part.get("results") or []:
             yield Thrown(part["sides"], result["v"], bool(dropped or result.get("d")))

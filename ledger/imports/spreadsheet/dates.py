@@ -12,6 +12,7 @@ from ledger.imports import found
 from ledger.imports.source import Source
 from ledger.imports.spreadsheet.grid import Row, number
 
+# A day and a month in either order, and then the year: 01/02/2024.
 _NUMERIC = re.compile(r"(?<![\d:./-])(\d{1,2})([/.-])(\d{1,2})\2\d{2,4}\b")
 _WHOLE = re.compile(r"\d\d?([/.-])\d\d?\1\d{4}\b|\d{4}-\d\d-\d\d")
 _CLOCK = re.compile(r"\d+:\d\d(:\d\d)?")
@@ -36,7 +37,7 @@ def day_first(source: Source, rows: Iterable[Row]) -> bool:
         if date := _NUMERIC.search(written(row)):
             one, other = int(date[1]), int(date[3])
             if max(one, other) > 12 or date[2] == ".":
-                orders.add(other <= 12)
+                orders.add(other <= 12)  # With dots, the day is first unless it cannot be.
             if max(one, other) <= 12 and one != other:
                 doubtful = doubtful or f"{date[0]} ({row.place})"
     if doubtful and len(orders) != 1:
@@ -54,6 +55,7 @@ def moment(text: str, day_first: bool) -> str:
     if not text or _CLOCK.fullmatch(text):
         return ""
     try:
+        # A spreadsheet keeps a date as a count of days. These are from 1954 to 2119.
         if (count := number(text)) and 20_000 < count < 80_000:
             return found.moment(_SPREADSHEET_EPOCH + timedelta(seconds=round(count * 86_400)))
         if count and count > 10**8:

@@ -23,6 +23,7 @@ MAX_CELLS = 5_000_000
 MAX_PACKING = 100
 _TITLE_ROWS = 50
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
+_NUMBER = re.compile(r"[-+]?[0-9]{1,15}(\.[0-9]+)?([eE][-+]?0?[0-9])?")
 _Lines = Iterator[tuple[str, list[str]]]
 
 
@@ -68,9 +69,8 @@ def read(
             if named.keys() <= places.keys() and enough(set(places)):
                 _check_distinct(source, place, header, places)
                 rows += _rows(source, lines, header, places, workbook)
-                unused = (
-                    name for i, name in enumerate(header) if name and i not in places.values()
-                )
+                used = set(places.values())
+                unused = (name for column, name in enumerate(header) if name and column not in used)
                 others = (others or {}) | dict.fromkeys(unused)
                 break
         if others is not None and not workbook:
@@ -112,10 +112,10 @@ def _places(
 ) -> dict[str, int]:
     free = {_heading(cell): place for place, cell in reversed(list(enumerate(header))) if cell}
     places = {}
+    # The columns that the GM named are taken first.
     for field in sorted(wanted, key=lambda field: field not in named):
-        if name := next(
-            (heading for heading in map(_heading, wanted[field]) if heading in free), None
-        ):
+        there = (heading for heading in map(_heading, wanted[field]) if heading in free)
+        if name := next(there, None):
             places[field] = free.pop(name)
     return places
 
@@ -199,11 +199,7 @@ def _cells(values: Iterable[object]) -> list[str]:
 def number(text: str) -> float | None:
     """With a decimal point or a decimal comma."""
     plain = signs(unicodedata.normalize("NFKC", text)).replace(",", ".").lstrip("'")
-    return (
-        float(plain)
-        if re.fullmatch(r"[-+]?[0-9]{1,15}(\.[0-9]+)?([eE][-+]?0?[0-9])?", plain)
-        else None
-    )
+    return float(plain) if _NUMBER.fullmatch(plain) else None
 
 
 def is_yes(text: str) -> bool:

@@ -122,6 +122,7 @@ def _training(sheet: FoundSheet, row: Row) -> None:
         if field in row.cells:
             sheet.covers.add(kind)
         for cell in filter(None, map(str.strip, re.split(r"[,;|\n]", row[field]))):
+            # From "Stealth (+6)" comes "Stealth=+6".
             typed = re.sub(r"(?<=\w)\s+\(?([-+]\d+)\)?$", r"=\1", cell)
             line: dict[str, Any] = {field.replace(" ", "_"): [typed]}
             sheet.lines[f"{cell} ({field})"] = Sheet(**line)

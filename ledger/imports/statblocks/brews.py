@@ -37,18 +37,23 @@ _SECTION = re.compile(
     r"(?:[\w-]+ ){0,2}(?:(?:re)?actions?|traits?|features|abilities|spellcasting|spells)"
     r"(?: ?\(.*\))?:?"
 )
+# An entry's name in bold, which may have a stretch in italics, and then its text.
 _TITLE = re.compile(r"[*_]{2,3} ?([^*_]+(?:[*_][^*_]+[*_][^*_]*)?)[*_]{2,3}[.:]?(.*)")
 _PLAIN_TITLE = re.compile(r"([^.:]{1,60})[.:] ((?:Melee|Ranged) .*)")
+# Words in bold that belong to the entry above them.
 _NO_TITLE = re.compile(
     r"(?:(?:melee|ranged)\b.*\battack.*|hit(?: or miss)?|miss|at will|cantrips.*|[0-9].*"
     r"|(?:\w+ )?failure.*|success|trigger|response|\w+ saving throw)[.:]?"
 )
 _HOW_MANY = re.compile(r"[\w' -]{1,60} can take \w+ legendary actions?, choosing")
 _ABILITY = r"\b(str|dex|con|int|wis|cha)(?:ength|terity|stitution|elligence|dom|risma)?\b"
+# An ability and its score, and perhaps its modifier and its save: "dex 14 +2 +4".
 _SCORE = re.compile(rf"{_ABILITY}:? ([0-9]+)(?: \(?([-+][0-9]+)\)?)?(?: ([-+][0-9]+))?")
 _SIZE = re.compile(r"(?:Tiny|Small|Medium|Large|Huge|Gargantuan) (?:[a-z]|.*,)")
 _UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|<style.*?(?:</style>|\Z)", re.S)
+# Homebrewery's braces, and the HTML that only lays a page out.
 _STYLING = re.compile(r"\{\{[^\s{}]*|\}\}|\{[^{}]*\}|</?(?:div|span|img)[^<>]*>|&[ne][bm]sp;")
+# A line that says nothing: a page break, a rule, a fence, a picture or a block's id.
 _LAYOUT = re.compile(r"\\(?:page|column)\w*.*|[-_*: |]*|`{3,}.*|!\[.*|\^\w+")
 
 
@@ -91,8 +96,9 @@ def read(source: Source, name: str, note: str) -> Iterator[FoundSheet]:
         place = f"{name}, line {own[0].number}"
         with printed.or_skipped(source, place, title):
             block = _block(place, title, own)
+            texts = (entry.text for entry in block.entries)
             # A suit of armour has an armour class too, and is no monster.
-            if block.hp or block.scores or any(attacks.is_attack(e.text) for e in block.entries):
+            if block.hp or block.scores or any(map(attacks.is_attack, texts)):
                 yield printed.sheet(block)
     for box in sorted(unread):
         source.skip(f"{name}, line {box}", "it has no line with **Armor Class** or **AC**")
@@ -149,7 +155,7 @@ def _own(lines: list[_Line]) -> list[_Line]:
 def _block(place: str, name: str, lines: list[_Line]) -> Block:
     said: dict[str, str] = defaultdict(str)
     block, table, section = Block(place, name), [], ""
-    for line in lines[bool(lines[0].heading) :]:
+    for line in lines[1:] if lines[0].heading else lines:
         if line.heading:
             section = _section(line.heading) if said else ""
         elif line.label is not None and not (section and block.entries):
@@ -186,7 +192,8 @@ def _scores(block: Block, table: list[str]) -> None:
     for row in table:
         for ability, score, modifier, save in _SCORE.findall(row):
             block.scores[ability] = score
-            block.saves += [(ability, save)] if save and save != modifier else []
+            if save and save != modifier:
+                block.saves.append((ability, save))
         numbers = re.findall(r"[-+]?[0-9]+", re.sub(r"\([^()]*\)", "", row))
         if not numbers:
             above = re.findall(_ABILITY, row) or above

@@ -76,9 +76,8 @@ def _block(place: str, monster: Any) -> Block:
     _initiative(block, monster.get("initiative"))
     for field, section in _SECTIONS.items():
         for entry in monster.get(field) or []:
-            block.entries.append(
-                Entry(section, _shown(entry.get("name") or ""), _text(entry, False))
-            )
+            title = _shown(entry.get("name") or "")
+            block.entries.append(Entry(section, title, _text(entry, titled=False)))
     for casting in monster.get("spellcasting") or []:
         block.spells += _spells(casting)
     if monster.get("legendary"):
@@ -91,7 +90,9 @@ def _block(place: str, monster: Any) -> Block:
 
 
 def _list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
 
 
 def _special(value: Any) -> str:
@@ -137,12 +138,11 @@ def _spells(casting: Any) -> str:
     """Its slots and daily uses, as they are printed."""
     lines = [_text(casting.get("headerEntries") or []) or "spells"]
     for level, known in (casting.get("spells") or {}).items():
-        if slots := known.get("slots"):
-            lines.append(
-                f"({slots} {level}th-level slots)"
-                if known.get("lower")
-                else f"{level}th level ({slots} slots)"
-            )
+        slots = known.get("slots")
+        if slots and known.get("lower"):  # A warlock's, which are for the lower levels too.
+            lines.append(f"({slots} {level}th-level slots)")
+        elif slots:
+            lines.append(f"{level}th level ({slots} slots)")
     for uses, spells in (casting.get("daily") or {}).items():
         each = when(uses.endswith("e"), " each")
         lines.append(f"{uses.rstrip('e')}/day{each}: {', '.join(map(_text, spells))}")

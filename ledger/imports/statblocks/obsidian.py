@@ -106,9 +106,8 @@ def base_of(fields: Fields) -> str:
 
 def only_shows(fields: Fields) -> bool:
     """Whether it does no more than put another block on the page."""
-    return not fields.keys() - _OF_NO_USE - {"name"} and (
-        key(words(fields.get("name"))) in ("", key(base_of(fields)))
-    )
+    renames = key(words(fields.get("name"))) not in ("", key(base_of(fields)))
+    return not renames and fields.keys() <= _OF_NO_USE | {"name"}
 
 
 def extended(fields: Fields, known: Mapping[str, Fields], met: tuple[str, ...] = ()) -> Fields:
@@ -116,6 +115,7 @@ def extended(fields: Fields, known: Mapping[str, Fields], met: tuple[str, ...] =
     name = key(base_of(fields))
     base = extended(known[name], known, (*met, name)) if name in known and name not in met else {}
     merged = {own: value for own, value in fields.items() if not base or own not in _BASES}
+    # "actions+" only adds to those of the base, and "actions-" takes some away.
     for own in [own for own in merged if re.search("(actions|traits)[-+~]?$", own)]:
         section, changed = own.rstrip("-+~"), dict(_pairs(merged.pop(own)))
         before = list(_pairs(base.get(section)))
@@ -165,8 +165,12 @@ def _scores(fields: Fields) -> dict[str, str]:
 
 
 def _bonuses(value: object) -> list[tuple[str, str]]:
-    pairs = [(name, words(bonus)) for name, bonus in _pairs(value)]
-    return [each for pair in pairs for each in ([pair] if pair[1] else printed.bonuses(pair[0]))]
+    found = []
+    for name, written in _pairs(value):
+        bonus = words(written)
+        # With no bonus beside it, the name is a printed list: "Stealth +6, Perception +4".
+        found += [(name, bonus)] if bonus else printed.bonuses(name)
+    return found
 
 
 def _spells(value: object) -> str:
@@ -185,10 +189,10 @@ def _pairs(value: object) -> Iterator[tuple[str, str]]:
             for name, inner in pair.items():
                 if isinstance(inner, dict) and inner.keys() & {"name", "desc"}:
                     yield from _pairs({"name": name} | inner)
+                elif name.isdecimal():
+                    yield from _pairs([inner])
                 else:
-                    yield from (
-                        _pairs([inner]) if name.isdecimal() else [(words(name), _text(inner))]
-                    )
+                    yield words(name), _text(inner)
         elif isinstance(pair, list) and pair:
             yield words(pair[0]), _text(pair[1] if len(pair) == 2 else pair[1:])
         elif is_said(words(pair)):

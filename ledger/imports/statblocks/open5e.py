@@ -32,7 +32,8 @@ def read(source: Source) -> Iterator[FoundSheet]:
     for n, monster in enumerate(monsters, 1):
         place, name = jsons.place(n, monster)
         with printed.or_skipped(source, place, name):
-            yield printed.sheet((_first if "strength" in monster else _second)(place, monster))
+            block_of = _of_version_1 if "strength" in monster else _of_version_2
+            yield printed.sheet(block_of(place, monster))
     if isinstance(page := source.document, dict) and page.get("next"):
         source.warnings.append(
             f"This is one page of {page.get('count')} monsters. Save the others, and import each."
@@ -80,7 +81,7 @@ def _numbers(bonuses: dict[str, Any]) -> list[tuple[str, str]]:
     return [(name.replace("_", " "), said(bonus)) for name, bonus in given]
 
 
-def _first(place: str, monster: Any) -> Block:
+def _of_version_1(place: str, monster: Any) -> Block:
     def part(field: str) -> Any:
         return monster.get(field) or json.loads(monster.get(f"{field}_json") or "null")
 
@@ -98,7 +99,7 @@ def _first(place: str, monster: Any) -> Block:
     return block
 
 
-def _second(place: str, monster: Any) -> Block:
+def _of_version_2(place: str, monster: Any) -> Block:
     def group(field: str, prefix: str) -> dict[str, Any]:
         """The API gathers what a data file has under one prefix."""
         own = (name for name in monster if name.startswith(prefix))

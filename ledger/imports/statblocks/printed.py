@@ -17,12 +17,17 @@ from ledger.words import signs, when
 
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 LEGENDARY = "legendary actions"
+_FRACTIONS = str.maketrans({"⅛": "1/8", "¼": "1/4", "½": "1/2"})
 SECTIONS = {
     "special_abilities": "traits", "actions": "actions", "bonus_actions": "bonus actions",
     "reactions": "reactions", "legendary_actions": LEGENDARY,
 }  # fmt: skip
 """By the field that holds each, in the JSON of the SRD and of Open5e."""
-_BONUS = re.compile(r"([-+]? ?[0-9]{1,3})(?:\.0)?(?: ?\(?\+ ?1?(d[0-9]+)\)?| (\(.*\)))?")
+# "+4", a5e's "+4 (+1d6)" with its expertise die, or "+4 (+6 in fog)".
+_BONUS = re.compile(
+    r"(?P<number>[-+]? ?[0-9]{1,3})(?:\.0)?"
+    r"(?: ?\(?\+ ?1?(?P<die>d[0-9]+)\)?| (?P<remark>\(.*\)))?"
+)
 
 
 class Entry(NamedTuple):
@@ -75,6 +80,7 @@ def or_skipped(source: Source, place: str, name: object) -> Iterator[None]:
 
 def bonuses(listed: str) -> list[tuple[str, str]]:
     """From "Perception +4 (+1d6), Stealth +6". Not every list has its commas."""
+    # Outside brackets, a comma parts two, and so does a capital after a bonus.
     parts = re.split(r"(?<=[0-9)])[,;.]? (?![^(]*\))(?=[A-Z])|[,;](?![^(]*\))", signs(listed))
     pairs = (re.split(r":? ?(?=[-+] ?[0-9]|(?<= )[0-9])|$", part, maxsplit=1) for part in parts)
     return [(name.strip(), bonus.strip(" .")) for name, bonus in pairs if is_said(name)]
@@ -122,28 +128,40 @@ def _scores(found: FoundSheet, scores: dict[str, str]) -> dict[str, int]:
 
 
 def _rank(found: FoundSheet, block: Block) -> None:
-    cr = re.split(r" ?[(;,]", block.cr.translate({0xBC: "1/4", 0xBD: "1/2", 0x215B: "1/8"}))[0]
+    cr = re.split(r" ?[(;,]", block.cr.translate(_FRACTIONS))[0]
     if is_said(cr):
         found.lines[f"CR {block.cr}"] = Sheet(cr=cr)
     elif is_said(block.level):
         found.lines[f"level {block.level}"] = Sheet(level=block.level)
 
 
+class _Bonus(NamedTuple):
+    number: str
+    """Or all that was said, if it is not understood."""
+    die: str = ""
+    remark: str = ""
+
+
+def _bonus(said: str) -> _Bonus:
+    if not (found := _BONUS.fullmatch(signs(said))):
+        return _Bonus(said)
+    number, die, remark = found.groups("")
+    return _Bonus(number.replace(" ", ""), die, remark)
+
+
 def _training(found: FoundSheet, block: Block) -> None:
     for name, said in block.saves:
-        bonus = _BONUS.fullmatch(signs(said))
-        typed = f"{name}={bonus[1].replace(' ', '') if bonus else said}"
-        found.lines[f"{name} save {said}"] = Sheet(saves=[typed])
-        if bonus and (besides := bonus[2] or bonus[3]):
+        bonus = _bonus(said)
+        found.lines[f"{name} save {said}"] = Sheet(saves=[f"{name}={bonus.number}"])
+        if besides := bonus.die or bonus.remark:
             found.left_out.append(f"part of its {name} save: {besides}")
     for name, said in block.skills:
-        bonus = _BONUS.fullmatch(signs(said))
-        typed = f"{name}={bonus[1].replace(' ', '') if bonus else said}"
-        found.lines[f"{name} {said}"] = Sheet(skills=[typed])
-        if bonus and bonus[2]:
-            found.lines[f"{name} +{bonus[2]}"] = Sheet(expertise_dice=[f"{name}={bonus[2]}"])
-        elif bonus and bonus[3]:
-            found.left_out.append(f"part of its {name}: {bonus[3]}")
+        bonus = _bonus(said)
+        found.lines[f"{name} {said}"] = Sheet(skills=[f"{name}={bonus.number}"])
+        if bonus.die:
+            found.lines[f"{name} +{bonus.die}"] = Sheet(expertise_dice=[f"{name}={bonus.die}"])
+        elif bonus.remark:
+            found.left_out.append(f"part of its {name}: {bonus.remark}")
 
 
 def _passive(found: FoundSheet, block: Block, wisdom: int) -> None:
@@ -151,7 +169,7 @@ def _passive(found: FoundSheet, block: Block, wisdom: int) -> None:
     printed = re.search(r"passive perception:? ([0-9]{1,3})", block.senses.lower())
     said = next((said for name, said in block.skills if name.lower() == "perception"), str(wisdom))
     bonus = _BONUS.fullmatch(signs(said))
-    worked_out = 10 + int(bonus[1].replace(" ", "")) if bonus and not bonus[2] else None
+    worked_out = 10 + int(bonus["number"].replace(" ", "")) if bonus and not bonus["die"] else None
     if printed and worked_out not in (None, int(printed[1])):
         found.left_out.append(f"passive Perception {printed[1]} (the sheet gives {worked_out})")
 
