@@ -368,6 +368,7 @@ def converted(given: object, kind: type[T]) -> T:
     try:
         value = msgspec.convert(given, kind, strict=False)
     except msgspec.ValidationError as error:
+        # Such as "Expected `int`, got `str` - at `$.options.dc`".
         why, _, path = str(error).partition(" - at ")
         name = (re.findall(r"\.(\w+)", path) or ["value"])[-1]
         raise _wrong(name, why) from None
@@ -381,9 +382,8 @@ def _wrong(name: str, why: str) -> Refused:
     if unknown := re.fullmatch("Object contains unknown field `(.*)`", why, re.S):
         return _unknown(unknown[1], ())
     expected = re.match(r"Expected `([^`]*)`", why)
-    kinds = (
-        [_KINDS[kind] for kind in expected[1].split(" | ") if kind in _KINDS] if expected else []
-    )
+    types = expected[1].split(" | ") if expected else []
+    kinds = [_KINDS[each] for each in types if each in _KINDS]
     return Refused(
         "{field} has the wrong kind of value.", when(kinds, "Give {kinds}."),
         field=Field(name), kinds=listed(kinds, "or"),

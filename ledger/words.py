@@ -26,6 +26,7 @@ _DASHES = (
 _SIGNS = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans(
     _DASHES + "\ufe62\u2795", "-" * len(_DASHES) + "++"
 )
+# Accents, Hebrew and Arabic vowel marks, and characters that have no width.
 _ACCENTS = re.compile(
     "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u0655\u00ad\u200b-\u200f\u2060\ufe0f]"
 )
@@ -61,7 +62,12 @@ def local_date(at: str) -> date:
 
 
 def plain(line: str) -> str:
-    return _CONTROLS.sub(lambda c: chr(0x2400 + ord(c[0])) if c[0] < " " else "\ufffd", line)
+    """Safe to show: an ASCII control becomes its picture, such as ␊, and any other a �."""
+    return _CONTROLS.sub(_picture, line)
+
+
+def _picture(control: re.Match[str]) -> str:
+    return chr(0x2400 + ord(control[0])) if control[0] < " " else "\ufffd"
 
 
 def checked_text(text: str) -> str:
@@ -127,8 +133,10 @@ def resembling(typed: str, names: Iterable[str], cutoff: float = 0.6) -> list[st
 def starting(typed: str, names: Iterable[str]) -> list[str]:
     """The name itself; else all that start with it or have it as a word; else a word's start."""
     wanted, choices = key(limited(typed, "name")), list(names)
-    if not wanted or (exact := [name for name in choices if key(name) == wanted]):
-        return exact if wanted else []
+    if not wanted:
+        return []
+    if exact := [name for name in choices if key(name) == wanted]:
+        return exact
     parted = {name: [key(word) for word in name.split()] for name in choices}
     found = [
         choice for choice in choices if key(choice).startswith(wanted) or wanted in parted[choice]
@@ -142,15 +150,17 @@ def changed(typed: int | str, now: int | None, field: Field) -> int:
     """A number with a sign is added to what there is."""
     if isinstance(typed, int):
         return typed
-    found = re.fullmatch(r"([-+]?)([0-9]{1,9})", signs(typed).strip())
-    if not found:
+    number = signs(typed).strip()
+    if not re.fullmatch(r"[-+]?[0-9]{1,9}", number):
         raise Refused("{field} has the wrong kind of value.", "Give a whole number.", field=field)
-    if found[1] and now is None:
+    if not number.startswith(("+", "-")):
+        return int(number)
+    if now is None:
         raise Refused(
             "There is nothing yet for {field} to change.", "Give the number itself, with no sign.",
             field=Field(field.name, typed),
         )  # fmt: skip
-    return int(found[0]) + (now or 0 if found[1] else 0)
+    return now + int(number)
 
 
 def _distinct(names: Iterable[str], choices: Mapping[str, object]) -> list[str]:

@@ -13,7 +13,12 @@ TYPES = (
     "acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic", "piercing", "poison",
     "psychic", "radiant", "slashing", "thunder",
 )  # fmt: skip
-_TYPED = re.compile(r"(.*?\S)\s+\[?([^\W\d]{2,})\]?(?:\s+damage)?\s*(?:$|\+|plus\b|and\b|,)", re.I)
+# One amount with its type, up to whatever joins it to the next: "1d8+3 [piercing] damage plus".
+_TYPED = re.compile(
+    r"(?P<dice>.*?\S)\s+\[?(?P<type>[^\W\d]{2,})\]?(?:\s+damage)?\s*(?:$|\+|plus\b|and\b|,)", re.I
+)
+_LABEL = re.compile(r"\[|\s[^\W\d]{2}")
+_COUNT_OF_DICE = re.compile(r"(?<![a-z0-9])(\d*)d(?=[\d%])")
 
 
 class Part(NamedTuple):
@@ -27,17 +32,10 @@ def damage_type(typed: str) -> str:
 
 def typed(text: str) -> str:
     """In the one spelling that is stored."""
-    rest, found = signs(short(text)).strip().removesuffix(" healing"), []
-    rest = re.sub(r"(?<=[0-9)])\s+plus\s+", " + ", rest)
-    while match := _TYPED.match(rest):
-        found.append(Part(match[1], damage_type(match[2])))
-        rest = rest[match.end() :].strip()
-    if rest or not found:
-        found.append(Part(rest, ""))
     spelled = []
-    for part in found:
+    for part in _as_typed(text):
         dice = notation.typed(part.dice)
-        if re.search(r"\[|\s[^\W\d]{2}", dice):
+        if _LABEL.search(dice):
             raise Refused(
                 "'{text}' is not an amount.", 'Write it like 7, or "8d6 fire".', text=text
             )
@@ -52,9 +50,23 @@ def typed(text: str) -> str:
     return stored
 
 
+def _as_typed(text: str) -> list[Part]:
+    """The last may have no type."""
+    rest = signs(short(text)).strip().removesuffix(" healing")
+    rest = re.sub(r"(?<=[0-9)])\s+plus\s+", " + ", rest)
+    found = []
+    while match := _TYPED.match(rest):
+        found.append(Part(match["dice"], damage_type(match["type"])))
+        rest = rest[match.end() :].strip()
+    if rest or not found:
+        found.append(Part(rest, ""))
+    return found
+
+
 @lru_cache(maxsize=256)
 def parts(stored: str) -> tuple[Part, ...]:
-    return tuple(Part(*part.partition(" ")[::2]) for part in stored.split(" + "))
+    pieces = (part.partition(" ") for part in stored.split(" + "))
+    return tuple(Part(dice, its_type) for dice, _, its_type in pieces)
 
 
 def has_dice(stored: str) -> bool:
@@ -69,6 +81,4 @@ def as_notation(stored: str) -> str:
 
 
 def twice_the_dice(stored: str) -> str:
-    return re.sub(
-        r"(?<![a-z0-9])(\d*)d(?=[\d%])", lambda match: f"{2 * int(match[1] or 1)}d", stored
-    )
+    return _COUNT_OF_DICE.sub(lambda count: f"{2 * int(count[1] or 1)}d", stored)

@@ -135,17 +135,19 @@ class Parser:
 
     def operand(self, depth: int) -> Node:
         if opened := self.take(r"(?a:(max|min)?)\s*\("):
-            node = self.sum(depth + 1)
-            if opened[1] and not self.text[self.at :].lstrip().startswith(","):
+            function, node = opened[1], self.sum(depth + 1)
+            if function and not self.text[self.at :].lstrip().startswith(","):
                 self.refuse("max and min choose among several, as in max(1, d4 - 2).")
-            while opened[1] and self.take(","):
-                node = Operation(opened[1].lower(), node, self.sum(depth + 1))
+            while function and self.take(","):
+                node = Operation(function.lower(), node, self.sum(depth + 1))
             return node if self.take(r"\)") else self.refuse("a bracket is not closed.")
         if dice := self.take(r"([0-9]*)\s*d\s*([0-9]+|%)"):
             count = within(int(dice[1] or 1), 1, MAX_DICE, "The number of dice")
             sides = 100 if dice[2] == "%" else within(int(dice[2]), 1, MAX_SIDES, "A die's sides")
-            rules = tuple(iter(lambda: self.next_rule(sides), None))
-            return Pool(count, sides, rules, (dice.start(1), self.at))
+            rules = []
+            while rule := self.next_rule(sides):
+                rules.append(rule)
+            return Pool(count, sides, tuple(rules), (dice.start(1), self.at))
         if number := self.take(r"([0-9]+)"):
             return int(number[1])
         rest = self.text[self.at :].strip()
@@ -154,7 +156,8 @@ class Parser:
 
     def next_rule(self, sides: int) -> Rule | None:
         if found := self.take(r"(kh|kl|dh|dl|k)(?![a-z])(?:\s*([0-9]+))?"):
-            return Keep(found[1].lower().ljust(2, "h"), int(found[2] or 1))
+            rule = found[1].lower()
+            return Keep("kh" if rule == "k" else rule, int(found[2] or 1))
         if found := self.take(r"r([or])\s*(=|<=|>=)\s*([0-9]+)"):
             face, once = int(found[3]), found[1] in "oO"
             # A minimum can lift a die above its sides, though not past what the text can spell.

@@ -20,7 +20,7 @@ from ledger.dice.grammar import (
     Reroll,
     pools,
 )
-from ledger.dice.spelling import sole_d20, typed
+from ledger.dice.spelling import plain_d20, typed
 from ledger.errors import Refused
 
 __all__ = ["MAX_DICE", "MAX_LENGTH", "MAX_SIDES", "bounds", "first_dice", "roll", "typed"]
@@ -118,7 +118,7 @@ def _parsed(expression: str, edge: int) -> Node:
     node = parser.whole()
     if not edge:
         return node
-    d20 = sole_d20(node) or parser.refuse(
+    d20 = plain_d20(node) or parser.refuse(
         "advantage and disadvantage need exactly one plain d20. Write 2d20kh or 2d20kl instead."
     )
     return _swapped(node, d20, replace(d20, count=2, rules=(Keep("kh" if edge > 0 else "kl", 1),)))

@@ -61,6 +61,14 @@ def beats(totals: Spread, rivals: Sequence[Spread]) -> Fraction:
     return sum(chances.values(), Fraction())
 
 
+def of_winning(running: Mapping[int, Spread]) -> dict[int, Fraction]:
+    """For each in a contest, the chance of the highest total, with no tie."""
+    return {
+        who: beats(own, [theirs for other, theirs in running.items() if other != who])
+        for who, own in running.items()
+    }
+
+
 def of_some(chances: Sequence[Fraction], needed: int) -> Fraction:
     """The chance that at least so many succeed."""
     passes = {0: Fraction(1)}

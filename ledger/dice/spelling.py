@@ -6,13 +6,19 @@ from ledger.dice.grammar import AtLeast, Explode, Keep, Node, Parser, Pool, pool
 from ledger.words import signs
 
 _SIGNS = str.maketrans("×✕✖∗·⋅÷➗∕⁄", "******////")
-_SUM = re.compile(r"(?<![a-z])(?:(plus)|minus)(?= ?(?:d?[0-9]|d%|\())", re.I)
+# The words "plus" and "minus", before a number, dice or a bracket.
+_SUM = re.compile(r"(?<![a-z])(?:(?P<plus>plus)|minus)(?= ?(?:d?[0-9]|d%|\())", re.I)
+# After dice: "drop the lowest", "keep 3 highest" or "keep highest 3".
 _KEEP = re.compile(
-    r"(?<=[0-9%!]),? ?(?:(keep|take)|drop) (?:the )?(?:([0-9]+) )?"
-    r"(?:(highest|higher|high|best)|lowest|lower|low|worst)\b(?(2)|(?: ([0-9]+)\b)?)",
+    r"(?<=[0-9%!]),? ?(?:(?P<keep>keep|take)|drop) (?:the )?(?:(?P<before>[0-9]+) )?"
+    r"(?:(?P<high>highest|higher|high|best)|lowest|lower|low|worst)\b"
+    r"(?(before)|(?: (?P<after>[0-9]+)\b)?)",
     re.I,
 )
-_EDGE = re.compile(r",? ?(?:with |at |w/ ?)?(?:(adv(?:antage)?)|dis(?:adv(?:antage)?)?)", re.I)
+# After an expression: "with advantage", or just "dis".
+_EDGE = re.compile(
+    r",? ?(?:with |at |w/ ?)?(?:(?P<advantage>adv(?:antage)?)|dis(?:adv(?:antage)?)?)", re.I
+)
 # Words that were meant to count, and how to say each. The first that matches is the advice.
 _MEANT = {
     r"(dis)?adv(antage)?|dis": "For advantage write 2d20kh, for disadvantage 2d20kl",
@@ -45,16 +51,17 @@ def typed(text: str) -> str:
     pieces = re.split(r"(\[[^\[\]]*\])", " ".join(short(text).split()))
     pieces[::2] = map(_notation, pieces[::2])  # A label in brackets stays as it was typed.
     parser = _Strict("".join(pieces))
-    d20 = sole_d20(parser.sum(0))
+    d20 = plain_d20(parser.sum(0))
     text = parser.text
     if d20 and (edge := _EDGE.fullmatch(text, parser.at)):
         start, end = d20.span
-        text = f"{text[:start]}2d20k{'h' if edge[1] else 'l'}{text[end : parser.at]}"
+        both = "2d20kh" if edge["advantage"] else "2d20kl"
+        text = text[:start] + both + text[end : parser.at]
     _Strict(text).whole()
     return text
 
 
-def sole_d20(node: Node) -> Pool | None:
+def plain_d20(node: Node) -> Pool | None:
     """The die that advantage would apply to."""
     found = [pool for pool in pools(node) if (pool.count, pool.sides, pool.rules) == (1, 20, ())]
     return found[0] if len(found) == 1 else None
@@ -62,10 +69,19 @@ def sole_d20(node: Node) -> Pool | None:
 
 def _notation(text: str) -> str:
     def keeping(said: re.Match[str]) -> str:
-        return ("k" if said[1] else "d") + ("h" if said[3] else "l") + (said[2] or said[4] or "")
+        rule = ("k" if said["keep"] else "d") + ("h" if said["high"] else "l")
+        return rule + (said["before"] or said["after"] or "")
 
-    text = _SUM.sub(lambda said: "+" if said[1] else "-", signs(text).translate(_SIGNS))
+    text = _SUM.sub(lambda said: "+" if said["plus"] else "-", signs(text).translate(_SIGNS))
     return _KEEP.sub(keeping, text)
+
+
+def _advice_for(label: str) -> str:
+    for words, advice in _MEANT.items():
+        # As whole words. A hyphen makes another word of it, as in half-orc.
+        if re.search(rf"(?<![^\W\d])(?<!\w-)({words})(?!-?[^\W\d])", label, re.I):
+            return advice
+    return ""
 
 
 class _Strict(Parser):
@@ -96,15 +112,7 @@ class _Strict(Parser):
 
     def label(self, rest: str) -> None:
         label = rest.strip()
-        advice = next(
-            # A hyphen makes another word of it, as in half-orc.
-            (
-                advice
-                for words, advice in _MEANT.items()
-                if re.search(rf"(?<![^\W\d])(?<!\w-)({words})(?!-?[^\W\d])", label, re.I)
-            ),
-            "",
-        )
+        advice = _advice_for(label)
         sums = any(map(str.isnumeric, label)) or re.search(r"[+*]| [-/]|[-/] ", label)
         if not advice and sums and label[0].isalpha():
             advice = "Write all the dice and numbers before any label: d20 + 5 - 2 stealth"

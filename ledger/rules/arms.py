@@ -8,7 +8,9 @@ from ledger.errors import Refused
 from ledger.projections.characters import Character
 from ledger.words import MAX_BONUS, phrase, signs, when, within
 
-_ATTACK = re.compile(r"(.*?\S)\s+([-+][0-9]{1,9})(?:\s+(.*))?")
+_ATTACK = re.compile(r"(?P<name>.*?\S)\s+(?P<bonus>[-+][0-9]{1,9})(?:\s+(?P<rest>.*))?")
+# Of two bonuses in a row, as in "sword +1 +6", the first belongs to the name.
+_BONUS_IN_A_NAME = re.compile(r" ([-+]\d+)(?= [-+]\d+( |$))")
 _MARK = re.compile(r"\b(?:melee|ranged|magical)\b", re.I)
 
 
@@ -22,21 +24,19 @@ class Weapon:
 
     @classmethod
     def typed(cls, text: str) -> "Weapon":
-        # The last such bonus, since a "+1 sword" has one in its name.
-        found = _ATTACK.fullmatch(
-            re.sub(r" ([-+]\d+)(?= [-+]\d+( |$))", r"\1", signs(phrase(text, "attack")))
-        )
+        found = _ATTACK.fullmatch(_BONUS_IN_A_NAME.sub(r"\1", signs(phrase(text, "attack"))))
         if not found:
             raise Refused(
                 "'{text}' is not an attack.",
                 'Write it like "shortsword +6 1d6+3 piercing", or "sling +4 ranged 1d4+2".',
                 text=text,
             )
-        bonus = within(int(found[2]), -MAX_BONUS, MAX_BONUS, "A bonus")
-        marks = [mark.lower() for mark in _MARK.findall(found[3] or "")]
-        dice = " ".join(_MARK.sub("", found[3] or "").split())
+        bonus = within(int(found["bonus"]), -MAX_BONUS, MAX_BONUS, "A bonus")
+        rest = found["rest"] or ""
+        marks = [mark.lower() for mark in _MARK.findall(rest)]
+        dice = " ".join(_MARK.sub("", rest).split())
         amount = damage.typed(dice) if dice else None
-        return cls(found[1].lower(), bonus, amount, "ranged" in marks, "magical" in marks)
+        return cls(found["name"].lower(), bonus, amount, "ranged" in marks, "magical" in marks)
 
     @property
     def stored(self) -> str:

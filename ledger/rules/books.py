@@ -48,7 +48,7 @@ def book_of(text: str) -> Book:
     if "extends" in own.values:
         texts = shipped_text(own.word("extends", SHIPPED, "shipped rulebook")), text
     newest = {engine.name: name for name, engine in ENGINES.items()}
-    first = Section(sections.parsed(texts[0])) if texts[1:] else own
+    first = Section(sections.parsed(texts[0])) if len(texts) > 1 else own
     engine = first.word("engine", newest, "engine", "formulas")
     _check_keys(own, engine)
     with own.at("name"):
@@ -66,10 +66,11 @@ def system_of(book: Book) -> RuleSystem:
     engine, tables = ENGINES[book.engine], list(map(sections.parsed, book.texts))
     own = Section(tables[-1])
     _check_keys(own, engine.name)
-    if key(own.get("name", str)) != key(book.name) or ("extends" in own.values) != bool(tables[1:]):
+    extends = len(tables) > 1
+    if key(own.get("name", str)) != key(book.name) or ("extends" in own.values) != extends:
         raise Refused("Its name, or what it extends, is not what its text says.")
     whole = tables[0]
-    if tables[1:]:
+    if extends:
         whole = _merged(whole | {"title": ""}, own, _MERGED)
     return replace(_with_data(engine, Section(whole)), name=book.name, book=book)
 
@@ -87,9 +88,10 @@ def _check_keys(own: Section, engine: str) -> None:
                 "For dice of your own, start from a book of formulas, such as d20-degrees.",
                 engine=engine,
             )
-    for name in (name for name in d20.ENGINE.settings if name in own.values):
-        with own.at(name):
-            raise Refused("It is a setting.", "Put it under a line that says [settings].")
+    for name in d20.ENGINE.settings:
+        if name in own.values:
+            with own.at(name):
+                raise Refused("It is a setting.", "Put it under a line that says [settings].")
     own.only(*_KEYS, *_OWN_KEYS.get(engine, ()))
     if {"engine", "extends"} <= own.values.keys():
         with own.at("engine"):
@@ -183,12 +185,13 @@ def _skills(section: Section, system: RuleSystem) -> dict[str, Skill]:
 
 
 def _conditions(section: Section) -> dict[str, Condition]:
-    return {
-        name.lower(): _condition(section.section(typed))
-        if isinstance(section.values[typed], dict)
-        else Condition(section.get(typed, str))
-        for typed, name in section.names(MAX_ENTRIES).items()
-    }
+    found = {}
+    for typed, name in section.names(MAX_ENTRIES).items():
+        if isinstance(section.values[typed], dict):
+            found[name.lower()] = _condition(section.section(typed))
+        else:
+            found[name.lower()] = Condition(section.get(typed, str))
+    return found
 
 
 def _condition(section: Section) -> Condition:
@@ -198,9 +201,9 @@ def _condition(section: Section) -> Condition:
     levels, worse = section.number("levels", 1, MAX_LEVELS), section.section("from")
     worse.only(*map(str, range(1, levels + 1)))
     return Condition(
-        section.get("effect", str, ""),
-        levels,
-        {int(level): worse.get(level, str) for level in worse.values},
-        section.get("each", str, ""),
-        section.word("rest", ("long", "haven"), "sort of rest", ""),
+        effect=section.get("effect", str, ""),
+        levels=levels,
+        from_level={int(level): worse.get(level, str) for level in worse.values},
+        each=section.get("each", str, ""),
+        rest=section.word("rest", ("long", "haven"), "sort of rest", ""),
     )

@@ -76,9 +76,11 @@ def _rivalry(bearing: Bearing) -> tuple[str, str]:
 
 
 def _strength(phrase: Phrase) -> float:
+    """Dice count as their average, and a critical on a lower face is the stronger."""
     if phrase.does == "threat":
         return -phrase.value
-    return abs(phrase.value) * (phrase.sides + 1) / (2 if phrase.sides else 1)
+    each = (phrase.sides + 1) / 2 if phrase.sides else 1
+    return abs(phrase.value) * each
 
 
 def terms(bearing: Iterable[Bearing], kind: TermKind | None = None) -> Iterator[Term]:

@@ -15,11 +15,12 @@ def result_of(call: Called, attempt: Attempt, hand: Hand) -> Result:
     if hand.declined:
         return Result(attempt.character, declined=True)
     parts = []
-    for dice in _pieces(call) if hand.called_out is None else ():
-        before = len(hand.faces)
-        part, dropped = notation.roll(dice, partial(hand.roll, "free"), edge(attempt))
-        hand.drop([before + place for place in dropped])
-        parts.append(part)
+    if hand.called_out is None:
+        for dice in _pieces(call):
+            before = len(hand.faces)
+            part, dropped = notation.roll(dice, partial(hand.roll, "free"), edge(attempt))
+            hand.drop([before + place for place in dropped])
+            parts.append(part)
     moves, natural = kind_of(call).moves, sole_d20(hand.faces)
     more = tuple(_extra(call, term, hand) for term in rolled_extras(attempt, hand.called_out))
     total = sum(parts) + sum(more) + (hand.called_out or 0)

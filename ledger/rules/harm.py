@@ -61,11 +61,13 @@ def taken(blow: Blow, victim: Character) -> Taken:
         found.unsplit = blow.types if len(set(blow.types)) > 1 else ()
         # What made the types alike bore on the total, even if it is against the second.
         for name in found.unsplit:
-            _through_defences(name, 0, blow, victim, apart := Taken())
+            apart = Taken()
+            _through_defences(name, 0, blow, victim, apart)
             found.sources |= apart.sources
         lines = [line for name in blow.types for line in _lines(name, blow)]
         found.sources.update(victim.source(*lines))
-        found.steps |= {"whole": victim.source(*lines)} if unsplit else {}
+        if unsplit:
+            found.note("whole", victim.source(*lines))
     return found
 
 
@@ -157,6 +159,7 @@ def takes_alike(blow: Blow, victim: Character) -> bool:
     if len(blow.types) == 1:
         return True
     plain = replace(blow, doubled=False, highest=(), saved=False, evadable=False)
+    # Any amount would do that can be halved several times over.
     return len({adjusted({name: 64}, plain, victim).amount for name in blow.types}) == 1
 
 

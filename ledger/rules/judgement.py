@@ -179,8 +179,8 @@ def chances(call: Called) -> dict[int, Fraction]:
         found = prospects.chances(formulas, call)
     else:
         found = rules.system(call.rules).odds(call)
-    for attempt in () if call.defended else call.attempts:
-        if certain := forced(attempt):
+    for attempt in call.attempts:
+        if not call.defended and (certain := forced(attempt)):
             found[attempt.character] = Fraction(certain == "success")
     if kind_of(call).against == "majority" and len(found) == len(call.attempts):
         found[NOBODY] = odds.of_some(list(found.values()), together.passes_needed(call))

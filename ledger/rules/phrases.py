@@ -75,9 +75,16 @@ WORDS = (
 )
 
 _NUMBER = r"(?:[0-9]{0,9}d[0-9]{1,9}|[0-9]{1,9})"
-_AMOUNT = re.compile(rf"([-+]? ?{_NUMBER}(?: ?[-+] ?{_NUMBER})*) ?(?:([a-z]+) )??on ?(.+)")
-_EDGE = re.compile(rf"({'|'.join(_EDGES)}) ?on ?(.+)")
-_DEFENCE = re.compile(rf"({'|'.join(_DEFENCES)})(?:ance|ant|ity|ility|le|e|s\b)? ?(?:to )?(.+)")
+# "+1d4 + 1 on saves", or "+2 fire on damage".
+_AMOUNT = re.compile(
+    rf"(?P<sum>[-+]? ?{_NUMBER}(?: ?[-+] ?{_NUMBER})*) ?(?:(?P<type>[a-z]+) )??on ?(?P<on>.+)"
+)
+# "advantage on attacks".
+_EDGE = re.compile(rf"(?P<edge>{'|'.join(_EDGES)}) ?on ?(?P<on>.+)")
+# "resist fire", "immune to cold" or "vulnerability to acid".
+_DEFENCE = re.compile(
+    rf"(?P<stem>{'|'.join(_DEFENCES)})(?:ance|ant|ity|ility|le|e|s\b)? ?(?:to )?(?P<types>.+)"
+)
 # A hyphen beside a word only joins it to the next. Any other is a minus.
 _JOINING = re.compile(r"_|(?<=[^\W\d])-|-(?=[^\W\d])(?!d[0-9])")
 
@@ -157,24 +164,26 @@ def phrases_in(clause: str, book: "Rulebook") -> list[Phrase]:
         book.allow("attack", "An attack")
         return [Phrase("threat", ("attacks",), within(int(found[1]), 2, 20, "A critical's face"))]
     if found := _EDGE.fullmatch(text):
-        does, feature = _EDGES[found[1]]
-        book.allow(feature, f"'{found[1]}'")
-        return [checked(Phrase(does, _targets(found[2], book)))]
+        does, feature = _EDGES[found["edge"]]
+        book.allow(feature, f"'{found['edge']}'")
+        return [checked(Phrase(does, _targets(found["on"], book)))]
     if found := _AMOUNT.fullmatch(text):
-        kind = damage.damage_type(found[2]) if found[2] else ""
-        amounts = list(map(checked, _amounts(found[1], kind, _targets(found[3], book))))
-        for phrase in (phrase for phrase in amounts if phrase.on != (MAX_HP,)):
-            book.allow_amount(phrase.sides)
+        kind = damage.damage_type(found["type"]) if found["type"] else ""
+        amounts = list(map(checked, _amounts(found["sum"], kind, _targets(found["on"], book))))
+        for phrase in amounts:
+            if phrase.on != (MAX_HP,):
+                book.allow_amount(phrase.sides)
         return amounts
     if found := _DEFENCE.fullmatch(text):
         book.allow("resistances", "A defence")
-        return [Phrase(_DEFENCES[found[1]], type=name) for name in defended(found[2])]
+        return [Phrase(_DEFENCES[found["stem"]], type=name) for name in defended(found["types"])]
     return []
 
 
 def _amounts(typed: str, kind: str, on: tuple[str, ...]) -> Iterator[Phrase]:
     for sign, number in re.findall(f"([-+]?) ?({_NUMBER})", typed):
-        (count, dice, sides), way = number.partition("d"), -1 if sign == "-" else 1
+        count, dice, sides = number.partition("d")
+        way = -1 if sign == "-" else 1
         if dice:
             many = within(int(count or 1), 1, MAX_DICE, "The number of dice in an effect")
             yield Phrase("dice", on, way * many, within(int(sides), 2, 100, "A die's sides"), kind)

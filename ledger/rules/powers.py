@@ -33,9 +33,14 @@ _LISTS = ("effects", "conditions", "attacks", "spends")
 _WORDS = (
     "rounds", "spends", "save for half", "none", "healing", "temporary hp", "attack with", "drains",
 )  # fmt: skip
-_SAVE = re.compile(r"([a-z]+) ?save ?(?:dc ?)?([0-9]{1,9}) ?(?:for ?(.+))?")
-_AMOUNT = re.compile(r"([0-9(d].*?) ?(damage|healing|temp(?:orary)? ?(?:hp|hit ?points))")
-_ATTACKS = re.compile(r"(?:([0-9]{1,9})[ -]?)?attacks?[ -]?with[ -]?(.+)", re.I)
+# "dex save dc 15 for half".
+_SAVE = re.compile(r"(?P<ability>[a-z]+) ?save ?(?:dc ?)?(?P<dc>[0-9]{1,9}) ?(?:for ?(?P<for>.+))?")
+# "8d6 fire damage", "2d8+3 healing" or "5 temporary hp".
+_AMOUNT = re.compile(
+    r"(?P<dice>[0-9(d].*?) ?(?P<what>damage|healing|temp(?:orary)? ?(?:hp|hit ?points))"
+)
+# "2 attacks with claw".
+_ATTACKS = re.compile(r"(?:(?P<count>[0-9]{1,9})[ -]?)?attacks?[ -]?with[ -]?(?P<attack>.+)", re.I)
 
 
 @dataclass(frozen=True)
@@ -91,13 +96,16 @@ class Reader:
             return [("drains", pick_word(found[1] or "all", sorts, "damage type"))]
         if found := _ATTACKS.fullmatch(typed):
             advice = Advice("Put the attack on the sheet first.")
-            attack = pick_word(found[2], self.attacks, "attack on the sheet called", advice)
-            count = within(int(found[1] or 1), 1, MAX_ATTACKS, "The number of attacks")
+            attack = pick_word(found["attack"], self.attacks, "attack on the sheet called", advice)
+            count = within(int(found["count"] or 1), 1, MAX_ATTACKS, "The number of attacks")
             return [("attacks", [attack] * count)]
         if found := _SAVE.fullmatch(text):
             book.allow("save", "A save")
-            half = pick_word(found[3] or "none", ("half", "none"), "outcome of a save") == "half"
-            return [("save", Save(book.ability(found[1]), book.difficulty(found[2]), half))]
+            half = (
+                pick_word(found["for"] or "none", ("half", "none"), "outcome of a save") == "half"
+            )
+            save = Save(book.ability(found["ability"]), book.difficulty(found["dc"]), half)
+            return [("save", save)]
         if effects := phrases.phrases_in(typed, book):
             return [("effects", effects)]
         return _amount(text)
@@ -108,12 +116,12 @@ class Reader:
         if name is not None:
             return name + when(count != 1, f" {count}")
         stems = {_stem(counter): counter for counter in self.counters}
-        if key(_stem(typed)) not in map(key, stems):
-            for near in resembling(_stem(typed), stems, 0.7):
-                raise Refused(
-                    "There is no counter '{typed}' to spend.", "Did you mean {near}?",
-                    typed=typed, near=stems[near],
-                )  # fmt: skip
+        near = resembling(_stem(typed), stems, 0.7)
+        if near and key(_stem(typed)) not in map(key, stems):
+            raise Refused(
+                "There is no counter '{typed}' to spend.", "Did you mean {near}?",
+                typed=typed, near=stems[near[0]],
+            )  # fmt: skip
         return typed
 
     def _checked(self, power: Power) -> Power:
@@ -133,12 +141,13 @@ class Reader:
 
 def _amount(text: str) -> list[Clause]:
     found = _AMOUNT.fullmatch(text)
-    if not found or not re.search("[0-9]", found[1]) or " on " in text:
+    if not found or not re.search("[0-9]", found["dice"]) or " on " in text:
         return []
-    dice = damage.typed(re.sub(r"(?<=[0-9])(?=[a-z]{4})", " ", found[1]))
-    if found[2] == "damage":
+    # A type may have been run together with its dice, as in "8d6fire".
+    dice = damage.typed(re.sub(r"(?<=[0-9])(?=[a-z]{4})", " ", found["dice"]))
+    if found["what"] == "damage":
         return [("damage", dice)]
-    return [("healing", dice), ("temporary", found[2] != "healing")]
+    return [("healing", dice), ("temporary", found["what"] != "healing")]
 
 
 def _clashes(power: Power) -> list[tuple[object, str]]:
@@ -171,7 +180,10 @@ def _clashes(power: Power) -> list[tuple[object, str]]:
 
 def higher(power: Power, counters: Collection[str]) -> list[str]:
     """Those that are named like the counter that it spends, but with a higher number."""
-    own = cost(power.spends[0], counters)[0] or power.spends[0] if power.spends else ""
+    if not power.spends:
+        return []
+    counter, _ = cost(power.spends[0], counters)
+    own = counter or power.spends[0]
     return [
         name
         for name in counters

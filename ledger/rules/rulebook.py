@@ -101,11 +101,9 @@ class Rulebook:
         """Under a book of formulas, a sheet may have skills that the book does not."""
         named = (name for who in cast for name in who.names("rating") if name not in self.skills)
         own = {name: Skill(name, "") for name in named}
-        return (
-            Rulebook(replace(self.setup, skills=own | self.setup.skills), self.system)
-            if own
-            else self
-        )
+        if not own:
+            return self
+        return Rulebook(replace(self.setup, skills=own | self.setup.skills), self.system)
 
     def skill_called(self, name: str) -> Skill | None:
         """That of a recorded attempt."""
@@ -123,6 +121,7 @@ class Rulebook:
         """The short name for each way of spelling an ability."""
         names = self.system.abilities
         codes = {short: short for short in names}
+        # The codes are listed first, and no long name takes the place of one.
         return codes | {long: short for short, long in names.items()} | codes
 
     def allow(self, feature: str, called: str | Field) -> None:
@@ -147,7 +146,10 @@ class Rulebook:
         )  # fmt: skip
 
     def allow_amount(self, sides: int) -> None:
-        self.allow(*(("bonus dice", "A bonus die") if sides else ("modifiers", "A modifier")))
+        if sides:
+            self.allow("bonus dice", "A bonus die")
+        else:
+            self.allow("modifiers", "A modifier")
 
     def kind(self, name: str) -> Kind:
         own = self.system.all_kinds

@@ -83,9 +83,10 @@ class Section:
             raise Refused("In {key}: {why}", key=self.key_of(name), why=refusal) from None
 
     def only(self, *known: str) -> "Section":
-        for name in (name for name in self.values if name not in known):
-            with self.at(name):
-                raise unknown("key", name, known)
+        for name in self.values:
+            if name not in known:
+                with self.at(name):
+                    raise unknown("key", name, known)
         return self
 
     def get(self, name: str, kind: type[T], default: T | None = None) -> T:
@@ -94,7 +95,7 @@ class Section:
         if type(value) is not kind:
             with self.at(name):
                 problem = "It is missing." if value is None else "It has the wrong kind of value."
-                example = _EXAMPLES.get(name) or _EXAMPLES.get(self.path) if kind is dict else ""
+                example = _EXAMPLES.get(name, _EXAMPLES.get(self.path)) if kind is dict else ""
                 advice = "Give {kind}" + when(example, ", such as {example}") + "."
                 raise Refused(problem, advice, kind=_KINDS[kind], example=example)
         return value
@@ -111,8 +112,9 @@ class Section:
         typed = self.get(name, str, default)
         if name not in self.values:
             return typed
-        for word in (word for word in known if key(word) == key(typed)):
-            return word
+        for word in known:
+            if key(word) == key(typed):
+                return word
         with self.at(name):
             raise unknown(what, typed, known)
 

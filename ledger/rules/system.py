@@ -180,8 +180,9 @@ class RuleSystem:
     def has(self, feature: str) -> bool:
         if feature in COMMON or feature in self.features:
             return True
-        kind = self.all_kinds.get(feature)
-        return not kind.own if kind else feature in _OF_A_SUM and not self.formulas
+        if kind := self.all_kinds.get(feature):
+            return not kind.own
+        return feature in _OF_A_SUM and not self.formulas
 
     def effect(self, attempt: Attempt, result: Result) -> str | None:
         """What a critical brings."""
@@ -289,8 +290,11 @@ def removals(character: Character, *lines: Line) -> list[Term]:
 
 
 def roll_bonus(attempt: Attempt, hand: Hand, role: DieRole = "bonus") -> int:
-    dice = bonus_dice(attempt)
-    return sum(hand.roll(role, abs(face)) * (face // abs(face)) for face in dice) if dice else 0
+    total = 0
+    for sides in bonus_dice(attempt):
+        face = hand.roll(role, abs(sides))
+        total += face if sides > 0 else -face
+    return total
 
 
 def floor(attempt: Attempt) -> int:

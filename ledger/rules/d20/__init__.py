@@ -39,9 +39,10 @@ def _rule(call: Called) -> str:
 
 def with_switches(system: RuleSystem, book: Section) -> RuleSystem:
     """Without what the book's own data rules out."""
-    for ability in (ability for ability in _ABILITIES if ability not in system.abilities):
-        with book.at("abilities"):
-            raise Refused("A d20 book needs {ability}.", ability=ability)
+    for ability in _ABILITIES:
+        if ability not in system.abilities:
+            with book.at("abilities"):
+                raise Refused("A d20 book needs {ability}.", ability=ability)
     settings = dict(system.settings)
     if not all(name in system.conditions for name in fighting.WEARING):
         settings["death-save-one"] = ("two-failures", "one-failure")

@@ -11,16 +11,21 @@ from ledger.rules.system import bonus_dice, d20_ways, edge, flat, forced, threat
 
 def chances(call: Called) -> dict[int, Fraction]:
     if call.kind == "contest":
-        running = {a.character: _totals(a) for a in call.attempts if not forced(a)}
-        return {a.character: Fraction() for a in call.attempts} | {
-            who: odds.beats(totals, [theirs for other, theirs in running.items() if other != who])
-            for who, totals in running.items()
-        }
-    return {a.character: chance for a in call.attempts if (chance := _chance(call, a)) is not None}
+        return _of_a_contest(call)
+    found = {attempt.character: _chance(call, attempt) for attempt in call.attempts}
+    return {who: chance for who, chance in found.items() if chance is not None}
+
+
+def _of_a_contest(call: Called) -> dict[int, Fraction]:
+    """Whoever is bound to fail is out of the running."""
+    running = {each.character: _totals(each) for each in call.attempts if not forced(each)}
+    return {each.character: Fraction() for each in call.attempts} | odds.of_winning(running)
 
 
 def _dice(attempt: Attempt) -> tuple[int, ...]:
-    return bonus_dice(attempt) + ((die,) if (die := expertise_die(attempt)) else ())
+    """Those beside the d20."""
+    die = expertise_die(attempt)
+    return (*bonus_dice(attempt), die) if die else bonus_dice(attempt)
 
 
 def _totals(attempt: Attempt) -> odds.Spread:
@@ -34,7 +39,8 @@ def _chance(call: Called, attempt: Attempt) -> Fraction | None:
         return Fraction(forced(attempt) == "success")
     if (target := target_of(call)) is None:
         return None
-    target += call.opposed
+    if call.opposed:  # A total that stands must be beaten, and not only met.
+        target += 1
     if call.kind == "passive":
         return Fraction(passive_total(attempt) >= target)
     ways = d20_ways(attempt, edge(attempt))

@@ -30,8 +30,9 @@ def expertise_die(attempt: Attempt) -> int:
 
 
 def dice(attempt: Attempt) -> tuple[int, ...]:
-    expertise = (die,) if (die := expertise_die(attempt)) else ()
-    return (20,) * (2 if edge(attempt) else 1) + expertise
+    d20s = (20, 20) if edge(attempt) else (20,)
+    die = expertise_die(attempt)
+    return (*d20s, die) if die else d20s
 
 
 def throw(attempt: Attempt, hand: Hand) -> Fell:
@@ -42,8 +43,10 @@ def throw(attempt: Attempt, hand: Hand) -> Fell:
 
 
 def unrolled(attempt: Attempt) -> tuple[int, int, int]:
+    """An expertise die is worth 3, or to a creature with a CR half its size."""
     die = expertise_die(attempt)
-    return 10, 5 * edge(attempt), die // 2 if has(attempt, "cr") or not die else 3
+    expertise = 3 if die and not has(attempt, "cr") else die // 2
+    return 10, 5 * edge(attempt), expertise
 
 
 def passive_total(attempt: Attempt) -> int:
@@ -64,17 +67,18 @@ def degree(call: Called, attempt: Attempt, result: Result, target: int) -> Outco
 def critical(call: Called, attempt: Attempt, result: Result) -> Outcome | None:
     if call.no_critical:
         return None
+    extreme = _extreme(attempt, result)
     if call.kind in _IN_A_FIGHT:
-        extreme = _extreme(attempt, result)
         if result.outcome == "success" and has(attempt, "critical"):
             return "success"
         # A reaction may have decided it otherwise.
-        return None if forced(attempt) not in (None, extreme) else extreme
-    extreme = _extreme(attempt, result)
-    if not extreme or call.kind == "save" or call.settings.get("criticals") == "off":
+        return extreme if forced(attempt) in (None, extreme) else None
+    setting = call.settings.get("criticals")
+    if not extreme or call.kind == "save" or setting == "off" or forced(attempt):
         return None
-    idle = call.settings.get("criticals") == "decide" and not attempt.critical_table
-    return None if forced(attempt) or (idle and not naturals_decide(call)) else extreme
+    # Under "decide", a natural that decides nothing and has no table is no critical.
+    idle = setting == "decide" and not (attempt.critical_table or naturals_decide(call))
+    return None if idle else extreme
 
 
 def critical_counts(call: Called, result: Result) -> bool:
@@ -86,4 +90,6 @@ def _extreme(attempt: Attempt, result: Result) -> Outcome | None:
     """A natural 20 or whatever else is critical, or a natural 1 that does not count as more."""
     if has(attempt, "threat") and (result.natural or 0) >= threat(attempt):
         return "success"
-    return None if result.natural == 1 < floor(attempt) else _NATURALS.get(result.natural)
+    if result.natural == 1 and floor(attempt) > 1:
+        return None
+    return _NATURALS.get(result.natural)

@@ -15,7 +15,7 @@ from ledger.errors import Refused
 from ledger.rules.formulas import language, meaning
 from ledger.rules.formulas.judging import Given
 from ledger.rules.formulas.language import Applied
-from ledger.rules.formulas.reading import formulas_of
+from ledger.rules.formulas.reading import formulas_in
 from ledger.rules.formulas.rolls import RollRules, Worked
 
 MOST_WORK = 1_500_000
@@ -49,7 +49,7 @@ def spread(rules: RollRules, given: Given, bonus: tuple[int, ...], name: str) ->
 class _Counting:
     def __init__(self, rules: RollRules, given: Given, bonus: tuple[int, ...]) -> None:
         self.rules, self.given, self.bonus, self.work = rules, given, bonus, 0
-        formulas = (formula for step in rules.steps.values() for formula in formulas_of(step))
+        formulas = (formula for step in rules.steps.values() for formula in formulas_in(step))
         self.parts = [part for formula in formulas for part in language.parts(formula.node)]
         self.early = rules.before_the_dice(given.values())
 

@@ -9,6 +9,7 @@ from ledger.dice.hand import Hand, sole_d20
 from ledger.errors import Field, Refused
 from ledger.events import Attempt, Called, Result, Term
 from ledger.projections.characters import Character, Line
+from ledger.projections.setup import Skill
 from ledger.rules.formulas.rolls import RollRules, Worked
 from ledger.rules.formulas.sums import addends, times_added
 from ledger.rules.system import ADVANTAGES, Approach, bonus_dice, forced, roll_bonus
@@ -65,19 +66,14 @@ class Judge:
         def sources(*lines: Line) -> tuple[int, ...]:
             return who.source(*lines) or (who.id,)
 
-        reads, skill, terms, number = self.rules.reads, approach.skill, [], None
+        reads, skill = self.rules.reads, approach.skill
+        terms: list[Term] = []
+        is_rated = False
         if skill and ("skill" in reads or "rating" in reads):
-            line: Line = ("rating", skill.name)
-            if (number := who.number(*line)) is not None:
-                terms.append(Term("skill", skill.name, number, sources=sources(line)))
-            elif (number := skill.base) is not None:
-                terms.append(
-                    Term.coded("skill", "base", skill.name, value=number, sources=sources(line))
-                )
-            else:
-                terms.append(Term.coded("removed", "unskilled", skill.name, sources=sources(line)))
-        if approach.ability and ("score" in reads or ("rating" in reads and number is None)):
-            line = ("score", approach.ability)
+            terms.append(_of_a_skill(who, skill, sources(("rating", skill.name))))
+            is_rated = terms[0].kind == "skill"
+        if approach.ability and ("score" in reads or ("rating" in reads and not is_rated)):
+            line: Line = ("score", approach.ability)
             score = self.usual_score if (own := who.number(*line)) is None else own
             # Standing in for a skill's number, it is as secret as the loss of that number.
             lost = who.source(("rating", skill.name)) if skill and "score" not in reads else ()
@@ -96,9 +92,14 @@ class Judge:
         score, skill = numbers.get("score", 0), numbers.get("skill")
         edge = (not numbers.keys().isdisjoint(ADVANTAGES)) - ("disadvantage" in numbers)
         return Given(
-            score, skill or 0, score if skill is None else skill, numbers.get("level", 1),
-            numbers.get("modifier", 0), edge, self.rules.dc if call.target is None else call.target,
-        )  # fmt: skip
+            score=score,
+            skill=skill or 0,
+            rating=score if skill is None else skill,
+            level=numbers.get("level", 1),
+            mod=numbers.get("modifier", 0),
+            edge=edge,
+            dc=self.rules.dc if call.target is None else call.target,
+        )
 
     def dice(self, call: Called, attempt: Attempt) -> tuple[tuple[str, int], ...]:
         """The name and the sides of each die that is thrown, whatever the others show."""
@@ -139,8 +140,8 @@ class Judge:
         aimed = "target" in rules.steps and not self.lacks_a_dc(given, "target")
         natural = sole_d20([face for face in hand.faces if face.role == "main"])
         return Result(
-            attempt.character, hand.shown(), natural, hand.called_out, worked["total"],
-            bound or (degree.outcome if degree and not competes else None),
+            attempt.character, hand.shown(), natural, hand.called_out, total=worked["total"],
+            outcome=bound or (degree.outcome if degree and not competes else None),
             final=hand.final, degree=degree.name if degree else "",
             target=worked["target"] if aimed else None,
             rank=worked["contest"] if competes and "contest" in rules.steps else None,
@@ -180,6 +181,15 @@ class Judge:
                 "This roll takes no bonus dice, since its modifiers say how many dice it has.",
                 "Give {mods} a number.", mods=Field("mods"),
             )  # fmt: skip
+
+
+def _of_a_skill(who: Character, skill: Skill, sources: tuple[int, ...]) -> Term:
+    """Their own number for it, or else its base, or else that they have none."""
+    if (number := who.number("rating", skill.name)) is not None:
+        return Term("skill", skill.name, number, sources=sources)
+    if skill.base is not None:
+        return Term.coded("skill", "base", skill.name, value=skill.base, sources=sources)
+    return Term.coded("removed", "unskilled", skill.name, sources=sources)
 
 
 def _from(hand: Hand) -> Callable[[str, int], int]:

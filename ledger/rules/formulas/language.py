@@ -17,6 +17,7 @@ KEYWORDS = ("and", "or", "not", "if", "else")
 NAME = re.compile(r"[^\W\d]\w*")
 
 _COMPARISONS = ("==", "!=", "<=", ">=", "<", ">")
+# Slips such as 2d6, 1.5, ** and && are kept whole, so that a refusal can name them.
 _TOKEN = re.compile(rf"[0-9]\w*(?:\.[0-9]*)?|{NAME.pattern}|[=!<>]=|=[<>]|<>|\*\*|//|&&|\|\||\S")
 _MEANT = {
     "=>": ">=", "=<": "<=", "<>": "!=",

@@ -104,8 +104,10 @@ def _run(signs: tuple[str, ...], operands: list[Working]) -> Working:
     def comparison(values: Values) -> int:
         left = first(values)
         for sign, operand in rest:
-            if not _COMPARISONS[sign](left, left := operand(values)):
+            right = operand(values)
+            if not _COMPARISONS[sign](left, right):
                 return 0
+            left = right
         return 1
 
     if signs[0] in ("and", "or"):

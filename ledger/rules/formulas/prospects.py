@@ -29,11 +29,12 @@ def chances(judge: Judge, call: Called) -> dict[int, Fraction]:
     if against in ("rivals", "order"):
         return _of_a_contest(judge, call) if against == "rivals" else {}
     good = [degree.name for degree in judge.rules.degrees.each if degree.outcome == "success"]
-    return {
-        attempt.character: sum((each[name] for name in good), Fraction())
-        for attempt in call.attempts
-        if isinstance(each := degrees(judge, call, attempt), dict) and each
-    }
+    found = {}
+    for attempt in call.attempts:
+        by_degree = degrees(judge, call, attempt)
+        if isinstance(by_degree, dict) and by_degree:
+            found[attempt.character] = sum((by_degree[name] for name in good), Fraction())
+    return found
 
 
 def is_out_of_reach(judge: Judge, call: Called, attempt: Attempt, hand: Hand) -> bool:
@@ -53,7 +54,4 @@ def _of_a_contest(judge: Judge, call: Called) -> dict[int, Fraction]:
         if isinstance(found, Unknown):
             return {}
         running[attempt.character] = found
-    return {
-        who: odds.beats(own, [theirs for other, theirs in running.items() if other != who])
-        for who, own in running.items()
-    }
+    return odds.of_winning(running)

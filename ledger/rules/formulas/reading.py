@@ -74,10 +74,10 @@ def _dice(section: Section, name: str) -> Dice:
     text, place = section.get(name, str).strip(), section.key_of(name)
     with section.at(name):
         within(len(text), 1, language.MAX_LENGTH, "The number of characters")
-        split = re.split(r"\{([^{}]*)\}", text)
+        split = re.split(r"\{([^{}]*)\}", text)  # Every second piece was in braces.
         pieces = tuple(
-            Formula(place, piece, language.parsed(piece)) if braced % 2 else piece
-            for braced, piece in enumerate(split)
+            Formula(place, piece, language.parsed(piece)) if index % 2 else piece
+            for index, piece in enumerate(split)
         )
         # Its shape can be told with any number in the place of each formula.
         sample = "".join(piece if isinstance(piece, str) else "2" for piece in pieces)
@@ -124,7 +124,7 @@ def _dc(roll: Section, difficulties: Mapping[str, int]) -> int | None:
     return None if typed is None else roll.number("dc", -MAX_NUMBER, MAX_NUMBER)
 
 
-def formulas_of(step: Step) -> list[Formula]:
+def formulas_in(step: Step) -> list[Formula]:
     if isinstance(step, Degrees):
         return [degree.when for degree in step.each if degree.when]
     pieces = step.pieces if isinstance(step, Dice) else (step,)
@@ -132,10 +132,10 @@ def formulas_of(step: Step) -> list[Formula]:
 
 
 def _check_names(steps: Mapping[str, Step]) -> None:
-    for formula in (formula for step in steps.values() for formula in formulas_of(step)):
-        for name in sorted(formula.reads.difference(steps, GIVEN)):
+    for formula in (formula for step in steps.values() for formula in formulas_in(step)):
+        if strangers := formula.reads.difference(steps, GIVEN):
             with Section({}, formula.key).at():
-                raise unknown("name", name, [*GIVEN, *steps])
+                raise unknown("name", min(strangers), [*GIVEN, *steps])
 
 
 def _in_order(steps: Mapping[str, Step]) -> tuple[dict[str, Step], dict[str, frozenset[str]]]:
@@ -165,7 +165,7 @@ def _check_lists(steps: Mapping[str, Step]) -> None:
     """Only dice and a let may be a list of faces."""
     lists: set[str] = set()
     for name, step in steps.items():
-        for formula in formulas_of(step):
+        for formula in formulas_in(step):
             with Section({}, formula.key).at():
                 if not meaning.is_list(formula.node, lists):
                     continue

@@ -48,7 +48,7 @@ def _inside(rules: RollRules, node: Node, values: Values | None) -> list[Addend]
 def times_added(rules: RollRules, name: str) -> int | None:
     """How often something that is given is added to the total. None if it does more than that."""
     parts = addends(rules)
-    others = (node for _, node in parts if node != name)
-    if any(name in (reads := names_in(node)) | rules.rests_on(*reads) for node in others):
+    read_by_others = {read for _, node in parts if node != name for read in names_in(node)}
+    if name in read_by_others or name in rules.rests_on(*read_by_others):
         return None
     return sum(sign for sign, node in parts if node == name)
