@@ -18,7 +18,8 @@ class Bookmark:
 
     def __init__(self, name: str, warn: Callable[[str], None]) -> None:
         folder = platformdirs.user_state_path("campaign-ledger", appauthor=False)
-        self.file, self._warn, self._warned = folder / f"discord-{name}", warn, False
+        self.file = folder / f"discord-{name}"
+        self._warn, self._warned = warn, False
         self.place = ""
         self.confirmed: list[str] = []
         """The digests of the lines after that place which Discord has taken."""
@@ -65,7 +66,8 @@ class Delivery:
         confirmed = Counter(self._bookmark.confirmed)
 
         def is_new(line: str) -> bool:
-            confirmed[digest := _digest(line)] -= 1
+            digest = _digest(line)
+            confirmed[digest] -= 1
             return confirmed[digest] < 0
 
         left = (list(filter(is_new, text.rstrip("\n").split("\n"))) for text in messages)

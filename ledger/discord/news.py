@@ -56,5 +56,6 @@ def _retold(history: History, public: list[Entry], first: int) -> Iterator[int]:
             yield event.call
         elif isinstance(event, Revealed):
             for n, opened in history.about(event.opens).entries.items():
-                if n in event.opens and n != event.target:
-                    yield from () if isinstance(opened.event, RollPart) else [n]
+                is_part = isinstance(opened.event, RollPart)
+                if n in event.opens and n != event.target and not is_part:
+                    yield n

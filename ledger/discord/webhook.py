@@ -13,11 +13,13 @@ from urllib.parse import parse_qsl, urlencode
 from ledger.errors import Refused
 
 VARIABLE = "CAMPAIGN_DISCORD_WEBHOOK"
+# As Discord hands it out. Plain HTTP is taken only for this machine.
 _URL = re.compile(
     r"(?:https://(?P<far>[\w.-]+)|http://(?P<near>127\.0\.0\.1|localhost))(?::(?P<port>\d{1,5}))?"
     r"(?P<api>/api(?:/v\d+)?)(?P<path>/webhooks/\d+/[\w-]+)/?(?:\?(?P<query>[\w=&%.-]*))?",
     re.ASCII,
 )
+_SECONDS = re.compile(r"[0-9]{1,9}(\.[0-9]+)?")
 _SUPPRESS_EMBEDS = 1 << 2
 _API = "/api/v10"
 """The URL that Discord hands out has no version, and so would get the deprecated sixth."""
@@ -68,7 +70,8 @@ class Webhook:
             )
         self._connect = HTTPSConnection if url["far"] else HTTPConnection
         self._host = (url["far"] or url["near"]) + (f":{url['port']}" if url["port"] else "")
-        thread = [pair for pair in parse_qsl(url["query"] or "") if pair[0] == "thread_id"]
+        query = parse_qsl(url["query"] or "")
+        thread = [(name, value) for name, value in query if name == "thread_id"]
         # Without `wait`, a message that was not saved is not reported.
         self._target = f"{url['path']}?{urlencode([('wait', 'true'), *thread])}"
         self._address = f"{self._host}{url['api']}{self._target}"
@@ -111,11 +114,8 @@ class Webhook:
         raise Limited(f"Discord asks for a pause. Try again in {self.pause:,.0f} seconds.")
 
     def _hold(self, *said: object) -> None:
-        waits = [
-            float(str(reason))
-            for reason in said
-            if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", str(reason))
-        ]
+        """For the shortest of the waits that were given in seconds, or for five if none was."""
+        waits = [float(wait) for wait in map(str, said) if _SECONDS.fullmatch(wait)]
         self._free_at = time.monotonic() + max(0.05, min(waits, default=5))
 
     def _exchange(self, text: str) -> tuple[HTTPResponse, bytes]:

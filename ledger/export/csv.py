@@ -46,15 +46,17 @@ def _hp_left(vitals: Vitals, page: Page, item: RollItem, person: Participant) ->
     """Of those whom it was at, or of whoever saved against death or a power."""
     if (roll := page.rolls.get(item.id)) is None:
         return None
-    uses, cast = kind_of(item).uses, list(roll.called.victims)
+    uses = kind_of(item).uses
+    cast = list(roll.called.victims)
     if uses == "life" or (uses == "save" and roll.called.power):
         cast = [who for who in roll.called.involves() if page.names.get(who) == person.character]
-    after = [(who, vitals.after_roll(who, item.id)) for who in cast]
     if cast and uses == "save":
         # The players cannot tell which roll a sealed NPC's wounds came from, only which command.
         decided = max([roll.n, *(part.n for part in roll.versions[0].parts)])
-        after = [(who, vitals.at(who, page.history.command_end(decided))) for who in cast]
-    left = {who: now.hp for who, now in after if now and now.hp is not None}
+        after = {who: vitals.at(who, page.history.command_end(decided)) for who in cast}
+    else:
+        after = {who: vitals.after_roll(who, item.id) for who in cast}
+    left = {who: now.hp for who, now in after.items() if now and now.hp is not None}
     if len(cast) == 1:
         return left.get(cast[0])
     return ", ".join(f"{page.name_now(who)}: {hp}" for who, hp in left.items())
@@ -67,7 +69,8 @@ def _row(item: RollItem, person: Participant) -> list[object]:
         if person.called_out is None or term.kind not in ("ability", "proficiency")
     )
     called_out = [] if person.called_out is None else [f"called out {person.called_out}"]
-    task, formula = item.task or item.label, None if person.ability or person.skill else person.test
+    task = item.task or item.label
+    formula = None if person.ability or person.skill else person.test
     if person.formula and person.formula != person.test:
         task, formula = person.test, person.formula
     return [

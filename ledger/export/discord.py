@@ -9,6 +9,7 @@ from ledger.reports.items import Item
 from ledger.words import plain, when
 
 LIMIT = 2_000
+# Discord's Markdown, and the colon that would start an :emoji: or make a link.
 _MARKUP = re.compile(r"[\\`*_~|<>\[\]]|:(?=\S)")
 # Escaping at most doubles a piece, which must still fit in a message with its marks.
 _PIECE = 900
@@ -59,7 +60,8 @@ def _recap(story: Story) -> Iterator[list[str]]:
 def _log(story: Story) -> Iterator[list[str]]:
     yield from (list(told(item)) for item in story.items())
     scores = (
-        f"{s.character}: won {s.wins}, lost {s.losses}, tied {s.ties}" for s in story.standings()
+        f"{standing.character}: won {standing.wins}, lost {standing.losses}, tied {standing.ties}"
+        for standing in story.standings()
     )
     locks = (f"{lock.character}: {lock.task}" for lock in story.locks())
     for heading, texts in (("Contest standings", scores), ("Locked tasks", locks)):
@@ -80,7 +82,8 @@ def packed(blocks: Iterable[list[str]]) -> Iterator[str]:
     """A block stays in one message if it fits in one."""
     message: list[str] = []
     for block in blocks:
-        for lines in [block] if _length(block) < LIMIT else [[line] for line in block]:
+        pieces = [block] if _length(block) < LIMIT else [[line] for line in block]
+        for lines in pieces:
             if _length(message + lines) >= LIMIT:
                 yield "\n".join(message) + "\n"
                 message = []

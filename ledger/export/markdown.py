@@ -37,7 +37,9 @@ def _lines(story: Story) -> Iterator[str]:
 
 def _recap(story: Story) -> Iterator[str]:
     for n, (heading, beats) in enumerate(story.recap().items()):
-        yield from ("", f"## {heading}") if n else (f"## {heading}",)
+        if n:
+            yield ""
+        yield f"## {heading}"
         for place, beat in enumerate(beats):
             if beat.prose or not place or beats[place - 1].prose:
                 yield ""
@@ -54,16 +56,10 @@ def _log(story: Story) -> Iterator[str]:
             yield from ("", f"## {escaped(item.text.replace(' begins', '', 1))}", "")
         yield from _item(item)
     if standings := story.standings():
-        yield from (
-            "",
-            "## Contest standings",
-            "",
-            "| | Wins | Losses | Ties |",
-            "|---|--:|--:|--:|",
-        )
-        yield from (
-            f"| {escaped(s.character)} | {s.wins} | {s.losses} | {s.ties} |" for s in standings
-        )
+        yield from ("", "## Contest standings", "")
+        yield from ("| | Wins | Losses | Ties |", "|---|--:|--:|--:|")
+        for row in standings:
+            yield f"| {escaped(row.character)} | {row.wins} | {row.losses} | {row.ties} |"
     if locks := story.locks():
         yield from ("", "## Locked tasks", "")
         for lock in locks:

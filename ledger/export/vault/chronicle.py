@@ -26,10 +26,20 @@ class Chapter:
 
     session: Session | None
     before: Session | None
+    """The session that it leads up to, if it is not one itself."""
     mattered: list[Beat]
     story: list[Beat]
     disputes: list[Beat]
     met: list[int]
+
+
+class _Stretch(NamedTuple):
+    """The entries of one chapter."""
+
+    first: int
+    last: int
+    session: Session | None = None
+    before: Session | None = None
 
 
 class Line(NamedTuple):
@@ -61,7 +71,7 @@ class Chronicle:
         made = cls(story, Cast(history), state.roster(history))
         made.things = {key(name): name for name in holdings.things(history)}
         raised, naming = deque(overview.disputes(history)), Naming(history)
-        for session, before, first, last in _stretches(overview.sessions(history), history.upto):
+        for first, last, session, before in _stretches(overview.sessions(history), history.upto):
             disputes: list[Dispute] = []
             while raised and raised[0].id <= last:
                 disputes.append(raised.popleft())
@@ -111,17 +121,16 @@ class Chronicle:
         yield from (Subject("task", *task) for task in self.tasks.items())
 
 
-def _stretches(
-    sessions: list[Session], upto: int
-) -> Iterator[tuple[Session | None, Session | None, int, int]]:
+def _stretches(sessions: list[Session], upto: int) -> Iterator[_Stretch]:
     first = 1
     for session in sessions:
         if first < session.first:
-            yield None, session, first, session.first - 1
-        yield session, None, session.first, session.last or upto
-        first = (session.last or upto) + 1
+            yield _Stretch(first, session.first - 1, before=session)
+        last = session.last or upto
+        yield _Stretch(session.first, last, session)
+        first = last + 1
     if first <= upto:
-        yield None, None, first, upto
+        yield _Stretch(first, upto)
 
 
 def _concerning(beat: Beat, naming: Naming) -> dict[int, Beat]:

@@ -47,7 +47,9 @@ class Folder:
             for name in self._find_the_gms() if view == "player" else ():
                 self._warn(_COPIES, name)
         self._at = {same_file(each.path): id for id, each in self._ours.items()}
+        """By its path, the id of each of our notes."""
         self._taken = set(map(same_file, names - {each.path for each in self._ours.values()}))
+        """The paths of all other files."""
 
     def _check_folders(self) -> None:
         for name in FOLDERS.values():
@@ -81,7 +83,8 @@ class Folder:
 
     def _find_ours(self, names: set[str]) -> Iterator[_Ours]:
         for name in sorted(name for name in names if name.endswith(".md")):
-            for stamp in [stamp for stamp in self._stamps(name) if stamp.holds_for(name)][:1]:
+            stamps = (stamp for stamp in self._stamps(name) if stamp.holds_for(name))
+            if stamp := next(stamps, None):
                 _text(self._path / name)  # Only for its refusal.
                 yield _Ours(name, stamp)
 
@@ -133,10 +136,8 @@ class Folder:
                     theirs = self._theirs(note.id, note.hashes(self._stamp(note, self._view)))
                     if theirs.among:
                         self._warn(_MOVED, note.path)
-                    if (
-                        self._put(note, self._view, theirs)
-                        and theirs.names & note.properties.keys()
-                    ):
+                    changed = self._put(note, self._view, theirs)
+                    if changed and theirs.names & note.properties.keys():
                         self._warn(_CHANGED, note.path)
             finally:
                 _save(self._manifest, msgspec.json.encode(self._hashes, order="sorted"))
@@ -171,7 +172,8 @@ class Folder:
         if (was := self._ours[id].path) != path:
             (self._path / was).replace(self._path / path)
             del self._at[same_file(was)]
-            self._ours[id], self._at[same_file(path)] = self._ours[id]._replace(path=path), id
+            self._at[same_file(path)] = id
+            self._ours[id] = self._ours[id]._replace(path=path)
 
     def _warn(self, text: str, path: str) -> None:
         self._warnings.setdefault(text, []).append(path)

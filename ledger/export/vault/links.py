@@ -23,6 +23,7 @@ _MOST_BYTES = 100
 _BRACKETS = str.maketrans("[]{}<>", "()()()")
 # What a file system forbids, and what Obsidian reads as part of a link or as Markdown inside one.
 _UNSAFE = re.compile(r'[\\/:*?"|#^%`$~=_]')
+# Names that Windows keeps for itself.
 _DEVICE = re.compile(r"con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]", re.IGNORECASE)
 
 
@@ -62,11 +63,19 @@ def same_file(path: str) -> str:
     return unicodedata.normalize("NFKC", path).upper().casefold()
 
 
+class _Target(NamedTuple):
+    path: str
+    """Without its .md, as a link has it."""
+    shown: str
+
+
 class Links:
     """No two notes have one name, even in different folders, so `[[Tor]]` is never in doubt."""
 
-    def __init__(self, subjects: Iterable[Subject], is_free: Callable[[str], bool] = bool) -> None:
-        self._notes: dict[str, tuple[str, str]] = {}
+    def __init__(
+        self, subjects: Iterable[Subject], is_free: Callable[[str], bool] = lambda path: True
+    ) -> None:
+        self._notes: dict[str, _Target] = {}
         taken: set[str] = set()
         numbers: dict[str, count[int]] = {}
         for subject in subjects:
@@ -79,10 +88,11 @@ class Links:
             taken.add(same_file(stem))
             # "../Tor" must not pass for Tor.
             alike = number > 1 and label(subject.name) != subject.name
-            self._notes[subject.id] = path, stem if alike else label(subject.name) or stem
+            shown = stem if alike else label(subject.name) or stem
+            self._notes[subject.id] = _Target(path, shown)
 
     def path(self, id: str) -> str:
-        return f"{self._notes[id][0]}.md"
+        return f"{self._notes[id].path}.md"
 
     def to(self, sort: str, key: object, text: str = "") -> str:
         path, shown = self._notes[id_of(sort, str(key))]
@@ -95,16 +105,17 @@ class Links:
         """Its names as links, and all else as text."""
         text, written = "", list[str]()
         for piece in beats.pieces(marked):
-            if isinstance(piece, str) or not self._has(piece):
-                text += piece if isinstance(piece, str) else piece.name
-                continue
-            # A ! before a link would embed the note.
-            written += [_before_a_link(text, first=not written), self.to(piece.sort, piece.id)]
-            text = ""
+            if isinstance(piece, str):
+                text += piece
+            elif self._has(piece):
+                written += [_before_a_link(text, first=not written), self.to(piece.sort, piece.id)]
+                text = ""
+            else:
+                text += piece.name
         return "".join([*written, inline(text)]) if written else escaped(text)
 
 
 def _before_a_link(text: str, first: bool) -> str:
     # The x stands for the link, so that what runs up against it is escaped too.
     safe = (escaped if first else inline)(f"{text}x")[:-1]
-    return re.sub("!$", r"\\!", safe)
+    return re.sub("!$", r"\\!", safe)  # A ! before a link would embed the note.

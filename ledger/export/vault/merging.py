@@ -16,8 +16,10 @@ from ledger.export.vault.links import same_file
 
 _KEPT = "## Kept from your edits"
 _KEPT_SECRETS = f"{_KEPT} in the GM's view"
+# The comment above our lines: the stamp, and then the checks of what we wrote.
 _START = re.compile(r"\s*<!-- campaign-ledger (\S+) (\S+) [^>]*-->\s*")
 _END = "<!-- campaign-ledger: the end. Your own writing goes below. -->"
+# In the `ledger` property or in that comment, so that a note outlives the loss of either.
 _STAMP = re.compile(
     r"(?m)^(?:\s*\"?ledger\"?: *[\"']?|<!-- campaign-ledger )(\w+)/([\w-]+)/(\w+)/(\w+)"
 )
@@ -128,23 +130,22 @@ class Theirs:
             ours |= Counter(hashes.split())
         entries, rest = _parted(text, stamp)
         lines = rest.split("\n")
-        starts = ((at, _START.fullmatch(line)) for at, line in enumerate(lines))
-        own = (
-            (at, found[2].split(".")) for at, found in starts if found and found[1] == str(stamp)
-        )
-        first, checks = next(own, (-1, list[str]()))
+        first, checks = _start(lines, stamp)
         ends = (at for at, line in enumerate(lines) if at > first and line.strip() == _END)
         last = next(ends, len(lines))
 
-        def is_ours(entry: str) -> bool:
+        def was_written(entry: str) -> bool:
             return _hash(entry) in ours or _hash(entry)[:_SHORT] in checks
+
+        def is_ours(entry: str) -> bool:
+            return was_written(entry) or was_written(_as_we_write(entry))
 
         among = lines[first + 1 : last]
         return cls(
-            [entry for entry in entries if not (is_ours(entry) or is_ours(_as_we_write(entry)))],
-            _trimmed(lines[: max(first, 0)]),
-            [] if _check(among) in checks else _without(among, ours),
-            _trimmed(lines[last + 1 :]),
+            properties=[entry for entry in entries if not is_ours(entry)],
+            above=_trimmed(lines[: max(first, 0)]),
+            among=[] if _check(among) in checks else _without(among, ours),
+            below=_trimmed(lines[last + 1 :]),
         )
 
     def __bool__(self) -> bool:
@@ -164,6 +165,15 @@ class Theirs:
         title = _KEPT_SECRETS if self.from_the_gms else _KEPT
         heading = [] if title in self.below else ["", title]
         return _trimmed(self.below + ([*heading, "", *self.among] if self.among else []))
+
+
+def _start(lines: list[str], stamp: Stamp) -> tuple[int, list[str]]:
+    """The place of the comment above our lines, or -1 if it is gone, and the checks in it."""
+    for at, line in enumerate(lines):
+        found = _START.fullmatch(line)
+        if found and found[1] == str(stamp):
+            return at, found[2].split(".")
+    return -1, []
 
 
 def _parted(text: str, stamp: Stamp) -> tuple[list[str], str]:
@@ -191,8 +201,9 @@ def _without(lines: list[str], ours: Counter[str]) -> list[str]:
     """Each run of the others, with an empty line before the next."""
 
     def is_ours(line: str) -> bool:
-        ours[hash := _hash(line)] -= 1
-        return ours[hash] >= 0
+        digest = _hash(line)
+        ours[digest] -= 1
+        return ours[digest] >= 0
 
     runs = (_trimmed(list(run)) for own, run in groupby(lines, is_ours) if not own)
     return _trimmed([line for run in runs if run for line in (*run, "")])

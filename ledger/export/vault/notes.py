@@ -58,11 +58,10 @@ class _Writer:
         self, sort: str, which: object, name: str, properties: dict[str, object], body: list[str]
     ) -> Note:
         id = id_of(sort, str(which))
-        campaign = self.links.to("index", 0, "Index")
         known = {name: value for name, value in properties.items() if value not in (None, [])}
-        own = {"type": sort, "name": _inert(name), **known} | (
-            {} if sort == "index" else {"campaign": campaign}
-        )
+        own = {"type": sort, "name": _inert(name), **known}
+        if sort != "index":
+            own["campaign"] = self.links.to("index", 0, "Index")
         return Note(id, self.links.path(id), own, [f"# {inline(name).strip()}", *body])
 
     def _who(self, who: int) -> str:
@@ -71,13 +70,15 @@ class _Writer:
     def _beats(self, told: Iterable[Beat]) -> Iterator[str]:
         after_a_block = False
         for place, beat in enumerate(told):
-            yield from [""] * bool(place and (after_a_block or beat.prose))
+            if place and (after_a_block or beat.prose):
+                yield ""
             if beat.prose:
                 yield from (f"> {self.links.line(line)}  " for line in (beat.text, *beat.more))
             else:
                 yield f"- {self.links.line(beat.text)}" + when(beat.id, f" `#{beat.id}`")
                 yield from (f"    - {self.links.line(line)}" for line in beat.more)
-            yield from ["", *_table(beat.chart)] if beat.chart else ()
+            if beat.chart:
+                yield from ("", *_table(beat.chart))
             after_a_block = beat.prose or bool(beat.chart)
 
     def _when(self, chapter: Chapter) -> str:
@@ -93,7 +94,8 @@ class _Writer:
     def _by_session(self, lines: list[Line]) -> Iterator[str]:
         for place, (_, together) in enumerate(groupby(lines, lambda line: id(line.chapter))):
             some = list(together)
-            yield from [""] * bool(place)
+            if place:
+                yield ""
             yield from (f"### {self._when(some[0].chapter)}", "")
             yield from self._beats(line.beat for line in some)
 
@@ -102,13 +104,11 @@ class _Writer:
         gaps = {chapter.before.number: chapter for chapter in chapters if chapter.before}
         for place, chapter in enumerate(chapter for chapter in chapters if chapter.session):
             session, gap = played[place], gaps.get(played[place].number)
-            around = {
-                "Before": played[max(0, place - 1) : place],
-                "After": played[place + 1 : place + 2],
-            }
-            steps = [
-                f"{word}: {self._session(other)}" for word, near in around.items() for other in near
-            ]
+            steps = []
+            if place > 0:
+                steps.append(f"Before: {self._session(played[place - 1])}")
+            if place + 1 < len(played):
+                steps.append(f"After: {self._session(played[place + 1])}")
             present = list(map(self._who, chapter.met))
             body = [
                 "", " · ".join([str(local_date(session.started)), *steps]),
@@ -220,21 +220,18 @@ class _Writer:
 
     def _fate(self, who: int) -> str:
         now = self.cast.vitals.at(who, self.history.upto)
-        return (
-            " (dead)"
-            if now and now.look == "dead"
-            else when(self.chronicle.roster[who].retired, " (retired)")
-        )
+        if now and now.look == "dead":
+            return " (dead)"
+        return when(self.chronicle.roster[who].retired, " (retired)")
 
 
 def _whole(chapter: Chapter) -> list[Beat]:
-    return (
-        sorted(chapter.mattered + chapter.story, key=lambda beat: beat.id or 0) + chapter.disputes
-    )
+    in_order = sorted(chapter.mattered + chapter.story, key=lambda beat: beat.id or 0)
+    return in_order + chapter.disputes
 
 
 def _how_many(counter: Counter) -> str:
-    most = when(counter.most is not None, f" of {counter.most or 0:,}")
+    most = "" if counter.most is None else f" of {counter.most:,}"
     return when(counter.count != 1 or most, f" ({counter.count:,}{most})")
 
 
