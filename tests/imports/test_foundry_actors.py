@@ -163,6 +163,13 @@ def test_any_other_effect_is_named_and_the_armour_class_stands(charm, ring, why)
     assert lines(sheet, "ac") == [14] and "Charm" in named and why in named
 
 
+@pytest.mark.parametrize(("mode", "kept"), [("add", ["fire"]), ("override", [])])
+def test_an_effect_that_was_left_blank_puts_nothing_on_a_list(mode, kept):
+    blank = effect("traits.dr.value", "", mode)
+    sheet = actor(effects=[blank], attributes=PLAIN, traits={"dr": {"value": ["fire"]}})
+    assert (lines(sheet, "resistances"), sheet.left_out) == (kept, [])
+
+
 def test_an_effect_that_was_copied_to_its_actor_counts_once():
     ring = item("Ring", "equipment", equipped=True) | {"_id": "r", "effects": [effect(*PLUS_ONE)]}
     copy = effect(*PLUS_ONE, origin="Actor.a.Item.r")

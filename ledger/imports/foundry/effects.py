@@ -243,7 +243,7 @@ def _formula(now: Any, mode: str, value: Any) -> str:
 def _list(now: Any, mode: str, value: Any) -> list[Any]:
     """A minus before an entry takes it off the list."""
     value = _parsed(value)
-    given = value if isinstance(value, list) else [value]
+    given = [each for each in (value if isinstance(value, list) else [value]) if each != ""]
     gone = given if mode == "subtract" else [each[1:] for each in given if str(each)[0] == "-"]
     kept = [each for each in now or [] if each not in gone and mode != "override"]
     return kept + [each for each in given if each not in (*kept, *gone) and str(each)[0] != "-"]
