@@ -194,6 +194,20 @@ def test_an_enchantment_changes_the_item_that_it_was_put_on(origin, attack):
     assert lines(actor(pike), "attacks") == [attack]
 
 
+def enchanted_pike(key, value):
+    changes = [{"key": key, "type": "override", "value": value}]
+    magic = {"name": "Pact", "type": "enchantment", "origin": "Item.other", "changes": changes}
+    return actor(weapon("Pike", "martialM") | {"_id": "p", "effects": [magic]}, attributes=PLAIN)
+
+
+@pytest.mark.parametrize(("key", "value", "attack"), [
+    ("system.ability", "con", "pike +5 1d6+2 piercing"),
+    ("system.attack.flat", "true", "pike +0 1d6+1 piercing"),
+])  # fmt: skip
+def test_an_enchantment_from_before_activities_reaches_the_items_attacks(key, value, attack):
+    assert lines(enchanted_pike(key, value), "attacks") == [attack]
+
+
 def test_a_bonus_to_saves_is_rolled_until_its_cloak_comes_off(a5e):
     cloak = item("Cloak", "equipment", equipped=True)
     cloak["effects"] = [effect("rolls.ability.save.bonus", 1), effect("attributes.init.bonus", 2)]

@@ -202,7 +202,10 @@ def _holders(target: Any, key: str) -> tuple[str, list[Any]]:
     if key == "name" or key.startswith("flags."):
         return key, [target]
     data = data_of(target)
-    if "activities" in data and key in ("damage.parts", "attack.bonus"):
+    # dnd5e passes the keys from before activities on to the attacks. A spell has its own ability.
+    if "activities" in data and key == "ability" and target.get("type") != "spell":
+        key = "activities[attack].attack.ability"
+    elif "activities" in data and key in ("damage.parts", "attack.bonus", "attack.flat"):
         key = f"activities[attack].{key}"
     if not (found := _OF_AN_ACTIVITY.fullmatch(key)):
         return key, [data]
