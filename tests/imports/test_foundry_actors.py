@@ -208,6 +208,20 @@ def test_an_enchantment_from_before_activities_reaches_the_items_attacks(key, va
     assert lines(enchanted_pike(key, value), "attacks") == [attack]
 
 
+@pytest.mark.parametrize(
+    "key",
+    ["activities[attack].attack.ability", "system.activities.a.attack.ability", "system.ability"],
+)
+def test_an_enchantment_that_replaces_an_attacks_ability_is_named(key):
+    sheet = enchanted_pike(key, "con")
+    assert lines(sheet, "attacks") == ["pike +5 1d6+2 piercing"]
+    assert sheet.left_out == ["part of Pike: its usual ability, which the effect Pact makes con"]
+
+
+def test_an_enchantment_of_an_attack_that_is_not_there_replaces_nothing():
+    assert not enchanted_pike("system.activities.gone.attack.ability", "con").left_out
+
+
 def test_a_bonus_to_saves_is_rolled_until_its_cloak_comes_off(a5e):
     cloak = item("Cloak", "equipment", equipped=True)
     cloak["effects"] = [effect("rolls.ability.save.bonus", 1), effect("attributes.init.bonus", 2)]

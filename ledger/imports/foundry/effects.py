@@ -146,7 +146,7 @@ def _make_all(sheet: FoundSheet, target: Any, effects: list[Any], known: dict[st
             changes += [_change(effect, change) for change in stored if change.get("key")]
     for change in sorted(changes, key=lambda change: change.priority):
         try:
-            _make(target, change, known)
+            _make(sheet, target, change, known)
         except MALFORMED as error:
             why = reason(error, "it is not understood")
             what = f"the effect {change.effect}, on {change.stored_key} ({why})"
@@ -173,7 +173,7 @@ def _change(effect: Any, stored: Any) -> _Change:
     )
 
 
-def _make(target: Any, change: _Change, known: dict[str, str]) -> None:
+def _make(sheet: FoundSheet, target: Any, change: _Change, known: dict[str, str]) -> None:
     if change.conditional:
         raise Unusable("it holds only at times")
     # Only a module gives this mode a meaning. That a small number is to be added is safe to say.
@@ -195,6 +195,10 @@ def _make(target: Any, change: _Change, known: dict[str, str]) -> None:
             holder[step] = holder.get(step) or {}
             holder = holder[step]
         holder[last] = _WAYS[kind](holder.get(last), change.mode, change.value)
+    # Such magic mostly lets its wielder choose, and an attack on a sheet has only one bonus.
+    if key == "attack.ability" and holders and target.get("type") != "spell":
+        replaced = f"its usual ability, which the effect {change.effect} makes {change.value}"
+        sheet.left_out.append(f"part of {target.get('name')}: {replaced}")
 
 
 def _holders(target: Any, key: str) -> tuple[str, list[Any]]:
