@@ -25,7 +25,7 @@ class Found(NamedTuple):
     event: RollImported
     secret: bool
     formerly: tuple[str, ...] = ()
-    """The keys that version 1.0 gave it, if they were others."""
+    """Other keys that it had in version 1.0, or in an earlier copy of its log."""
     former_total: str | None = None
     """What earlier versions took for its total, if they misread it."""
 

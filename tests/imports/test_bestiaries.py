@@ -10,7 +10,7 @@ from ledger.imports.source import Source
 from tests.imports import monsters
 from tests.imports.monsters import FORMATS, Monster
 from tests.imports.test_fighting_sheets import lines
-from tests.imports.test_real_files import real_file
+from tests.real_files import real_file
 
 NEWTS = [Monster.drawn(seed) for seed in range(12)]
 each_format = pytest.mark.parametrize("written", FORMATS, ids=lambda written: written.__name__)
