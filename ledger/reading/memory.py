@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ledger.events import Entry, Revealed, Sealed, Voided
+from ledger.events import Entry, HealthChanged, Revealed, Sealed, Voided
 from ledger.requests import View
 
 Carry = Callable[[list[Entry], Any], Any]
@@ -47,4 +47,6 @@ class Memory:
 
     def _only_adds(self, entry: Entry) -> bool:
         forged = entry.sealed and not self.secrets.issuperset(entry.event.corrects())
-        return not forged and not isinstance(entry.event, Voided | Sealed)
+        # A wound in the place of an earlier one counts before what has been folded since.
+        backdated = isinstance(entry.event, HealthChanged) and bool(entry.event.place)
+        return not (forged or backdated or isinstance(entry.event, Voided | Sealed))

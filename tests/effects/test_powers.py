@@ -171,3 +171,13 @@ def test_a_power_that_came_after_the_roll_does_not_pass_for_one(table):
     assert table("use Tor grit --roll last")["warnings"]
     (kind,) = listed(table)
     assert kind != "power"
+
+
+def test_a_wound_that_comes_back_after_a_rest_counts_before_it(table):
+    made = table("use Wren fireball --for Tor --call --damage 20")["others"]
+    save, damage = (item["id"] for item in made if item["kind"] in ("save", "damage"))
+    table(f"void {table.id(f'void {save} -w slip')} -w back")
+    void = table.id(f"void {damage} -w slip")
+    table.play(f"answer {save} --dice 2\nrest long\nvoid {void} -w back")
+    assert [step.hp for step in table.campaign.health("Tor")] == [50, 30, 50]
+    assert table.hp("Tor") == 50
