@@ -34,6 +34,22 @@ def test_a_resistance_holds_against_the_damage_since(table):
     assert (table.hp("Wren"), table.hp("Tor")) == (30 - 4 - 3 - 2, 50 - 6)
 
 
+def test_a_resistance_holds_against_later_damage_that_did_not_name_its_victim(table):
+    table("character set Wight --power 'skin=resist all; 1 round'")
+    first = table.id("damage Tor,Wight 8")
+    table.play(f"damage Tor,Wight 6\nuse Wight skin --roll {first}")
+    assert (table.hp("Wight"), table.hp("Tor")) == (45 - 4 - 3, 50 - 8 - 6)
+    assert table("verify --view player")["ok"]
+
+
+def test_an_open_power_does_not_tell_of_a_victim_whom_later_damage_did_not_name(table):
+    first = table.play(f"{ABSORB}\ndamage Tor,Wight '8 fire'")["id"]
+    later = table.id("damage Tor,Wight '6 fire'")
+    warnings = table(f"use Wren absorb --for Wight --roll {first}")["warnings"]
+    assert f"#{later} too" in " ".join(warnings)
+    assert table.hp("Wight") == 45 - 4 - 6
+
+
 def test_a_resistance_holds_against_the_rest_of_a_multiattack(table):
     table.play(f"{FLURRY}\ncharacter set Wren --power 'skin=resist all; 1 round'")
     used = table("use Ogre flurry --for Wren --dice 15,15,15 --damage 6")

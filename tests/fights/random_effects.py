@@ -272,18 +272,21 @@ class Fight:
         if power.does:
             effect = replace(power.effect(name, who, [bearer], use), since=roll)
             if not made["secret"]:
-                self.defend_meanwhile(effect, power, roll, use)
+                self.defend_meanwhile(effect, power, roll, use, self.is_sealed(who))
             if not self.world.has_run_out(effect):
                 self.world.add(effect)
 
-    def defend_meanwhile(self, effect, power, answered, use):
+    def defend_meanwhile(self, effect, power, answered, use, sealed):
         """Against the public rolls between the one that a reaction answers and its use."""
         world, (bearer,) = self.world, effect.bearers
         for roll in world.all(Attack if power.change == "ac" else Damage, after=answered):
-            if not world.lasts_until(effect, roll) or self.table(f"explain {roll.id}")["secret"]:
+            told = self.table(f"explain {roll.id}")
+            if not world.lasts_until(effect, roll) or told["secret"]:
                 continue
             if isinstance(roll, Damage):
-                if bearer in roll.defences and roll.test is not answered:
+                # An open power would give away a victim whom the roll does not name.
+                discreet = sealed or bearer in told["victims"]
+                if bearer in roll.defences and roll.test is not answered and discreet:
                     world.add(Guard(roll=roll, who=bearer, defence=power.value, part_of=use))
                 continue
             had = effect.label in roll.guarded_by or roll.changes("ac")

@@ -11,7 +11,16 @@ from ledger.commands.powers import uses
 from ledger.commands.rolling import amendments
 from ledger.commands.rolling.revisions import Reaction
 from ledger.errors import Give, Refused, Use
-from ledger.events import Called, CircumstanceAdded, Phrase, Power, PowerUsed, of_kinds
+from ledger.events import (
+    Called,
+    CircumstanceAdded,
+    HealthChanged,
+    Phrase,
+    Power,
+    PowerUsed,
+    involved,
+    of_kinds,
+)
 from ledger.kinds import kind_of
 from ledger.projections.characters import Character
 from ledger.projections.circumstances import is_for
@@ -78,19 +87,28 @@ def defend(draft: Draft, usage: Usage, bearers: Sequence[Character]) -> None:
     against_damage = [each for each in usage.power.defences if "ac" not in each.on]
     for roll in _since(history, usage):
         phrases = against_hits if roll.called.weapon else against_damage
-        victims = (who for who in bearers if phrases and who.id in roll.called.victims)
+        struck = victims_of(history, roll) if phrases else set()
+        victims = (who for who in bearers if who.id in struck)
         cast = [who for who in victims if not _had(history, roll, who.id, name, phrases)]
         if not cast:
             continue
         if has_run_out(history.with_hindsight(roll.n), usage):
             return
-        if usage.secret or roll.results_secret or roll.overrulings:
+        unnamed = (who for who in cast if who.id not in roll.called.victims)
+        gives_away = any(not uses.is_secret_on(usage, who) for who in unnamed)
+        if usage.secret or roll.results_secret or roll.overrulings or gives_away:
             draft.warn(
                 f"{name} would bear on #{roll.n} too, but what is secret or overruled is left "
                 "for you to correct."
             )
         else:
             _lend(draft, usage, roll, cast, phrases)
+
+
+def victims_of(history: History, roll: Roll) -> set[int]:
+    """A public roll of damage does not name a victim who is hidden, but their wound does."""
+    wounds = of_kinds(history.about([roll.n]).live, HealthChanged)
+    return {*roll.called.victims, *involved(wounds)}
 
 
 def warn_of_attacks_not_made(draft: Draft, answered: Roll) -> None:

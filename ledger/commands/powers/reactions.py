@@ -15,13 +15,10 @@ from ledger.commands.rolling.revisions import Reaction
 from ledger.errors import Field, Omit, Refused, Use
 from ledger.events import (
     DEFENCES,
-    HealthChanged,
     Phrase,
     Power,
     PowerUsed,
     Term,
-    involved,
-    of_kinds,
 )
 from ledger.kinds import kind_of
 from ledger.projections.characters import Character
@@ -165,9 +162,7 @@ def _is_at_risk(answer: _Answer) -> bool:
     test, damage = answer.rolls
     at_risk: set[int] = set()
     if damage:
-        # A public roll does not name a victim who is hidden.
-        wounds = of_kinds(answer.draft.history.about([damage.n]).live, HealthChanged)
-        at_risk = {*damage.called.victims, *involved(wounds)}
+        at_risk = meanwhile.victims_of(answer.draft.history, damage)
     elif test and test.is_hit:
         at_risk = {*test.called.victims}
     elif test and awaits_damage(test):
