@@ -2,7 +2,13 @@
 export const link = location.pathname;
 export const $ = (id) => document.getElementById(id);
 export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
-export const random = (bytes) => [...crypto.getRandomValues(new Uint8Array(bytes))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+/** The last entry that the screen knows of. */
+export const headShown = () => Number($("screen").dataset.head);
+/** On a touch screen, to focus a box would bring up the keyboard over what there is to pick. */
+export const hasMouse = () => matchMedia("(pointer: fine)").matches;
+
+const hex = (byte) => byte.toString(16).padStart(2, "0");
+export const random = (bytes) => Array.from(crypto.getRandomValues(new Uint8Array(bytes)), hex).join("");
 
 /** Where the user is in the page. It goes with every request, so the view and the moment do too. */
 export const place = new URLSearchParams(location.search);
@@ -48,7 +54,10 @@ export function oneAtATime(work) {
     next = null;
     return work();
   }
-  return () => (next ??= last = last.then(start, start));
+  return () => {
+    if (!next) last = next = last.then(start, start);
+    return next;
+  };
 }
 
 /** Handles an event on whatever matches, now or later. */

@@ -1,6 +1,10 @@
 // The page reads without this. It adds searching, and links that open their roll.
 // Each entry brings its words folded already. What is typed is read as in reports/search.py.
-const LIKE = { "‘": "'", "’": "'", "“": '"', "”": '"', "„": '"', "–": "-", "—": "-", ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", æ: "ae", œ: "oe", þ: "th", ß: "ss", ς: "σ" };
+const LIKE = {
+  "‘": "'", "’": "'", "“": '"', "”": '"', "„": '"', "–": "-", "—": "-",
+  ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", æ: "ae", œ: "oe", þ: "th", ß: "ss", ς: "σ",
+};
+const ACCENTS = /[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u0655\ufe0f]/g;
 const TERM = /"?\bnat(?:ural)?[ -]?(\d{1,2})s?\b"?|"([^"]*)"?|[^\s"]+/g;
 const entries = [...document.querySelectorAll("#log > li")].map((node) => {
   const [text, ...facts] = JSON.parse(node.dataset.foundBy);
@@ -9,7 +13,7 @@ const entries = [...document.querySelectorAll("#log > li")].map((node) => {
 const [search, select] = document.querySelectorAll("#filter > *");
 
 function folded(text) {
-  const bare = text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u0655\ufe0f]/g, "");
+  const bare = text.normalize("NFKD").toLowerCase().replace(ACCENTS, "");
   return bare.normalize("NFC").replace(/[^ -~]/g, (mark) => LIKE[mark] ?? mark).replace(/(\d),(?=\d{3}\b)/g, "$1");
 }
 
@@ -20,14 +24,17 @@ function holds({ text, facts }, [typed, natural, phrase]) {
   const term = natural ? `natural ${Number(natural)}` : phrase ?? word;
   if (facts.includes(term) || !term.trim()) return true;
   if (/^#\d+$/.test(term)) return new RegExp(`${term}\\b`).test(text);
-  const whole = (natural || phrase || /^\d+$/.test(term)) && /[\0-\u2dff]/.test(term[0]);
-  return whole ? words(text).includes(words(term)) : [term, term.replace(/-/g, " ")].some((each) => text.includes(each));
+  // Chinese and Japanese put no spaces between words.
+  const hasSpaces = /[\0-\u2dff]/.test(term[0]);
+  if ((natural || phrase || /^\d+$/.test(term)) && hasSpaces) return words(text).includes(words(term));
+  return text.includes(term) || text.includes(term.replace(/-/g, " "));
 }
 
 function filter() {
   const sought = [...folded(search.value).matchAll(TERM)];
   for (const entry of entries) {
-    entry.node.hidden = !sought.every((term) => holds(entry, term)) || (select.value !== "" && !entry.who.includes(select.value));
+    const isTheirs = select.value === "" || entry.who.includes(select.value);
+    entry.node.hidden = !(isTheirs && sought.every((term) => holds(entry, term)));
   }
   document.getElementById("log").classList.toggle("whole", !sought.length && !select.value);
   document.getElementById("nothing").hidden = entries.some(({ node }) => !node.hidden);

@@ -1,5 +1,5 @@
 // What a form holds. Its button says all of that, and nothing else is sent.
-import { all, on } from "./ask.js";
+import { all, hasMouse, on } from "./ask.js";
 
 const isTick = (field) => field.type === "checkbox" || field.type === "radio";
 const isGiven = (field) => (!isTick(field) || field.checked) && field.value.trim() !== "";
@@ -9,10 +9,10 @@ export const filled = (form) => fieldsOf(form).filter(isGiven).map((field) => [f
 
 /** The first field that must be given and is not, with what to say of it. */
 export function lacking(form) {
-  const fields = fieldsOf(form), given = fields.filter(isGiven);
-  const needed = fields.find((field) => field.dataset.needs && !field.closest(".unpicked") && !given.some((other) => other.name === field.name));
+  const fields = fieldsOf(form), given = new Set(fields.filter(isGiven).map((field) => field.name));
+  const needed = fields.find((field) => field.dataset.needs && !field.closest(".unpicked") && !given.has(field.name));
   if (needed) return [needed, needed.dataset.needs];
-  const gap = fields.find((field) => "together" in field.dataset && !isGiven(field) && given.some((other) => other.name === field.name));
+  const gap = fields.find((field) => "together" in field.dataset && !isGiven(field) && given.has(field.name));
   return gap && [gap, "Give the face of every die, or leave them all empty."];
 }
 
@@ -59,7 +59,7 @@ export function empty(form) {
 on("click", ".fold > summary", ({ parentNode: fold }) => {
   if (!fold.open) return;
   fold.scrollIntoView({ block: "nearest" });
-  if (matchMedia("(pointer: fine)").matches) fold.querySelector("input, select").focus();
+  if (hasMouse()) fold.querySelector("input, select").focus();
 });
 
 on("click", "[data-tick]", (button) => {
@@ -72,5 +72,6 @@ on("click", "[data-tick]", (button) => {
 
 // After a pick by pointer, the box that is left to fill is ready.
 on("click", "fieldset .chip input, [data-tick]", ({ form }, { detail }) => {
-  if (detail && matchMedia("(pointer: fine)").matches) setTimeout(() => form?.querySelector(".other:not(.unpicked) .field input, [data-next]")?.focus());
+  const focus = () => form?.querySelector(".other:not(.unpicked) .field input, [data-next]")?.focus();
+  if (detail && hasMouse()) setTimeout(focus);
 });

@@ -1,6 +1,6 @@
 // Giving a form's command just once. Its key belongs to what the user set up, and is kept until the
 // outcome is known, so that the server can tell a press that comes again from a new one.
-import { $, Refusal, ask, fetched, on, place, random, save } from "./ask.js";
+import { $, Refusal, ask, fetched, headShown, on, place, random, save } from "./ask.js";
 import { empty, filled, lacking } from "./forms.js";
 import { complain, dismiss, say, subject } from "./notice.js";
 import { holding, rest, writes } from "./presses.js";
@@ -8,6 +8,11 @@ import { move, refresh, still } from "./screen.js";
 
 // Someone who was told to press again may do so just after the page has found the answer by itself.
 const SECOND_THOUGHTS = 8_000;
+const PRESS_AGAIN = "Press again: it cannot be recorded twice.";
+const FATES = {
+  lost: "That was not recorded.",
+  unknown: "The program was restarted. See in the log whether that was recorded.",
+};
 
 /** For each form whose outcome the user has not seen: its key, and what it then meant. */
 const keys = new WeakMap();
@@ -23,10 +28,9 @@ export function deliverBy(steps) {
 const data = (node, name) => JSON.parse(node.dataset[name] ?? "{}");
 
 function keyed(form) {
-  const { run, head } = $("screen").dataset;
   const held = keys.get(form);
   if (held && held.meant === form.dataset.with) return { key: held.key, first_sent: held.sent };
-  keys.set(form, { key: random(16), sent: [run, Number(head)], meant: form.dataset.with });
+  keys.set(form, { key: random(16), sent: [$("screen").dataset.run, headShown()], meant: form.dataset.with });
   return { key: keys.get(form).key };
 }
 
@@ -71,7 +75,7 @@ async function give(press, recovering = false) {
       complain(error, beside);
     } else {
       unanswered = press;
-      say({ text: `${error.message} Press again: it cannot be recorded twice.`, control: beside, refused: true });
+      say({ text: `${error.message} ${PRESS_AGAIN}`, control: beside, refused: true });
     }
   }
   button.removeAttribute("aria-busy");
@@ -84,7 +88,7 @@ on("click", "button", (button, event) => {
   const [field, text] = lacking(button.form) ?? [];
   if (!field) return holding(() => give(pressOf(button)));
   field.focus();
-  if (!$("notice").contains(button)) say({ text, control: button, head: Number($("screen").dataset.head), refused: true });
+  if (!$("notice").contains(button)) say({ text, control: button, head: headShown(), refused: true });
 });
 addEventListener("submit", (event) => event.preventDefault());
 
@@ -103,8 +107,7 @@ export async function recover() {
   if (lost !== unanswered) return;
   if (fate === "arrived") return holding(() => give(lost, true));
   unanswered = null;
-  const text = fate === "lost" ? "That was not recorded." : "The program was restarted. See in the log whether that was recorded.";
-  if (subject() === lost.beside) complain(new Error(`${text} Press again: it cannot be recorded twice.`), lost.beside);
+  if (subject() === lost.beside) complain(new Error(`${FATES[fate]} ${PRESS_AGAIN}`), lost.beside);
 }
 
 /** For a control that writes nothing, but may take a while. */

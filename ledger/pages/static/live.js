@@ -53,7 +53,9 @@ function browser() {
 function drop(wait) {
   clearTimeout(silence);
   stream.close();
-  [stream, beating, listenAt] = [null, false, Date.now() + wait];
+  stream = null;
+  beating = false;
+  listenAt = Date.now() + wait;
   poll();
 }
 
@@ -62,7 +64,8 @@ function listen() {
     clearTimeout(silence);
     silence = setTimeout(() => drop(beating ? RETRY.cut : RETRY.silent), MISSED_BEAT);
   };
-  stream = new EventSource(`${link}/events?${new URLSearchParams({ view: place.get("view") ?? "gm", browser: browser() })}`);
+  const query = new URLSearchParams({ view: place.get("view") ?? "gm", browser: browser() });
+  stream = new EventSource(`${link}/events?${query}`);
   stream.onerror = () => drop(RETRY.cut);
   stream.onmessage = ({ data }) => {
     beating = true;

@@ -31,17 +31,27 @@ export function morph(node, fresh) {
   if (node.hasAttribute("data-keep") && node.dataset.empty === fresh.dataset.empty) return;
   if (node.defaultChecked !== fresh.defaultChecked) node.checked = fresh.defaultChecked;
   const chosen = fresh.value;
-  for (const { name } of [...node.attributes]) if (!OWN.includes(name) && !fresh.hasAttribute(name)) node.removeAttribute(name);
-  for (const { name, value } of fresh.attributes) if (!OWN.includes(name) && node.getAttribute(name) !== value) node.setAttribute(name, value);
+  copyAttributes(node, fresh);
   fill(node, fresh);
   if (node.hasAttribute("data-place") && node.value !== chosen) node.value = chosen;
+}
+
+function copyAttributes(node, fresh) {
+  for (const { name } of [...node.attributes]) {
+    if (!OWN.includes(name) && !fresh.hasAttribute(name)) node.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (!OWN.includes(name) && node.getAttribute(name) !== value) node.setAttribute(name, value);
+  }
 }
 
 // What was typed or ticked for one thing must never end up in the control for another.
 function identity(node) {
   if (node.nodeType !== Node.ELEMENT_NODE) return node.nodeName;
   const choice = node.matches("option, [type=radio], [type=checkbox]") && node.value;
-  return JSON.stringify([node.nodeName, node.getAttribute("id"), node.getAttribute("name"), choice, node.dataset.key ?? node.dataset.with ?? node.classList[0], node.dataset.of]);
+  const about = node.dataset.key ?? node.dataset.with ?? node.classList[0];
+  const [id, name] = [node.getAttribute("id"), node.getAttribute("name")];
+  return JSON.stringify([node.nodeName, id, name, choice, about, node.dataset.of]);
 }
 
 function fill(parent, fresh) {

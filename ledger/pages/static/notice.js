@@ -1,5 +1,5 @@
 // What is said of a press: beside its control, on screen, and only for as long as it is so.
-import { $, on } from "./ask.js";
+import { $, headShown, on } from "./ask.js";
 import { parse } from "./morph.js";
 import { changing } from "./presses.js";
 
@@ -14,13 +14,14 @@ let shown = null;
 export function say({ html, text, control, head = Infinity, refused = false }) {
   changing(() => {
     shown = { control, head };
-    notice.firstChild.replaceChildren(html ? parse(html) : Object.assign(document.createElement("p"), { textContent: text }));
+    const said = html ? parse(html) : Object.assign(document.createElement("p"), { textContent: text });
+    notice.firstChild.replaceChildren(said);
     Object.assign(notice, { hidden: false, className: refused ? "refused" : "" });
   });
 }
 
 export function complain(error, control) {
-  const { notice: html, head = Number($("screen").dataset.head) } = error.reply ?? {};
+  const { notice: html, head = headShown() } = error.reply ?? {};
   say({ html, text: error.message, control, head, refused: true });
 }
 
@@ -38,13 +39,14 @@ function position() {
   const [width, height] = [document.documentElement.clientWidth, window.visualViewport?.height ?? innerHeight];
   notice.style.maxHeight = `${height * 0.7}px`;
   const own = notice.getBoundingClientRect();
-  const beside = shown.control?.isConnected ? shown.control.getBoundingClientRect() : { left: width, top: height - 50, bottom: height };
+  const corner = { left: width, top: height - 50, bottom: height };
+  const beside = shown.control?.isConnected ? shown.control.getBoundingClientRect() : corner;
   const top = beside.bottom + GAP + own.height <= height ? beside.bottom + GAP : beside.top - GAP - own.height;
   const within = (wanted, most) => `${Math.max(GAP, Math.min(wanted, most - GAP))}px`;
   Object.assign(notice.style, { left: within(beside.left, width - own.width), top: within(top, height - own.height) });
 }
 
-addEventListener("drawn", () => shown && Number($("screen").dataset.head) > shown.head && hide());
+addEventListener("drawn", () => shown && headShown() > shown.head && hide());
 for (const type of ["changed", "resize", "scroll", "toggle"]) addEventListener(type, () => shown && position(), true);
 addEventListener("keydown", ({ key }) => key === "Escape" && dismiss());
 on("click", "#notice .dismiss", dismiss);

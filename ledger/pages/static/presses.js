@@ -6,12 +6,13 @@ const REST = 500;
 const CONTROLS = "button, summary, a[href], input[type=checkbox], input[type=radio]";
 const restsUntil = new WeakMap();
 let holds = 0;
-let last = { x: 0, y: 0, until: 0 };
+let lastPress = { x: 0, y: 0, until: 0 };
 
 export const writes = (control) => control.type === "submit" && Boolean(control.form);
 // A form that is on its way is about to be emptied, so it takes nothing more.
 const isSent = (control) => Boolean(control.form?.classList.contains("sent"));
-const resting = (control) => restsUntil.get(control) > performance.now() || (holds > 0 && writes(control)) || isSent(control);
+const isHeld = (control) => holds > 0 && writes(control);
+const resting = (control) => restsUntil.get(control) > performance.now() || isHeld(control) || isSent(control);
 
 function mark() {
   for (const control of all(CONTROLS)) {
@@ -30,7 +31,8 @@ export function rest(controls) {
 function look(control) {
   const { left, top, width, height } = control.getBoundingClientRect();
   const shows = (part) => control.contains(document.elementFromPoint(left + width / 2, top + height * part));
-  const meaning = control.nodeName === "INPUT" ? [control.name, control.value] : [control.textContent, control.getAttribute("href")];
+  const isTick = control.nodeName === "INPUT";
+  const meaning = isTick ? [control.name, control.value] : [control.textContent, control.getAttribute("href")];
   const writing = writes(control) ? [control.form.dataset.with, shows(0.15), shows(0.85)] : [];
   return [...meaning, ...writing, Math.round(left), Math.round(top)].join("\n");
 }
@@ -46,7 +48,8 @@ export function changing(change) {
     return !before.has(now);
   });
   // Whatever a press has uncovered is not what its second half was meant for.
-  const uncovered = performance.now() < last.until && document.elementFromPoint(last.x, last.y)?.closest(CONTROLS);
+  const { x, y, until } = lastPress;
+  const uncovered = performance.now() < until && document.elementFromPoint(x, y)?.closest(CONTROLS);
   rest(uncovered && !resting(uncovered) ? [...changed, uncovered] : changed);
 }
 
@@ -72,7 +75,7 @@ addEventListener("click", (event) => {
     (control.closest(".chip") ?? control).animate({ opacity: [0.3, 1] }, 250);
     return;
   }
-  last = { x: event.x, y: event.y, until: performance.now() + REST };
+  lastPress = { x: event.x, y: event.y, until: performance.now() + REST };
   rest([control]);
   if (control.matches("summary") && !event.target.closest("a")) {
     event.preventDefault();

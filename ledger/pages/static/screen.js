@@ -1,6 +1,6 @@
 // The screen is what the server makes of the record and of the user's place in the page. Nothing
 // here changes it but by asking for it again, so it is always what a fresh load would show.
-import { $, all, ask, link, on, oneAtATime, place } from "./ask.js";
+import { $, all, ask, hasMouse, link, on, oneAtATime, place } from "./ask.js";
 import { inLocalTime, morph, parse, steadily } from "./morph.js";
 import { complain, dismiss } from "./notice.js";
 import { changing, holding } from "./presses.js";
@@ -25,7 +25,8 @@ const redraw = oneAtATime(async () => {
   if (asked !== place.toString()) return; // Another is on its way.
   draw(() => morph($("screen"), parse(html).firstElementChild));
   document.title = $("screen").dataset.title;
-  if (asked !== drawnFor) history.replaceState(null, "", (drawnFor = asked) ? `${link}?${asked}` : link);
+  if (asked !== drawnFor) history.replaceState(null, "", asked ? `${link}?${asked}` : link);
+  drawnFor = asked;
 });
 
 /** With a `pulse`, only if the screen is not already as of that. */
@@ -70,10 +71,9 @@ export async function go(changes, control) {
 }
 
 on("click", "[data-go]", async (button) => {
-  const next = () => all("[data-next]").find((field) => field.offsetParent);
   await go(JSON.parse(button.dataset.go), button);
-  // On a touch screen, the keyboard would cover what there is to pick.
-  if (matchMedia("(pointer: fine)").matches && !document.activeElement.matches("input:not([type=radio]):not([type=checkbox])")) next()?.focus();
+  const isTyping = document.activeElement.matches("input:not([type=radio]):not([type=checkbox])");
+  if (hasMouse() && !isTyping) all("[data-next]").find((field) => field.offsetParent)?.focus();
 });
 on("click", "a[href^='#e']", (anchor, event) => {
   event.preventDefault();

@@ -110,9 +110,11 @@ function asFixed(dice, fixed) {
   return allowed.some((due) => sides === due.join() || sides === [...due, 6].join());
 }
 
-/** Which other dice were due is for the rulebook's formulas to say. */
+/** Whether the fixed dice are there, in order. Which others were due is for the rulebook's formulas to say. */
 function among(dice, fixed) {
-  return dice.reduce((found, die) => found + (die.sides === fixed[found]), 0) === fixed.length;
+  let found = 0;
+  for (const die of dice) if (die.sides === fixed[found]) found++;
+  return found === fixed.length;
 }
 
 /** The sides in a plain sum such as "2d6+3 fire". Rerolls and explosions take the rules: null. */

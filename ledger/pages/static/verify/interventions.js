@@ -8,7 +8,7 @@ export function interventions(history, roll, kept) {
   const cast = attempts.map((attempt) => name(history, attempt.character));
   const who = [cast.slice(0, -1).join(", "), ...cast.slice(-1)].filter(Boolean).join(" and ");
   const mention = `#${roll.n} (${who}'s ${kind.replaceAll("-", " ")}${task ? `, “${task}”` : ""})`;
-  const told = ([kind, text]) => ({ entry: roll.n, kind, text: plain(`${mention} ${text}`) });
+  const told = ([sort, text]) => ({ entry: roll.n, kind: sort, text: plain(`${mention} ${text}`) });
   return Array.from(found(history, roll, kept), told);
 }
 
@@ -18,6 +18,21 @@ function* found(history, roll, kept) {
   const voided = history.voids.get(roll.n);
   if (voided && wentWithItsHit(history, roll.call, voided.event)) return;
   if (voided) return yield ["voided", `was voided by #${voided.n}: ${voided.event.why}`];
+  yield* inItsVersions(history, roll, kept);
+  yield* byReactions(history, roll);
+  for (const version of history.roll(roll.n, { voidedToo: true }).versions.slice(1)) {
+    const by = history.voids.get(version.n);
+    if (by && version.event.attempts.some((attempt) => attempt.nonce_entry || thrown(version, attempt.character).length)) {
+      yield ["voided", `had further dice at #${version.n}, voided by #${by.n}`];
+    }
+  }
+  for (const { n, event } of roll.overrulings) yield ["overruled", `was overruled by #${n}: ${event.why}`];
+  if (roll.waiting) yield ["waiting", "is still waiting for dice"];
+  // A reveal that leaves the result sealed has revealed nothing.
+  else if (history.blind(roll.n) || !roll.verdict) yield ["waiting", "is blind, and has not been revealed"];
+}
+
+function* inItsVersions(history, roll, kept) {
   for (const [index, version] of roll.versions.entries()) {
     const rerolls = Object.values(version.event.rerolls ?? {});
     // A power is listed under the roll that it answered.
@@ -36,11 +51,15 @@ function* found(history, roll, kept) {
     if (rerolls.length) yield ["rerolled", `was rerolled by #${version.n}`];
     yield* answers(history, version, kept);
   }
+}
+
+function* byReactions(history, roll) {
   for (const { n, event } of history.reactions.get(roll.n) ?? []) {
-    const text = `was answered by ${name(history, event.character)}'s ${event.name}, at #${n}`;
     if (history.voids.has(n)) continue;
+    const text = `was answered by ${name(history, event.character)}'s ${event.name}, at #${n}`;
     const unread = history.event(event.written)?.type === "sealed" ? ", from a sheet that is sealed" : "";
-    yield event.written < roll.n ? ["power", text + unread] : ["amended", `${text}, which was put on the sheet after the roll`];
+    if (event.written < roll.n) yield ["power", text + unread];
+    else yield ["amended", `${text}, which was put on the sheet after the roll`];
   }
   // A reaction to an earlier roll may have lasted until this one.
   for (const { n, event } of roll.versions.slice(1)) {
@@ -49,16 +68,6 @@ function* found(history, roll, kept) {
     const text = `was judged again for ${name(history, used.character)}'s ${used.name}, at #${n}`;
     yield [used.written < used.roll ? "power" : "amended", text];
   }
-  for (const version of history.roll(roll.n, { voidedToo: true }).versions.slice(1)) {
-    const by = history.voids.get(version.n);
-    if (by && version.event.attempts.some((attempt) => attempt.nonce_entry || thrown(version, attempt.character).length)) {
-      yield ["voided", `had further dice at #${version.n}, voided by #${by.n}`];
-    }
-  }
-  for (const { n, event } of roll.overrulings) yield ["overruled", `was overruled by #${n}: ${event.why}`];
-  if (roll.waiting) yield ["waiting", "is still waiting for dice"];
-  // A reveal that leaves the result sealed has revealed nothing.
-  else if (history.blind(roll.n) || !roll.verdict) yield ["waiting", "is blind, and has not been revealed"];
 }
 
 const isAReaction = (history, amendment) => history.event(amendment.power)?.roll && !history.voids.has(amendment.power);

@@ -1,8 +1,14 @@
 // Whether a power was on the sheet and was paid for, and whether an amendment that claims to be one could be.
 import { lastOf } from "./history.js";
 
-/** The dice that each reaction takes again, and the kinds of term that it brings besides its effects. */
-const DOES = { "": "|", reroll: "new|", "reroll and keep best": "best|", "replace the d20": "new|foretold", succeed: "|success" };
+/** For each reaction, as "rerolls|terms": how it takes the dice again, and what it brings besides its effects. */
+const DOES = {
+  "": "|",
+  reroll: "new|",
+  "reroll and keep best": "best|",
+  "replace the d20": "new|foretold",
+  succeed: "|success",
+};
 const NOT_DERIVED = ["lock", "reopening", "success", "foretold", "help", "inspiration", "unable", "dying"];
 
 /** As the sheet had it. Null if that entry is sealed, and undefined if it has no such power. */
@@ -37,7 +43,9 @@ function* useFaults(history, used, sealed) {
   if (power === undefined || power?.always) yield `${used.name} was not on the sheet to be used`;
   if (!answered || answered.event.type === "sealed") return;
   if (answered.event.type !== "call" || history.voids.has(used.roll)) yield `it answers #${used.roll}, where no roll stands`;
-  else if (sealed && !answered.sealed && !history.blind(used.roll)) yield `it is sealed, but the roll #${used.roll} that it answers is not`;
+  else if (sealed && !answered.sealed && !history.blind(used.roll)) {
+    yield `it is sealed, but the roll #${used.roll} that it answers is not`;
+  }
 }
 
 /** What a power costs comes right after its use. */
@@ -45,20 +53,24 @@ export function* unpaid(history, command) {
   for (const { n, event: used } of command.filter((entry) => entry.event.type === "power")) {
     const pays = (_, place) => {
       const paid = command.find((entry) => entry.n === n + 1 + place)?.event;
-      return paid?.type === "sealed" || (paid?.type === "count" && paid.power === n && paid.giver === used.character && !paid.taker && paid.count > 0);
+      if (paid?.type === "sealed") return true;
+      const isSpent = paid?.type === "count" && !paid.taker && paid.count > 0;
+      return isSpent && paid.power === n && paid.giver === used.character;
     };
     if (!(written(history, used)?.spends ?? []).every(pays)) yield [n, `${used.name} was not paid for`];
   }
 }
 
-const asText = (value) => JSON.stringify(value, (_, part) => (part?.constructor === Object ? Object.entries(part).sort() : part));
+const inOrder = (_, part) => (part?.constructor === Object ? Object.entries(part).sort() : part);
+const asText = (value) => JSON.stringify(value, inOrder);
 
 /** Those of `some` that are left when each of `others` has taken one that is just like it. */
 function without(some, others) {
   const left = others.map(asText);
   return some.filter((each) => {
     const place = left.indexOf(asText(each));
-    return place < 0 || !left.splice(place, 1);
+    if (place >= 0) left.splice(place, 1);
+    return place < 0;
   });
 }
 
@@ -88,7 +100,8 @@ function isItsReaction(history, amendment, sealed, used, power) {
   // A sealed effect's term would be in the ruling.
   const isLent = (n) => n > amendment.power && (sealed || history.event(n)?.type !== "sealed");
   if (!fresh.filter(isDerived).every((term) => term.sources.every(isLent))) return false;
-  const did = `${Object.values(amendment.rerolls ?? {})}|${fresh.filter((term) => !isDerived(term)).map((term) => term.kind)}`;
+  const brought = fresh.filter((term) => !isDerived(term)).map((term) => term.kind);
+  const did = `${Object.values(amendment.rerolls ?? {})}|${brought}`;
   if (!answered) return did === DOES[""] && [...fresh, ...gone].every((term) => term.kind === "guard");
   // It only adds to the damage of the attack that it answers.
   if (used.roll !== amendment.call) return did === DOES[""];
@@ -104,7 +117,8 @@ function lastsUntil(later, used, power) {
 /** One version with its ruling put back, if that is open. Its `frame` is what no reaction changes. */
 function whole(history, call, version) {
   const { event } = version, ruling = history.ruling(version);
-  const termsOf = ({ character, terms = [] }) => [...terms, ...(ruling?.terms?.[character] ?? [])].map((term) => ({ ...term, character }));
+  const termsOf = ({ character, terms = [] }) =>
+    [...terms, ...(ruling?.terms?.[character] ?? [])].map((term) => ({ ...term, character }));
   const attempts = event.attempts.map(({ terms, dice, nonce_entry, ...rest }) => rest);
   return {
     open: !event.ruling || !!ruling,

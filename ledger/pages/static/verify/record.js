@@ -77,7 +77,8 @@ export class Record {
     if ((n === 1) !== (type === "campaign")) yield "a campaign starts at entry 1, and only there";
     if (sealed && ALWAYS_PUBLIC.includes(type)) yield "it is sealed, but is of a kind that is always public";
     if (!sealed && ALWAYS_SEALED.includes(type)) yield "a ruling or a nonce must be sealed";
-    const opened = type === "reveal" ? event.opens : type === "dice" && event.nonce_entry ? [event.nonce_entry] : [];
+    const nonces = type === "dice" && event.nonce_entry ? [event.nonce_entry] : [];
+    const opened = type === "reveal" ? event.opens : nonces;
     if ([...corrected(event), ...opened].some((target) => !(target > 0 && target < n))) {
       yield "it refers to an entry that does not come before it";
     }

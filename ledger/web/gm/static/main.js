@@ -7,10 +7,13 @@ import { say } from "../shared/notice.js";
 import { refresh, start } from "../shared/screen.js";
 import "./typing.js";
 
+const REAL_DICE = /^(options\.(dice|total|final_total|natural)|damage)/;
+const span = (textContent) => Object.assign(document.createElement("span"), { textContent });
+
 // Before a roll: who will see it, and its odds. Real dice have none. Before a power is made: its meaning.
 const showOdds = oneAtATime(async () => {
   for (const form of all("[data-odds]")) {
-    const fields = filled(form).filter(([name]) => !/^(options\.(dice|total|final_total|natural)|damage)/.test(name));
+    const fields = filled(form).filter(([name]) => !REAL_DICE.test(name));
     // `data-odds` may hold what stands in for a field that is still empty.
     const standIns = JSON.parse(form.dataset.odds || "null");
     const body = { fixed: { ...JSON.parse(form.dataset.with), ...standIns }, fields };
@@ -20,7 +23,7 @@ const showOdds = oneAtATime(async () => {
     if (output.textContent === lines.join("")) continue;
     // Its height is fixed, so this moves nothing.
     output.className = refused ? "refused" : "";
-    output.replaceChildren(...lines.map((textContent) => Object.assign(document.createElement("span"), { textContent })));
+    output.replaceChildren(...lines.map(span));
   }
 });
 addEventListener("drawn", showOdds);

@@ -4,7 +4,14 @@ import { parse } from "../shared/morph.js";
 import { changing } from "../shared/presses.js";
 import { blocked, entryOf, keep, kept, mark } from "./kept.js";
 
-const LOAD = '<label class="button file">Load saved receipts<input type="file" data-load accept=".json,application/json"></label>';
+const LOAD = `<label class="button file">Load saved receipts<input type="file" data-load
+  accept=".json,application/json"></label>`;
+const SHRANK = "The ledger is not what it was: it may have been restored from a backup. Check it under Proof.";
+const BLOCKED = "This browser will not store your receipts. Save them under Proof before you close the page.";
+const GONE = "This browser has none of your earlier receipts. You can roll without them.";
+const swapped = (roll) =>
+  `Roll #${roll} was NOT made with the word that this phone sent. ` +
+  "Do not trust it: save your receipts under Proof, and tell the table.";
 
 /** Whether the roll was made with another word than the one that this phone sent. */
 async function wasSwapped(sent) {
@@ -29,19 +36,19 @@ async function contradicted(receipt) {
 
 async function* found() {
   const lost = await contradicted($("screen").dataset.receipt);
-  if (lost) yield { key: lost, text: "The ledger is not what it was: it may have been restored from a backup. Check it under Proof." };
+  if (lost) yield { key: lost, text: SHRANK };
   for (const sent of kept().words.filter(({ settled, word }) => !settled && !kept().heeded.includes(word))) {
-    const text = `Roll #${sent.roll} was NOT made with the word that this phone sent. Do not trust it: save your receipts under Proof, and tell the table.`;
-    if (await wasSwapped(sent)) yield { key: sent.word, text };
+    if (await wasSwapped(sent)) yield { key: sent.word, text: swapped(sent.roll) };
   }
-  if (blocked) yield { key: "blocked", mild: true, text: "This browser will not store your receipts. Save them under Proof before you close the page." };
+  if (blocked) yield { key: "blocked", mild: true, text: BLOCKED };
   else if (Number(document.body.dataset.rolledAt) <= kept().since && !kept().words.length) {
-    yield { key: "gone", mild: true, offer: LOAD, text: "This browser has none of your earlier receipts. You can roll without them." };
+    yield { key: "gone", mild: true, offer: LOAD, text: GONE };
   }
 }
 
 function alarm({ key, text, mild, offer = "" }) {
-  const node = parse(`<div class="${mild ? "mild" : ""}"><p></p>${offer}<button type="button" data-heed>${mild ? "I see" : "I have told them"}</button></div>`).firstChild;
+  const heed = `<button type="button" data-heed>${mild ? "I see" : "I have told them"}</button>`;
+  const node = parse(`<div class="${mild ? "mild" : ""}"><p></p>${offer}${heed}</div>`).firstChild;
   node.firstChild.textContent = text;
   node.dataset.key = key;
   return node;
@@ -51,10 +58,11 @@ export const checkAlarms = oneAtATime(async () => {
   const alarms = [];
   for await (const one of found()) if (!kept().heeded.includes(one.key)) alarms.push(one);
   const shown = [...$("alarms").children].map((node) => node.dataset.key);
-  if (shown.join() !== alarms.map(({ key }) => key).join()) changing(() => $("alarms").replaceChildren(...alarms.map(alarm)));
+  if (shown.join() === alarms.map(({ key }) => key).join()) return;
+  changing(() => $("alarms").replaceChildren(...alarms.map(alarm)));
 });
 
 on("click", "[data-heed]", ({ parentNode: heeded }) => {
-  keep((all) => all.heeded.push(heeded.dataset.key));
+  keep((store) => store.heeded.push(heeded.dataset.key));
   changing(() => heeded.remove());
 });

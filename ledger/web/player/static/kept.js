@@ -28,19 +28,19 @@ export function keep(change) {
 
 export const entryOf = (receipt) => Number(receipt.split(":")[1]);
 
-function hold(all, receipt) {
-  if (!all.receipts.length) all.since = entryOf(receipt);
+function hold(store, receipt) {
+  if (!store.receipts.length) store.since = entryOf(receipt);
   // A later receipt from a rewritten ledger must not replace the one that would expose it.
-  if (!all.receipts.includes(receipt)) {
-    all.receipts.push(receipt);
-    all.times[receipt] = Date.now();
+  if (!store.receipts.includes(receipt)) {
+    store.receipts.push(receipt);
+    store.times[receipt] = Date.now();
   }
   // Storage is small, so the older ones are thinned out. Only a new one needs its time.
-  if (all.receipts.length > 2000) all.receipts = all.receipts.filter((_, i) => i % 2 || i > 1500);
-  all.times = Object.fromEntries(Object.entries(all.times).filter(([, time]) => time > Date.now() - 3_600_000));
+  if (store.receipts.length > 2000) store.receipts = store.receipts.filter((_, i) => i % 2 || i > 1500);
+  store.times = Object.fromEntries(Object.entries(store.times).filter(([, time]) => time > Date.now() - 3_600_000));
 }
 
-export const keepReceipt = (receipt) => keep((all) => hold(all, receipt));
+export const keepReceipt = (receipt) => keep((store) => hold(store, receipt));
 
 // Sends a word that nobody could have predicted, having first kept it with a receipt for the call.
 export async function withWord({ roll, nonces, seal }, receipt, send) {
@@ -49,7 +49,8 @@ export async function withWord({ roll, nonces, seal }, receipt, send) {
   if (!word) {
     word = random(16);
     keepReceipt(receipt);
-    keep((all) => all.words.push(...nonces.map((nonce_entry) => ({ receipt, roll, nonce_entry, word, seal, delivered: false }))));
+    const sent = nonces.map((nonce_entry) => ({ receipt, roll, nonce_entry, word, seal, delivered: false }));
+    keep((store) => store.words.push(...sent));
   }
   const result = await send(word);
   mark(word, { delivered: true });
@@ -57,21 +58,26 @@ export async function withWord({ roll, nonces, seal }, receipt, send) {
 }
 
 export function mark(word, marks) {
-  keep((all) => all.words.filter((sent) => sent.word === word).forEach((sent) => Object.assign(sent, marks)));
+  keep((store) => store.words.filter((sent) => sent.word === word).forEach((sent) => Object.assign(sent, marks)));
 }
 
 /** Returns how many receipts and words the file had. */
 export function takeIn(file) {
   const ours = (receipt) => typeof receipt === "string" && receipt.startsWith(document.body.dataset.campaign);
   const isList = (list, test) => Array.isArray(list) && list.every(test);
-  if (file?.character !== character || !isList(file.receipts, ours) || !isList(file.archives ?? [], ours) || !isList(file.words, (sent) => ours(sent?.receipt))) {
-    throw new Error("That file does not hold this character's receipts.");
-  }
-  keep((all) => {
-    for (const receipt of file.receipts) all.times[receipt] = Math.min(all.times[receipt] ?? Infinity, file.times?.[receipt] ?? 0);
-    for (const list of ["receipts", "archives"]) all[list] = [...new Set([...(file[list] ?? []), ...all[list]])];
-    all.words.push(...file.words.filter((sent) => !all.words.some((own) => own.word === sent.word)));
-    all.since = Math.min(all.since ?? 0, file.since ?? 0);
+  const isOurs =
+    file?.character === character &&
+    isList(file.receipts, ours) &&
+    isList(file.archives ?? [], ours) &&
+    isList(file.words, (sent) => ours(sent?.receipt));
+  if (!isOurs) throw new Error("That file does not hold this character's receipts.");
+  keep((store) => {
+    for (const receipt of file.receipts) {
+      store.times[receipt] = Math.min(store.times[receipt] ?? Infinity, file.times?.[receipt] ?? 0);
+    }
+    for (const list of ["receipts", "archives"]) store[list] = [...new Set([...(file[list] ?? []), ...store[list]])];
+    store.words.push(...file.words.filter((sent) => !store.words.some((own) => own.word === sent.word)));
+    store.since = Math.min(store.since ?? 0, file.since ?? 0);
   });
   return [file.receipts.length, file.words.length];
 }

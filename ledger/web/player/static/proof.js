@@ -1,5 +1,5 @@
 // The Proof tab: checking the record here, and taking away what is needed to check it elsewhere.
-import { $, fetched, on, save } from "../shared/ask.js";
+import { $, fetched, headShown, on, save } from "../shared/ask.js";
 import { waitFor } from "../shared/giving.js";
 import { say } from "../shared/notice.js";
 import { changing } from "../shared/presses.js";
@@ -15,19 +15,26 @@ export function showProof() {
   if (!$("verdict")) return;
   const { receipts, words, checked } = kept();
   const first = Math.min(...receipts.map(entryOf));
-  const held = words.length ? `the secret words that it chose for ${counted(new Set(words.map(({ word }) => word)).size, "roll")}` : "no words. It chooses one for each roll that it makes, and cannot vouch for any other";
+  const rolls = new Set(words.map(({ word }) => word)).size;
+  const held = rolls
+    ? `the secret words that it chose for ${counted(rolls, "roll")}`
+    : "no words. It chooses one for each roll that it makes, and cannot vouch for any other";
   $("holding").textContent = `This phone has receipts from entry #${first} on, and ${held}.`;
   if (!checked) return;
   const current = checked.receipt === $("screen").dataset.receipt;
-  if (reported && (current || !checked.ok)) return $("verdict").firstChild === reported || $("verdict").replaceChildren(reported);
-  const outcome = `The last check, up to entry #${entryOf(checked.receipt)}, ${checked.ok ? "found no problem" : "did NOT pass"}.`;
+  if (reported && (current || !checked.ok)) {
+    if ($("verdict").firstChild !== reported) $("verdict").replaceChildren(reported);
+    return;
+  }
+  const found = checked.ok ? "found no problem" : "did NOT pass";
+  const outcome = `The last check, up to entry #${entryOf(checked.receipt)}, ${found}.`;
   $("verdict").textContent = current ? outcome : `${outcome} The record has grown since: check it again.`;
 }
 
 async function archive() {
   const { answer, headers } = await fetched("/api/archive", { as: "blob", seconds: 300 });
   const receipt = headers.get("x-receipt");
-  keep((all) => (all.archives = [...new Set([...all.archives.slice(-50), receipt])]));
+  keep((store) => (store.archives = [...new Set([...store.archives.slice(-50), receipt])]));
   return [answer, receipt];
 }
 
@@ -35,8 +42,8 @@ on("click", "#verify", (button) => waitFor(button, async () => {
   // What was kept before the archive was asked for must all be in it.
   const before = JSON.parse(JSON.stringify(kept()));
   const [{ report, verify }, [blob, receipt]] = await Promise.all([import("../shared/verify/index.js"), archive()]);
-  const found = await verify(await blob.text(), before, () => {});
-  keep((all) => (all.checked = { receipt, ok: found.ok }));
+  const found = await verify(await blob.text(), before);
+  keep((store) => (store.checked = { receipt, ok: found.ok }));
   reported = report({ ...found, text: found.text.replaceAll("joint roll", "phone roll") });
   changing(showProof);
 }));
@@ -53,11 +60,11 @@ on("change", "[data-load]", (input) => waitFor(input.parentNode, async () => {
   input.value = "";
   const [receipts, words] = takeIn(file);
   // The last check was made without them.
-  keep((all) => delete all.checked);
+  keep((store) => delete store.checked);
   changing(() => {
     $("verdict")?.replaceChildren();
     showProof();
   });
-  say({ text: `Loaded ${counted(receipts, "receipt")} and ${counted(words, "word")}.`, control: input, head: Number($("screen").dataset.head) });
+  say({ text: `Loaded ${counted(receipts, "receipt")} and ${counted(words, "word")}.`, control: input, head: headShown() });
   await checkAlarms();
 }));

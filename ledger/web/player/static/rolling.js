@@ -7,11 +7,14 @@ const TURN_TO_WITNESS = 400;
 const receipt = () => $("screen").dataset.receipt;
 
 deliverBy(async (form, press, post) => {
-  const answer = (call, receipt, body) => withWord(call, receipt, (word) => post({ ...body, fields: [["answer.word", word]] }));
-  if (form.dataset.joint && !press.fields.length && !press.fixed.answer.decline) return answer(JSON.parse(form.dataset.joint), receipt(), press);
+  const answer = (call, receipt, body) =>
+    withWord(call, receipt, (word) => post({ ...body, fields: [["answer.word", word]] }));
+  const wantsPhoneDice = form.dataset.joint && !press.fields.length && !press.fixed.answer.decline;
+  if (wantsPhoneDice) return answer(JSON.parse(form.dataset.joint), receipt(), press);
   const { waits, ...reply } = await post(press);
+  if (!waits) return reply;
   // A roll of the player's own is called first, so that the word is chosen after the GM's nonce.
-  return waits ? answer(waits, waits.receipt, { key: `${press.key}+`, fixed: { do: "AnswerCall", id: waits.roll } }) : reply;
+  return answer(waits, waits.receipt, { key: `${press.key}+`, fixed: { do: "AnswerCall", id: waits.roll } });
 });
 
 const offered = new Set();
