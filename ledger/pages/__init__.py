@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2.ext import Extension
 from markupsafe import Markup, escape
 
 from ledger.kinds import kind_of
@@ -39,8 +40,16 @@ def _shown(value: object) -> object:
     return _RIGHT_TO_LEFT.sub("\\g<0>\u200e", plain(value)) if type(value) is str else value
 
 
+class _Unindented(Extension):
+    """A template is indented for whoever reads it, and a phone need not fetch the spaces."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r"(?m)^ +", "", source)
+
+
 TEMPLATES = Environment(
     loader=PackageLoader("ledger", ""),
+    extensions=[_Unindented],
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

@@ -72,6 +72,18 @@ class SheetPower:
         return is_quick(self.power)
 
     @property
+    def is_aimed(self) -> bool:
+        """Whether it is used at someone, who must then be named."""
+        return bool(self.power.attacks or self.power.save or self.power.damage)
+
+    @property
+    def takes_targets(self) -> bool:
+        does = self.power
+        return bool(
+            self.is_aimed or does.effects or does.conditions or does.healing or does.reaction
+        )
+
+    @property
     def with_an_attack(self) -> bool:
         """Whether it is one to add to a single attack."""
         on = {name for phrase in self.power.effects for name in phrase.on}

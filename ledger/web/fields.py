@@ -268,8 +268,8 @@ def as_choices(cast: Iterable[CharacterSheet]) -> dict[str, str]:
     return {who.name: who.name for who in cast}
 
 
-def choices_among(who: CharacterSheet) -> dict[str, str]:
-    """Their counters."""
+def counters_of(who: CharacterSheet) -> dict[str, str]:
+    """As choices, each with how many they have."""
     return {name: f"{name} (has {count:,})" for name, count in (who.counters or {}).items()}
 
 
