@@ -197,3 +197,10 @@ def test_a_player_fights_from_the_sheet_witnesses_the_gm_and_checks_it_all(brawl
     expect(mira.locator("#verdict")).to_contain_text("The record has grown since")
     assert "<script" in download(mira, "The verifier").read_text("utf-8")
     assert "no-word-kept" not in [it["kind"] for it in brawl(downloads(mira))["interventions"]]
+
+
+def test_a_die_that_shows_100_is_no_wider_than_any_other(a5e, serve, join):
+    a5e("roll 2d100 --dice 100,99")
+    dice = join(serve(a5e).link("Mira")).locator("#log .die")
+
+    assert dice.first.bounding_box()["width"] == dice.last.bounding_box()["width"]
