@@ -41,16 +41,20 @@ def audit(
     index: Iterable[tuple[str, int]] | None,
     found: Findings,
     advance: Callable[[int], None],
+    judging_from: int = 1,
 ) -> Audit:
-    """Without an `index` to check, the history's own is taken to be freshly made."""
+    """Without an `index` to check, the history's own is taken to be freshly made.
+
+    The rolls of commands before `judging_from` are left to `vouches_for`.
+    """
     from ledger.audit.record import FORGED, Record  # So that play does not wait for it to load.
 
     history = replace(history, rows=Recent(history.rows))
     count = _chain(history, index, found, advance)
     judged = history.at(_before_command(history, found.newer.n)) if found.newer else history
-    record = Record(judged, found)
-    for _, command in groupby(_entries(judged, advance), lambda entry: entry.event.cmd):
-        record.check(list(command))
+    record = Record(judged, found, judging_from)
+    for command in _commands(judged, advance):
+        record.check(command)
     record.finish()
     claims, later = claims.as_of(history)
     proved = claims.check(history, found)
@@ -69,6 +73,20 @@ def audit(
     return Audit(
         ok, count, sealed, problems, found.unchecked, upto, "\n".join(text), listed, found.witnessed
     )
+
+
+def vouches_for(history: History, before: int) -> bool:
+    """Whether nothing is wrong with any command that starts before that entry."""
+    from ledger.audit.record import Record
+
+    history, found = replace(history, rows=Recent(history.rows)), Findings()
+    history.read_books(history.upto)
+    record = Record(history, found)
+    for command in _commands(history, lambda _: None):
+        if command[0].n >= before or found.problems:
+            break
+        record.check(command)
+    return not found.problems
 
 
 def _remarks(found: Findings, claims: Claims, later: int) -> Iterator[str]:
@@ -96,6 +114,11 @@ def _before_command(history: History, n: int) -> int:
     """Where to stop judging. The command just before `n` may be only the start of one."""
     earlier = history.fetch([n - 1])
     return earlier[0].event.cmd - 1 if earlier else n - 1
+
+
+def _commands(history: History, advance: Callable[[int], None]) -> Iterator[list[Entry]]:
+    for _, command in groupby(_entries(history, advance), lambda entry: entry.event.cmd):
+        yield list(command)
 
 
 def _entries(history: History, advance: Callable[[int], None]) -> Iterator[Entry]:

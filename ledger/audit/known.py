@@ -56,9 +56,7 @@ class Known:
     def before(self, roll: Roll, history: History) -> "Known":
         then, cast = history.at(roll.n - 1), set(filter(None, roll.called.involves()))
         setup, sheets = state.rulebook(then).setup, state.sheets(then, cast)
-        return Known(
-            setup, sheets, state.in_force(then, cast), named=self.named, versions=self.versions
-        )
+        return Known(setup, sheets, state.in_force(then, cast), named=self.named)
 
     def sheet(self, who: int) -> Character:
         return self.cast.get(who) or Character(who, "")

@@ -30,8 +30,8 @@ FORGED = (Refused, LookupError, ValueError, ArithmeticError, RecursionError)
 
 
 class Record:
-    def __init__(self, history: History, found: Findings) -> None:
-        self.history, self.found = history, found
+    def __init__(self, history: History, found: Findings, judging_from: int = 1) -> None:
+        self.history, self.found, self.judging_from = history, found, judging_from
         self.latest = history.at(0)
         self.known = Known()
         self.secrets: set[int] = set()
@@ -147,6 +147,14 @@ class Record:
                 self._roll(roll, command[0].n, before, after)
 
     def _roll(self, roll: Roll, cmd: int, before: History, after: History) -> None:
+        for fault in terms.of_the_version(roll, self.known) if roll.n >= cmd else ():
+            self.found.report(roll.n, fault)
+        if cmd >= self.judging_from:
+            self._judge(roll, cmd, before, after)
+        self._count(roll, cmd)
+
+    def _judge(self, roll: Roll, cmd: int, before: History, after: History) -> None:
+        """This only reports, so another process can do it instead."""
         version = roll.versions[-1]
         if version.n >= cmd:
             unchanged = self.known.changed < roll.n and not roll.called.in_series
@@ -154,15 +162,16 @@ class Record:
             then = before if before.upto == roll.n - 1 else after.at(roll.n - 1)
             for fault in terms.faults(roll, known, then, self.unknown):
                 self.found.report(version.n, fault)
-            sources = (n for a in roll.call().attempts for term in a.terms for n in term.sources)
-            unopened = self.found.unopened
-            if not version.open or (unopened and not unopened.isdisjoint(sources)):
-                self.unchecked.add(roll.n)
         for n, fault in dice.faults(roll, cmd, after):
             self.found.report(n, fault)
         if roll.called.concentration:
             for n, fault in upkeep.of_a_save(roll, cmd, after, self.found.unopened):
                 self.found.report(n, fault)
+
+    def _count(self, roll: Roll, cmd: int) -> None:
+        version = roll.versions[-1]
+        if version.n >= cmd and (not version.open or self._rests_on_the_unopened(roll)):
+            self.unchecked.add(roll.n)
         self.waiting.discard(roll.n)
         self.unknown.discard(roll.n)
         if roll.called.blind and not roll.verdict:
@@ -174,6 +183,12 @@ class Record:
         for attempt in version.event.attempts:
             if attempt.witnessed and attempt.nonce_entry:
                 self._count_witness(version.dice(attempt.character), cmd)
+
+    def _rests_on_the_unopened(self, roll: Roll) -> bool:
+        if not (unopened := self.found.unopened):
+            return False
+        given = (term for attempt in roll.call().attempts for term in attempt.terms)
+        return any(n in unopened for term in given for n in term.sources)
 
     def _count_witness(self, thrown: list[events.DiceFell | events.Declined], cmd: int) -> None:
         if thrown and (event := thrown[0]).cmd == cmd:

@@ -52,6 +52,16 @@ def faults(roll: Roll, known: Known, before: History, unopened: Set[int]) -> Ite
         yield from _claims(call, attempt, known if version.n == roll.n else None, unopened)
 
 
+def of_the_version(roll: Roll, known: Known) -> Iterator[str]:
+    """Or a GM could choose, roll by roll, between a rule and its mending."""
+    named = roll.called.rules
+    if not (system := known.book(named).system).book:
+        newest = max(system.version, known.versions.get(system.name, 0))
+        known.versions[system.name] = newest
+        if system.version < newest:
+            yield f"it is judged under {named}, which is older than an earlier roll's rules"
+
+
 def _of_any_call(roll: Roll, call: Called, system: RuleSystem, known: Known) -> Iterator[str]:
     cast, event = [attempt.character for attempt in call.attempts], roll.versions[-1].event
     if system.name != known.setup.rules or system.book != known.setup.book:
@@ -65,11 +75,6 @@ def _of_any_call(roll: Roll, call: Called, system: RuleSystem, known: Known) -> 
             yield "it changes who attempted the task"
         yield from _slips(roll, event)
         return
-    # Or a GM could choose, roll by roll, between a rule and its mending.
-    if not system.book:
-        if system.version < known.versions.setdefault(system.name, system.version):
-            yield f"it is judged under {call.rules}, which is older than an earlier roll's rules"
-        known.versions[system.name] = max(system.version, known.versions[system.name])
     first = call.attempts[0]
     contested = len(cast) > 1 and kind_of(call).against == "rivals" and not call.defended
     for attempt in call.attempts:

@@ -1,11 +1,8 @@
 """Making a backup: copy, read back, verify, and only then give it its name."""
 
 import errno
-import json
 import os
 import shutil
-import subprocess
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import closing
@@ -13,7 +10,7 @@ from pathlib import Path
 
 from sqlalchemy import text
 
-from ledger import files
+from ledger import files, processes
 from ledger.backups import folder
 from ledger.backups.errand import Errand
 from ledger.backups.shelf import Backup, Shelf
@@ -105,18 +102,6 @@ def _hand_over(store: Store, backup: Backup, warn: Warn) -> None:
     if failure := errand.failure():
         warn(failure)
     errand.begin()
-    windows = 0
-    if sys.platform == "win32":
-        windows = subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-m", "ledger.backups"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        creationflags=windows,
-    )
-    assert process.stdin is not None
-    with process.stdin as orders:  # Anyone can see a command line, and a URL may hold a password.
-        orders.write(json.dumps([store.database.location, str(backup.path)]).encode())
+    orders = store.database.location, str(backup.path)
+    process = processes.start("ledger.backups", orders, outlives=True)
     threading.Thread(target=process.wait, daemon=True).start()

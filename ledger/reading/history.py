@@ -17,7 +17,7 @@ from ledger.events import (
     Voided,
 )
 from ledger.proof.chain import Row, entry_of
-from ledger.reading.memory import Carry, Memory, Remembered
+from ledger.reading.memory import STORIES, Carry, Memory, Remembered
 from ledger.reading.seen import Seen, seen
 from ledger.requests import View
 
@@ -96,7 +96,7 @@ class History:
         """How things stood after entry `n`, given all that has since been corrected or revealed."""
         return History(self.rows, self.upto, self.view, now=self.now, horizon=n)
 
-    def after(self, entries: Sequence[Entry], index: Iterable[tuple[str, int]]) -> "History":
+    def after(self, entries: Sequence[Entry], index: Sequence[tuple[str, int]]) -> "History":
         """The moment after the next command."""
         memory = self.memory.after(entries, index)
         return History(self.rows, self.upto + len(entries), self.view, memory, self.now)
@@ -145,17 +145,31 @@ class History:
         if (found := self._recent.get(wanted)) is None:
             if len(self._recent) > 4:
                 self._recent.clear()
-            found = self._recent[wanted] = self.followed(self.rows.numbered(wanted))
+            found = self._recent[wanted] = self._seen(self._stories(wanted))
         return found
+
+    def _stories(self, numbers: frozenset[int]) -> Iterable[Entry]:
+        """Play mostly asks about what has just happened, which need not be read back."""
+        stories = self.memory.stories
+        unknown = numbers.difference(stories)
+        if len(unknown) > 1 or len(stories) > 2 * STORIES:
+            return map(entry_of, self._with_follow_ups(self.rows.numbered(numbers)))
+        for n in unknown:
+            stories[n] = tuple(map(entry_of, self._with_follow_ups(self.rows.numbered([n]))))
+        merged = {entry.n: entry for n in numbers for entry in stories[n]}
+        return [merged[n] for n in sorted(merged)]
 
     def fetch(self, numbers: Collection[int]) -> list[Entry]:
         """Entries as stored, whoever may see them."""
         return readable(self.rows.numbered(numbers))
 
     def followed(self, rows: list[Row]) -> Seen:
+        return self._see(self._with_follow_ups(rows))
+
+    def _with_follow_ups(self, rows: list[Row]) -> list[Row]:
         later = self.rows.on([topics.about(row.n) for row in rows], self.upto)
         merged = {row.n: row for row in rows + later}
-        return self._see(merged[n] for n in sorted(merged))
+        return [merged[n] for n in sorted(merged)]
 
     def backwards(self, topic: str) -> Iterator[Entry]:
         """A topic's live entries, newest first, without reading more of it than is needed."""
@@ -213,7 +227,9 @@ class History:
         return found
 
     def _see(self, rows: Iterable[Row]) -> Seen:
-        entries: Iterable[Entry] = map(entry_of, rows)
+        return self._seen(map(entry_of, rows))
+
+    def _seen(self, entries: Iterable[Entry]) -> Seen:
         if self.horizon:
             entries = (entry for entry in entries if _bears_on_the_past(entry, self.horizon))
         visible = seen(entries, self.view)

@@ -1,14 +1,18 @@
 """Folds that are kept from one command to the next, so that a long topic is read only once."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ledger import topics
 from ledger.events import Entry, HealthChanged, Revealed, Sealed, Voided
 from ledger.requests import View
 
 Carry = Callable[[list[Entry], Any], Any]
 """From further entries and the state before them, a new state. The old one is left as it is."""
+
+STORIES = 100
+"""So many entries are remembered with all that follows them up."""
 
 
 class Remembered(NamedTuple):
@@ -23,8 +27,10 @@ class Memory:
     folds: dict[tuple[str, View], Remembered] = field(default_factory=dict)
     secrets: set[int] = field(default_factory=set)
     """Those of the entries read so far that the players cannot see."""
+    stories: dict[int, tuple[Entry, ...]] = field(default_factory=dict)
+    """Some entries that were lately written or asked about, each with its follow-ups, as stored."""
 
-    def after(self, entries: Sequence[Entry], index: Iterable[tuple[str, int]]) -> "Memory":
+    def after(self, entries: Sequence[Entry], index: Sequence[tuple[str, int]]) -> "Memory":
         """A void sends its topics back to be read again, and a reveal sends all of them."""
         if any(isinstance(entry.event, Revealed) for entry in entries):
             return Memory()
@@ -43,7 +49,20 @@ class Memory:
                     folds[topic, view] = Remembered(
                         remembered.carry(visible, remembered.state), remembered.carry
                     )
-        return Memory(folds, self.secrets)
+        return Memory(folds, self.secrets, self._stories_after(entries, index))
+
+    def _stories_after(
+        self, entries: Sequence[Entry], index: Sequence[tuple[str, int]]
+    ) -> dict[int, tuple[Entry, ...]]:
+        if len(entries) > STORIES:
+            return {}
+        stories = self.stories | {entry.n: (entry,) for entry in entries}
+        for topic, n in index:
+            if topic.startswith(topics.ABOUT) and (subject := int(topic[1:])) in stories:
+                stories[subject] = (*stories.pop(subject), entries[n - entries[0].n])
+        for oldest in list(stories)[:-STORIES]:
+            del stories[oldest]
+        return stories
 
     def _only_adds(self, entry: Entry) -> bool:
         forged = entry.sealed and not self.secrets.issuperset(entry.event.corrects())

@@ -97,8 +97,13 @@ def verify_ledger(
         opened = history.opened()
         rows = (row if row.n in opened else row.without_opening() for row in history.scan())
         return _verify_rows(rows, claims, Findings(), progress)
-    advance = counter(progress, 2 * history.upto)
-    return audit(history, claims, store.index(history.upto), Findings(), advance)
+    from ledger.service import second_core  # So that no roll waits for it.
+
+    def audit_from(first: int) -> Audit:
+        advance = counter(progress, 2 * history.upto)
+        return audit(history, claims, store.index(history.upto), Findings(), advance, first)
+
+    return second_core.shared(store, history, audit_from)
 
 
 def _verify_rows(

@@ -139,7 +139,7 @@ def _for_players(
 
 def append(store: Store, actor: Actor, deciding: Callable[[Draft], T]) -> tuple[Draft, T]:
     """Inside a transaction that holds the write lock."""
-    history = store.history()
+    history = store.to_extend()
     if history.incomplete:
         raise StoreFailed(
             "This ledger lacks some of the GM's sealed entries, so it is read-only.",

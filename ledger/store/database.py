@@ -221,9 +221,7 @@ class Database:
         with self.explained():
             connection, self._writer = self.connection, threading.get_ident()
             try:
-                _run(connection, "BEGIN IMMEDIATE" if self.path else "BEGIN")
-                if locking is not None and not self.path:
-                    _run(connection, f"LOCK TABLE {locking} IN EXCLUSIVE MODE")
+                _run(connection, self._beginning(locking))
                 yield
                 _run(connection, "COMMIT")
                 if (stamp := self._stamp())[:1] == self._seen[:1]:
@@ -236,6 +234,11 @@ class Database:
                 raise
             finally:
                 self._writer = None
+
+    def _beginning(self, locking: Table | None) -> str:
+        if self.path:
+            return "BEGIN IMMEDIATE"
+        return "BEGIN" if locking is None else f"BEGIN; LOCK TABLE {locking} IN EXCLUSIVE MODE"
 
     def copy_to(self, path: Path) -> None:
         """SQLite's own backup, which is whole even while another process writes."""
@@ -268,11 +271,20 @@ class Database:
 
 
 def _run(connection: Connection, sql: str, values: tuple[object, ...] = ()) -> list[Any]:
-    if isinstance(driver := connection.connection.driver_connection, sqlite3.Connection):
+    """Straight to the driver, since SQLAlchemy's steps take longer than most statements."""
+    driver: Any = connection.connection.driver_connection
+    if isinstance(driver, sqlite3.Connection):
         return driver.execute(sql, values).fetchall()
-    # Only a server's connection can be lost, and SQLAlchemy notices that.
-    with connection.exec_driver_sql(sql, values) as result:
-        return list(result.cursor.fetchall()) if result.returns_rows else []
+    try:
+        cursor = driver.execute(sql, values)
+        return cursor.fetchall() if cursor.rownumber is not None else []
+    except BaseException as error:
+        # After Ctrl-C, an answer may still be on its way.
+        if driver.closed or not isinstance(error, Exception):
+            connection.invalidate()
+        if isinstance(error, driver.Error):
+            raise DBAPIError(sql, None, error) from None
+        raise
 
 
 def _sqlite(uri: str) -> sqlite3.Connection:

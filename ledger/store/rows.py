@@ -87,21 +87,29 @@ class Store:
     def __init__(self, database: Database, checks: bool = True) -> None:
         self.database, self._checks, self.texts = database, checks, Texts(database)
         self._kept: tuple[object, Memory] = None, Memory()
+        self._end = 0, GENESIS
 
     def history(self, view: View = "gm") -> History:
         """The ledger as it stands, with what is remembered of it if nobody else has written."""
-        head = self.head()
+        return self._history(self.head(), view)
+
+    def to_extend(self) -> History:
+        """The same under the write lock, with a check of the entry that is to be built on."""
+        self._end = self.end()
+        return self._history(self._end, "gm")
+
+    def _history(self, head: tuple[int, bytes], view: View) -> History:
         moment, (then, memory) = (head, self.database.generation), self._kept
         if moment != then:
             self._kept = moment, (memory := Memory())
         return History(self, head[0], view, memory)
 
     def extend(self, history: History, added: Sequence[Entry]) -> tuple[History, set[str]]:
-        """Append under the write lock. Returns the history after, and the topics that changed.
+        """Append to what `to_extend` gave. Returns the history after, and the topics that changed.
 
         Those of imported rolls are left out, since they are many and nothing follows from them.
         """
-        head, touched = self.end(), set[str]()
+        head, touched = self._end, set[str]()
         for first in range(0, len(added), _BATCH):  # An import's rows would fill the memory.
             rows, batch = [], added[first : first + _BATCH]
             for entry in batch:
@@ -111,7 +119,7 @@ class Store:
             history = history.after(batch, index)
             touched.update(topic for topic, _ in index if not topic.startswith(IMPORTS))
         # Were the commit to fail, the head would not be this one.
-        self._kept = (head, self.database.generation), history.memory
+        self._end, self._kept = head, ((head, self.database.generation), history.memory)
         return history, touched
 
     def unchecked(self) -> "Store":
@@ -126,7 +134,7 @@ class Store:
         return [chain.check(row, row.n - 1, previous or GENESIS) for row, previous in linked]
 
     def end(self) -> tuple[int, bytes]:
-        """Like `head`, for building on."""
+        """Like `head`, but checked."""
         return next(((row.n, row.hash) for row in self._rows(_LAST, {})), (0, GENESIS))
 
     def head(self) -> tuple[int, bytes]:

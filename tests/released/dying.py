@@ -5,6 +5,7 @@ import signal
 import sqlite3
 import sys
 
+import psycopg
 from sqlalchemy import Engine, event
 
 from ledger.store.opening import open_store
@@ -25,10 +26,16 @@ def watch_sqlite(connection, _):
         connection.set_trace_callback(watch)
 
 
-@event.listens_for(Engine, "before_cursor_execute")
-def watch_postgres(connection, cursor, statement, *_):
-    if connection.dialect.name != "sqlite":
+class Watched(psycopg.Cursor):
+    def execute(self, statement, *values, **how):
         watch(statement)
+        return super().execute(statement, *values, **how)
+
+
+@event.listens_for(Engine, "connect")
+def watch_postgres(connection, _):
+    if isinstance(connection, psycopg.Connection):
+        connection.cursor_factory = Watched
 
 
 open_store(location)
