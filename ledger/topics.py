@@ -25,6 +25,7 @@ CHARACTERS = "character:"
 CIRCUMSTANCES = "circumstances:"
 IMPORTS = "import:"
 TASKS = "task:"
+REPEATABLE = "repeatable:"
 ABOUT = "#"
 
 
@@ -58,7 +59,7 @@ def task(who: int, text: str = "") -> str:
 
 
 def repeatable(text: str) -> str:
-    return f"repeatable:{slug(text)}"
+    return f"{REPEATABLE}{slug(text)}"
 
 
 def whispers(who: int) -> str:

@@ -14,6 +14,8 @@ from ledger.events import (
 )
 from ledger.requests import View
 
+_VOIDING_OR_OPENING = {Voided, Revealed}
+
 
 @dataclass(frozen=True)
 class Seen:
@@ -42,14 +44,13 @@ def lapsed(entries: Iterable[Entry], voids: Container[int], before: int) -> set[
 
 def seen(entries: Iterable[Entry], view: View) -> Seen:
     """Whatever voids or reveals an entry must be among the entries, as its topics ensure."""
-    shown = {entry.n: entry for entry in entries}
-    marked = [
-        entry
-        for entry in shown.values()
-        if entry.sealed
-        or type(event := entry.event) in (Voided, Revealed)
-        or (type(event) is DiceFell and event.nonce_entry)
-    ]
+    shown: dict[int, Entry] = {}
+    marked = []  # Those that are sealed, or void or open others.
+    for entry in entries:
+        shown[entry.n], event = entry, entry.event
+        opens_a_nonce = type(event) is DiceFell and event.nonce_entry
+        if entry.sealed or opens_a_nonce or type(event) in _VOIDING_OR_OPENING:
+            marked.append(entry)
     if not marked:
         return Seen(shown, {})
     _unseal(shown, marked, view)

@@ -74,12 +74,12 @@ def retries(history: History, typed: str | None = None) -> list[Retry]:
 
 
 def retries_under(history: History, prefix: str) -> list[Retry]:
-    return _retries(history, _tasks_under(history, prefix))
+    return retries_of(history, tasks_under(history, prefix))
 
 
 def still_locked(history: History, prefixes: Iterable[str] = (topics.TASKS,)) -> list[Retry]:
     """Oldest first, of the living. A task that anyone has since done is in nobody's way."""
-    tasks = [each for prefix in prefixes for each in _tasks_under(history, prefix)]
+    tasks = [each for prefix in prefixes for each in tasks_under(history, prefix)]
     done: dict[str, int] = {}
     for _, task in tasks:
         done[key(task.name)] = max([done.get(key(task.name), 0), *task.achieved])
@@ -94,11 +94,11 @@ def still_locked(history: History, prefixes: Iterable[str] = (topics.TASKS,)) ->
     cast = state.sheets(history, {who for who, task in tasks if stands(task)})
     living = {n for n, who in cast.items() if fights.look(history, who) != "dead"}
     undone = [(who, task) for who, task in tasks if who in living and stands(task)]
-    locks = {retry for retry in _retries(history, undone) if not retry.eligible}
+    locks = {retry for retry in retries_of(history, undone) if not retry.eligible}
     return sorted(locks, key=lambda lock: (lock.failure, lock.character))
 
 
-def _tasks_under(history: History, prefix: str) -> list[tuple[int, Task]]:
+def tasks_under(history: History, prefix: str) -> list[tuple[int, Task]]:
     # A roll of several people brings in the others' tasks, but not the whole story of those.
     return [
         (who, task)
@@ -107,22 +107,24 @@ def _tasks_under(history: History, prefix: str) -> list[tuple[int, Task]]:
     ]
 
 
-def _retries(history: History, tasks: list[tuple[int, Task]]) -> list[Retry]:
+def retries_of(history: History, tasks: list[tuple[int, Task]]) -> list[Retry]:
     failed = [(who, task) for who, task in tasks if task.failed]
     if not failed:
         return []
     name = _names(history, (who for who, _ in failed))
     in_force, book = state.in_force(history, name), state.rulebook(history)
+    marked = set(history.rows.topics_under(topics.REPEATABLE))  # One query, not one for each.
     found = []
     for who, task in failed:
         if who in name:
-            eligible, why = _freedom(history, book, task, in_force)
+            free = topics.repeatable(task.name) in marked and state.repeatable(history, task.name)
+            eligible, why = _freedom(book, task, in_force, free)
             found.append(Retry(name[who], task.name, eligible, task.last, why))
     return found
 
 
 def _freedom(
-    history: History, book: Rulebook, task: Task, in_force: Circumstances
+    book: Rulebook, task: Task, in_force: Circumstances, repeatable: bool
 ) -> tuple[bool, str]:
     """Whether a failed task may be tried again, and why."""
     if book.is_spent(task, task.kind):
@@ -132,7 +134,7 @@ def _freedom(
         return True, "the retry lock is off"
     if task.waiting:
         return False, f"attempt #{task.waiting} is waiting for dice"
-    if state.repeatable(history, task.name):
+    if repeatable:
         return True, "it may simply be tried again"
     if task.state == "setback":
         return True, "made progress, with a setback"

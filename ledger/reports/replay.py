@@ -13,6 +13,7 @@ from ledger.events import (
     RollImported,
     SettingsChanged,
 )
+from ledger.projections.retries import Task
 from ledger.projections.rolls import rolls
 from ledger.projections.standings import standings
 from ledger.proof.chain import entry_of
@@ -82,7 +83,13 @@ def _changes(before: History, after: History, written: list[Entry]) -> list[str]
     contests = [e.n for e in met if isinstance(e.event, Called) and topics.CONTESTS in touched]
     if not (prefixes or contests or any(topic.startswith(_OF_FACTS) for topic in touched)):
         return []
-    old, new = (_facts(moment, touched, prefixes, contests) for moment in (before, after))
+    tried = [topic for topic in touched if topic.startswith(topics.TASKS)]
+    tasks = _tasks(before, prefixes + tried)
+    old = _facts(before, touched, tasks, contests)
+    # A change of circumstances leaves the attempts as they were, and a character may have many.
+    if tried or events.of_kinds(written, events.Voided, events.Revealed):
+        tasks = _tasks(after, prefixes + tried)
+    new = _facts(after, touched, tasks, contests)
     # Someone who comes, goes or is renamed would have every line of their sheet listed.
     passing = {who for who, what in old.keys() ^ new.keys() if what == "is"}
     return [
@@ -90,6 +97,10 @@ def _changes(before: History, after: History, written: list[Entry]) -> list[str]
         for who, what in old | new
         if old.get((who, what)) != new.get((who, what)) and who not in passing
     ]
+
+
+def _tasks(history: History, prefixes: list[str]) -> list[tuple[int, Task]]:
+    return [task for prefix in prefixes for task in overview.tasks_under(history, prefix)]
 
 
 def _tasks_reopened(entry: Entry) -> list[str]:
@@ -125,7 +136,9 @@ def _of_effects_and_counters(history: History, touched: list[str]) -> Facts:
     return facts
 
 
-def _facts(history: History, touched: list[str], prefixes: list[str], contests: list[int]) -> Facts:
+def _facts(
+    history: History, touched: list[str], tasks: list[tuple[int, Task]], contests: list[int]
+) -> Facts:
     facts: Facts = {}
     cast = topics.numbers(topics.CHARACTERS, touched)
     for who in state.sheets(history, cast).values():
@@ -143,10 +156,7 @@ def _facts(history: History, touched: list[str], prefixes: list[str], contests: 
     for who in state.sheets(history, hurt).values():
         facts[who.name, "is"] = "here"
         facts |= {(who.name, "health"): text} if (text := fights.fighter(history, who).text) else {}
-    prefixes = prefixes + [topic for topic in touched if topic.startswith(topics.TASKS)]
-    for retry in (
-        retry for prefix in prefixes for retry in overview.retries_under(history, prefix)
-    ):
+    for retry in overview.retries_of(history, tasks):
         facts[retry.character, f"“{retry.task}”"] = (
             "may retry" if retry.eligible else "locked out of"
         )

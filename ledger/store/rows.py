@@ -60,7 +60,9 @@ def _indexed(numbers: Select[Any]) -> Select[Any]:
 
 
 _numbers = select(topics.c.n).where(_upto)
-ON = _indexed(_numbers.where(topics.c.topic.in_(bindparam("topics", expanding=True))))
+_on = _numbers.where(topics.c.topic.in_(bindparam("topics", expanding=True)))
+ON = _indexed(_on)
+_OUTSIDE = _indexed(_on.where(~topics.c.n.between(bindparam("first"), bindparam("last"))))
 UNDER = _indexed(_numbers.where(_prefixed))
 LATEST = _indexed(
     _numbers.where(topics.c.topic == bindparam("topic")).order_by(topics.c.n.desc()).limit(_count)
@@ -156,8 +158,12 @@ class Store:
             for row in self._rows(_NUMBERED, {"numbers": batch})
         ]
 
-    def on(self, topics: Collection[str], upto: int) -> list[Row]:
-        found = [self._rows(ON, {"topics": some, "upto": upto}) for some in batches(topics)]
+    def on(self, topics: Collection[str], upto: int, but: range | None = None) -> list[Row]:
+        statement, stretch = (_OUTSIDE, {"first": but[0], "last": but[-1]}) if but else (ON, {})
+        found = [
+            self._rows(statement, {"topics": some, "upto": upto, **stretch})
+            for some in batches(topics)
+        ]
         if len(found) == 1:
             return found[0]
         return sorted({row.n: row for rows in found for row in rows}.values())
