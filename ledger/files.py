@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,12 +12,20 @@ from pathlib import Path
 from ledger.errors import Refused
 
 UNFINISHED = ".unfinished-"
+DEVICE = re.compile(r"con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]", re.IGNORECASE)
+"""On Windows no file can have these names, whatever its ending."""
 
 
 def named(typed: str) -> Path:
     """With ~ as the home folder, which Windows' shells and our own leave to the program."""
     path = Path(typed)
     return path.expanduser() if path.parts[:1] == ("~",) and typed[0] == "~" else path
+
+
+def harmless(name: str) -> str:
+    """As much of a name from elsewhere as any system takes for a plain file's."""
+    kept = re.sub(r"[^\w .,()'-]", "_", name)[-60:].strip(". ") or "file"
+    return f"_{kept}" if DEVICE.fullmatch(kept.partition(".")[0].strip()) else kept
 
 
 @contextmanager

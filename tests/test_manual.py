@@ -92,7 +92,7 @@ def test_every_event_and_field_is_documented():
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
-    for link in re.findall(r'(?:\]\(|src=")([^)"]+)', path.read_text("utf-8")):
+    for link in re.findall(r'(?:\]\(|src=")(?!https:)([^)"]+)', path.read_text("utf-8")):
         name, _, anchor = link.partition("#")
         target = path.parent / name if name else path
         assert target.exists(), link

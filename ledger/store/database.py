@@ -119,7 +119,8 @@ class Database:
             ) from None
         except ImportError:
             raise Refused(
-                "PostgreSQL needs the postgres extra.", 'In the checkout: pip install ".[postgres]"'
+                "PostgreSQL needs the postgres extra.",
+                'Install the program again, with ".[postgres]" in place of ".".',
             ) from None
 
     @property

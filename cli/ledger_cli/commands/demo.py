@@ -32,7 +32,7 @@ _ENDINGS = ("md", "html", "jsonl")
 @click.option("--play", is_flag=True, help="Then go on with it in the browser, mid-fight.")
 @starting
 def demo(desk: Desk, play: bool, **how: Any) -> None:
-    """Watch an evening in each rule system and a boss fight, and keep the ledgers."""
+    """Watch two short adventures and a boss fight, and keep the ledgers."""
     names = (f"campaign-demo{when(n > 1, f'-{n}')}" for n in itertools.count(1))
     folder = next(Path(name) for name in names if not Path(name).exists())
     with os_errors("make", folder):

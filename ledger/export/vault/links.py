@@ -8,6 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 from ledger.export.markdown import escaped, inline
+from ledger.files import DEVICE
 from ledger.reports.recap import beats
 from ledger.reports.recap.beats import Mention
 
@@ -24,7 +25,6 @@ _BRACKETS = str.maketrans("[]{}<>", "()()()")
 # What a file system forbids, and what Obsidian reads as part of a link or as Markdown inside one.
 _UNSAFE = re.compile(r'[\\/:*?"|#^%`$~=_]')
 # Names that Windows keeps for itself.
-_DEVICE = re.compile(r"con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]", re.IGNORECASE)
 
 
 class Subject(NamedTuple):
@@ -55,7 +55,7 @@ def _stem(subject: Subject) -> str:
     """It has no dot, or a link to "map.png" would lead to a picture."""
     words = label(subject.name.replace(".", " "))
     short = words.encode()[:_MOST_BYTES].decode(errors="ignore").strip()
-    return f"{short} ({subject.sort})" if _DEVICE.fullmatch(short) else short or subject.sort
+    return f"{short} ({subject.sort})" if DEVICE.fullmatch(short) else short or subject.sort
 
 
 def same_file(path: str) -> str:

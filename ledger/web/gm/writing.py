@@ -11,7 +11,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Response
 
-from ledger import inputs
+from ledger import files, inputs
 from ledger.errors import Refused
 from ledger.pages import piece
 from ledger.service.host import digest
@@ -91,11 +91,11 @@ def completions(console: TheConsole, line: Annotated[str, Query(max_length=2_000
 def _uploaded(press: Press) -> Iterator[Path]:
     name = _text(press, "file")[:200]
     with tempfile.TemporaryDirectory() as folder:
-        # Of the name that was sent, only a plain ending reaches the disk.
-        ending = Path(name).suffix
-        path = Path(folder, f"upload{when(ending[1:].isalnum() and ending.isascii(), ending)}")
+        # A stat block with no name of its own takes its file's.
+        path = Path(folder, files.harmless(name))
         try:
-            path.write_bytes(base64.b64decode(_text(press, "data").encode(), validate=True))
+            with files.os_errors("keep", path):
+                path.write_bytes(base64.b64decode(_text(press, "data").encode(), validate=True))
             yield path
         except binascii.Error:
             raise Refused("That file did not arrive whole.", "Upload it again.") from None
