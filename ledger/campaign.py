@@ -22,7 +22,7 @@ from ledger.store import invites
 from ledger.store.opening import new_store, open_store
 from ledger.store.rows import Store
 from ledger.store.tables import entries
-from ledger.web.setting import Setting
+from ledger.web.launch import Launch
 from ledger.words import phrase
 
 Names = str | Sequence[str]
@@ -533,9 +533,9 @@ class Campaign(Questions):
         remote_gm: bool = False,
     ) -> None:
         """Serve the pages until interrupted. `ready` is told where it listens."""
-        self._serve(Setting(host, port, ready, remote_gm, discord=log_warning))
+        self._serve(Launch(host, port, ready, remote_gm, discord=log_warning))
 
-    def _serve(self, setting: Setting) -> None:
+    def _serve(self, launch: Launch) -> None:
         # FastAPI and HTTP are slow to import.
         from ledger.discord.mirror import mirroring
         from ledger.service.host import Host
@@ -543,4 +543,4 @@ class Campaign(Questions):
 
         self._actor.require_gm("serve the campaign")
         host = Host(self._store, Actor(self._actor.name))
-        server.serve(host, setting, mirroring(self._store, setting.discord))
+        server.serve(host, launch, mirroring(self._store, launch.discord))

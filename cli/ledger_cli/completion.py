@@ -1,5 +1,6 @@
 """What may come next on a command line."""
 
+import re
 from contextlib import suppress
 
 import click
@@ -10,7 +11,12 @@ from ledger_cli.desk import Desk
 from ledger_cli.root import campaign
 
 
-def completions(line: str, word: str, desk: Desk) -> list[str]:
+def last_word(line: str) -> str:
+    return re.split("[ :=,]", line)[-1]
+
+
+def completions(line: str, desk: Desk) -> list[str]:
+    word = last_word(line)
     current: click.Command = campaign
     for typed in line.removesuffix(word).split():
         if isinstance(current, click.Group) and typed in current.commands:
@@ -25,5 +31,7 @@ def completions(line: str, word: str, desk: Desk) -> list[str]:
             choices += [who.name for who in desk.campaign.characters() if not who.retired]
             choices += [skill.name for skill in desk.campaign.skills()]
     # Names match whatever their spacing, so a completed one needs no quotes.
-    words = ("".join(c for c in plain(choice) if c not in " '\"\\") for choice in choices)
+    words = (
+        "".join(letter for letter in plain(choice) if letter not in " '\"\\") for choice in choices
+    )
     return [f"{choice} " for choice in words if choice.lower().startswith(word.lower())]

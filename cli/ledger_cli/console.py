@@ -1,13 +1,12 @@
 """The command box at the foot of the GM's console."""
 
 import io
-import re
 import threading
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import replace
 
 from ledger.errors import Give
-from ledger.web.setting import Said
+from ledger.web.launch import Said
 from ledger_cli.commands.shell import run_line
 from ledger_cli.completion import completions
 from ledger_cli.desk import Desk
@@ -34,4 +33,4 @@ class CommandBox:
         )
 
     def complete(self, line: str) -> list[str]:
-        return completions(line, re.split("[ :=,]", line)[-1], self._desk)
+        return completions(line, self._desk)

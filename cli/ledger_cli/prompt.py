@@ -1,7 +1,6 @@
 """The shell at a terminal: history, completion, and news from the players as it comes."""
 
 import asyncio
-import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
@@ -14,7 +13,7 @@ from prompt_toolkit.document import Document
 from ledger.errors import Refused
 from ledger.words import plain
 from ledger_cli import render
-from ledger_cli.completion import completions
+from ledger_cli.completion import completions, last_word
 from ledger_cli.desk import Desk
 
 POLL_SECONDS = 0.3
@@ -30,10 +29,8 @@ class _Prompt(Completer):
 
     def get_completions(self, document: Document, _: object) -> Iterator[Completion]:
         line = document.text_before_cursor
-        word = re.split("[ :=,]", line)[-1]
-        return (
-            Completion(completion, -len(word)) for completion in completions(line, word, self._desk)
-        )
+        typed = len(last_word(line))
+        return (Completion(completion, -typed) for completion in completions(line, self._desk))
 
     def ask(self) -> str:
         def watch() -> None:

@@ -73,7 +73,7 @@ class Claims:
             calls = history.fetch({word.roll for word in self.words})
             seats = {entry.event.character for entry in later if isinstance(entry.event, DiceFell)}
             for call in (entry.event for entry in calls if isinstance(entry.event, Called)):
-                seats.update(a.character for a in call.attempts if a.nonce_entry in nonces)
+                seats.update(each.character for each in call.attempts if each.nonce_entry in nonces)
         return {seat: Answered(nonces - doubtful, self.seats.get(seat, 0)) for seat in seats}
 
     def check(self, history: History, found: Findings) -> int | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from ledger.audit.findings import Fault
 from ledger.dice import damage, faces
 from ledger.dice.hand import sole_d20
 from ledger.errors import Refused
@@ -15,7 +16,6 @@ from ledger.reading.history import History
 from ledger.rules.judgement import dice_of, hands_of, judge, without_totals
 from ledger.rules.system import forced
 
-Fault = tuple[int, str]
 _THROWS = (DiceFell, Declined)
 
 

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from ledger.errors import Newer
 from ledger.words import plain
 
+Fault = tuple[int, str]
+"""An entry, and what is wrong with it."""
+
 
 @dataclass(frozen=True)
 class Problem:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 
 from ledger.audit import reactions
+from ledger.audit.findings import Fault
 from ledger.audit.known import Known
 from ledger.events import (
     MAX_HP,
@@ -32,8 +33,6 @@ from ledger.kinds import kind_of
 from ledger.projections.rolls import Roll, rolls
 from ledger.reading import powers, state
 from ledger.reading.history import History
-
-Fault = tuple[int, str]
 
 
 @dataclass(frozen=True)

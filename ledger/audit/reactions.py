@@ -38,7 +38,10 @@ def could_be(roll: Roll, used: PowerUsed, power: Power | None, unopened: Contain
         return False
     if not all(_is_lent(term, amendment, unopened) for _, term in new if derived(term)):
         return False
-    did = [*amendment.rerolls.values()], [t.kind for _, t in new.elements() if not derived(t)]
+    did = (
+        [*amendment.rerolls.values()],
+        [term.kind for _, term in new.elements() if not derived(term)],
+    )
     if not answered:
         return did == _DOES[""] and all(term.kind == "guard" for _, term in new + gone)
     if used.roll != roll.n:  # It only adds to the damage of the attack that it answers.

@@ -87,7 +87,9 @@ class Record:
             for entry in self.history.fetch(numbers[start : start + PAGE]):
                 if isinstance(event := entry.event, Called):
                     self.noticed.changed.add(entry.n)
-                awaited = isinstance(event, Amended) and any(a.nonce_entry for a in event.attempts)
+                awaited = isinstance(event, Amended) and any(
+                    each.nonce_entry for each in event.attempts
+                )
                 unchecked.voided += awaited or isinstance(event, Called)
 
     def _admit(self, entry: Entry) -> bool:
@@ -127,7 +129,7 @@ class Record:
         elif isinstance(event, events.PowerUsed) and event.roll:
             self.noticed.changed.add(event.roll)
         if isinstance(event, Called | Amended) and any(
-            a.nonce_entry and not a.witnessed for a in event.attempts
+            each.nonce_entry and not each.witnessed for each in event.attempts
         ):
             self.noticed.called.add(event.call if isinstance(event, Amended) else n)
         self.found.unchecked.declined += isinstance(event, events.Declined)

@@ -192,7 +192,7 @@ def _slips(roll: Roll, event: events.Amended) -> Iterator[str]:
     for who, redo in event.rerolls.items():
         before = roll.versions[-2].result(who)
         typed = before and (
-            before.called_out is not None or any(f.origin == "entered" for f in before.faces)
+            before.called_out is not None or any(face.origin == "entered" for face in before.faces)
         )
         if redo == "mistyped" and not typed:
             yield "it corrects a typing slip in dice that nobody typed"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Set
 
 from ledger import topics
+from ledger.audit.findings import Fault
 from ledger.events import ConditionAdded, Entry, HealthChanged, Sealed
 from ledger.projections.rolls import Roll
 from ledger.projections.setup import Setup
@@ -10,8 +11,6 @@ from ledger.reading import holdings
 from ledger.reading.concentration import ABILITY, Concentration
 from ledger.reading.history import History
 from ledger.rules.rulebook import Rulebook
-
-Fault = tuple[int, str]
 
 
 def of_a_save(save: Roll, cmd: int, after: History, unopened: Set[int]) -> Iterator[Fault]:

@@ -114,7 +114,7 @@ def _voids_with(history: History, void: Entry) -> list[Entry]:
         if (
             hit
             and hit not in back
-            and not any(a.is_hit for a in state.standing_rolls(history, [hit]))
+            and not any(attack.is_hit for attack in state.standing_rolls(history, [hit]))
         ):
             raise Refused(
                 "#{n} is the damage of #{hit}, which is no longer a hit.", n=roll.n, hit=hit

@@ -196,7 +196,7 @@ def types_of(expression: str, covered: Iterable[Term]) -> tuple[str, ...]:
 
 
 def _dodges(save: Roll, who: int) -> bool:
-    return any((a.character, a.ability) == (who, "dex") for a in save.called.attempts)
+    return any((each.character, each.ability) == (who, "dex") for each in save.called.attempts)
 
 
 def _reactions(linked: Linked, roll: Roll) -> list[Entry]:

@@ -143,7 +143,7 @@ class Inspection:
 
     def _of_its_place(self, roll: Roll, n: int, wound: HealthChanged) -> str | None:
         theirs = self.linked.wounds(roll).items()
-        first = min(m for m, other in theirs if other.character == wound.character)
+        first = min(number for number, other in theirs if other.character == wound.character)
         if wound.place in self.unknown:
             return None
         if wound.place != (0 if first == n else first):

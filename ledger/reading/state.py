@@ -114,7 +114,9 @@ def purse(history: History, who: int) -> counters.Purse:
 def tasks_in(history: History, seen: Seen) -> dict[tuple[int, str], Task]:
     """A roll that was given its task afterwards is not under that task's topic, and is fetched."""
     live = seen.live
-    if late := {e.event.call for e in live if isinstance(e.event, Amended) and e.event.task}:
+    if late := {
+        each.event.call for each in live if isinstance(each.event, Amended) and each.event.task
+    }:
         whole = history.about(late)
         merged = {entry.n: entry for entry in live + whole.live if entry.n not in whole.voids}
         live = [merged[n] for n in sorted(merged)]

@@ -25,7 +25,7 @@ class Vital(NamedTuple):
         return self.look in fights.OUT
 
 
-class Change(NamedTuple):
+class Shift(NamedTuple):
     was: Vital | None
     now: Vital
 
@@ -73,12 +73,12 @@ class Vitals:
         before = self.at(who, n)
         return self._by_roll.get((who, n), before)
 
-    def _steps(self, who: int, first: int, last: int) -> Iterator[Change]:
+    def _steps(self, who: int, first: int, last: int) -> Iterator[Shift]:
         course = self._course(who)
         start, end = bisect_left(course, first, key=_place), bisect_right(course, last, key=_place)
-        return (Change(course[at - 1] if at else None, course[at]) for at in range(start, end))
+        return (Shift(course[at - 1] if at else None, course[at]) for at in range(start, end))
 
-    def changes(self, who: int, first: int, last: int) -> Iterator[Change]:
+    def changes(self, who: int, first: int, last: int) -> Iterator[Shift]:
         """Each time that they fell, got up, or fared otherwise while down."""
         for change in self._steps(who, first, last):
             was, now = change

@@ -104,13 +104,19 @@ def _page(history: History, visible: Seen, wanted: Container[int]) -> Page:
 
     def counting() -> list[Entry]:
         in_order = (entries[n] for n in sorted(entries))
-        return [e for e in in_order if e.n not in voids or isinstance(e.event, _TOLD_ANYWAY)]
+        return [
+            entry
+            for entry in in_order
+            if entry.n not in voids or isinstance(entry.event, _TOLD_ANYWAY)
+        ]
 
-    heads = [e for n, e in entries.items() if n in wanted and _is_head(e)]
-    include({n for e in heads for n in subjects(e)[:1] if n not in wanted})
+    heads = [entry for n, entry in entries.items() if n in wanted and _is_head(entry)]
+    include({n for head in heads for n in subjects(head)[:1] if n not in wanted})
     # A void of an ending says what it was the end of.
-    struck = [entries[n] for e in heads for n in e.event.corrects()[:1] if n in entries]
-    include({subjects(e)[0] for e in events.of_kinds(struck, events.Ended)} - entries.keys())
+    struck = [entries[n] for head in heads for n in head.event.corrects()[:1] if n in entries]
+    include(
+        {subjects(ending)[0] for ending in events.of_kinds(struck, events.Ended)} - entries.keys()
+    )
     found = rolls(counting())
     mentioned = involved(entries.values())
     wounds = (entry.event for entry in heads if isinstance(entry.event, events.HealthChanged))
@@ -133,7 +139,7 @@ def _page(history: History, visible: Seen, wanted: Container[int]) -> Page:
 
 def fresh(history: History, written: Sequence[Entry]) -> Page | None:
     """The page of the last command, without reading it back. None if it corrects anything."""
-    earlier = [e for e in written if any(n < written[0].n for n in subjects(e))]
+    earlier = [entry for entry in written if any(n < written[0].n for n in subjects(entry))]
     if not all(isinstance(entry.event, events.Ended) for entry in earlier):
         return None
     ended = history.about([subjects(entry)[0] for entry in earlier]).entries if earlier else {}

@@ -57,11 +57,15 @@ def replay(history: History, session: Id | None) -> Iterator[Step]:
             read = then.about([entry.n for entry in entries]).entries
             written = [entry for n, entry in read.items() if n > before.upto]
             items = [
-                log.item(page, e) for page in forwards(then, before.upto + 1) for e in page.heads
+                log.item(page, entry)
+                for page in forwards(then, before.upto + 1)
+                for entry in page.heads
             ]
         if not items:
             # An answer has no item of its own: it shows the roll that it answered.
-            items = [log.one(then, e.n) for e in written if isinstance(e.event, Resolved)]
+            items = [
+                log.one(then, entry.n) for entry in written if isinstance(entry.event, Resolved)
+            ]
         if items:
             yield Step(written[0].n, items, _changes(before, then, written))
 
@@ -72,7 +76,7 @@ def _changes(before: History, after: History, written: list[Entry]) -> list[str]
     def fetch(numbers: Collection[int]) -> list[Entry]:
         found = [entry for entry in written if entry.n in numbers]
         if len(found) < len(numbers):
-            found = [e for n, e in after.about(numbers).entries.items() if n in numbers]
+            found = [entry for n, entry in after.about(numbers).entries.items() if n in numbers]
         met.extend(found)
         return found
 
@@ -80,7 +84,9 @@ def _changes(before: History, after: History, written: list[Entry]) -> list[str]
         return []
     touched = sorted({topic for entry in written for topic in entry.topics(fetch)})
     prefixes = [prefix for entry in met for prefix in _tasks_reopened(entry)]
-    contests = [e.n for e in met if isinstance(e.event, Called) and topics.CONTESTS in touched]
+    contests = [
+        entry.n for entry in met if isinstance(entry.event, Called) and topics.CONTESTS in touched
+    ]
     if not (prefixes or contests or any(topic.startswith(_OF_FACTS) for topic in touched)):
         return []
     tried = [topic for topic in touched if topic.startswith(topics.TASKS)]

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import inspect, select
+from sqlalchemy import inspect, select, text
 
 from ledger import files
 from ledger.errors import Damaged, Field, Lost, Refused, Use
@@ -20,6 +20,7 @@ from ledger.store.tables import entries, invites, openings, topics
 
 REVISIONS = ("0001", "0002", "0003", "0004", "0005")
 """Listed here so that opening a ledger need not load alembic, which is slow to import."""
+_TRIGGERS = text("SELECT name, sql FROM sqlite_master WHERE type = 'trigger'")
 _MIGRATING = threading.Lock()
 """alembic keeps its context in a global, and a server may make two backups at once."""
 
@@ -101,7 +102,13 @@ def new_store(location: str, *, replace: bool = False) -> Iterator[Store]:
 def filled(draft: Path, name: str) -> Iterator[Store]:
     """An empty ledger in an empty file, which messages call by `name`."""
     with closing(Database(str(draft), name)) as database, _made(database) as store:
+        # Nobody else has the file yet, and they would slow a restore by a tenth.
+        triggers = database.query(_TRIGGERS)
+        for trigger, _ in triggers:
+            database.connection.exec_driver_sql(f"DROP TRIGGER {trigger}")
         yield store
+        for _, making in triggers:
+            database.connection.exec_driver_sql(making)
 
 
 def _set_aside(path: Path) -> None:

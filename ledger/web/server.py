@@ -23,9 +23,9 @@ from ledger.web.feed import Feed
 from ledger.web.gm import routes as gm_reading, writing as gm_writing
 from ledger.web.gm.console import Console
 from ledger.web.guard import Guard
+from ledger.web.launch import Launch
 from ledger.web.player import api, page
 from ledger.web.presses import Presses
-from ledger.web.setting import Setting
 from ledger.words import plain
 
 STYLE = Inline.of("pages/static/style.css")
@@ -107,7 +107,7 @@ def application(console: Console) -> ASGIApp:
             await feed.refresh()  # The link may have been made or ended since the last look.
         return feed.is_the_gms(holder(path) or b"")
 
-    return Guard(app, POLICY, holder, is_gms, console.setting.remote_gm)
+    return Guard(app, POLICY, holder, is_gms, console.launch.remote_gm)
 
 
 class _Server(uvicorn.Server):
@@ -150,12 +150,12 @@ def _listening(host: str, port: int) -> socket.socket:
     return listener
 
 
-def serve(host: Host, setting: Setting, alongside: AbstractContextManager[None]) -> None:
+def serve(host: Host, launch: Launch, alongside: AbstractContextManager[None]) -> None:
     """`alongside` is entered once it is listening, and left when it stops."""
-    listener = _listening(setting.host, setting.port)
+    listener = _listening(launch.host, launch.port)
     feed, bound = Feed(host), listener.getsockname()[:2]
     config = uvicorn.Config(
-        application(Console(host, feed, Presses(feed), setting, bound)),
+        application(Console(host, feed, Presses(feed), launch, bound)),
         access_log=False,  # Every path holds a token.
         log_level="warning",
         lifespan="off",
@@ -168,5 +168,5 @@ def serve(host: Host, setting: Setting, alongside: AbstractContextManager[None])
     server.feed = feed
     # The loop is made first, since Ctrl-C in the midst of that would print a traceback.
     with listener, suppress(KeyboardInterrupt), alongside, asyncio.Runner() as runner:
-        setting.ready(*bound)
+        launch.ready(*bound)
         runner.run(server.watch_and_serve(listener))

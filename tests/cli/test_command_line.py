@@ -83,11 +83,11 @@ def test_hurried_typing_is_understood_or_set_right(a5e):
 
 
 def test_the_shell_completes_commands_flags_and_names(a5e):
-    assert completions("cir", "cir", a5e.desk) == ["circumstance "]
-    assert completions("dispute s", "s", a5e.desk) == ["settle "]
-    assert completions("check Mira --hid", "--hid", a5e.desk) == ["--hide-ruling "]
-    assert completions("check mi", "mi", a5e.desk) == ["Mira "]
-    assert completions("check Mira sle", "sle", a5e.desk) == ["sleightofhand "]
+    assert completions("cir", a5e.desk) == ["circumstance "]
+    assert completions("dispute s", a5e.desk) == ["settle "]
+    assert completions("check Mira --hid", a5e.desk) == ["--hide-ruling "]
+    assert completions("check mi", a5e.desk) == ["Mira "]
+    assert completions("check Mira sle", a5e.desk) == ["sleightofhand "]
 
 
 def test_escapes_and_line_breaks_in_users_text_stay_text(a5e):

@@ -70,7 +70,7 @@ def test_the_console_stays_inside_the_ledger(a5e, own_server):
     upload = {"key": "u", "fixed": UPLOAD | {"file": "../../x.csv"}}
     assert "Pip, added" in gm.post("upload", json=upload).json()["notice"]
     nameless = base64.b64encode(b"```statblock\nac: 5\nhp: 9\nstats: [9,9,9,9,9,9]\n```").decode()
-    for name, monster in (("Bog Hag.md", "Bog Hag"), ("nul.md", "nul"), ("..\\a/b.md", "a b")):
+    for name, monster in (("Bog Hag.md", "Bog Hag"), ("nul.md", "nul"), ("..\\a/b.md", "ab")):
         upload = {"key": name, "fixed": {"file": name, "data": nameless}}
         assert f"{monster}, added" in gm.post("upload", json=upload).json()["notice"]
     a5e("check Tor str --dc 30 --task wall")

@@ -94,7 +94,7 @@ def _serve(
     remote_gm: bool,
     mirrored: bool,
 ) -> None:
-    from ledger.web.setting import Setting
+    from ledger.web.launch import Launch
     from ledger_cli.console import CommandBox
 
     terminal = sys.stderr  # The console borrows sys.stderr while it runs a typed line.
@@ -103,7 +103,7 @@ def _serve(
         click.secho(plain(text), terminal, fg="yellow")
 
     discord = warn if mirrored else None
-    desk.campaign._serve(Setting(host, port, ready, remote_gm, CommandBox(desk), discord))
+    desk.campaign._serve(Launch(host, port, ready, remote_gm, CommandBox(desk), discord))
 
 
 @command(campaign, "serve", "serve", "serve --host 0.0.0.0", does="other")

@@ -49,7 +49,9 @@ def settings(desk: Desk, changes: list[str], note: str) -> None:
         chosen = options.pairs(changes, "retry-lock=off")
         desk.wrote(desk.campaign.change_settings(chosen, note=note))
     else:
-        desk.say(desk.campaign.settings(), lambda now: (f"{k}={v}" for k, v in now.items()))
+        desk.say(
+            desk.campaign.settings(), lambda now: (f"{name}={value}" for name, value in now.items())
+        )
 
 
 @campaign.group(epilog=example("skill list"))
@@ -122,8 +124,8 @@ def list_sessions(desk: Desk) -> None:
         lambda sessions: render.table(
             ["Session", "Date", "Entries", "Title"],
             (
-                [s.number, local_date(s.started), f"{s.first}-{s.last or 'now'}", s.title]
-                for s in sessions
+                [one.number, local_date(one.started), f"{one.first}-{one.last or 'now'}", one.title]
+                for one in sessions
             ),
             "No sessions yet.",
         ),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ledger.events import ConditionAdded, HealthChanged
-from ledger.reading.vitals import Change
+from ledger.reading.vitals import Shift
 from ledger.reports.recap.beats import Beat, aside, secretly
 from ledger.reports.recap.blows import Blows
 from ledger.reports.recap.cast import Cast
@@ -21,7 +21,7 @@ class Falls:
     fights: Fights
     stretch: range
 
-    def _changes(self, who: int) -> list[Change]:
+    def _changes(self, who: int) -> list[Shift]:
         return list(self.cast.vitals.changes(who, self.stretch[0], self.stretch[-1]))
 
     def of_the_party(self, hurt: list[int]) -> list[Beat]:
@@ -31,7 +31,7 @@ class Falls:
         fell.sort(key=lambda who: not _deaths(courses[who]))
         return [self._beat(who, courses[who]) for who in fell]
 
-    def _beat(self, who: int, changes: list[Change]) -> Beat:
+    def _beat(self, who: int, changes: list[Shift]) -> Beat:
         name, last = self.cast.name(who), changes[-1]
         if last.now.look != "dead":
             first = (_deaths(changes) or changes)[0]
@@ -47,7 +47,7 @@ class Falls:
             text += f". Earlier, {name} {self._course(who, earlier)}"
         return Beat(text, last.now.entry.n)
 
-    def _course(self, who: int, changes: list[Change]) -> str:
+    def _course(self, who: int, changes: list[Shift]) -> str:
         """Of many falls, only the last is told. A death is never left out."""
         falls, fell = [change for change in changes if change.is_a_fall], "fell"
         if len(falls) > _MOST_FALLS and not _deaths(changes):
@@ -59,7 +59,7 @@ class Falls:
         *first, last = clauses
         return when(first, f"{', '.join(first)}, and ") + last
 
-    def _clause(self, who: int, change: Change, fell: str = "fell") -> str:
+    def _clause(self, who: int, change: Shift, fell: str = "fell") -> str:
         blow, round = self.blows.behind(who, change.now), self.fights.round_at(change.now.place)
         how = _how(change, blow.name(self.cast) if blow else "", fell)
         remark = when(not blow, aside(change.now.entry.event.note))
@@ -78,11 +78,11 @@ class Falls:
         return (Beat(f"{self.cast.crowd(cast)} {how}", n) for (n, how), cast in alike.items())
 
 
-def _deaths(changes: list[Change]) -> list[Change]:
+def _deaths(changes: list[Shift]) -> list[Shift]:
     return [change for change in changes if change.now.look == "dead"]
 
 
-def _how(change: Change, blow: str, fell: str) -> str:
+def _how(change: Shift, blow: str, fell: str) -> str:
     was, now, event = change.was, change.now, change.now.entry.event
     by_a_save = isinstance(event, HealthChanged) and event.change in ("failed", "revived")
     if now.look == "dead":

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ledger.events import Entry, Turned
 from ledger.projections.rolls import Roll
 from ledger.reading import fights, state
-from ledger.reading.vitals import Change, Vital
+from ledger.reading.vitals import Shift, Vital
 from ledger.reports.recap.blows import Blow, is_critical
 from ledger.reports.recap.cast import Cast
 
@@ -86,7 +86,7 @@ class Fight:
         risen = (who for who, change in self._changes_of_npcs() if not change.now.is_out)
         return list(dict.fromkeys(risen))
 
-    def _changes_of_npcs(self) -> Iterator[tuple[int, Change]]:
+    def _changes_of_npcs(self) -> Iterator[tuple[int, Shift]]:
         for who in self.everyone():
             if not self.cast.is_played(who):
                 for change in self.cast.vitals.changes(who, self.first, self.last):

@@ -8,8 +8,8 @@ import segno
 from ledger.service.host import Host, digest
 from ledger.web import LINK, network
 from ledger.web.feed import Feed
+from ledger.web.launch import Launch
 from ledger.web.presses import Presses
-from ledger.web.setting import Setting
 
 
 @dataclass
@@ -17,7 +17,7 @@ class Console:
     host: Host
     feed: Feed
     presses: Presses
-    setting: Setting
+    launch: Launch
     bound: tuple[str, int]
     _tokens: dict[int, str] = field(default_factory=dict)
 

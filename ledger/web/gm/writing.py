@@ -73,7 +73,7 @@ def _text(press: Press, name: str) -> str:
 @router.post("/line")
 async def line(writer: Writing, press: Press) -> Response:
     def work() -> Reply:
-        if (command_line := writer.console.setting.command_line) is None:
+        if (command_line := writer.console.launch.command_line) is None:
             raise Refused("This server was started without a command line.")
         said = command_line.run(limited(_text(press, "line"), "line"))
         return Reply(when(not said.ok, said.text), piece(NOTICE, "printed", said))
@@ -83,7 +83,7 @@ async def line(writer: Writing, press: Press) -> Response:
 
 @router.get("/completions")
 def completions(console: TheConsole, line: Annotated[str, Query(max_length=2_000)]) -> list[str]:
-    command_line = console.setting.command_line
+    command_line = console.launch.command_line
     return command_line.complete(line)[:50] if command_line else []
 
 

@@ -21,7 +21,7 @@ class CommandLine(Protocol):
 
 
 @dataclass(frozen=True)
-class Setting:
+class Launch:
     host: str
     port: int
     ready: Callable[[str, int], None]
