@@ -42,12 +42,21 @@ def is_reconciled(history: History, entry: Entry) -> bool:
             return True
         case events.Ended() if event.character and entry.n != event.cmd:
             ended = (target.event for target in history.fetch([event.target]))
-            return any(
-                isinstance(event, events.ConditionAdded) and event.at_zero for event in ended
-            )
+            fall = any(isinstance(each, events.ConditionAdded) and each.at_zero for each in ended)
+            return fall and _follows_more_than_endings(history, entry)
         case Voided(follows=True):
             return not took_owed_damage(history, entry)
     return False
+
+
+def _follows_more_than_endings(history: History, entry: Entry) -> bool:
+    """Those wake nobody, and nor does the lesser level that one leaves."""
+    earlier = (each.event for each in history.command(entry.event.cmd) if each.n < entry.n)
+    return not all(
+        isinstance(event, events.Ended)
+        or (isinstance(event, events.ConditionAdded) and not event.effects)
+        for event in earlier
+    )
 
 
 def took_owed_damage(history: History, void: Entry) -> bool:

@@ -176,3 +176,10 @@ def test_a_miss_that_becomes_a_hit_uses_up_what_is_voided_meanwhile(table):
     void = table.id(f"void {mark} -w slip")
     table.play(f"amend {attack} --mod +9\nvoid {void} -w back")
     assert table.bears("Mira") == []
+
+
+@pytest.mark.parametrize("ending", ["Tor all", "party unconscious", "party all --levels 1"])
+def test_an_undo_brings_back_every_fall_that_was_ended_by_hand(table, ending):
+    table.play("condition add Tor poisoned\ncondition add Tor fatigue --level 2\ndamage party 40")
+    table.play(f"condition end {ending}\nundo")
+    assert "unconscious" in table.bears("Mira") and "unconscious" in table.bears("Tor")
