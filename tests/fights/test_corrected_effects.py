@@ -183,3 +183,15 @@ def test_an_undo_brings_back_every_fall_that_was_ended_by_hand(table, ending):
     table.play("condition add Tor poisoned\ncondition add Tor fatigue --level 2\ndamage party 40")
     table.play(f"condition end {ending}\nundo")
     assert "unconscious" in table.bears("Mira") and "unconscious" in table.bears("Tor")
+
+
+@pytest.mark.parametrize("slip", ["void {fall} -w slip", "damage Mira 1", "heal Mira 1"])
+def test_an_undo_does_not_knock_out_whoever_the_gm_has_kept_awake(table, slip):
+    fall = table.id("damage Mira 30")
+    table.play(f"condition end Mira all\n{slip.format(fall=fall)}\nundo")
+    assert table.bears("Mira") == []
+
+
+def test_whoever_was_kept_awake_is_knocked_out_by_their_next_fall(table):
+    table.play("damage Mira 30\ncondition end Mira all\nheal Mira 1\ndamage Mira 1")
+    assert "unconscious" in table.bears("Mira")

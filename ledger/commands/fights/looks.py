@@ -1,14 +1,16 @@
 """How everyone looks, which is public, and who lies senseless at no hit points."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ledger import topics
 from ledger.commands import striking
+from ledger.commands.deeds import is_reconciled
 from ledger.commands.draft import Draft
 from ledger.commands.effects import conditions
 from ledger.events import ConditionAdded, Ended, Entry, Looked
 from ledger.projections.characters import Character
 from ledger.reading import fights, state
+from ledger.reading.history import History
 from ledger.reading.linked import Linked
 from ledger.reading.seen import Seen
 from ledger.words import when
@@ -38,9 +40,29 @@ def _senseless(draft: Draft, who: Character, senseless: bool, secret: bool) -> N
     for n in held:
         if n not in fitting[:1]:
             draft.end(n, who.id)
-    if senseless and not fitting:
+    if senseless and not fitting and not _is_kept_awake(draft.history, who):
         name = state.rulebook(draft.history).system.fights.at_zero
         conditions.record(draft, who, ConditionAdded(who.id, name, at_zero=True), secret)
+
+
+def _is_kept_awake(history: History, who: Character) -> bool:
+    """Whether the GM ended their last fall, and they have had no hit points since."""
+    live = history.read(topics.character(who.id)).live
+    last = [fall.n for fall in _falls(live)][-1:]
+    return any(
+        not is_reconciled(history, ending)
+        and not fights.Course.of(history, who).waking_after(ending.n)
+        for ending in live
+        if isinstance(ending.event, Ended) and ending.event.target in last
+    )
+
+
+def _falls(entries: Iterable[Entry]) -> list[Entry]:
+    return [
+        entry
+        for entry in entries
+        if isinstance(entry.event, ConditionAdded) and entry.event.at_zero
+    ]
 
 
 def reconcile_the_past(draft: Draft, _: Linked) -> None:
@@ -69,13 +91,8 @@ def _past_looks(draft: Draft, who: Character, courses: Sequence[fights.Course]) 
 
 def _past_falls(draft: Draft, who: Character, true: fights.Course, told: fights.Course) -> None:
     seen = draft.history.read(topics.character(who.id))
-    falls = [
-        entry
-        for entry in seen.entries.values()
-        if isinstance(entry.event, ConditionAdded) and entry.event.at_zero
-    ]
     ended = {entry.event.target for entry in seen.live if isinstance(entry.event, Ended)}
-    for fall in falls:
+    for fall in _falls(seen.entries.values()):
         course = true if fall.sealed else told
         fell = course.look_before(fall.n) in fights.FALLEN
         # While it lasts, the truth decides it, since the players would see it end anyway.
