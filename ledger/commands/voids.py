@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from ledger import events, inputs
 from ledger.commands.deeds import heads_of, is_automatic, is_reconciled, took_owed_damage
 from ledger.commands.draft import Draft, decide
+from ledger.commands.effects import lasting
 from ledger.commands.striking import restored_by, strike
 from ledger.errors import Refused, Use, uses
 from ledger.events import Entry, RollPart, Voided
@@ -147,6 +148,7 @@ def last_deed(history: History) -> tuple[int, list[Entry]]:
 def _undo(draft: Draft, command: inputs.Undo, heads: Sequence[Entry], first: int) -> int:
     reason = _UNDONE if command.why is None else phrase(command.why, "reason")
     n = strike(draft, heads, Voided((), reason, True, first), command.note)
+    lasting.undo_what_came_back(draft, first, heads)
     if heads[0].n < first:
         draft.warn(
             f"An answer cannot be taken back alone, so all of #{heads[0].n} is voided.",

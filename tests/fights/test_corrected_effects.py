@@ -3,6 +3,7 @@
 import pytest
 
 from tests.fights.conftest import FIGHTERS
+from tests.fights.random_effects import rolls_in
 
 POWERS = """
 character set Mira,Wight --counter 'ki=3 per short-rest' --power 'dodge=halve damage'
@@ -195,3 +196,64 @@ def test_an_undo_does_not_knock_out_whoever_the_gm_has_kept_awake(table, slip):
 def test_whoever_was_kept_awake_is_knocked_out_by_their_next_fall(table):
     table.play("damage Mira 30\ncondition end Mira all\nheal Mira 1\ndamage Mira 1")
     assert "unconscious" in table.bears("Mira")
+
+
+@pytest.mark.parametrize(("first", "meanwhile"), [(18, ""), (3, "amend {save} --mod +15\n")])
+@pytest.mark.parametrize(
+    ("lasts", "pause"),
+    [
+        ("until short-rest", "rest short"),
+        ("until long-rest; concentration", "rest long"),
+        ("until session-end", "session end"),
+        ("1 round", "turn end"),
+    ],
+)
+def test_an_effect_that_came_too_late_comes_when_its_time_is_given_back(
+    table, first, meanwhile, lasts, pause
+):
+    table(f"character set Mira --power 'hex=wis save 15 for none; -5 on max hp; {lasts}'")
+    table.play("session start\ninitiative Mira Tor --total 9,8")
+    save = rolls_in(table(f"use Mira hex --for Tor --dice {first}"))[0]
+    paused = table.play(meanwhile.format(save=save) + pause)["id"]
+    table(f"overrule {save} failure -w so")
+    void = f"void {paused} -w slip --whole-command"
+    for line, borne in ((void, ["hex"]), ("undo", []), (void, ["hex"])):
+        last = table.id(line)
+        assert table.bears("Tor") == borne, line
+        assert table("character show Tor")["hp"] == 40 - 5 * len(borne), line
+    table(f"void {last} -w back")
+    assert table.bears("Tor") == table.bears("Mira") == []
+
+
+def test_an_effect_that_came_too_late_waits_for_every_rest_to_be_voided(table):
+    table("character set Mira --power 'hex=wis save 15 for none; -2 on ac; until short-rest'")
+    save = rolls_in(table("use Mira hex --for Tor --call"))[0]
+    first = table.id("rest short")
+    second = table.play(f"answer {save} --dice 3\nrest short")["id"]
+    table(f"void {first} -w slip")
+    assert table.bears("Tor") == []
+    table(f"void {second} -w slip")
+    assert table.bears("Tor") == ["hex"]
+
+
+def test_concentration_that_came_back_without_a_rest_goes_when_that_is_undone(table):
+    table(f"{AID} --until short-rest")
+    fall = table.id("damage Mira 30")
+    rest = table.play("heal Mira 5\nrest short")["id"]
+    table.play(f"void {fall} -w slip\nvoid {rest} -w slip")
+    assert table.bears("Tor") == ["aid"]
+    table("undo")
+    assert table.bears("Tor") == table.bears("Mira") == []
+
+
+def drained(table):
+    """The roll of damage that has taken 5 from Tor's maximum."""
+    table("character set Wight --power 'sap=attack with claw; drains necrotic; until long-rest'")
+    return rolls_in(table("use Wight sap --for Tor --dice 18 --damage 5"))[1]
+
+
+def test_a_drain_that_was_corrected_after_a_rest_is_right_without_the_rest(table):
+    damage, rest = drained(table), table.id("rest long")
+    for line, most in ((f"amend {damage} --total 7", 40), (f"void {rest} -w x", 33), ("undo", 40)):
+        table(line)
+        assert table("character show Tor")["max_hp"] == most, line

@@ -9,6 +9,7 @@ from ledger.commands import striking
 from ledger.commands.characters import one_active
 from ledger.commands.deeds import is_automatic
 from ledger.commands.draft import Draft, decide
+from ledger.commands.effects import lasting
 from ledger.commands.rolling import attempts, plans
 from ledger.commands.rolling.attempts import Way
 from ledger.commands.rolling.calls import place
@@ -20,8 +21,6 @@ from ledger.events import (
     Ended,
     Entry,
     Lasting,
-    Rested,
-    SessionEnded,
     Voided,
     bearer,
     of_kinds,
@@ -95,7 +94,8 @@ def _in_question(draft: Draft) -> set[int]:
     cast = {who for prefix in prefixes for who in topics.numbers(prefix, touched)}
     if NOBODY in cast:  # A circumstance for everyone.
         cast |= {held.event.character for held in concentration.in_force(history)}
-    if draft.corrects and _strikes_a_pause(draft):
+    # A pause may be all that has kept someone's spell from coming back.
+    if draft.corrects and lasting.pauses_struck(history, draft.entries):
         cast |= state.roster(history).keys()
     sheets = state.sheets(history, cast - {NOBODY})
     if voided := cast - {NOBODY} - sheets.keys():
@@ -106,12 +106,6 @@ def _in_question(draft: Draft) -> set[int]:
         elif len(who.concentrating) > 1 or (who.concentrating and _is_out(draft, who)):
             found.update(who.concentrating)
     return found
-
-
-def _strikes_a_pause(draft: Draft) -> bool:
-    """A rest or a session's end may be all that has kept someone's spell from coming back."""
-    struck = [n for void in of_kinds(draft.entries, Voided) for n in void.event.corrects()]
-    return bool(of_kinds(draft.history.fetch(struck), Rested, SessionEnded))
 
 
 def _is_out(draft: Draft, who: Character) -> bool:

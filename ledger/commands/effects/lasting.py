@@ -1,24 +1,29 @@
 """How long an effect is to last, as that is typed, and ending what has run out."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from ledger import topics
+from ledger.commands import striking
 from ledger.commands.characters import active, one_active
+from ledger.commands.deeds import is_automatic
 from ledger.commands.draft import Draft
 from ledger.errors import Advice, Field, Omit, Refused
 from ledger.events import (
     NOBODY,
+    CircumstanceAdded,
     Concentrated,
+    ConditionAdded,
     Ended,
     Entry,
     Lasting,
     Rested,
     SessionEnded,
+    Turned,
     Until,
     Voided,
     bearer,
@@ -104,6 +109,30 @@ def concentrate(
     return draft.add(how_long.given_to(Concentrated(who.id, label, sustains=True)), secret=secret)
 
 
+def pauses_struck(history: History, entries: Iterable[Entry]) -> list[int]:
+    """The rests, turns and ends of sessions that the voids among some entries strike out."""
+    struck = [n for void in of_kinds(entries, Voided) for n in void.event.corrects()]
+    return [entry.n for entry in of_kinds(history.fetch(struck), Rested, SessionEnded, Turned)]
+
+
+def undo_what_came_back(draft: Draft, undone: int, heads: Sequence[Entry]) -> None:
+    """To undo the void of a pause is to take back the effects that returned without it."""
+    history = draft.history
+    if not pauses_struck(history, heads):
+        return
+    voids = list(filter(is_automatic, history.command(undone)))
+    gone = history.about([void.n for void in voids]).voids
+    of_effects = [
+        void
+        for void in voids
+        if void.n not in gone and of_kinds(
+            striking.restored_by(history, void) or history.fetch(void.event.corrects()),
+            CircumstanceAdded, ConditionAdded, Ended,
+        )
+    ]  # fmt: skip
+    striking.follow(draft, of_effects, "that time has passed after all")
+
+
 def end_what_came_back_too_late(draft: Draft) -> None:
     """An effect that a correction brings back may have run out while it was gone."""
     if not draft.corrects:
@@ -112,7 +141,8 @@ def end_what_came_back_too_late(draft: Draft) -> None:
     if isinstance(first, Voided) and first.undo:
         return  # That puts back just what there was.
     struck = history.fetch(first.targets) if isinstance(first, Voided) else []
-    paused = _bring_back_a_pause(history, struck)
+    # A pause that is brought back may be too much for anything that is in force.
+    paused = pauses_struck(history, struck)
     if not paused and topics.TIMED not in draft.touched:
         return
     all_along = {} if paused else durations.timed(draft.before)
@@ -120,12 +150,6 @@ def end_what_came_back_too_late(draft: Draft) -> None:
         too_late = n < draft.cmd and n not in all_along and durations.is_past(history, n, effect)
         if too_late and not _is_prolonged(history, struck, n, effect):
             draft.add(Ended(n, bearer(effect)), secret=history.about([n]).entries[n].secret)
-
-
-def _bring_back_a_pause(history: History, struck: list[Entry]) -> bool:
-    """A rest or a session's end, which may be too much for anything that is in force."""
-    back = [n for void in of_kinds(struck, Voided) for n in void.event.corrects()]
-    return bool(of_kinds(history.fetch(back), Rested, SessionEnded))
 
 
 def _is_prolonged(history: History, struck: list[Entry], n: int, effect: Lasting) -> bool:

@@ -13,8 +13,19 @@ from ledger.commands.effects import concentration, conditions, lasting
 from ledger.commands.fights import hindsight, hits, looks, reordering, wounds
 from ledger.commands.powers import afflictions, drains
 from ledger.errors import Refused, uses
-from ledger.events import Amended, Called, Overruled, PowerUsed, Resolved, Revealed, Voided
+from ledger.events import (
+    Amended,
+    Called,
+    Overruled,
+    PowerUsed,
+    Resolved,
+    Revealed,
+    Voided,
+    index,
+    of_kinds,
+)
 from ledger.kinds import kind_of
+from ledger.reading.history import readable
 from ledger.reading.invariants import Inspection
 from ledger.reading.linked import Linked, linked, reached
 
@@ -87,7 +98,8 @@ def _touched_rolls(draft: Draft) -> Linked | None:
     changes = any(isinstance(event, _CHANGING) for event in events)
     earlier = {n for n in reached(draft.history, draft.touched) if n < draft.cmd} if changes else ()
     if draft.corrects:
-        return linked(draft.before, draft.history, draft.entries, {*earlier, *_death_saves(draft)})
+        earlier = {*earlier, *_death_saves(draft), *_changed_too_late(draft)}
+        return linked(draft.before, draft.history, draft.entries, earlier)
     if earlier or any(isinstance(event, Called) and _of_a_fight(event) for event in events):
         return linked(draft.before, draft.history, draft.entries, earlier)
     return None
@@ -98,6 +110,22 @@ def _death_saves(draft: Draft) -> set[int]:
     hurt = topics.numbers(topics.HEALTH, draft.touched)
     saves = draft.before.read(*map(topics.death_saves, hurt)).live if hurt else ()
     return {entry.n for entry in saves if isinstance(entry.event, Called)}
+
+
+def _changed_too_late(draft: Draft) -> set[int]:
+    """The rolls of powers that were changed after a pause which this command strikes out.
+
+    It may be all that kept their effects away, or the last of several that did.
+    """
+    history, since, later = draft.history, draft.cmd, draft.entries
+    changed: set[int] = set()
+    while (start := min(lasting.pauses_struck(history, later), default=since)) < since:
+        later, since = readable(history.scan(start, since - 1)), start
+        rows = index([each for each in later if isinstance(each.event, _CHANGING)], history.fetch)
+        changed |= topics.numbers(topics.ABOUT, (topic for topic, _ in rows))
+    calls = of_kinds(history.fetch(changed), Called)
+    hits = history.fetch({call.event.caused_by() for call in calls} - {0})
+    return {call.n for call in (*calls, *hits) if call.event.part_of()}
 
 
 def _of_a_fight(call: Called) -> bool:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from ledger.commands import striking
+from ledger.commands.deeds import is_automatic
 from ledger.commands.draft import Draft
 from ledger.commands.powers import uses
 from ledger.events import MAX_HP, CircumstanceAdded, Ended, Entry, Phrase, of_kinds
@@ -38,7 +39,8 @@ def _keep_in_step(draft: Draft, linked: Linked, roll: Roll, usage: Usage, who: C
         for entry in of_kinds(linked.caused_by(roll, voided_too=True), CircumstanceAdded)
         if who.id in entry.event.involves()[:1]
     ]
-    right = [entry for entry in earlier if _is_as_due(entry, due)]
+    undone = {n for n, void in linked.seen.voids.items() if not is_automatic(void)}
+    right = [entry for entry in earlier if _is_as_due(entry, due) and entry.n not in undone]
     if amount and not right and _is_over(draft, earlier, due):
         return
     standing = [entry for entry in right if entry.n not in linked.seen.voids][:1]
