@@ -257,3 +257,18 @@ def test_a_drain_that_was_corrected_after_a_rest_is_right_without_the_rest(table
     for line, most in ((f"amend {damage} --total 7", 40), (f"void {rest} -w x", 33), ("undo", 40)):
         table(line)
         assert table("character show Tor")["max_hp"] == most, line
+
+
+def test_a_correction_that_was_once_undone_drains_nothing_after_a_rest(table):
+    amend = f"amend {drained(table)} --total 7"
+    table.play(f"{amend}\nundo\nrest long\n{amend}")
+    assert table("character show Tor")["max_hp"] == 40
+
+
+@pytest.mark.parametrize("correction", ["amend {hit} --mod +1", "void {hit} -w slip\nundo"])
+def test_a_hit_that_is_still_a_hit_does_not_trip_whoever_has_got_up_since(table, correction):
+    table("character set Mira --power 'trip=attack with sword; prone'")
+    table("condition add Ogre prone")
+    hit = rolls_in(table("use Mira trip --for Ogre --dice 15,15 --damage 5"))[0]
+    table.play(f"condition end Ogre prone\n{correction.format(hit=hit)}")
+    assert table.bears("Ogre") == []

@@ -31,6 +31,8 @@ def _keep_in_step(
     brought = list(_brought(draft, linked, roll, who))
     if due and any(entry.n not in linked.seen.voids for entry in brought):
         return
+    if due and not brought and not usage.power.lasts and _befell_already(draft, roll, who):
+        return  # They had the condition at the time, and may be rid of it by now.
     effect = uses.span_of(usage).given_to(uses.effect_of(usage, [who], ()))
     if due and usage.n < draft.cmd and durations.is_past(draft.history, usage.n, effect):
         return
@@ -39,6 +41,15 @@ def _keep_in_step(
     if due and draft.next == drafted:  # There was nothing to bring back.
         held = of_kinds(draft.history.about([usage.n]).entries.values(), Concentrated)
         uses.bestow(draft, usage, [who], held[0].n if held else 0, roll.n)
+
+
+def _befell_already(draft: Draft, roll: Roll, who: Character) -> bool:
+    """When the roll was made, or just before this command."""
+    if roll.n >= draft.cmd:
+        return False
+    moments = (draft.before, draft.before.at(draft.before.command_end(roll.n)))
+    as_it_was = (each for then in moments for each in state.standing_rolls(then, [roll.n]))
+    return any(powers.afflicted(each).get(who.id) for each in as_it_was)
 
 
 def _brought(draft: Draft, linked: Linked, roll: Roll, who: Character) -> Iterator[Entry]:
