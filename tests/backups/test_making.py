@@ -98,7 +98,7 @@ def test_only_our_own_files_are_thinned_out(a5e, new_table):
     with freeze_time("2027-01-07"):  # Their order does not come from the clock.
         first, played_on, linked, *_ = made = evenings(a5e, 6)
         new_table(played_on)("note 'the GM went on in this very file'")
-        linked.rename(elsewhere := Path("elsewhere.db").absolute())
+        shutil.move(linked, elsewhere := Path("elsewhere.db").absolute())
         linked.symlink_to(elsewhere)
         made[3].write_text("not a ledger any more")
         theirs = [first.with_name(name) for name in ("mine.db", f"{made[5].stem} (1).db", "x.txt")]
