@@ -193,6 +193,13 @@ def test_an_undo_does_not_knock_out_whoever_the_gm_has_kept_awake(table, slip):
     assert table.bears("Mira") == []
 
 
+def test_whoever_has_been_healed_stays_awake_when_the_gms_waking_is_voided(table):
+    table("damage Mira 30")
+    waking = table.id("condition end Mira unconscious")
+    table.play(f"heal Mira 1\nvoid {waking} -w slip")
+    assert "unconscious" not in table.bears("Mira")
+
+
 def test_whoever_was_kept_awake_is_knocked_out_by_their_next_fall(table):
     table.play("damage Mira 30\ncondition end Mira all\nheal Mira 1\ndamage Mira 1")
     assert "unconscious" in table.bears("Mira")

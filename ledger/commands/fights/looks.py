@@ -18,7 +18,8 @@ from ledger.words import when
 
 def reconcile(draft: Draft) -> None:
     history, hurt = draft.history, topics.numbers(topics.HEALTH, draft.touched)
-    for who in state.sheets(history, hurt | draft.introduced | _appearing(draft)).values():
+    concerned = hurt | draft.introduced | _appearing(draft) | _still_lying(draft)
+    for who in state.sheets(history, concerned).values():
         true = fights.health(history, who)
         public = true if who.secret else fights.health(history.public(), who)
         if public.look and public.look != public.shown and fights.in_view(history, who):
@@ -32,6 +33,16 @@ def _appearing(draft: Draft) -> set[int]:
         return set()
     was, now = (fights.fight(moment.public()) for moment in (draft.before, draft.history))
     return set(now.order if now else ()).difference(was.order if was else ())
+
+
+def _still_lying(draft: Draft) -> set[int]:
+    """Those whose fall a correction may have brought back, though they have hit points by now."""
+    changed = topics.numbers(topics.CHARACTERS, draft.touched) if draft.corrects else set()
+    return {
+        who.id
+        for who in state.sheets(draft.history, changed).values()
+        if any(condition.at_zero for condition in who.conditions.values())
+    }
 
 
 def _senseless(draft: Draft, who: Character, senseless: bool, secret: bool) -> None:
