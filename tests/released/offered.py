@@ -1,4 +1,5 @@
-"""What this version offers to programs: the words of each command, function, result and route.
+"""What this version offers to programs, and what it stores: the words of each command, function,
+result, route and event.
 
 A word that ends in ! must be given. A number after @ is an argument's place.
 `python -m tests.released.offered` adds what is new to offered.txt, and takes nothing away.
@@ -9,9 +10,10 @@ import typing
 from pathlib import Path
 
 import click
+import msgspec
 
 import ledger
-from ledger import inputs
+from ledger import events, inputs
 from ledger.table.server import routed
 from ledger_cli.root import campaign
 from tests.cli.test_command_line import every_command
@@ -25,7 +27,8 @@ def released():
 
 
 def offered():
-    return {subject: set(words) for subject, words in (*_commands(), *_python(), *_http())}
+    subjects = (*_commands(), *_python(), *_http(), *_stored())
+    return {subject: set(words) for subject, words in subjects}
 
 
 def _commands():
@@ -84,6 +87,24 @@ def _http():
     for name, schema in routed().openapi()["components"]["schemas"].items():
         needed = schema.get("required", ()) if name.endswith("Body") else ()
         yield f"JSON {name}", [*schema["properties"], *(f"{key}!" for key in needed)]
+
+
+def _stored():
+    """No archive here has every field and every choice, and each must still be read."""
+    _, schemas = msgspec.json.schema_components([events.AnyEvent])
+    for name, schema in schemas.items():
+        fields = schema["properties"]
+        words = [*fields, *(f"{key}!" for key in schema["required"])]
+        words += [f"{key}={choice}" for key in fields for choice in _choices(fields[key])]
+        yield f"stored {name}", [word.replace(" ", "_") for word in words]
+
+
+def _choices(schema):
+    if isinstance(schema, dict):
+        yield from schema.get("enum", ())
+        schema = list(schema.values())
+    for inner in schema if isinstance(schema, list) else ():
+        yield from _choices(inner)
 
 
 if __name__ == "__main__":

@@ -18,8 +18,7 @@ from tests.released.offered import offered, released
 HERE = Path(__file__).parent
 LEDGERS = sorted(HERE.glob("*.db"))
 each_ledger = pytest.mark.parametrize("stored", LEDGERS, ids=lambda path: path.stem)
-# Format 3 may still change, so it has no archive here. Its release adds one, and empties this.
-UNRELEASED = {
+NEW_IN_FORMAT_3 = {
     "side": "character add Hound --npc --open\ncharacter set Hound --ally",
     "count": "character set Hound --counter 'howls=2 per short-rest'\nspend Hound howls",
     "power": "character set Hound --power 'howl=+1 on saves'\nuse Hound howl",
@@ -63,16 +62,16 @@ def kinds_in(archives):
 
 def test_the_archives_hold_every_kind_of_event():
     kinds = {kind.__struct_config__.tag for kind in typing.get_args(events.AnyEvent)}
-    assert kinds_in(HERE.glob("*.jsonl")) == kinds - UNRELEASED.keys()
+    assert kinds_in(HERE.glob("*.jsonl")) == kinds
 
 
 @pytest.mark.parametrize("name", ["format1-a5e.db", "format2-fights.db"])
-def test_a_released_ledger_takes_the_events_that_are_not_released_yet(new_table, name):
+def test_an_older_ledger_takes_the_newer_events(new_table, name):
     table, restored = new_table(shutil.copy(HERE / name, ".")), new_table()
     Path("upright.toml").write_text(UPRIGHT)
-    table.play("\n".join(UNRELEASED.values()))
+    table.play("\n".join(NEW_IN_FORMAT_3.values()))
     table.text("export --view gm -o newer.jsonl")
-    assert kinds_in([Path("newer.jsonl")]) >= UNRELEASED.keys()
+    assert kinds_in([Path("newer.jsonl")]) >= NEW_IN_FORMAT_3.keys()
     restored("restore newer.jsonl")
     assert restored("log") == table("log")
     assert restored("verify")["ok"] and restored("verify --view player")["ok"]
