@@ -1,6 +1,7 @@
 """python -m tests.benchmarks [PART]... [--keep FOLDER]"""
 
 import compileall
+import os
 import random
 import tempfile
 from pathlib import Path
@@ -11,6 +12,7 @@ import ledger
 import ledger_cli
 from tests.benchmarks import (
     against_library,
+    backups,
     books,
     campaigns,
     console,
@@ -32,6 +34,7 @@ PARTS = (
     "commands",
     "postgres",
     "whole",
+    "backups",
     "search",
     "vault",
     "corrections",
@@ -50,6 +53,7 @@ PARTS = (
 def main(parts, keep):
     """Print the table of docs/performance.md."""
     parts = parts or PARTS
+    os.environ["CAMPAIGN_BACKUPS"] = "off"  # One in the background would slow the next part.
     for package in (ledger, ledger_cli):  # As installing does, and has done for the libraries.
         compileall.compile_dir(package.__path__[0], quiet=1)
     # Not the system's temporary folder, which may be in memory and make every commit free.
@@ -64,6 +68,7 @@ def main(parts, keep):
             "postgres": lambda: growth.postgres(ledgers(SIZES[0], SIZES[2]), scratch),
             "library": lambda: against_library.measure(*ledgers(SIZES[2]), scratch),
             "whole": lambda: growth.whole_ledger(*ledgers(*SIZES[2:]), scratch),
+            "backups": lambda: backups.measure(*ledgers(SIZES[0], SIZES[3]), scratch),
             "search": lambda: looking_back.measure(*ledgers(SIZES[1], SIZES[3]), scratch),
             "vault": lambda: looking_back.vault(scratch),
             "corrections": lambda: corrections.measure(scratch),

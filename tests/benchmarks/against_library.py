@@ -70,8 +70,14 @@ def measure(path, scratch):
         def verify():
             assert campaign.verify().ok
 
-        ratio("bulk append: the library's time over ours", "at least 3", library_append, append, 3)
+        ratio(
+            "bulk append: the library's time over ours",
+            "at least 3, aim 3.5",
+            library_append,
+            append,
+            3,
+        )
         ours = partial(replay, history)
-        ratio("replay: the library's time over ours", "at least 5", library_replay, ours, 5)
-        ratio("full `verify`, over a plain replay", "at most 6", verify, ours, 3)
+        ratio("replay: the library's time over ours", "at least 5, aim 9", library_replay, ours, 5)
+        ratio("full `verify`, over a plain replay", "at most 5, aim 3", verify, ours, 3)
         ratio("`stats`, over a plain replay", "at most 2", campaign.stats, ours, 3)

@@ -57,7 +57,8 @@ def measure(scratch):
         ]
         large, small = sorted(runs, key=lambda run: run[0] / run[1])[1]
         detail = f"{large:.3g} s / {small:.3g} s"
-        report(f"{name}: ten times the size", f"{large / small:.1f}", "at most 12", detail)
+        target = "at most 12, aim 10" if prepare is voids_of_voids else "at most 12"
+        report(f"{name}: ten times the size", f"{large / small:.1f}", target, detail)
 
     table, bonuses = fresh(), count(2)
 

@@ -34,7 +34,8 @@ def commands(paths, scratch):
     commit = partial(bare.execute, "INSERT INTO entries VALUES (?)", [bytes(300)])
     for line in ("log --last 20", "explain last", "export --session last --format html"):
         both = (partial(table.text, line) for table in (large, middle))
-        ratio(f"`{line}`: a million entries over ten thousand", "at most 2", *both, 30)
+        target = "at most 2, aim 1.1" if "export" in line else "at most 2"
+        ratio(f"`{line}`: a million entries over ten thousand", target, *both, 30)
     early, late = partial(small.text, first), partial(large.text, last)
     ratio("a check in `shell`, over a bare durable commit", "at most 3, aim 2", early, commit, 300)
     ratio(
@@ -84,7 +85,13 @@ def postgres(paths, scratch):
         entries = f"{new_schema()}.entries"
         bare.execute(f"CREATE TABLE {entries} (entry bytea)")
         commit = partial(bare.execute, f"INSERT INTO {entries} VALUES (%s)", [bytes(300)])
-        ratio("PostgreSQL: a check in `shell`, over a bare durable commit", "", early, commit, 300)
+        ratio(
+            "PostgreSQL: a check in `shell`, over a bare durable commit",
+            "at most 6, aim 4",
+            early,
+            commit,
+            300,
+        )
         ratio("PostgreSQL: a check at 100,000 entries over a thousand", "", late, early, 300)
         looking_back.searches(small, large, "PostgreSQL at 100,000 entries over a thousand")
 

@@ -1,11 +1,9 @@
 """What a search costs as a ledger grows, and a vault as a campaign does."""
 
-import os
 import shutil
 import statistics
 from functools import partial
 from pathlib import Path
-from unittest.mock import patch
 
 from ledger.store.tables import entries
 from tests.benchmarks.measuring import command, ratio, report, seconds
@@ -74,10 +72,7 @@ def vault(scratch):
     table = Table(scratch / "halls.db")
     table.play(PARTY)
     for first, last in ((0, 50), (50, 500)):
-        with (
-            patch.dict(os.environ, CAMPAIGN_BACKUPS="off"),
-            table.campaign._store.database.transaction(entries),
-        ):
+        with table.campaign._store.database.transaction(entries):
             for n in range(first, last):
                 table.play(EVENING.format(n=n))
         shutil.copy(table.db, scratch / f"halls{last}.db")
