@@ -73,13 +73,22 @@ class Campaign(Questions):
         progress: Progress | None = None,
         replace: bool = False,
     ) -> Self:
-        """Make a new ledger from an archive or a backup.
+        """Make a new ledger from an archive, a backup, or the newest backup in a folder.
 
         With `replace`, a file that is in its place is kept beside it under another name.
         """
-        restore = recovery.restore if recovery.is_a_ledger(Path(archive)) else archives.restore
-        restore(Path(archive), str(db), progress, replace)
+        if not replace:
+            recovery.check_nothing_is_in_the_way(str(db))
+        path = recovery.file_meant(Path(archive))
+        restore = recovery.restore if recovery.is_a_ledger(path) else archives.restore
+        restore(path, str(db), progress, replace)
         return cls.open(db, by=by)
+
+    def _check_it_is_whole(self) -> None:
+        from ledger.backups import soundness  # So that no roll waits for it.
+
+        if not self.read_only:
+            soundness.check(self._store, self._store.head()[0])
 
     def rebuild(self, *, progress: Progress | None = None) -> int:
         """Make the indexes again from the entries, and return how many there are."""

@@ -123,11 +123,19 @@ class StoreFailed(Refused):
     """The database is at fault, not the request."""
 
 
+HOW_TO_GO_ON = (
+    "Before you play on, type “campaign verify” in the terminal. "
+    "If the ledger is damaged, that names the newest backup and how to bring it back."
+)
+"""For a warning or a page, which cannot spell out that command."""
+
+
 class Lost(StoreFailed):
     """There is no ledger to be read, so a backup is the way on."""
 
     def advise(self, advice: str, /, **facts: object) -> None:
-        self.advice, self.facts = f"{self.advice} {advice}".strip(), self.facts | facts
+        """A backup is better than whatever was advised without one."""
+        self.advice, self.facts = advice, self.facts | facts
         self.args = (self.worded(),)
 
 
@@ -143,6 +151,10 @@ class Damaged(Corrupt):
             n=n, cause=cause, verify=Use("verify"), at=Field("at", n - 1),
         )  # fmt: skip
         self.n, self.cause = n, cause
+
+    def advise(self, advice: str, /, **facts: object) -> None:
+        """What came before the damage may be newer than any backup."""
+        super().advise(f"{self.advice} {advice}", **facts)
 
 
 class Newer(StoreFailed):

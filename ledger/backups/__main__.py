@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from ledger.backups.errand import Errand
-from ledger.backups.making import thin, write
+from ledger.backups.making import cause_of, thin, write
 from ledger.backups.shelf import Backup
 from ledger.errors import Refused
 from ledger.store.database import Database
@@ -23,6 +23,6 @@ if __name__ == "__main__":
         with closing(Database(location)) as database:
             write(Store(database), backup)
     except Refused as refusal:
-        Errand(backup.folder).fail(refusal.worded(advice=False))
+        Errand(backup.folder).fail(cause_of(refusal))
     else:
         thin(backup, lambda _: None)  # Nobody is listening, and nothing is lost.

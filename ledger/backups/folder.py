@@ -22,6 +22,25 @@ def in_use() -> Path | None:
     return usual()
 
 
+def ready() -> Path | None:
+    """One that was chosen is not made again, since it would then pass for the drive that is out."""
+    within = in_use()
+    if within and not is_fixed() and within != usual() and not _is_there(within):
+        raise Refused(
+            "The folder {folder} is not there.",
+            "If it is on a drive, plug that in. Or choose another under Records in the console.",
+            folder=within,
+        )
+    return within
+
+
+def to_search() -> list[Path]:
+    """Those from before a folder was chosen are still in the usual one."""
+    if (within := in_use()) is None:
+        return []
+    return [within] if is_fixed() or within == usual() else [within, usual()]
+
+
 def is_fixed() -> bool:
     return bool(os.environ.get(VARIABLE))
 
@@ -43,16 +62,20 @@ def choose(typed: str) -> None:
         draft.write_text(chosen, "utf-8")
 
 
+def _is_there(folder: Path) -> bool:
+    with files.os_errors("use", folder):
+        return folder.is_absolute() and folder.is_dir()
+
+
 def _checked(folder: Path) -> Path:
     """It is not made, since a slip would then pass for the synced folder that was meant."""
-    with files.os_errors("use", folder):
-        if not (folder.is_absolute() and folder.is_dir()):
-            raise Refused(
-                "There is no folder {folder}.",
-                "Make it first, and give its whole path, such as {home}.",
-                folder=folder,
-                home=Path.home() / "Documents",
-            )
+    if not _is_there(folder):
+        raise Refused(
+            "There is no folder {folder}.",
+            "Make it first, and give its whole path, such as {home}.",
+            folder=folder,
+            home=Path.home() / "Documents",
+        )
     if not os.access(folder, os.W_OK):
         raise Refused("{folder} cannot be written to.", "Choose another.", folder=folder)
     return folder

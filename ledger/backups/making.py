@@ -8,16 +8,11 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from sqlalchemy import text
-
 from ledger import files, processes
-from ledger.backups import folder
+from ledger.backups import folder, soundness
 from ledger.backups.errand import Errand
-from ledger.backups.shelf import Backup, Shelf
-from ledger.errors import Damaged, Refused
-from ledger.events import Sealed
-from ledger.proof import chain
-from ledger.reading.history import pages
+from ledger.backups.shelf import Backup, Shelf, origin_of
+from ledger.errors import HOW_TO_GO_ON, Corrupt, Refused
 from ledger.store.database import Database
 from ledger.store.opening import copy_entries, filled
 from ledger.store.rows import Store
@@ -36,28 +31,43 @@ def by_itself(store: Store, warn: Warn, *, upgrading: bool = False) -> Path | No
         if folder.in_use() is not None and not store.history().incomplete:
             return back_up(store, warn, wait=upgrading, whole_file=upgrading)
     except Refused as refusal:
-        warn(plain(f"No backup was made. {refusal.worded(advice=False)}"))
+        warn(plain(f"No backup was made. {cause_of(refusal)}"))
     return None
+
+
+def cause_of(failure: Refused) -> str:
+    """A refusal's own advice is for a command that wrote nothing, and this one has."""
+    cause = failure.worded(advice=False)
+    return f"{cause} {HOW_TO_GO_ON}" if isinstance(failure, Corrupt) else cause
 
 
 def back_up(store: Store, warn: Warn, *, wait: bool = False, whole_file: bool = False) -> Path:
     """Unless it is to `wait`, a long ledger's file is not there yet when this returns."""
-    if (within := folder.in_use()) is None:
+    if (within := folder.ready()) is None:
         raise Refused("Backups are turned off, by {variable}.", variable=folder.VARIABLE)
     shelf = Shelf.of(store, within)
     with files.os_errors("write to", within):
         shelf.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # A backup holds every secret.
         backup = shelf.next_for(store)
-        before = [earlier for earlier in shelf.backups() if earlier.origin == backup.origin]
-        if before and not before[-1].is_part_of(store):  # A synced folder can put an old copy back.
-            kept = before[-1].path
-            warn(plain(f"The last backup has entries that this ledger lacks. It is kept: {kept}"))
+        warn_if_set_back(store, shelf, warn)
         if wait or backup.n <= AT_ONCE:
             write(store, backup, whole_file)
             thin(backup, warn)
         else:
             _hand_over(store, backup, warn)
     return backup.path
+
+
+def warn_if_set_back(store: Store, shelf: Shelf, warn: Warn) -> None:
+    """A synced folder can put an old copy of the ledger back."""
+    origin = origin_of(store.database.location)
+    before = [backup for backup in shelf.backups() if backup.origin == origin]
+    if before and not before[-1].is_part_of(store):
+        warning = (
+            "The last backup has entries that this ledger lacks. "
+            f"If you did not mean to go back, restore it. It is kept: {before[-1].path}"
+        )
+        warn(plain(warning))
 
 
 def write(store: Store, backup: Backup, whole_file: bool = False) -> None:
@@ -70,7 +80,7 @@ def write(store: Store, backup: Backup, whole_file: bool = False) -> None:
             with filled(draft, name) as copy:
                 copy_entries(store, backup.n, copy)
         with closing(Database(str(draft), name)) as database:
-            _verify(Store(database), backup)
+            _verify(Store(database), backup, store)
 
 
 def thin(newest: Backup, warn: Warn) -> None:
@@ -82,14 +92,12 @@ def thin(newest: Backup, warn: Warn) -> None:
         warn(plain(f"The older backups were not thinned out. {refusal.worded(advice=False)}"))
 
 
-def _verify(copy: Store, backup: Backup) -> None:
-    """Not the whole audit: a roll that it would question is part of the history all the same."""
-    if copy.database.query(text("PRAGMA integrity_check(1)")) != [("ok",)]:
-        raise Refused("The copy was corrupt when it was read back.")
-    for page in pages(copy, 1, backup.n):  # Reading checks the chain and the seals.
-        for entry in map(chain.entry_of, page):
-            if isinstance(entry.event, Sealed):
-                raise Damaged(entry.n, "its secret is missing")
+def _verify(copy: Store, backup: Backup, original: Store) -> None:
+    try:
+        soundness.check(copy, backup.n)
+    except Corrupt:
+        soundness.check(original, backup.n)  # Or else the fault is the backup drive's.
+        raise Refused("The copy was damaged when it was read back.") from None
     if copy.head()[0] != backup.n or not backup.is_part_of(copy):
         raise Refused("The copy did not end as the ledger did when it was read back.")
 

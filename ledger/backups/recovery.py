@@ -1,15 +1,17 @@
 """Going on from a backup, when a ledger will not open."""
 
+import os
 from contextlib import closing, suppress
 from pathlib import Path
 
 from ledger import files
 from ledger.backups import folder
 from ledger.backups.shelf import Backup, among, origin_of
-from ledger.errors import BringBack, Corrupt, Damaged, Lost, Refused
+from ledger.errors import BringBack, Corrupt, Damaged, Field, Lost, Refused, Use, log_warning
 from ledger.progress import Progress, counter
 from ledger.store.database import is_url
 from ledger.store.opening import copy_entries, new_store, open_as_it_is
+from ledger.words import plain
 
 _SQLITE = b"SQLite format 3\0"
 
@@ -21,27 +23,78 @@ def name_a_backup(lost: Lost, location: str) -> None:
 
 
 def _advise(lost: Lost, location: str) -> None:
-    if (within := folder.in_use()) is None:
-        return
-    origin, backups = origin_of(location), among(within.glob("*/*.db"))
+    places, origin = folder.to_search(), origin_of(location)
+    backups = [backup for place in places for backup in among(place.glob("*/*.db"))]
+    way = "Its newest backup is of {made}, and has nothing after entry {last}. "
     if newest := _newest([backup for backup in backups if backup.origin == origin]):
-        advice = "Its newest backup is of {made}. To bring that back, use {bring_back}."
-    elif isinstance(lost, Corrupt) and (newest := _newest(backups)):
-        advice = (
+        way += "To bring that back, use {bring_back}."
+    elif not isinstance(lost, Corrupt) or not (newest := _newest(backups)):
+        return
+    elif len(_by_campaign(backups)) == 1:
+        way = (
             "No backup was made from this very place. The newest of any campaign is of {made}. "
             "If it is this one's, bring it back with {bring_back}."
         )
     else:
+        lost.advise(
+            "No backup was made from this very place. If it has been moved, "
+            "find its folder in {backups}, and give that to {restore}.",
+            backups=newest.folder.parent, restore=Use("restore"),
+        )  # fmt: skip
         return
     # A server's address may hold a password, and its tables cannot be set aside.
     into = "restored.db" if is_url(location) else location
-    way = BringBack("restore", str(newest.path), into)
-    lost.advise(advice, made=newest.when, bring_back=way)
+    lost.advise(
+        way + "{longer}", made=newest.when, last=newest.n, longer=_longer(newest, backups),
+        bring_back=BringBack("restore", str(newest.path), into),
+    )  # fmt: skip
 
 
 def _newest(backups: list[Backup]) -> Backup | None:
     in_order = sorted(backups, key=lambda backup: (backup.made, backup.serial), reverse=True)
     return next((backup for backup in in_order if backup.is_as_written()), None)
+
+
+def _by_campaign(backups: list[Backup]) -> dict[str, list[Backup]]:
+    campaigns: dict[str, list[Backup]] = {}
+    for backup in backups:
+        campaigns.setdefault(backup.folder.name, []).append(backup)
+    return campaigns
+
+
+def _longer(newest: Backup, backups: list[Backup]) -> str:
+    """The newest may be of an old copy, which a synced folder put back unnoticed."""
+    longest = max(_by_campaign(backups)[newest.folder.name], key=lambda backup: backup.n)
+    if longest.n <= newest.n or not longest.is_as_written():
+        return ""
+    return f" An older one, of {longest.when}, goes on to entry {longest.n}: {longest.path}"
+
+
+def file_meant(place: Path) -> Path:
+    """A campaign's folder, or the one that holds it, stands for its newest backup."""
+    with files.os_errors("read", place):
+        if not place.is_dir():
+            return place
+        backups = among([*place.glob("*.db"), *place.glob("*/*.db")])
+    if len(campaigns := _by_campaign(backups)) > 1:
+        lasts = (max(some, key=lambda backup: backup.serial) for some in campaigns.values())
+        raise Refused(
+            "{place} holds several campaigns.", "Give the folder of one: {which}.", place=place,
+            which="; ".join(sorted(f"{last.folder} ({last.when})" for last in lasts)),
+        )  # fmt: skip
+    if (newest := _newest(backups)) is None:
+        raise Refused("{place} is a folder with no backup in it that can be read.", place=place)
+    log_warning(plain(f"Its newest backup is of {newest.when}.{_longer(newest, backups)}"))
+    return newest.path
+
+
+def check_nothing_is_in_the_way(location: str) -> None:
+    if not is_url(location) and os.path.lexists(files.named(location)):
+        raise Refused(
+            "{location} already exists, and is left as it is.",
+            "Choose another name with {db}, or give {replace} to set it aside.",
+            location=location, db=Field("db"), replace=Field("replace", True),
+        )  # fmt: skip
 
 
 def is_a_ledger(path: Path) -> bool:

@@ -68,8 +68,8 @@ def _between_sessions(store: Store, history: History, markers: list[Entry], item
         backup = making.by_itself(store, item.warnings.append)
         item.backup = str(backup) if backup else None
         text_index.tidy_up(history)
-    elif trouble := status.status(store).trouble:
-        item.warnings.append(trouble)
+    else:
+        status.before_play(store, item.warnings.append)
 
 
 def _give(

@@ -1,6 +1,6 @@
 """Refusals in the words of the pages, which have controls and no flags."""
 
-from ledger.errors import Field, Refused, Use
+from ledger.errors import HOW_TO_GO_ON, Field, Lost, Refused, Use
 from ledger.web.fields import FIELDS
 from ledger.words import plain
 
@@ -74,6 +74,8 @@ def _spelled(way: Field | Use) -> str:
 
 
 def for_the_console(refusal: Refused, advice: bool = True) -> str:
+    if isinstance(refusal, Lost):
+        return plain(f"{refusal.worded(_spelled, advice=False)} {HOW_TO_GO_ON}")
     return plain(refusal.worded(_spelled, advice=advice))
 
 

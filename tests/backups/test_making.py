@@ -12,7 +12,7 @@ import pytest
 from freezegun import freeze_time
 
 from ledger import Campaign
-from ledger.backups import making, shelf
+from ledger.backups import folder, making, shelf
 from ledger.store.database import Database
 from tests.backups.conftest import EVENING, evenings, kept
 from tests.released.test_promises import HERE
@@ -120,8 +120,9 @@ def test_a_shorter_or_another_history_takes_no_backup_away(a5e):
     evenings(a5e, 3)
     before = {path: path.read_bytes() for path in kept()}
     Path("short.db").replace(a5e.db)
-    (warning,) = a5e.play("session start\nsession end")["warnings"]
-    assert "entries that this ledger lacks" in warning and str(max(before)) in warning
+    for line in ("session start", "session end"):
+        (warning,) = a5e(line)["warnings"]
+        assert "entries that this ledger lacks" in warning and str(max(before)) in warning
     evenings(a5e, 12)
     assert a5e.said == "" and {path: path.read_bytes() for path in before} == before
 
@@ -139,9 +140,25 @@ def test_a_damaged_ledger_is_not_backed_up_and_the_session_still_ends(a5e, damag
     a5e.play("note Rain --public\nnote Sun --public")
     good = evenings(a5e, 2)
     tamper(a5e.db, damage)
-    ended = a5e.play("session start\nsession end")
+    a5e("session start")
+    assert "cannot be backed up" in a5e.said and cause in a5e.said
+    ended = a5e("session end")
     assert (ended["kind"], ended["backup"], kept()) == ("session-end", None, good)
-    assert "No backup was made" in a5e.said and cause in a5e.said
+    assert "No backup was made" in a5e.said and cause in a5e.said and "verify" in a5e.said
+    assert a5e.run("verify")[0] == 1 and f"restore {good[-1]} --replace" in a5e.said
+
+
+def test_damage_to_any_page_of_the_file_is_told_before_an_evening_is_played(a5e, new_table):
+    evenings(a5e, 3)
+    a5e.desk.close()
+    whole, played = Path(a5e.db).read_bytes(), 0
+    for start in range(4096, len(whole), 4096):
+        Path(a5e.db).write_bytes(whole[:start] + b"x" * 4096 + whole[start + 4096 :])
+        table = new_table(a5e.db)
+        played += table.run("session start")[0] == 0
+        assert "backup" in table.said, start
+        table.desk.close()
+    assert played
 
 
 def test_a_copy_that_reads_back_wrong_is_not_kept(a5e, monkeypatch):
@@ -154,7 +171,7 @@ def test_a_copy_that_reads_back_wrong_is_not_kept(a5e, monkeypatch):
 
     monkeypatch.setattr(Database, "close", with_a_bit_flipped)
     a5e.play(EVENING)
-    assert "No backup was made" in a5e.said and kept() == []
+    assert a5e.said.startswith("No backup was made. The copy was damaged") and kept() == []
 
 
 @posix
@@ -165,6 +182,16 @@ def test_a_folder_that_is_no_use_gives_a_warning_with_its_cause(a5e, monkeypatch
         a5e("session start")
         assert a5e(line)["kind"] == "session-end"
         assert "No backup was made" in a5e.said and "Not a directory" in a5e.said
+
+
+def test_a_chosen_folder_that_has_gone_is_not_made_again(a5e, home):
+    (drive := Path("drive").absolute()).mkdir()
+    folder.choose(str(drive))
+    drive.rmdir()
+    for line in ("session start", "session end"):
+        a5e(line)
+        assert "backup" in a5e.said and f"{drive} is not there" in a5e.said
+    assert not drive.exists()
 
 
 def test_a_full_folder_gives_a_warning_and_keeps_no_part(a5e, monkeypatch):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from ledger import Campaign, Refused
+from ledger.backups import folder
 from tests.backups.conftest import evenings, kept
 from tests.backups.test_making import tamper
 from tests.conftest import A5E
@@ -62,6 +63,41 @@ def test_a_file_from_elsewhere_gets_a_backup_named_only_if_it_was_a_ledger(a5e, 
         assert (str(backup) in table.said, "of any campaign" in table.said) == (named, named)
 
 
+def test_no_guess_is_made_between_campaigns_and_a_folder_stands_for_its_newest(a5e, new_table):
+    (other := new_table()).play(A5E)
+    backup, _ = evenings(a5e, 2)[-1], evenings(other, 1)
+    RUINS["cut short"](Path(shutil.copy(a5e.db, "moved.db")))
+    moved, everyones = new_table("moved.db"), backup.parents[1]
+    assert moved.run("log")[0] == 1
+    assert f"find its folder in {everyones}" in moved.said and "--replace" not in moved.said
+    assert moved.run(f"restore {everyones} --replace")[0] == 1
+    assert "several campaigns" in moved.said and str(backup.parent) in moved.said
+    assert moved.run("restore . --replace")[0] == 1 and "no backup in it" in moved.said
+    moved(f"restore {backup.parent} --replace")
+    assert moved("receipt") == a5e("receipt")
+
+
+def test_a_backup_from_before_a_folder_was_chosen_is_still_found(a5e, home):
+    (backup,) = evenings(a5e, 1)
+    folder.choose(str(home))
+    a5e.desk.close()
+    RUINS["deleted"](Path(a5e.db))
+    assert str(backup) in way_back(a5e) and "init" not in a5e.said
+
+
+def test_a_longer_backup_is_named_beside_the_newest(a5e, new_table, caplog):
+    a5e.desk.close()
+    shutil.copy(a5e.db, "short.db")
+    *_, longest = evenings(a5e, 3)
+    Path("short.db").replace(a5e.db)
+    (newest,) = evenings(a5e, 1)
+    a5e.desk.close()
+    RUINS["deleted"](Path(a5e.db))
+    assert str(newest) in way_back(a5e) and a5e.said.endswith(f"{longest}\n")
+    a5e(f"restore {newest.parent}")
+    assert str(longest) in caplog.text
+
+
 def test_a_lost_schema_comes_back_as_a_file_or_into_an_empty_one(postgres, new_table):
     table = new_table(postgres())
     table.play(A5E)
@@ -79,7 +115,7 @@ def test_a_lost_schema_comes_back_as_a_file_or_into_an_empty_one(postgres, new_t
 def test_nothing_is_replaced_unasked_or_by_a_damaged_backup(a5e):
     (backup,) = evenings(a5e, 1)
     a5e("note later")
-    assert "already exists" in a5e.refuses(f"restore {backup}")
+    assert re.search("already exists.*--replace", a5e.refuses(f"restore {backup}"))
     tamper(backup, "UPDATE entries SET entry = replace(entry, 'Mira', 'Mirc')")
     assert "damaged at entry 2" in a5e.refuses(f"restore {backup} --replace")
     assert [it.name for it in Path().iterdir()] == ["table0.db"]

@@ -30,13 +30,12 @@ def test_the_gm_sees_the_last_backup_and_moves_them_to_a_synced_folder(a5e, own_
     assert Path(a5e.play("session start\nsession end")["backup"]).parents[1] == synced
 
     synced.rename("unplugged")
-    synced.touch()
     give(gm, "Start the session")
     give(gm, "End the session")
     says(gm, "No backup was made")
-    expect(panel).to_contain_text("Session 3 has no backup")
+    expect(panel).to_contain_text("Session 3 has no backup. The backups are out of reach")
     shot(gm, "36-no-backup")
-    synced.unlink()
+    Path("unplugged").rename(synced)
     a5e("backup")  # No entry tells the page of this.
     expect(panel).to_contain_text("It goes up to #10")
 

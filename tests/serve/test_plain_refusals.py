@@ -19,7 +19,8 @@ OF_A_PROGRAM = re.compile(
 )
 OF_THE_TERMINAL = {
     "at", "columns", "day_first", "db", "dry_run", "format", "host", "into_sessions", "last",
-    "output", "port", "recap", "receipts", "rules", "search", "session", "speakers", "view", "word",
+    "output", "port", "recap", "receipts", "replace", "rules", "search", "session", "speakers",
+    "view", "word",
 }  # fmt: skip
 
 

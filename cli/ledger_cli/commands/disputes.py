@@ -7,10 +7,12 @@ import click
 
 import ledger
 from ledger import files
+from ledger.errors import Corrupt
 from ledger_cli import options, render
 from ledger_cli.desk import Desk
 from ledger_cli.options import command, example
 from ledger_cli.root import campaign
+from ledger_cli.wording import typed
 
 
 @command(campaign, "undo", "undo")
@@ -120,4 +122,15 @@ def verify(desk: Desk, archive: Path | None, **kept: Any) -> None:
         report = desk.campaign.verify(progress=desk.progress, **kept)
     desk.say(report, render.audit)
     if not report.ok:
+        if not archive:
+            _name_a_backup_if_damaged(desk)
         raise click.exceptions.Exit(1)
+
+
+def _name_a_backup_if_damaged(desk: Desk) -> None:
+    try:
+        desk.campaign._check_it_is_whole()
+    except Corrupt:
+        damaged = Corrupt("The ledger is damaged.")
+        desk.library()._name_a_backup(damaged, desk.db)
+        desk.warn(damaged.worded(typed))

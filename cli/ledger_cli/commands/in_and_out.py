@@ -89,7 +89,10 @@ def post(desk: Desk, session: str, recap: bool) -> None:
     "--replace", is_flag=True, help="If a file is in the way, keep it under another name."
 )
 def restore(desk: Desk, archive: Path, replace: bool) -> None:
-    """Make a new ledger from a backup or an archive."""
+    """Make a new ledger from a backup or an archive.
+
+    Of a folder of backups, it takes the newest.
+    """
     desk.close()  # Windows renames no file that is open.
     in_the_way = replace and "://" not in desk.db and files.named(desk.db).exists()
     restored = desk.library().restore(
