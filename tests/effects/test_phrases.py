@@ -100,8 +100,7 @@ def test_one_who_cannot_act_is_refused_unless_the_gm_insists(table):
 
 def test_a_condition_that_stops_someone_acting_only_warns_of_a_check(table):
     table("condition add Tor stunned")
-    for line in ("attack Tor Ogre --dice 2", "use Tor rage"):
-        assert "--insist" in table.refuses(line)
+    assert "--insist" in table.refuses("use Tor rage")
     assert table("check Tor int --dice 9")["warnings"]
 
 

@@ -12,3 +12,12 @@ def test_modifiers_add_up_though_their_circumstances_have_one_label(request, rul
     table.play("circumstance add fog --mod -1\ncircumstance add fog --mod -2")
     assert table(check)["total"] == total
     assert table("verify")["ok"]
+
+
+@pytest.mark.parametrize("condition", ["stunned", "paralyzed", "petrified", "unconscious"])
+def test_a_condition_that_stops_someone_acting_only_warns_of_an_attack(a5e, condition):
+    a5e(f"condition add Tor {condition}")
+    attack = a5e("attack Tor Ogre club --bonus 4 --ac 11 --total 9")
+    assert attack["outcome"] == "failure"
+    assert f"Tor is {condition}, and so cannot act." in attack["warnings"]
+    assert a5e("verify")["ok"]
