@@ -245,7 +245,7 @@ class Rulebook:
         sheet = character if formulas else self._with_every_score(character)
         terms = of_a_sheet(sheet, approach) if character.traits or character.whole else []
         if approach.strike:
-            return terms + self._of_an_attack(held, approach.strike, in_force)
+            return self._of_an_attack(terms, held, approach.strike, in_force)
         names = names_of(kind, approach.ability, approach.skill.name if approach.skill else "")
         bearing = effects.on(held, names | {"concentration"} if approach.concentrates else names)
         if kind.uses == "life":  # Of what is on all saves, a death save takes only the dice.
@@ -265,17 +265,24 @@ class Rulebook:
             filled.sources.setdefault(("score", name), who.id)
         return filled
 
-    def _of_an_attack(self, own: list[Held], strike: Strike, in_force: Circumstances) -> list[Term]:
+    def _of_an_attack(
+        self, of_sheets: list[Term], own: list[Held], strike: Strike, in_force: Circumstances
+    ) -> list[Term]:
+        """In the order that 2.0 gave: the attacker, the target, and then the circumstances."""
         reach = "ranged" if strike.ranged else "melee"
         theirs = self.effects_on(strike.victim, in_force)
 
         def on(held: list[Held], what: str, *also: str) -> list[Bearing]:
             return self.counting(effects.on(held, {what, f"{reach} {what}", *also}))
 
+        on_attacks = on(own, "attacks", D20_TESTS)
         return [
-            *effects.terms(on(own, "attacks", D20_TESTS)),
+            *(term for term in of_sheets if term.kind != "armour"),
+            *effects.terms(each for each in on_attacks if each.held.condition),
+            *(term for term in of_sheets if term.kind == "armour"),
             *effects.of_the_target(on(theirs, "attacks against")),
             *effects.of_the_target(on(theirs, "ac"), "guard"),
+            *effects.terms(each for each in on_attacks if not each.held.condition),
             *effects.terms(on(own, "damage"), "extra"),
         ]
 

@@ -1,4 +1,4 @@
-"""Lines that a program could give to 1.0 or 2.0, with the values that those releases returned."""
+"""Lines that a program could give to 1.0 or 2.0, which must give the values that they gave."""
 
 import pytest
 
@@ -21,3 +21,15 @@ def test_a_condition_that_stops_someone_acting_only_warns_of_an_attack(a5e, cond
     assert attack["outcome"] == "failure"
     assert f"Tor is {condition}, and so cannot act." in attack["warnings"]
     assert a5e("verify")["ok"]
+
+
+def test_an_attacks_terms_keep_their_order(a5e):
+    a5e.play("""
+        character set Tor --attack 'club +4 d8'
+        character set Mira --ac 12
+        circumstance add luck --on attacks --mod +2
+        condition add Tor poisoned
+        condition add Mira prone""")
+    terms = a5e("attack Tor Mira --total 3")["results"][0]["terms"]
+    kinds = ["proficiency", "disadvantage", "armour", "advantage", "modifier"]
+    assert [term["kind"] for term in terms] == kinds
