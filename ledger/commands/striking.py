@@ -183,6 +183,9 @@ def _check_corrections_fit(history: History, void: Voided) -> None:
     for target in history.fetch(void.targets):
         if not isinstance(correction := target.event, Amended | events.Overruled):
             continue
+        voids = events.of_kinds(history.about([correction.call]).live, Voided)
+        if any(other.event != void and target.n in other.event.corrects() for other in voids):
+            continue  # It does not come back yet.
         now = _corrections(history, correction.call)
         if isinstance(correction, Amended):
             then = _corrections(history.at(target.n - 1), correction.call)

@@ -159,5 +159,10 @@ def _undo(draft: Draft, command: inputs.Undo, heads: Sequence[Entry], first: int
 
 def _voided_again(history: History, heads: Iterable[Entry]) -> bool:
     """Whether they only brought entries back, and all of those have been voided since."""
-    brought = [{entry.n for entry in restored_by(history, head)} for head in heads]
-    return all(back and back <= history.about(back).voids.keys() for back in brought)
+    for head in heads:
+        back = {entry.n for entry in restored_by(history, head)}
+        voids = events.of_kinds(history.about(back).live, Voided)
+        since = {n for void in voids if void.n > head.n for n in void.event.corrects()}
+        if not (back and back <= since):
+            return False
+    return True

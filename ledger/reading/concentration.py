@@ -69,6 +69,11 @@ class Concentration:
         endings = self.endings(n, follow=True) + self.endings(n, follow=False)
         return n in self.seen.voids or bool(endings)
 
+    def was_over_before(self, n: int) -> bool:
+        """A save that is failed only then, by a correction or late dice, holds nobody."""
+        endings = self.endings(self.n, follow=True) + self.endings(self.n, follow=False)
+        return any(ending.n < n for ending in endings)
+
     def shakes(self) -> list[Shake]:
         """Oldest first."""
         settings = state.rulebook(self.history).settings
@@ -125,7 +130,9 @@ class Concentration:
                         phrases = event.effects
                     case _:
                         continue
-                yield any(phrase.does == "unable" for phrase in phrases)
+                if any(phrase.does == "unable" for phrase in phrases):
+                    spell = event.concentration and self.at(self.history, event.concentration)
+                    yield not (spell and spell.was_over_before(entry.n))
 
     def has_nothing_left(self) -> bool:
         """Whether it was for effects, and none is in force or still to come."""

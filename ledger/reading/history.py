@@ -10,6 +10,7 @@ from ledger.events import (
     Called,
     CampaignStarted,
     CharacterRenamed,
+    Ended,
     Entry,
     OfARoll,
     Revealed,
@@ -255,4 +256,6 @@ def _bears_on_the_past(entry: Entry, horizon: int) -> bool:
         return True
     if isinstance(event, OfARoll):
         return event.call <= horizon
+    if isinstance(event, Ended) and event.follows and event.target >= max(event.cmd, horizon + 1):
+        return True  # A correction brought it when its spell was over, so it never held.
     return not isinstance(event, Called) and 0 < event.caused_by() <= horizon

@@ -200,6 +200,38 @@ def test_whoever_has_been_healed_stays_awake_when_the_gms_waking_is_voided(table
     assert "unconscious" not in table.bears("Mira")
 
 
+@pytest.mark.parametrize("aid_first", [True, False])
+def test_a_save_that_is_failed_after_its_spell_is_over_breaks_no_concentration(table, aid_first):
+    table("character set Wight --power 'daze=wis save 15 for none; stunned; concentration'")
+    table(AID if aid_first else "note Rain")
+    (save,) = rolls_in(table("use Wight daze --for Mira,Ogre --dice 20,2"))
+    table("health Wight 0")
+    table("note Rain" if aid_first else AID)
+    table.play(f"amend {save} --as Mira --dice 2\ndamage Mira 1\nundo")
+    assert table.bears("Tor") == ["aid"]
+    table.play("damage Mira 30\nundo")
+    assert table.bears("Tor") == ["aid"]
+
+
+def test_undo_takes_back_a_void_that_changed_nothing_and_not_the_deed_before_it(table):
+    hit = table.id("attack Mira Ogre --dice 15 --damage 5")
+    wound = table.campaign.updates().upto
+    undo = table.play(f"overrule {hit} miss -w so\nundo")["id"]
+    spared = table.id(f"void {wound} -w slip")
+    table.play(f"void {undo} -w slip\ncondition add Tor prone\nvoid {spared} -w slip\nundo")
+    assert table.bears("Tor") == ["prone"]
+
+
+def test_undo_takes_back_the_second_void_of_a_roll_that_was_changed_twice(table):
+    table("character set Mira --power 'jab=attack with sword'")
+    use = table("use Mira jab --for Ogre --dice 2")
+    (attack,) = rolls_in(use)
+    table.play(f"use Mira luck --roll {attack} --dice 3\namend {attack} --mod +1")
+    undo = table.play(f"void {use['id']} -w slip\nundo")["id"]
+    table.play(f"void {attack} -w slip\nvoid {undo} -w slip\nundo")
+    assert not table(f"explain {use['id']}")["voided"]
+
+
 def test_whoever_was_kept_awake_is_knocked_out_by_their_next_fall(table):
     table.play("damage Mira 30\ncondition end Mira all\nheal Mira 1\ndamage Mira 1")
     assert "unconscious" in table.bears("Mira")

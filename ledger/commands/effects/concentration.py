@@ -72,11 +72,17 @@ def reconcile(draft: Draft, linked: Linked | None) -> None:
 
     One at a time, since what it kept up may be all that keeps another caster from acting.
     """
-    for n in sorted(_in_question(draft) | _hanging_on(draft, linked)):
-        if held := Concentration.at(draft.history, n):
-            _reconcile(draft, held)
+    numbers = sorted(_in_question(draft) | _hanging_on(draft, linked))
+    in_question = filter(None, (Concentration.at(draft.history, n) for n in numbers))
+    for held in sorted(in_question, key=lambda held: not _struck_too_late(draft, held)):
+        _reconcile(draft, held)
         if draft.pending:
             return
+
+
+def _struck_too_late(draft: Draft, held: Concentration) -> bool:
+    """Such an effect must be ended first, or it would break its victim's own concentration."""
+    return any(n >= draft.cmd and held.was_over_before(n) for n in held.effects)
 
 
 def _hanging_on(draft: Draft, linked: Linked | None) -> set[int]:
