@@ -16,8 +16,6 @@ class Held(NamedTuple):
     condition: bool = False
     late: bool = False
     """Whether it is a reaction to the very roll that is being judged."""
-    adds_up: bool = False
-    """Whether it counts beside another with its label, as a plain modifier always has."""
 
 
 class Bearing(NamedTuple):
@@ -33,8 +31,7 @@ def of_circumstance(n: int, circumstance: CircumstanceAdded) -> Held:
             Phrase(cast(Does, term.kind), on, term.value, term.sides, label=term.label)
             for term in circumstance.terms
         )
-    late = circumstance.passing and circumstance.roll > 0
-    return Held(n, circumstance.label, phrases, late=late, adds_up=not circumstance.effects)
+    return Held(n, circumstance.label, phrases, late=circumstance.passing and circumstance.roll > 0)
 
 
 def _as_a_roll(on: str) -> str:
@@ -65,7 +62,7 @@ def strongest(bearing: list[Bearing]) -> list[Bearing]:
     """Two effects with one label do not add up. Of equals, the older counts."""
     if len(bearing) < 2:
         return bearing
-    strengths: dict[tuple[str | int, str], dict[int, float]] = {}
+    strengths: dict[tuple[str, str], dict[int, float]] = {}
     for each in bearing:
         rivals = strengths.setdefault(_rivalry(each), {})
         rivals[each.held.n] = rivals.get(each.held.n, 0) + _strength(each.phrase)
@@ -73,9 +70,9 @@ def strongest(bearing: list[Bearing]) -> list[Bearing]:
     return [each for each in bearing if best[_rivalry(each)] == each.held.n]
 
 
-def _rivalry(bearing: Bearing) -> tuple[str | int, str]:
-    held, does = bearing.held, bearing.phrase.does
-    return held.n if held.adds_up else key(held.label), "amount" if does in AMOUNTS else does
+def _rivalry(bearing: Bearing) -> tuple[str, str]:
+    does = bearing.phrase.does
+    return key(bearing.held.label), "amount" if does in AMOUNTS else does
 
 
 def _strength(phrase: Phrase) -> float:

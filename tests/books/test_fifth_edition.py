@@ -114,8 +114,8 @@ def test_the_skills(table):
 def test_the_incapacitated_cannot_act(table):
     for condition in ("incapacitated", "paralyzed", "stunned", "unconscious", "petrified"):
         table(f"condition add Mira {condition}")
+        assert condition in table.refuses("attack Mira Ogre sword")
         if table.book != "a5e":
-            assert condition in table.refuses("attack Mira Ogre sword")
             assert condition in table.refuses("check Mira str")
         table("undo")
     assert table.sheet()["conditions"] == []

@@ -100,7 +100,8 @@ def test_one_who_cannot_act_is_refused_unless_the_gm_insists(table):
 
 def test_a_condition_that_stops_someone_acting_only_warns_of_a_check(table):
     table("condition add Tor stunned")
-    assert "--insist" in table.refuses("use Tor rage")
+    for line in ("attack Tor Ogre --dice 2", "use Tor rage"):
+        assert "--insist" in table.refuses(line)
     assert table("check Tor int --dice 9")["warnings"]
 
 

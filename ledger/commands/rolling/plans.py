@@ -79,7 +79,7 @@ def plan(draft: Draft, command: Call) -> Plan:
         call = replace(call, fight=fight, bands=bands)
     if kind.locks:
         trying = [who for who in cast if call.attempts_task(call.attempt(who.id))]
-        check_able(occasion, trying)
+        check_able(occasion, trying, conditions_warn=book.system.book is None)
     hide_target = hides_target(occasion, options.dc is not None)
     if options.against is not None:
         call, secret = _against(occasion, call)
@@ -142,11 +142,12 @@ def hides_target(occasion: Occasion, has_one: bool) -> bool:
     return occasion.options.hide_ruling or (by_default and not occasion.options.show_ruling)
 
 
-def check_able(occasion: Occasion, cast: Iterable[Character]) -> None:
-    """Under the built-in rules a condition only warns, since 2.0 let them check and attack."""
+def check_able(
+    occasion: Occasion, cast: Iterable[Character], conditions_warn: bool = False
+) -> None:
+    """Under the built-in rules a condition only warns of a check, which 1.0 let them make."""
     if occasion.options.insist:
         return
-    conditions_warn = occasion.book.system.book is None
     for who in cast:
         held = occasion.book.effects_on(who, occasion.in_force, occasion.options.task or "")
         reasons = [why for why, _ in effects.doing(held, "unable")]
