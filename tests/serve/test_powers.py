@@ -17,6 +17,7 @@ def test_a_gm_who_never_types_makes_a_power_and_uses_it_in_two_presses(table_aft
     table = table_after(f"{CAST}initiative Wren Ogre --total 20,15")
     gm = join(serve(table).console(), **LAPTOP)
     press(gm, "New power…")
+    expect(gm.locator("#aside > h2 + p")).to_contain_text("To paste a power as one line")
     choose(gm, "save", what="con", much="30", does="none")
     expect(gm.locator(".builder output")).to_contain_text("with Constitution, against DC 30")
     choose(gm, "bonus", much="-2", what="ac")
