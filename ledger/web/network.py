@@ -10,6 +10,11 @@ _VIRTUAL = re.compile(
     re.IGNORECASE,
 )
 
+NONE_FOUND = (
+    "This computer is on no network, so no phone can open the players' links. "
+    "Join the phones' Wi-Fi, and then open Players again."
+)
+
 
 def addresses() -> list[str]:
     """The likeliest first. Nothing is sent to find them."""

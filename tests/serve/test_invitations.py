@@ -1,7 +1,15 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
 import ifaddr
 import pytest
 
 from ledger import Campaign
+from ledger.web import server
+from ledger.web.feed import Feed
+from ledger.web.gm.console import Console
+from ledger.web.presses import Presses
 
 
 @pytest.fixture
@@ -34,6 +42,31 @@ def test_with_no_network_a_link_is_for_this_computer(a5e, adapters):
 def test_a_server_for_every_network_gives_the_same_address(a5e, adapters, monkeypatch):
     monkeypatch.setattr(Campaign, "_serve", lambda _, it: it.ready(it.host, it.port))
     assert a5e("serve --host 0.0.0.0 --port 81")["address"] == "http://10.0.0.7:81"
+
+
+@pytest.mark.parametrize("offline", [True, False])
+def test_the_terminal_and_players_say_when_no_phone_can_come_in(
+    a5e, adapters, monkeypatch, offline
+):
+    apps = []
+
+    def without_listening(host, launch, _):
+        feed, bound = Feed(host), (launch.host, launch.port)
+        apps.append(server.application(Console(host, feed, Presses(feed), launch, bound)))
+        launch.ready(*bound)
+
+    async def players(link):
+        async with httpx.AsyncClient(transport=httpx.ASGITransport(*apps)) as client:
+            return (await client.get(f"{link}/screen?panel=players")).raise_for_status().text
+
+    if offline:
+        del adapters[1:]
+    monkeypatch.setattr(server, "serve", without_listening)
+    link = a5e("play --phones --no-browser")["link"]
+    assert ("no phone can open" in a5e.said) == offline
+    with ThreadPoolExecutor(1) as apart:  # Playwright may have a loop running in this thread.
+        panel = apart.submit(asyncio.run, players(link)).result()
+    assert ("no phone can open" in panel) == offline
 
 
 @pytest.mark.parametrize("names", ["party", "mi,tor", "Mira Tor party"])

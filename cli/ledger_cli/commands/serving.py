@@ -74,7 +74,9 @@ def open_console(
             f"The console is at {address}{path}",
             "Leave this running while you play. Ctrl-C stops it.",
         ]
-        if remote_gm and phones:
+        if phones and not network.addresses():
+            desk.warn(network.NONE_FOUND)
+        elif remote_gm and phones:
             lines.append(f"From another device: http://{_own_address(desk)}:{port}{path}")
         desk.say({"address": address, "path": path, "link": address + path}, lambda _: lines)
         if not no_browser:

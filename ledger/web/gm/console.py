@@ -25,6 +25,12 @@ class Console:
     def reaches_phones(self) -> bool:
         return not ipaddress.ip_address(self.bound[0]).is_loopback
 
+    @property
+    def network_trouble(self) -> str:
+        """Why no phone can come in, though they are let in."""
+        on_every_network = ipaddress.ip_address(self.bound[0]).is_unspecified
+        return network.NONE_FOUND if on_every_network and not network.addresses() else ""
+
     def invite(self, character: int) -> None:
         self._tokens[character] = self.host.invite(character)
 
