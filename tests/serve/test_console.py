@@ -123,6 +123,7 @@ def test_a_whole_evening_is_played_from_the_console_and_two_phones(new_table, ow
     fill(gm, Real_dice="15")
     give(gm, "Lurker, unseen until now, attacks Tor with bite · real dice 15")
     says(gm, "still hidden in the order")
+    expect(gm.locator("#notice")).to_have_class("warning")
     press(gm.locator("#notice"), "Show Lurker to the players")
     expect(mira.locator(".turn")).to_have_text("Round 1: Lurker's turn")
     expect(gm.locator("#log").get_by_text("The players now see Lurker")).to_have_count(1)

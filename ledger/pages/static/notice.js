@@ -16,7 +16,8 @@ export function say({ html, text, control, head = Infinity, refused = false }) {
     shown = { control, head };
     const said = html ? parse(html) : Object.assign(document.createElement("p"), { textContent: text });
     notice.firstChild.replaceChildren(said);
-    Object.assign(notice, { hidden: false, className: refused ? "refused" : "" });
+    const warns = notice.firstChild.querySelector(":scope > .caution");
+    Object.assign(notice, { hidden: false, className: refused ? "refused" : warns ? "warning" : "" });
   });
 }
 
