@@ -54,8 +54,9 @@ def gm(brawl, serve, join):
 
 def test_a_whole_evening_is_played_from_the_console_and_two_phones(new_table, own_server, join):
     table = new_table()
-    table("init Evening --rules a5e")
+    table("init 'The Sunken Crown' --rules a5e")
     gm = join(own_server(table, "play", "--no-browser").said["link"], **LAPTOP)
+    assert gm.locator("#screen > header").bounding_box()["height"] < 50  # One row.
     press(gm, "Add a character")
     tick(gm, "A player's character")
     for name in ("Mira", "Tor"):
