@@ -64,6 +64,8 @@ def test_a_whole_evening_is_played_from_the_console_and_two_phones(new_table, ow
         gm.keyboard.press("Enter")
         latest(gm, f"{name} joins the party")
         expect(gm.locator("[aria-busy]")).to_have_count(0)
+    press(gm, "Tor's sheet")
+    expect(gm.locator("#aside > p.quiet")).to_have_text("axe +25 2d6+9 slashing")
     Path("lurker.md").write_text(STAT_BLOCK)
     gm.locator("#upload").set_input_files("lurker.md")
     says(gm, "Lurker, added")
