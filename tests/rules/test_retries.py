@@ -65,9 +65,15 @@ def test_a_name_close_to_a_locked_task_needs_new_task(fallen, name):
 
 def test_repeating_an_unnamed_failure_draws_a_warning(target21):
     target21.play("check Richard str --dice 2\ncheck Ilse str --dice 2\ncheck Richard str --dice 9")
-    assert "just failed" in target21.said
+    assert "failed this check when they last rolled" in target21.said
     target21("check Richard str --dice 9")
     assert target21.said == ""
+
+
+def test_that_warning_outlasts_a_session_as_a_lock_does(target21):
+    target21.play("session start\ncheck Richard str --dice 2\nsession end\nsession start")
+    target21("check Richard str --dice 9")
+    assert "failed this check when they last rolled" in target21.said
 
 
 def test_a_setback_is_progress_and_locks_nothing(target21):

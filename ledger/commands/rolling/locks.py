@@ -137,16 +137,16 @@ def warn_of_repeat(draft: Draft, call: Called, cast: Sequence[Character]) -> Non
         or call.settings.get("retry-lock") == "off"
     ):
         return
-    if n := _just_failed(draft.history, call.kind, attempt):
+    if n := _failed_last(draft.history, call.kind, attempt):
         draft.warn(
-            f"{cast[0].name} just failed this check (#{n}). If this is the same task, the retry "
-            "rule forbids it.",
+            f"{cast[0].name} failed this check when they last rolled (#{n}). If this is the same "
+            "task, the retry rule forbids it.",
             "Then `undo`, and give the task a name.",
         )
 
 
-def _just_failed(history: History, kind: str, attempt: Attempt) -> int | None:
-    """Their last roll, if it was the same check and they failed it."""
+def _failed_last(history: History, kind: str, attempt: Attempt) -> int | None:
+    """Their last roll, if it was the same check and they failed it. Sessions reset no lock."""
     who = attempt.character
     for entry in state.recent_rolls(history):
         earlier = entry.event
