@@ -153,7 +153,12 @@ def test_a_whole_evening_is_played_from_the_console_and_two_phones(new_table, ow
     give(gm, "End the fight")
     give(gm, "End the session")
     receipt = gm.locator("#aside .receipt").inner_text()
+    gm.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    press(gm, "Copy the receipt")
+    says(gm, "Copied.")
+    assert gm.evaluate("navigator.clipboard.readText()") == receipt
     shot(gm, "34-records")
+    gm.keyboard.press("Escape")
 
     tick(gm, "Only the recap")
     assert "A fight of 1 round" in download(gm, "Download").read_text("utf-8")

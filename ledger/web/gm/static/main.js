@@ -1,5 +1,5 @@
 // The console: what it has beyond the forms and the screen that both pages share.
-import { $, all, ask, on, oneAtATime, random } from "../shared/ask.js";
+import { $, all, ask, headShown, on, oneAtATime, random } from "../shared/ask.js";
 import { filled, lacking } from "../shared/forms.js";
 import { waitFor } from "../shared/giving.js";
 import { live } from "../shared/live.js";
@@ -33,6 +33,14 @@ on("click", "#verify", (control) => waitFor(control, async () => {
   const { notice, head } = await ask("/verify", { seconds: 600 });
   say({ html: notice, head, control });
 }));
+
+// Over plain HTTP from another device, the browser offers no clipboard.
+on("click", "#copy", async (control) => {
+  const receipt = control.previousElementSibling;
+  getSelection().selectAllChildren(receipt);
+  const copied = await navigator.clipboard?.writeText(receipt.textContent).then(() => true, () => false);
+  say({ text: copied ? "Copied." : "The receipt is selected. Copy it as you would any text.", control, head: headShown() });
+});
 
 setInterval(() => $("backups")?.hasAttribute("data-awaited") && refresh().catch(() => {}), 2_000);
 
