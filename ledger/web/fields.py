@@ -33,7 +33,7 @@ FIELDS = {
     "dc": Control("DC", "DC {}", "short"),
     "task": Control("Task", "at “{}”", hint="a failure locks it"),
     "mods": Control("Modifier", "{}", hint="+2 rope; -1d4 bane", parted_by=SEMICOLONS),
-    "dice": Control("Real dice", "real dice {}", "number", "faces", SPACES),
+    "dice": Control("Real dice", "real dice {}", "number", "each die", SPACES),
     "final_total": Control("Final total", "final total {}", "number"),
     "total": Control("Rolled total", "rolled total {}", "number"),
     "natural": Control("Its d20", "natural {}", "number"),
