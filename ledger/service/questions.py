@@ -21,6 +21,8 @@ from ledger.reports import books, fights, holdings, log, overview, replay, sheet
 from ledger.reports.holdings import Holding
 from ledger.reports.items import Item
 from ledger.reports.owed import Owed, owed
+from ledger.reports.replay import Step
+from ledger.reports.stats import Stats
 from ledger.reports.updates import Update, since
 from ledger.requests import Id, LogFilter, Options, View, texts
 from ledger.service import archives
@@ -154,7 +156,7 @@ class Questions:
 
         return asking.found(self._history(), validated(wanted or LogFilter()), progress=progress)
 
-    def replay(self, session: Id | None = None) -> Iterator[replay.Step]:
+    def replay(self, session: Id | None = None) -> Iterator[Step]:
         """Each command as it stood when it was given, with what it changed."""
         return replay.replay(self._history(), session)
 
@@ -162,7 +164,7 @@ class Questions:
         """One entry, with its whole story in `explanation`."""
         return log.one(self._history(), id, explained=True)
 
-    def stats(self, name: str | None = None, session: Id | None = None) -> stats.Stats:
+    def stats(self, name: str | None = None, session: Id | None = None) -> Stats:
         """How the dice have fallen, and whether they look fair."""
         return stats.stats(self._history(), name, session)
 

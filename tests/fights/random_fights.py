@@ -32,6 +32,7 @@ FAIR = re.compile(
     "has its damage at|no longer a hit|is already voided|has been overruled|amends nothing"
     "|was voided by|nothing to reveal|is as secret as|changes nothing|only follows from"
     "|not an attack that counts|has changed since|no line on|No fight|Nobody is left"
+    "|copy of the order"
 )
 
 

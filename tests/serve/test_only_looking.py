@@ -1,7 +1,9 @@
 """A page in the players' view has no secret anywhere. Neither it nor the past can write."""
 
+import io
 import json
 import re
+import zipfile
 
 import lxml.html
 import pytest
@@ -15,6 +17,14 @@ from tests.test_random_campaigns import leaks
 
 def text_of(html):
     return lxml.html.tostring(html, encoding="unicode")
+
+
+def readable(response):
+    """A zip's own bytes would hide a secret, and now and then look like one."""
+    if not zipfile.is_zipfile(packed := io.BytesIO(response.content)):
+        return response.text
+    with zipfile.ZipFile(packed) as files:
+        return "\n".join(f"{name}\n{files.read(name).decode()}" for name in files.namelist())
 
 
 @pytest.fixture
@@ -52,7 +62,7 @@ def test_no_screen_or_route_of_the_players_view_or_of_a_phone_has_a_secret(with_
                 url = f"{link}/{path}".rstrip("/")
                 asked = gm.get(f"{url}?view=player&secrets=true&format={format}&line=check+")
                 assert asked.status_code < 500, path
-                texts.append(re.sub(r"(?s)<script>.*</script>", "", asked.text))
+                texts.append(re.sub(r"(?s)<script>.*</script>", "", readable(asked)))
     with gm.stream("GET", "events?view=player") as stream:
         lines = stream.iter_lines()
         next(lines)
