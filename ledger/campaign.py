@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 from ledger import inputs, web
-from ledger.backups import recovery
+from ledger.backups import recovery, soundness
 from ledger.commands import decide
 from ledger.discord import Posted
 from ledger.errors import Lost, Refused, Use, log_warning
@@ -84,9 +84,10 @@ class Campaign(Questions):
         restore(path, str(db), progress, replace)
         return cls.open(db, by=by)
 
-    def _check_it_is_whole(self) -> None:
-        from ledger.backups import soundness  # So that no roll waits for it.
+    def _check_the_file(self) -> None:
+        soundness.check_the_file(self._store.database)
 
+    def _check_it_is_whole(self) -> None:
         if not self.read_only:
             soundness.check(self._store, self._store.head()[0])
 

@@ -64,7 +64,7 @@ def warn_if_set_back(store: Store, shelf: Shelf, warn: Warn) -> None:
     before = [backup for backup in shelf.backups() if backup.origin == origin]
     if before and not before[-1].is_part_of(store):
         warning = (
-            "The last backup has entries that this ledger lacks. "
+            f"An earlier backup has entries that this ledger lacks, up to #{before[-1].n}. "
             f"If you did not mean to go back, restore it. It is kept: {before[-1].path}"
         )
         warn(plain(warning))

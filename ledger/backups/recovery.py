@@ -25,9 +25,12 @@ def name_a_backup(lost: Lost, location: str) -> None:
 def _advise(lost: Lost, location: str) -> None:
     places, origin = folder.to_search(), origin_of(location)
     backups = [backup for place in places for backup in among(place.glob("*/*.db"))]
-    way = "Its newest backup is of {made}, and has nothing after entry {last}. "
-    if newest := _newest([backup for backup in backups if backup.origin == origin]):
-        way += "To bring that back, use {bring_back}."
+    from_here = [backup for backup in backups if backup.origin == origin]
+    if newest := _newest(from_here):
+        way = (
+            "Its newest backup is of {made}, and has nothing after entry {last}. "
+            "To bring that back, use {bring_back}."
+        )
     elif not isinstance(lost, Corrupt) or not (newest := _newest(backups)):
         return
     elif len(_by_campaign(backups)) == 1:
@@ -38,14 +41,15 @@ def _advise(lost: Lost, location: str) -> None:
     else:
         lost.advise(
             "No backup was made from this very place. If it has been moved, "
-            "find its folder in {backups}, and give that to {restore}.",
-            backups=newest.folder.parent, restore=Use("restore"),
+            "find its folder in {backups}, and give that to {restore} with {replace}.",
+            backups=newest.folder.parent, restore=Use("restore"), replace=Field("replace", True),
         )  # fmt: skip
         return
     # A server's address may hold a password, and its tables cannot be set aside.
     into = "restored.db" if is_url(location) else location
+    doubts = _out_of_reach() + _others(newest, from_here) + _longer(newest, backups)
     lost.advise(
-        way + "{longer}", made=newest.when, last=newest.n, longer=_longer(newest, backups),
+        way + "{doubts}", made=newest.when, last=newest.n, doubts=doubts,
         bring_back=BringBack("restore", str(newest.path), into),
     )  # fmt: skip
 
@@ -60,6 +64,20 @@ def _by_campaign(backups: list[Backup]) -> dict[str, list[Backup]]:
     for backup in backups:
         campaigns.setdefault(backup.folder.name, []).append(backup)
     return campaigns
+
+
+def _out_of_reach() -> str:
+    try:
+        folder.ready()
+    except Refused as gone:
+        return f" But wait: {gone.worded(advice=False)} It may hold a newer one."
+    return ""
+
+
+def _others(newest: Backup, from_here: list[Backup]) -> str:
+    others = {str(each.folder) for each in from_here if each.folder.name != newest.folder.name}
+    names = "; ".join(sorted(others))
+    return f" Other campaigns have been in this file too, with backups in {names}." if names else ""
 
 
 def _longer(newest: Backup, backups: list[Backup]) -> str:

@@ -11,7 +11,7 @@ from types import FrameType
 import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi.responses import HTMLResponse, JSONResponse, PlainTextResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
@@ -45,10 +45,13 @@ async def _lost(request: Request, _: Exception) -> Response:
     )
 
 
-async def _refused(request: Request, refusal: Exception) -> JSONResponse:
+async def _refused(request: Request, refusal: Exception) -> Response:
     assert isinstance(refusal, Refused)
     if request.url.path.startswith("/gm/"):
-        return JSONResponse({"detail": wording.for_the_console(refusal)}, 409)
+        detail = wording.for_the_console(refusal)
+        if "text/html" in request.headers.get("accept", ""):  # The page itself was asked for.
+            return PlainTextResponse(detail, 409)
+        return JSONResponse({"detail": detail}, 409)
     if isinstance(refusal, StoreFailed):
         return JSONResponse({"detail": wording.OUT_OF_USE}, 503)
     return JSONResponse({"detail": wording.for_a_player(refusal)}, 409)

@@ -157,6 +157,7 @@ def test_damage_to_any_page_of_the_file_is_told_before_an_evening_is_played(a5e,
         table = new_table(a5e.db)
         played += table.run("session start")[0] == 0
         assert "backup" in table.said, start
+        assert table.run("verify")[0] == 1 and "--replace" in table.said, start
         table.desk.close()
     assert played
 

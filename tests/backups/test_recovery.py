@@ -69,7 +69,7 @@ def test_no_guess_is_made_between_campaigns_and_a_folder_stands_for_its_newest(a
     RUINS["cut short"](Path(shutil.copy(a5e.db, "moved.db")))
     moved, everyones = new_table("moved.db"), backup.parents[1]
     assert moved.run("log")[0] == 1
-    assert f"find its folder in {everyones}" in moved.said and "--replace" not in moved.said
+    assert f"find its folder in {everyones}" in moved.said and ".db --replace" not in moved.said
     assert moved.run(f"restore {everyones} --replace")[0] == 1
     assert "several campaigns" in moved.said and str(backup.parent) in moved.said
     assert moved.run("restore . --replace")[0] == 1 and "no backup in it" in moved.said
@@ -79,10 +79,24 @@ def test_no_guess_is_made_between_campaigns_and_a_folder_stands_for_its_newest(a
 
 def test_a_backup_from_before_a_folder_was_chosen_is_still_found(a5e, home):
     (backup,) = evenings(a5e, 1)
-    folder.choose(str(home))
+    (drive := home / "drive").mkdir()
+    folder.choose(str(drive))
     a5e.desk.close()
     RUINS["deleted"](Path(a5e.db))
-    assert str(backup) in way_back(a5e) and "init" not in a5e.said
+    assert str(backup) in way_back(a5e) and not re.search("`init`|But wait", a5e.said)
+    drive.rmdir()
+    assert str(backup) in way_back(a5e) and f"{drive} is not there" in a5e.said
+
+
+def test_another_campaign_that_had_the_files_name_is_named_too(a5e):
+    (earlier,) = evenings(a5e, 1)
+    a5e.desk.close()
+    Path(a5e.db).unlink()
+    a5e.play(A5E)
+    *_, later = evenings(a5e, 2)
+    a5e.desk.close()
+    RUINS["cut short"](Path(a5e.db))
+    assert str(later) in way_back(a5e) and f"backups in {earlier.parent}" in a5e.said
 
 
 def test_a_longer_backup_is_named_beside_the_newest(a5e, new_table, caplog):

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.serve.serving import events, until
+from tests.serve.serving import client_of, events, until
 
 
 @pytest.mark.skipif(os.name != "posix", reason="an open file cannot be replaced")
@@ -20,3 +20,13 @@ def test_the_server_goes_on_with_a_backup_that_is_put_back(a5e, own_server):
             a5e("note --public kept")
             assert "kept" in str(until(events(response), 5))
         assert "lost" not in mira.get("/api/log").text
+
+
+@pytest.mark.skipif(os.name != "posix", reason="an open file cannot be deleted")
+def test_the_console_says_how_to_go_on_when_the_file_has_gone(a5e, own_server):
+    link = own_server(a5e).console()
+    with client_of(link, headers={"accept": "text/html"}) as gm:
+        assert gm.get(link).status_code == 200
+        Path(a5e.db).unlink()
+        page = gm.get(link)
+    assert page.text.startswith(f"{a5e.db} cannot be opened.") and "campaign verify" in page.text

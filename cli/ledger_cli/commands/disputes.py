@@ -119,6 +119,7 @@ def verify(desk: Desk, archive: Path | None, **kept: Any) -> None:
     if archive:
         report = ledger.verify_archive(archive, progress=desk.progress, **kept)
     else:
+        desk.campaign._check_the_file()  # Or rows that it has lost would look like a wrong index.
         report = desk.campaign.verify(progress=desk.progress, **kept)
     desk.say(report, render.audit)
     if not report.ok:

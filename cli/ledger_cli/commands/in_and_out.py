@@ -107,7 +107,10 @@ def restore(desk: Desk, archive: Path, replace: bool) -> None:
         ],
     )
     if in_the_way:
-        desk.warn("The file that was there is kept beside it, with “replaced” in its name.")
+        desk.warn(
+            "The file that was there is kept beside it, with “replaced” in its name. Whatever was "
+            "played since this copy was made is only in that. If `play` is running, start it again."
+        )
     if restored.read_only:
         desk.warn("The archive lacks some of the GM's secrets, so this ledger is read-only.")
 
