@@ -28,6 +28,8 @@ def test_each_control_writes_once_however_it_is_pressed(explore, which, share):
         page = None
         given.update(word for control in explored.controls for word in control.name.split())
         for n, control in enumerate(explored.controls[share :: 1 if share is None else 2]):
+            if page and which == "phone":
+                page.close()
             page = page if page and which == "console" else explored.open()
             writes = int(not control.name.startswith(("/links", "/backups")))
             where, found = pressed_five_times(page, explored, control)
