@@ -135,7 +135,11 @@ class Lost(StoreFailed):
 
     def advise(self, advice: str, /, **facts: object) -> None:
         """A backup is better than whatever was advised without one."""
-        self.advice, self.facts = advice, self.facts | facts
+        self.advice = ""
+        self.also_advise(advice, **facts)
+
+    def also_advise(self, advice: str, /, **facts: object) -> None:
+        self.advice, self.facts = f"{self.advice} {advice}".strip(), self.facts | facts
         self.args = (self.worded(),)
 
 
@@ -154,7 +158,7 @@ class Damaged(Corrupt):
 
     def advise(self, advice: str, /, **facts: object) -> None:
         """What came before the damage may be newer than any backup."""
-        super().advise(f"{self.advice} {advice}", **facts)
+        self.also_advise(advice, **facts)
 
 
 class Newer(StoreFailed):

@@ -32,6 +32,8 @@ def _advise(lost: Lost, location: str) -> None:
             "To bring that back, use {bring_back}."
         )
     elif not isinstance(lost, Corrupt) or not (newest := _newest(backups)):
+        if gone := _out_of_reach():
+            lost.also_advise("{gone}", gone=gone.strip())
         return
     elif len(_by_campaign(backups)) == 1:
         way = (
@@ -70,7 +72,7 @@ def _out_of_reach() -> str:
     try:
         folder.ready()
     except Refused as gone:
-        return f" But wait: {gone.worded(advice=False)} It may hold a newer one."
+        return f" {gone.worded(advice=False)} The newest backup may be in it."
     return ""
 
 

@@ -83,9 +83,11 @@ def test_a_backup_from_before_a_folder_was_chosen_is_still_found(a5e, home):
     folder.choose(str(drive))
     a5e.desk.close()
     RUINS["deleted"](Path(a5e.db))
-    assert str(backup) in way_back(a5e) and not re.search("`init`|But wait", a5e.said)
+    assert str(backup) in way_back(a5e) and not re.search("`init`|not there", a5e.said)
     drive.rmdir()
     assert str(backup) in way_back(a5e) and f"{drive} is not there" in a5e.said
+    backup.unlink()
+    assert a5e.run("log")[0] == 1 and f"{drive} is not there" in a5e.said
 
 
 def test_another_campaign_that_had_the_files_name_is_named_too(a5e):
