@@ -87,9 +87,9 @@ class Campaign(Questions):
     def _check_the_file(self) -> None:
         soundness.check_the_file(self._store.database)
 
-    def _check_it_is_whole(self) -> None:
+    def _check_the_entries(self) -> None:
         if not self.read_only:
-            soundness.check(self._store, self._store.head()[0])
+            soundness.check_the_entries(self._store, self._store.head()[0])
 
     def rebuild(self, *, progress: Progress | None = None) -> int:
         """Make the indexes again from the entries, and return how many there are."""

@@ -25,7 +25,7 @@ def in_use() -> Path | None:
 def ready() -> Path | None:
     """One that was chosen is not made again, since it would then pass for the drive that is out."""
     within = in_use()
-    if within and not is_fixed() and within != usual() and not _is_there(within):
+    if within and is_chosen(within) and not _is_there(within):
         raise Refused(
             "The folder {folder} is not there.",
             "If it is on a drive, plug that in. Or choose another under Records in the console.",
@@ -38,11 +38,15 @@ def to_search() -> list[Path]:
     """Those from before a folder was chosen are still in the usual one."""
     if (within := in_use()) is None:
         return []
-    return [within] if is_fixed() or within == usual() else [within, usual()]
+    return [within, usual()] if is_chosen(within) else [within]
 
 
 def is_fixed() -> bool:
     return bool(os.environ.get(VARIABLE))
+
+
+def is_chosen(within: Path | None) -> bool:
+    return not is_fixed() and within != usual()
 
 
 def choose(typed: str) -> None:

@@ -17,6 +17,10 @@ def check_the_file(database: Database) -> None:
 
 def check(store: Store, last: int) -> None:
     check_the_file(store.database)
+    check_the_entries(store, last)
+
+
+def check_the_entries(store: Store, last: int) -> None:
     for page in pages(store, 1, last):  # Reading checks the chain and the seals.
         for entry in map(chain.entry_of, page):
             if isinstance(entry.event, Sealed):

@@ -28,7 +28,7 @@ class Status:
 
     @property
     def chosen(self) -> bool:
-        return not self.fixed and self.folder != folder.usual()
+        return folder.is_chosen(self.folder)
 
 
 def status(store: Store) -> Status:

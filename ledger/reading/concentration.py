@@ -66,13 +66,14 @@ class Concentration:
 
     def has_ended(self, n: int) -> bool:
         """Of itself, or of one of its effects."""
-        endings = self.endings(n, follow=True) + self.endings(n, follow=False)
-        return n in self.seen.voids or bool(endings)
+        return n in self.seen.voids or bool(self._all_endings(n))
 
     def was_over_before(self, n: int) -> bool:
         """A save that is failed only then, by a correction or late dice, holds nobody."""
-        endings = self.endings(self.n, follow=True) + self.endings(self.n, follow=False)
-        return any(ending.n < n for ending in endings)
+        return any(ending.n < n for ending in self._all_endings(self.n))
+
+    def _all_endings(self, n: int) -> list[Entry]:
+        return self.endings(n, follow=True) + self.endings(n, follow=False)
 
     def shakes(self) -> list[Shake]:
         """Oldest first."""

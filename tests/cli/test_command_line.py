@@ -126,7 +126,6 @@ def test_no_option_carries_over_from_one_line_to_the_next(a5e):
     told = [a5e(f"check Tor athletics {line}") for line in lines * 2]
     said = [(it["secret"], it["results"][0]["total"]) for it in told]
     assert said == [(True, 18), (False, 11), (True, 11), (True, 11)] * 2
-    assert re.search(
-        "Try 'campaign check (--help|-h)'", a5e.refuses("check")
-    )  # By click's version.
+    # The oldest click names the short flag.
+    assert re.search("Try 'campaign check (--help|-h)'", a5e.refuses("check"))
     assert "Say which skill or ability Tor uses" in a5e.refuses("check Tor")

@@ -130,7 +130,7 @@ def verify(desk: Desk, archive: Path | None, **kept: Any) -> None:
 
 def _name_a_backup_if_damaged(desk: Desk) -> None:
     try:
-        desk.campaign._check_it_is_whole()
+        desk.campaign._check_the_entries()
     except Corrupt:
         damaged = Corrupt("The ledger is damaged.")
         desk.library()._name_a_backup(damaged, desk.db)
