@@ -48,13 +48,14 @@ async def _lost(request: Request, _: Exception) -> Response:
 async def _refused(request: Request, refusal: Exception) -> Response:
     assert isinstance(refusal, Refused)
     if request.url.path.startswith("/gm/"):
-        detail = wording.for_the_console(refusal)
-        if "text/html" in request.headers.get("accept", ""):  # The page itself was asked for.
-            return PlainTextResponse(detail, 409)
-        return JSONResponse({"detail": detail}, 409)
-    if isinstance(refusal, StoreFailed):
-        return JSONResponse({"detail": wording.OUT_OF_USE}, 503)
-    return JSONResponse({"detail": wording.for_a_player(refusal)}, 409)
+        detail, status = wording.for_the_console(refusal), 409
+    elif isinstance(refusal, StoreFailed):
+        detail, status = wording.OUT_OF_USE, 503
+    else:
+        detail, status = wording.for_a_player(refusal), 409
+    if "text/html" in request.headers.get("accept", "") and "/api/" not in request.url.path:
+        return PlainTextResponse(detail, status)  # A person has loaded the page itself.
+    return JSONResponse({"detail": detail}, status)
 
 
 async def _malformed(request: Request, error: Exception) -> JSONResponse:

@@ -23,10 +23,12 @@ def test_the_server_goes_on_with_a_backup_that_is_put_back(a5e, own_server):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="an open file cannot be deleted")
-def test_the_console_says_how_to_go_on_when_the_file_has_gone(a5e, own_server):
-    link = own_server(a5e).console()
+def test_both_pages_say_how_to_go_on_when_the_file_has_gone(a5e, own_server):
+    server = own_server(a5e)
+    link, miras = server.console(), server.link("Mira")
     with client_of(link, headers={"accept": "text/html"}) as gm:
         assert gm.get(link).status_code == 200
         Path(a5e.db).unlink()
-        page = gm.get(link)
+        page, phone = gm.get(link), gm.get(miras)
+    assert phone.text == "The ledger cannot be used just now. Tell the GM."
     assert page.text.startswith(f"{a5e.db} cannot be opened.") and "campaign verify" in page.text
